@@ -1,0 +1,120 @@
+//! What a check decides: a change set. Deciding touches no file, clock or socket; `deliver` does.
+
+use std::collections::BTreeMap;
+
+use crate::date::Date;
+use crate::problem::Problems;
+use crate::repo::{RepoPath, Snapshot};
+use crate::settings::Settings;
+use crate::text::Document;
+
+/// A command that changes files. It may be asked again with a newer snapshot after a lost push race,
+/// so whatever else it needs from outside is gathered once and kept in `self`.
+pub trait Job {
+    type Findings;
+
+    /// Names the job's notification file, its own log file and its branches.
+    fn name(&self) -> &'static str;
+
+    fn decide(&self, given: Given<'_>) -> anyhow::Result<Decision<Self::Findings>>;
+}
+
+/// What every decision starts from.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub snapshot: &'a Snapshot,
+    pub settings: &'a Settings,
+    pub today: Date,
+    /// The newest pull request for each of the job's proposals. Empty when GitHub was not asked.
+    pub reviews: &'a Reviews,
+}
+
+pub struct Decision<F> {
+    pub findings: F,
+    pub changes: ChangeSet,
+    pub warnings: Problems,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ChangeSet {
+    /// The commit's subject.
+    pub subject: String,
+    /// An edit that leaves its file as it was is dropped.
+    pub edits: Vec<FileEdit>,
+    pub log: Option<LogSection>,
+    /// Sent once, after the edits have landed, and only if they changed something.
+    pub message: Option<Message>,
+    pub proposals: Vec<Proposal>,
+    pub withdrawals: Vec<Withdrawal>,
+}
+
+/// A file's whole new content.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileEdit {
+    pub path: RepoPath,
+    pub bytes: Vec<u8>,
+}
+
+impl From<&Document> for FileEdit {
+    fn from(document: &Document) -> Self {
+        Self { path: document.path().clone(), bytes: document.to_bytes() }
+    }
+}
+
+/// A section of the day's log. It replaces the one that an earlier run wrote that day.
+#[derive(Debug, Clone)]
+pub struct LogSection {
+    pub title: &'static str,
+    /// Each line's text, without its list marker.
+    pub bullets: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Message {
+    pub text: String,
+    /// The text stays under this many characters.
+    pub limit: usize,
+    /// Whether the whole text may be reworded in the operator's voice.
+    pub voiced: bool,
+}
+
+/// Names a proposal among its job's, such as `demote/reg-monitor`. It is part of the branch's name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct ProposalKey(pub String);
+
+/// Edits that need a person's review. It updates the open pull request with its key, or opens one.
+#[derive(Debug, Clone)]
+pub struct Proposal {
+    pub key: ProposalKey,
+    /// When the need arose. It comes back in [`Review::since`], to tell this round from an earlier one.
+    pub since: Date,
+    pub title: String,
+    pub body: String,
+    pub edits: Vec<FileEdit>,
+}
+
+/// Closes the open pull request with this key, if there is one.
+#[derive(Debug, Clone)]
+pub struct Withdrawal {
+    pub key: ProposalKey,
+    pub comment: String,
+}
+
+pub type Reviews = BTreeMap<ProposalKey, Review>;
+
+#[derive(Debug, Clone)]
+pub struct Review {
+    pub number: u64,
+    pub since: Date,
+    pub state: ReviewState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReviewState {
+    Open,
+    Merged,
+    /// A person closed it unmerged.
+    Declined,
+    /// We closed it.
+    Withdrawn,
+}

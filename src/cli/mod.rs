@@ -1,0 +1,139 @@
+//! The command line. Each command has a file here, which joins a check to delivery and output.
+
+mod action;
+mod backtest;
+mod beats;
+mod check;
+mod demo;
+mod explain;
+mod init;
+mod judge;
+mod output;
+mod report;
+mod sync;
+mod testimonials;
+mod verdict;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::output::{Format, Output};
+use crate::change::Job;
+use crate::date::Date;
+use crate::deliver::{self, Delivered};
+use crate::problem::Problem;
+use crate::repo::{self, Snapshot};
+use crate::settings::Settings;
+
+#[derive(Debug, Parser)]
+#[command(version, about, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Global options")]
+struct Global {
+    /// The repository's root [default: the repository around the current folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    repo: Option<PathBuf>,
+    /// Run as of this day; later files do not exist for the run [default: today in UTC]
+    #[arg(long, global = true, value_name = "YYYY-MM-DD", value_parser = parse_day)]
+    today: Option<Date>,
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Verdict(verdict::Args),
+    Sync(sync::Args),
+    Check(check::Args),
+    Explain(explain::Args),
+    Backtest(backtest::Args),
+    Init(init::Args),
+    Report(report::Args),
+    Beats(beats::Args),
+    Testimonials(testimonials::Args),
+    Judge(judge::Args),
+    Demo(demo::Args),
+    Action(action::Args),
+    /// Print the JSON Schema of the settings file
+    Schema,
+}
+
+impl Command {
+    fn run(self, context: &Context) -> anyhow::Result<Output> {
+        match self {
+            Self::Verdict(args) => verdict::run(args, context),
+            Self::Sync(args) => sync::run(args, context),
+            Self::Check(args) => check::run(args, context),
+            Self::Explain(args) => explain::run(args, context),
+            Self::Backtest(args) => backtest::run(args, context),
+            Self::Init(args) => init::run(args, context),
+            Self::Report(args) => report::run(args, context),
+            Self::Beats(args) => beats::run(args, context),
+            Self::Testimonials(args) => testimonials::run(args, context),
+            Self::Judge(args) => judge::run(args, context),
+            Self::Demo(args) => demo::run(args, context),
+            Self::Action(args) => action::run(args, context),
+            Self::Schema => {
+                let schema = schemars::schema_for!(Settings);
+                Output::new(&serde_json::json!({ "schema": schema }), serde_json::to_string_pretty(&schema)?)
+            }
+        }
+    }
+}
+
+/// The flag of every command that changes files.
+#[derive(Debug, Clone, Copy, Args)]
+struct Delivery {
+    /// What to do with the changes
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = deliver::Mode::Write, global = true)]
+    deliver: deliver::Mode,
+}
+
+/// The global flags, resolved.
+struct Context {
+    root: PathBuf,
+    today: Date,
+}
+
+impl Context {
+    fn new(global: &Global) -> anyhow::Result<Self> {
+        let root = match &global.repo {
+            Some(folder) => folder.clone(),
+            None => repo::find_root(&std::env::current_dir()?),
+        };
+        let missing =
+            || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
+        let root = root.canonicalize().ok().filter(|root| root.is_dir()).ok_or_else(missing)?;
+        Ok(Self { root, today: global.today.unwrap_or_else(|| chrono::Utc::now().date_naive()) })
+    }
+
+    /// The working tree and its settings, for commands that change nothing.
+    fn open(&self) -> anyhow::Result<(Snapshot, Settings)> {
+        Ok(Settings::open(Snapshot::working_tree(&self.root)?)?)
+    }
+
+    fn deliver<J: Job>(&self, job: &J, delivery: Delivery) -> anyhow::Result<Delivered<J::Findings>> {
+        deliver::run(job, &self.root, self.today, delivery.deliver)
+    }
+}
+
+fn parse_day(typed: &str) -> Result<Date, String> {
+    let whole = crate::date::find_numeric(typed).filter(|(_, span)| *span == (0..typed.len()));
+    whole.map(|(date, _)| date).ok_or_else(|| "expected a day of the calendar as YYYY-MM-DD".to_owned())
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = Context::new(&cli.global).and_then(|context| cli.command.run(&context));
+    output::finish(result, cli.global.format)
+}

@@ -1,0 +1,108 @@
+//! A command's result in each form, and how it becomes output and an exit code.
+
+use std::process::ExitCode;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::console::{self, BAD, DIM, GOOD, paint};
+use crate::deliver::{Delivered, Receipt};
+use crate::problem::{Problem, Problems, Severity};
+use crate::text::{list, steers_display};
+
+const SCHEMA_VERSION: u8 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Debug, Default)]
+pub struct Output {
+    fields: Map<String, Value>,
+    text: String,
+    /// Markdown for a job summary. Without it, the summary shows the text.
+    pub summary: Option<String>,
+    /// Any error among these makes the exit code 1.
+    pub problems: Problems,
+}
+
+impl Output {
+    /// `fields` must serialize as an object.
+    pub fn new(fields: &impl Serialize, text: String) -> anyhow::Result<Self> {
+        Self { text, ..Self::default() }.with_fields(fields)
+    }
+
+    /// The findings of a job, followed by what was done with its changes.
+    pub fn delivered<F: Serialize>(delivered: Delivered<F>, text: impl FnOnce(&F) -> String) -> anyhow::Result<Self> {
+        let Delivered { findings, receipt, warnings } = delivered;
+        let text = format!("{}\n\n{}", text(&findings).trim_end(), describe(&receipt));
+        Ok(Self::new(&findings, text)?.with_fields(&receipt)?.with_problems(warnings))
+    }
+
+    pub fn with_fields(mut self, fields: &impl Serialize) -> anyhow::Result<Self> {
+        let Value::Object(fields) = serde_json::to_value(fields)? else {
+            anyhow::bail!("a result is not a JSON object")
+        };
+        self.fields.extend(fields);
+        Ok(self)
+    }
+
+    pub fn with_summary(self, markdown: String) -> Self {
+        Self { summary: Some(markdown), ..self }
+    }
+
+    pub fn with_problems(mut self, problems: impl IntoIterator<Item = Problem>) -> Self {
+        self.problems.extend(problems);
+        self
+    }
+
+    fn failure(error: anyhow::Error) -> Self {
+        let problems = match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
+            (Some(problems), _) => problems.iter().cloned().collect(),
+            (_, Some(problem)) => vec![problem.clone()],
+            _ => vec![Problem::error(format!("{error:#}"), "")],
+        };
+        Self::default().with_problems(problems)
+    }
+
+    pub fn json(&self) -> Value {
+        let mut object = Map::from_iter([("schema_version".to_owned(), SCHEMA_VERSION.into())]);
+        object.extend(self.fields.clone());
+        object.insert("problems".to_owned(), serde_json::json!(self.problems));
+        object.into()
+    }
+}
+
+fn describe(receipt: &Receipt) -> String {
+    let diff_line = |line: &str| {
+        let line = line.replace(|c| c != '\t' && steers_display(c), "");
+        match line.as_bytes().first() {
+            Some(b'+') => paint(GOOD, line) + "\n",
+            Some(b'-') => paint(BAD, line) + "\n",
+            _ => line + "\n",
+        }
+    };
+    match &receipt.diff {
+        _ if receipt.changed.is_empty() => paint(DIM, "Nothing changed."),
+        Some(diff) => {
+            diff.lines().map(diff_line).collect::<String>() + "\n" + &paint(DIM, "Dry run: nothing was written.")
+        }
+        None => paint(DIM, format!("Wrote {}.", list(&receipt.changed))),
+    }
+}
+
+pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {
+    let output = result.unwrap_or_else(Output::failure);
+    output.problems.iter().for_each(console::report);
+    let printed = match format {
+        Format::Json => console::print(&format!("{:#}", output.json())),
+        Format::Text if output.text.is_empty() => Ok(()),
+        Format::Text => console::print(&output.text),
+    };
+    if let Err(error) = &printed {
+        console::report(&Problem::error(format!("cannot print the result: {error}"), "check where stdout leads"));
+    }
+    if printed.is_ok() && output.problems.count(Severity::Error) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,53 @@
+//! Writing to the working tree, whole files only.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::change::FileEdit;
+use crate::problem::Problem;
+
+/// Makes two runs in one checkout take turns. The lock is on the folder itself, so it leaves no file
+/// behind and ends with the process. Where folders cannot be locked, runs are not kept apart.
+pub fn lock(root: &Path) -> Option<File> {
+    File::open(root).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// Writes every file beside its place before moving any, so that a full disk changes nothing.
+/// The paths must have been resolved through a snapshot.
+pub fn write_all<'a>(root: &Path, edits: impl IntoIterator<Item = &'a FileEdit>) -> Result<(), Problem> {
+    let failure = |edit: &FileEdit, error: io::Error| {
+        Problem::error(format!("cannot be written: {error}"), "free some space or grant write access, and run again")
+            .in_file(&edit.path)
+    };
+    let stage = |edit| Staged::write(root, edit).map(|staged| (edit, staged)).map_err(|error| failure(edit, error));
+    for (edit, staged) in edits.into_iter().map(stage).collect::<Result<Vec<_>, _>>()? {
+        fs::rename(&staged.0, edit.path.under(root)).map_err(|error| failure(edit, error))?;
+    }
+    Ok(())
+}
+
+/// A temporary file. Its name is fixed, so the next run clears what a killed one left.
+struct Staged(PathBuf);
+
+impl Staged {
+    fn write(root: &Path, edit: &FileEdit) -> io::Result<Self> {
+        let folder = edit.path.folder().under(root);
+        fs::create_dir_all(&folder)?;
+        let staged = Self(folder.join(format!(".{}.signal-verdict-tmp", edit.path.file_name())));
+        let _ = fs::remove_file(&staged.0);
+        let mut file = File::create_new(&staged.0)?;
+        file.write_all(&edit.bytes)?;
+        if let Ok(old) = fs::metadata(edit.path.under(root)) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_all()?;
+        Ok(staged)
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}

@@ -1,0 +1,52 @@
+//! Our section in a log that agents append to all day.
+
+use std::ops::Range;
+
+use crate::change::{FileEdit, LogSection};
+use crate::date::Date;
+use crate::fleet::LOG_FOLDER;
+use crate::markdown::Splices;
+use crate::problem::Problem;
+use crate::repo::{RepoPath, Snapshot};
+use crate::settings::Limit;
+use crate::text::{Document, split_lines};
+
+pub fn daily_path(today: Date) -> RepoPath {
+    RepoPath::fixed(format!("{LOG_FOLDER}/{today}.md"))
+}
+
+pub fn edit(snapshot: &Snapshot, path: &RepoPath, section: &LogSection) -> Result<FileEdit, Problem> {
+    let bytes = snapshot.bytes(path, Limit::State)?.unwrap_or_default();
+    if let Ok(log) = Document::decode(path.clone(), &bytes) {
+        return Ok((&with_section(&log, section)).into());
+    }
+    // A torn character in an agent's line must not stop the run: edit only the valid text after it.
+    let valid = bytes.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty()).map_or("", |chunk| chunk.valid());
+    let tail = with_section(&Document::new(path.clone(), format!(".{valid}")), section);
+    Ok(FileEdit {
+        path: path.clone(),
+        bytes: [&bytes[..bytes.len() - valid.len()], &tail.text().as_bytes()[1..]].concat(),
+    })
+}
+
+fn with_section(log: &Document, section: &LogSection) -> Document {
+    let heading = format!("## {}", section.title);
+    let text = section.bullets.iter().fold(format!("{heading}\n"), |text, bullet| text + "- " + bullet + "\n");
+    let mut splices = Splices::new(log);
+    match earlier_section(log.text(), &heading, section.title) {
+        Some(span) if split_lines(&log.text()[span.clone()]).map(|(_, line)| line).eq(text.lines()) => {}
+        Some(span) => splices.replace(span, text.trim_end()),
+        None => splices.insert_block(log.text().len(), &text),
+    }
+    splices.apply()
+}
+
+/// The last section under `heading` that we wrote: labelled bullets, then markers such as
+/// `SIGNAL_VERDICT_OK`. A line that someone added after them is not part of it.
+fn earlier_section(log: &str, heading: &str, title: &str) -> Option<Range<usize>> {
+    let marker = format!("- {}_", title.to_uppercase().replace(' ', "_"));
+    let (start, _) = split_lines(log).filter(|(_, line)| line.trim_end() == heading).last()?;
+    let after_labels = split_lines(&log[start..]).skip(1).skip_while(|(_, line)| line.starts_with("- **"));
+    let (at, line) = after_labels.take_while(|(_, line)| line.starts_with(&marker)).last()?;
+    Some(start..start + at + line.len())
+}

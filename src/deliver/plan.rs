@@ -1,0 +1,47 @@
+//! The files that a change set really changes, at their real paths.
+
+use similar::TextDiff;
+
+use super::log;
+use crate::change::{ChangeSet, FileEdit};
+use crate::problem::Problem;
+use crate::repo::{RepoPath, Snapshot};
+use crate::settings::Limit;
+use crate::text::decode_lossy;
+
+pub struct Plan {
+    /// Each edit, and the bytes that it replaces.
+    changes: Vec<(FileEdit, Option<Vec<u8>>)>,
+}
+
+impl Plan {
+    pub fn new(snapshot: &Snapshot, changes: &ChangeSet, log_path: &RepoPath) -> Result<Self, Problem> {
+        let log = changes.log.as_ref().map(|section| log::edit(snapshot, log_path, section)).transpose()?;
+        let mut planned = Vec::new();
+        for edit in changes.edits.iter().cloned().chain(log) {
+            let before = snapshot.bytes(&edit.path, Limit::State)?;
+            if before.as_ref() != Some(&edit.bytes) {
+                planned.push((FileEdit { path: snapshot.resolve(&edit.path)?, bytes: edit.bytes }, before));
+            }
+        }
+        Ok(Self { changes: planned })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub fn edits(&self) -> impl Iterator<Item = &FileEdit> {
+        self.changes.iter().map(|(edit, _)| edit)
+    }
+
+    pub fn diff(&self) -> String {
+        let text = |bytes: &[u8]| decode_lossy(bytes.to_vec()).unwrap_or_default();
+        let diff_of = |(edit, before): &(FileEdit, Option<Vec<u8>>)| {
+            let from = before.as_ref().map_or_else(|| "/dev/null".to_owned(), |_| format!("a/{}", edit.path));
+            let (old, new) = (text(before.as_deref().unwrap_or_default()), text(&edit.bytes));
+            TextDiff::from_lines(&old, &new).unified_diff().header(&from, &format!("b/{}", edit.path)).to_string()
+        };
+        self.changes.iter().map(diff_of).collect()
+    }
+}

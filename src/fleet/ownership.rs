@@ -1,0 +1,91 @@
+//! Which skill wrote an article, from its name and from the logs that name it as their output.
+
+use rustc_hash::FxHashMap;
+
+use super::articles::{ArticleName, is_publication};
+use super::{Log, SkillName, Skills};
+use crate::date::{Date, days_before};
+use crate::text::{slug, split_lines};
+
+/// A skill that named one of a family's files is taken to write that family for this long,
+/// since a run does not always leave a log.
+pub const CLAIM_DAYS: u64 = 14;
+
+const OUTPUT_WORDS: [&str; 12] = [
+    "article",
+    "file",
+    "files",
+    "saved",
+    "wrote",
+    "written",
+    "output",
+    "report",
+    "published",
+    "updated",
+    "created",
+    "path",
+];
+const INPUT_WORDS: [&str; 16] = [
+    "source", "sources", "read", "from", "input", "latest", "based", "cited", "see", "used", "previous", "prior",
+    "related", "context", "checked", "for",
+];
+
+struct Claim {
+    skill: SkillName,
+    date: Date,
+    stem: String,
+}
+
+pub struct Ownership<'a> {
+    skills: &'a Skills,
+    /// By family, oldest first.
+    claims: FxHashMap<String, Vec<Claim>>,
+}
+
+impl<'a> Ownership<'a> {
+    pub fn new(skills: &'a Skills, logs: &[Log]) -> Self {
+        let mut claims: FxHashMap<String, Vec<Claim>> = FxHashMap::default();
+        for log in logs {
+            for section in &log.sections {
+                let Some(skill) = &section.skill else { continue };
+                for stem in split_lines(&log.text[section.span.clone()]).filter_map(|(_, line)| output_named_in(line)) {
+                    let name = ArticleName::of(stem);
+                    // An older article is something that the run read.
+                    if name.date.is_none_or(|date| date >= days_before(log.date, 1)) {
+                        let claim = Claim { skill: skill.clone(), date: log.date, stem: stem.to_owned() };
+                        claims.entry(name.family).or_default().push(claim);
+                    }
+                }
+            }
+        }
+        Self { skills, claims }
+    }
+
+    pub fn owner(&self, stem: &str, family: &str, date: Date) -> Option<SkillName> {
+        let named = self.skills.named(family);
+        if named.and_then(|name| self.skills.get(name)).is_some_and(|skill| skill.enabled || skill.under_review) {
+            return named.cloned();
+        }
+        let claims = self.claims.get(family).map_or(&[][..], Vec::as_slice);
+        let recent = &claims[claims.partition_point(|claim| claim.date < days_before(date, CLAIM_DAYS))..];
+        let near = &recent[..recent.partition_point(|claim| days_before(claim.date, 1) <= date)];
+        let is_named = |claim: &&Claim| Some(&claim.skill) == named;
+        let exact = near.iter().filter(|claim| claim.stem == stem).min_by_key(|claim| !is_named(claim));
+        let generic = family.is_empty() || is_publication(family) && !family.contains('-');
+        let of_family = || near.iter().rfind(|claim| claim.date <= date && !generic && named.is_none());
+        let by_name = || if generic { named } else { self.skills.meant_by(family) };
+        exact.or_else(of_family).map(|claim| &claim.skill).or_else(by_name).cloned()
+    }
+}
+
+/// The stem of the Markdown file that a line such as `- **Saved:** articles/x.md` gives as output.
+fn output_named_in(line: &str) -> Option<&str> {
+    let end = line.find(".md")?;
+    let in_path = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    let lead = line[..end].trim_end_matches(in_path);
+    let stem = line[lead.len()..end].rsplit('/').next()?;
+    let lead = slug(lead);
+    let words: Vec<&str> = lead.split('-').collect();
+    let says = |cues: &[&str]| words.iter().any(|word| cues.contains(word));
+    (words.len() <= 8 && says(&OUTPUT_WORDS) && !says(&INPUT_WORDS)).then_some(stem)
+}

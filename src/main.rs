@@ -1,0 +1,27 @@
+//! Tells which scheduled agent skills are ever used. `docs/architecture.md` maps the modules.
+#![allow(dead_code, unused_imports)]
+
+mod beats;
+mod change;
+mod cli;
+mod console;
+mod date;
+mod deliver;
+mod fleet;
+mod github;
+mod http;
+mod judge;
+mod markdown;
+mod model;
+mod notify;
+mod problem;
+mod repo;
+mod settings;
+mod testimonials;
+mod text;
+mod verdict;
+mod yaml;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,3 @@
+//! The `model` module.
+
+pub mod voice;

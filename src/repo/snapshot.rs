@@ -1,0 +1,182 @@
+//! The repository's files at one moment, with the size limits and the guard against links that lead out.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+use git2::Oid;
+
+use super::commit_tree::CommitTree;
+use super::working_tree::WorkingTree;
+use super::{Kind, RepoPath, Source, history, open_git};
+use crate::date::Date;
+use crate::problem::{Problem, Problems};
+use crate::settings::{Limit, Limits};
+use crate::text::{Document, decode_lossy};
+
+const MOST_LINKS: usize = 40;
+
+#[derive(Clone)]
+pub struct Snapshot {
+    root: PathBuf,
+    commit: Option<Oid>,
+    source: Arc<dyn Source>,
+    overlay: BTreeMap<RepoPath, Arc<[u8]>>,
+    limits: Limits,
+}
+
+impl Snapshot {
+    pub fn working_tree(root: &Path) -> anyhow::Result<Self> {
+        if root.join(".git/info/sparse-checkout").exists() || root.join(".git").is_file() {
+            let config = open_git(root)?.map(|repository| repository.config()).transpose()?;
+            if config.is_some_and(|config| config.get_bool("core.sparseCheckout").unwrap_or(false)) {
+                let cause = "this is a sparse checkout, so articles may be missing from it";
+                let remedy = "run `git sparse-checkout disable`, or drop `sparse-checkout` from the checkout step";
+                return Err(Problem::error(cause, remedy).into());
+            }
+        }
+        Ok(Self::on_disk(root))
+    }
+
+    /// The working tree, even if it is sparse: for finding where to write, not for deciding.
+    pub fn on_disk(root: &Path) -> Self {
+        Self::new(root, None, Arc::new(WorkingTree { root: root.to_owned() }))
+    }
+
+    pub fn at_commit(root: &Path, commit: Oid) -> anyhow::Result<Self> {
+        let repository = open_git(root)?.context("this folder is not the root of a git repository")?;
+        Ok(Self::new(root, Some(commit), Arc::new(CommitTree::new(repository, commit)?)))
+    }
+
+    fn new(root: &Path, commit: Option<Oid>, source: Arc<dyn Source>) -> Self {
+        Self { root: root.to_owned(), commit, source, overlay: BTreeMap::new(), limits: Limits::default() }
+    }
+
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// The same snapshot as if `path` held `bytes`.
+    pub fn with_file(mut self, path: RepoPath, bytes: impl Into<Arc<[u8]>>) -> Self {
+        self.overlay.insert(self.resolve(&path).unwrap_or(path), bytes.into());
+        self
+    }
+
+    /// Where `path` really is once every symbolic link is followed. It need not exist.
+    pub fn resolve(&self, path: &RepoPath) -> Result<RepoPath, Problem> {
+        self.locate(path).map(|(real, _)| real)
+    }
+
+    fn locate(&self, path: &RepoPath) -> Result<(RepoPath, Option<Kind>), Problem> {
+        let refusal = |cause| Problem::error(cause, "replace the link with the file itself").in_file(path);
+        let mut ahead: Vec<String> = path.parts().rev().map(str::to_owned).collect();
+        let (mut real, mut kind, mut links) = (RepoPath::default(), Some(Kind::Folder), 0);
+        while let Some(part) = ahead.pop() {
+            let next = real.child(&part);
+            kind = self.source.kind(&next).map_err(unreadable(path))?;
+            if kind != Some(Kind::Link) {
+                real = next;
+                continue;
+            }
+            links += 1;
+            if links > MOST_LINKS {
+                return Err(refusal("its symbolic links form a loop"));
+            }
+            let target = real.join(&self.source.link_target(&next).map_err(unreadable(path))?);
+            let target = target.map_err(|_| refusal("a symbolic link leads outside the repository"))?;
+            ahead.extend(target.parts().rev().map(str::to_owned));
+            (real, kind) = (RepoPath::default(), Some(Kind::Folder));
+        }
+        let kind = if self.overlay.contains_key(&real) { Some(Kind::File) } else { kind };
+        Ok((real, kind))
+    }
+
+    pub fn exists(&self, path: &RepoPath) -> bool {
+        matches!(self.locate(path), Ok((_, Some(_))))
+    }
+
+    /// The folders directly inside `folder`, sorted.
+    pub fn folders(&self, folder: &RepoPath) -> Result<Vec<RepoPath>, Problem> {
+        let mut found = Vec::new();
+        self.visit(&self.resolve(folder)?, &mut |name, kind| {
+            found.extend((kind != Kind::File).then(|| folder.child(name)))
+        })?;
+        found.sort();
+        Ok(found)
+    }
+
+    /// The real paths of the files below `folder` whose names `wanted` accepts, sorted.
+    /// Hidden and linked folders are not entered, and a missing folder is empty.
+    pub fn files(&self, folder: &RepoPath, mut wanted: impl FnMut(&str) -> bool) -> Result<Vec<RepoPath>, Problem> {
+        let top = self.resolve(folder)?;
+        let added = self.overlay.keys().filter(|path| path.is_inside(&top) && wanted(path.file_name()));
+        let (mut found, mut folders): (Vec<_>, _) = (added.cloned().collect(), vec![top]);
+        while let Some(folder) = folders.pop() {
+            self.visit(&folder, &mut |name, kind| match kind {
+                _ if name.starts_with('.') => {}
+                Kind::Folder => folders.push(folder.child(name)),
+                Kind::File | Kind::Link => found.extend(wanted(name).then(|| folder.child(name))),
+            })?;
+        }
+        found.sort();
+        found.dedup();
+        Ok(found)
+    }
+
+    fn visit(&self, folder: &RepoPath, each: &mut dyn FnMut(&str, Kind)) -> Result<(), Problem> {
+        match self.source.kind(folder).map_err(unreadable(folder))? {
+            Some(Kind::Folder) => self.source.visit(folder, each).map_err(unreadable(folder)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A file's bytes, or `None` if there is no such file.
+    pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
+        let (real, kind) = self.locate(path)?;
+        if let Some(bytes) = self.overlay.get(&real) {
+            return Ok(Some(bytes.to_vec()));
+        }
+        match kind {
+            None => Ok(None),
+            Some(Kind::File) => match self.source.read(&real, self.limits.bytes(limit)).map_err(unreadable(path))? {
+                None => Err(self.limits.exceeded(limit).in_file(path)),
+                bytes => Ok(bytes),
+            },
+            Some(_) => Err(Problem::error("this is a folder, not a file", "move it away").in_file(path)),
+        }
+    }
+
+    /// A state or settings file, decoded exactly so that it can be edited.
+    pub fn document(&self, path: &RepoPath) -> Result<Option<Document>, Problem> {
+        let bytes = self.bytes(path, Limit::State)?;
+        bytes.map(|bytes| Document::decode(path.clone(), &bytes)?.without_conflicts()).transpose()
+    }
+
+    /// A file that is only read, in whatever encoding it has.
+    pub fn text(&self, path: &RepoPath, limit: Limit) -> Result<Option<String>, Problem> {
+        let binary = || Problem::error("this is not a text file", "save it as UTF-8 text").in_file(path);
+        self.bytes(path, limit)?.map(|bytes| decode_lossy(bytes).ok_or_else(binary)).transpose()
+    }
+
+    /// An article or log that a listing gave, so that its absence is a fault.
+    pub fn content(&self, path: &RepoPath) -> Result<String, Problem> {
+        let gone =
+            || Problem::error("this file is a broken link or has vanished", "restore or delete it").in_file(path);
+        self.text(path, Limit::Content)?.ok_or_else(gone)
+    }
+
+    /// The day on which each of `paths` was committed, where the history tells.
+    pub fn added_on(&self, paths: &[RepoPath], problems: &mut Problems) -> BTreeMap<RepoPath, Date> {
+        let walk = || {
+            let repository = problems.tolerate(open_git(&self.root))??;
+            let tip = self.commit.or_else(|| repository.head().ok()?.target())?;
+            history::added_on(&repository, tip, paths).ok()
+        };
+        (!paths.is_empty()).then(walk).flatten().unwrap_or_default()
+    }
+}
+
+fn unreadable(path: &RepoPath) -> impl Fn(anyhow::Error) -> Problem {
+    move |error| Problem::error(format!("cannot be read: {error}"), "make it readable and run again").in_file(path)
+}

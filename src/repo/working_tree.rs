@@ -1,0 +1,57 @@
+//! A snapshot's files as they are on disk.
+
+use std::fs::{self, File, FileType};
+use std::io::{ErrorKind, Read};
+use std::path::PathBuf;
+
+use super::{Kind, RepoPath, Source};
+
+pub(super) struct WorkingTree {
+    pub root: PathBuf,
+}
+
+/// Pipes and devices are no kind at all: opening one could block for ever.
+fn kind_of(file_type: FileType) -> Option<Kind> {
+    let kinds =
+        [(file_type.is_file(), Kind::File), (file_type.is_dir(), Kind::Folder), (file_type.is_symlink(), Kind::Link)];
+    kinds.into_iter().find_map(|(is, kind)| is.then_some(kind))
+}
+
+impl Source for WorkingTree {
+    fn kind(&self, path: &RepoPath) -> anyhow::Result<Option<Kind>> {
+        match fs::symlink_metadata(path.under(&self.root)) {
+            Ok(metadata) => Ok(kind_of(metadata.file_type())),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn link_target(&self, path: &RepoPath) -> anyhow::Result<String> {
+        let target = fs::read_link(path.under(&self.root))?;
+        Ok(match target.strip_prefix(&self.root) {
+            Ok(inside) => "../".repeat(path.folder().parts().count()) + &inside.to_string_lossy(),
+            Err(_) => target.to_string_lossy().into_owned(),
+        })
+    }
+
+    fn visit(&self, folder: &RepoPath, each: &mut dyn FnMut(&str, Kind)) -> anyhow::Result<()> {
+        for entry in fs::read_dir(folder.under(&self.root))? {
+            let entry = entry?;
+            if let Some(kind) = kind_of(entry.file_type()?) {
+                each(&entry.file_name().to_string_lossy(), kind);
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, path: &RepoPath, limit: u64) -> anyhow::Result<Option<Vec<u8>>> {
+        let file = File::open(path.under(&self.root))?;
+        let size = file.metadata()?.len();
+        if size > limit {
+            return Ok(None);
+        }
+        let mut bytes = Vec::with_capacity(usize::try_from(size)?);
+        file.take(size).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    }
+}

@@ -1,0 +1,94 @@
+//! The optional settings file. Doc comments on these types become the JSON Schema's descriptions.
+
+mod articles;
+pub mod beats;
+pub mod delivery;
+mod globs;
+pub mod judge;
+mod limits;
+pub mod model;
+pub mod notify;
+pub mod report;
+pub mod testimonials;
+mod verdict;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+pub use articles::ArticleSettings;
+pub use globs::Globs;
+pub use limits::{Limit, Limits};
+pub use verdict::{TrackerSettings, VerdictSettings};
+
+use crate::fleet::SkillName;
+use crate::problem::Problem;
+use crate::repo::{RepoPath, Snapshot};
+
+pub const PATH: &str = ".github/signal-verdict.yml";
+
+/// Settings for signal-verdict. Every key is optional.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Where articles are, and which of them are outward content.
+    #[serde(deserialize_with = "or_default")]
+    pub articles: ArticleSettings,
+    /// The weekly verdict.
+    #[serde(deserialize_with = "or_default")]
+    pub verdict: VerdictSettings,
+    /// Settings for single trackers, by name.
+    #[serde(deserialize_with = "or_default")]
+    pub trackers: BTreeMap<SkillName, TrackerSettings>,
+    /// The beat tracker.
+    #[serde(deserialize_with = "or_default")]
+    pub beats: beats::BeatSettings,
+    /// The skill-applied judge.
+    #[serde(deserialize_with = "or_default")]
+    pub judge: judge::JudgeSettings,
+    /// The testimonial scan.
+    #[serde(deserialize_with = "or_default")]
+    pub testimonials: testimonials::TestimonialSettings,
+    /// The language model, which is off unless it is set here.
+    #[serde(deserialize_with = "or_default")]
+    pub model: model::ModelSettings,
+    /// Commits and pull requests.
+    #[serde(deserialize_with = "or_default")]
+    pub delivery: delivery::DeliverySettings,
+    /// Notifications.
+    #[serde(deserialize_with = "or_default")]
+    pub notify: notify::NotifySettings,
+    /// The fleet report.
+    #[serde(deserialize_with = "or_default")]
+    pub report: report::ReportSettings,
+    /// Bounds on what is read.
+    #[serde(deserialize_with = "or_default")]
+    pub limits: Limits,
+}
+
+impl Settings {
+    pub fn load(snapshot: &Snapshot) -> Result<Self, Problem> {
+        let path = RepoPath::fixed(PATH);
+        if let Some(file) = snapshot.document(&path)? {
+            return crate::yaml::parse(file.text(), &path, 1, &Limits::default()).map(Option::unwrap_or_default);
+        }
+        let misnamed = RepoPath::fixed(PATH.replace(".yml", ".yaml"));
+        if snapshot.exists(&misnamed) {
+            return Err(Problem::error("settings are not read from this name", format!("rename it to {PATH}"))
+                .in_file(misnamed));
+        }
+        Ok(Self::default())
+    }
+
+    /// Loads the settings and puts the snapshot under their limits.
+    pub fn open(snapshot: Snapshot) -> Result<(Snapshot, Self), Problem> {
+        let settings = Self::load(&snapshot)?;
+        Ok((snapshot.with_limits(settings.limits), settings))
+    }
+}
+
+/// A section whose keys are all commented out is null in YAML, and means the defaults.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}

@@ -1,0 +1,22 @@
+use std::num::NonZeroU16;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Globs;
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct VerdictSettings {
+    /// Demote a tracker that has passed once it goes uncited for this many days. Without it, a pass is for ever.
+    pub rolling_window_days: Option<NonZeroU16>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct TrackerSettings {
+    /// Report this tracker, and never demote it.
+    pub pinned: bool,
+    /// The files that this tracker writes, beyond those found by their names and by its logs.
+    pub outputs: Globs,
+}

@@ -1,0 +1,81 @@
+//! Plain text: encodings, lines, and fitting words into a limit.
+
+mod document;
+mod lines;
+
+pub use document::{Document, decode_lossy};
+pub use lines::{Lines, split_lines};
+
+/// Compiles a pattern that is part of the program.
+pub fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).unwrap_or_else(|error| unreachable!("a built-in pattern is invalid: {error}"))
+}
+
+/// One line with single spaces, and without characters that steer a terminal or reorder text.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || steers_display(c));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn steers_display(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// [`one_line`] in at most `limit` characters, cut between words where there are any.
+pub fn shorten(text: &str, limit: usize) -> String {
+    let text = one_line(text);
+    if text.chars().count() <= limit {
+        return text;
+    }
+    let room: String = text.chars().take(limit).collect();
+    let end = room.rfind(' ').or_else(|| room.char_indices().last().map(|(at, _)| at)).unwrap_or(0);
+    format!("{}…", room[..end].trim_end_matches([',', ';', ':', ' ', '—']))
+}
+
+/// `a, b, +3 more`: the first `shown` items, and a count of the rest.
+pub fn list_with_more<T: ToString>(items: &[T], shown: usize) -> String {
+    let more = (items.len() > shown).then(|| format!("+{} more", items.len() - shown));
+    items.iter().take(shown).map(T::to_string).chain(more).collect::<Vec<_>>().join(", ")
+}
+
+pub fn list<T: ToString>(items: &[T]) -> String {
+    list_with_more(items, items.len())
+}
+
+pub fn list_or_none<T: ToString>(items: &[T]) -> String {
+    if items.is_empty() { "none".to_owned() } else { list(items) }
+}
+
+/// `1 article`, `2 articles`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Lower-case words joined by hyphens, so that `First Run`, `first_run` and `**FIRST RUN:**` are equal.
+pub fn slug(text: &str) -> String {
+    let lower = text.to_lowercase();
+    lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(typed, name), name));
+    scored.filter(|(likeness, _)| *likeness >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// `remedy`, led by a suggestion where there is one.
+pub fn did_you_mean(suggestion: Option<&str>, remedy: &str) -> String {
+    suggestion.map_or_else(|| remedy.to_owned(), |name| format!("did you mean `{name}`? If not, {remedy}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortens_between_words() {
+        assert_eq!(shorten("alpha beta,\n gamma", 14), "alpha beta…");
+        assert_eq!(shorten("alpha beta", 10), "alpha beta");
+        assert_eq!(shorten("代币解锁代币解锁", 5), "代币解锁…");
+    }
+}

@@ -1,0 +1,3 @@
+//! The weekly verdict: which trackers were cited, and what follows for each.
+
+pub mod evidence;

@@ -1,0 +1,16 @@
+//! Drives the built binary on real git repositories and loopback servers. One test binary keeps linking quick.
+#![allow(clippy::unwrap_used, dead_code, unused_imports)]
+
+mod action;
+mod beats;
+mod chat;
+mod delivery;
+mod evidence;
+mod init;
+mod judge;
+mod report;
+mod settings;
+mod support;
+mod testimonials;
+mod verdict;
+mod voice;

@@ -1,0 +1,1 @@
+//! A git server and a stand-in for GitHub's API.
