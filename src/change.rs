@@ -74,8 +74,16 @@ pub struct Message {
     pub text: String,
     /// The text stays under this many characters.
     pub limit: usize,
-    /// Whether the whole text may be reworded in the operator's voice.
-    pub voiced: bool,
+    pub voiced: Voiced,
+}
+
+/// How much of a message may be reworded in the operator's voice.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Voiced {
+    Plain,
+    Whole,
+    /// Only these lines of the text, counted from 0.
+    Lines(Vec<usize>),
 }
 
 /// Names a proposal among its job's, such as `demote/reg-monitor`. It is part of the branch's name.
