@@ -27,6 +27,47 @@ pub struct Given<'a> {
     pub today: Date,
     /// The newest pull request for each of the job's proposals. Empty when GitHub was not asked.
     pub reviews: &'a Reviews,
+    pub mode: Mode,
+    /// Where the snapshot's files can be read in a browser, if it is a commit on GitHub.
+    pub web: Option<&'a Web>,
+}
+
+impl<'a> Given<'a> {
+    /// For a decision that asks GitHub nothing and is not delivered.
+    pub fn offline(snapshot: &'a Snapshot, settings: &'a Settings, today: Date) -> Self {
+        static NO_REVIEWS: Reviews = Reviews::new();
+        Self { snapshot, settings, today, reviews: &NO_REVIEWS, mode: Mode::DryRun, web: None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// Print the diff and change nothing
+    DryRun,
+    /// Change the working tree only
+    Write,
+    /// Commit the changes to the remote branch, and open pull requests for what needs review
+    Commit,
+    /// Put the changes in one standing pull request
+    Pr,
+}
+
+/// A commit's pages on GitHub.
+#[derive(Debug, Clone)]
+pub struct Web {
+    /// Such as `https://github.com/OWNER/NAME`.
+    pub repository: String,
+    pub commit: String,
+}
+
+impl Web {
+    /// A lasting link to a file, or to one of its lines.
+    pub fn file(&self, path: &RepoPath, line: Option<usize>) -> String {
+        // Rendered Markdown has no line anchors.
+        let anchor = line.map_or_else(String::new, |line| format!("?plain=1#L{line}"));
+        format!("{}/blob/{}/{}{anchor}", self.repository, self.commit, crate::markdown::escape::path(path.as_str()))
+    }
 }
 
 pub struct Decision<F> {

@@ -103,6 +103,8 @@ struct Delivery {
 struct Context {
     root: PathBuf,
     today: Date,
+    /// For GitHub. Without it, delivery looks in the environment and then in the checkout.
+    token: Option<secrecy::SecretString>,
 }
 
 impl Context {
@@ -114,7 +116,7 @@ impl Context {
         let missing =
             || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
         let root = root.canonicalize().ok().filter(|root| root.is_dir()).ok_or_else(missing)?;
-        Ok(Self { root, today: global.today.unwrap_or_else(|| chrono::Utc::now().date_naive()) })
+        Ok(Self { root, today: global.today.unwrap_or_else(|| chrono::Utc::now().date_naive()), token: None })
     }
 
     /// The working tree and its settings, for commands that change nothing.
@@ -123,7 +125,7 @@ impl Context {
     }
 
     fn deliver<J: Job>(&self, job: &J, delivery: Delivery) -> anyhow::Result<Delivered<J::Findings>> {
-        deliver::run(job, &self.root, self.today, delivery.deliver)
+        deliver::run(job, &self.root, self.today, delivery.deliver, self.token.as_ref())
     }
 }
 
