@@ -3,6 +3,12 @@
 //! The judgement of an article depends only on files dated from [`LEAD_DAYS`] before it to its own day,
 //! never on the period asked for. So a backtest agrees with the weekly runs that it replays.
 
+mod keywords;
+pub mod language;
+mod prose;
+mod reading;
+mod setting;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -75,26 +81,38 @@ pub struct Search<'a> {
 impl Search<'_> {
     pub fn run(self, problems: &mut Problems) -> Findings {
         let mut findings = Findings::default();
+        let Some(keywords) = problems.keep(keywords::Keywords::new(self.subjects)) else { return findings };
         for article in self.shelf.outward().filter(|article| self.period.contains(article.date)) {
             let Some(text) = problems.tolerate(self.snapshot.content(&article.path)) else {
                 findings.unreadable.push((article.date, article.path.clone()));
                 continue;
             };
-            for subject in self.subjects.iter().filter(|subject| article.can_cite(&subject.name)) {
-                let names =
-                    |line: &str| subject.keywords.iter().any(|word| line.to_lowercase().contains(&word.to_lowercase()));
-                let Some((index, line)) = text.lines().enumerate().find(|(_, line)| names(line)) else { continue };
-                findings.by_tracker.entry(subject.name.clone()).or_default().push(Evidence {
+            let (reading, lines) = (reading::Reading::of(&text), crate::text::Lines::of(&text));
+            let mut best: BTreeMap<usize, Evidence> = BTreeMap::new();
+            for mention in keywords.find(&reading.folded) {
+                let name = &self.subjects[mention.subject].name;
+                let Some(sentence) = reading.sentence_at(mention.span.start) else { continue };
+                if !article.can_cite(name) || best.get(&mention.subject).is_some_and(|known| known.counted) {
+                    continue;
+                }
+                let sentence = &reading.sentences[sentence];
+                let flaw = setting::Setting::new(&reading, sentence, mention.span.clone()).flaw(name, self.skills);
+                let keyword = reading.text(mention.span.clone());
+                let evidence = Evidence {
                     article: article.path.clone(),
                     date: article.date,
-                    line: index + 1,
+                    line: lines.number_at(reading.prose.source_offset(mention.span.start)),
                     kind: Kind::Keyword,
-                    excerpt: crate::text::shorten(line, 200),
-                    strength: 1.0,
-                    counted: true,
-                    why: "holds a keyword".to_owned(),
+                    excerpt: crate::text::shorten(reading.text(sentence.span.clone()), 200),
+                    strength: if flaw.is_none() { 1.0 } else { 0.0 },
+                    counted: flaw.is_none(),
+                    why: format!("“{keyword}” {}", flaw.map_or("is in a statement", setting::Flaw::describe)),
                     origin: None,
-                });
+                };
+                best.insert(mention.subject, evidence);
+            }
+            for (subject, evidence) in best {
+                findings.by_tracker.entry(self.subjects[subject].name.clone()).or_default().push(evidence);
             }
         }
         findings

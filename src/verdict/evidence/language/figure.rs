@@ -1,0 +1,116 @@
+//! Numbers in any spelling: `1,200`, `1.2K`, `€318.4M`, `318 million`, `3.25e-6`, `48.6%`.
+
+use super::{Id, id_of};
+
+/// More digits than this are an identifier and not a quantity.
+const MOST_DIGITS: usize = 15;
+
+/// `digits` times ten to the `exponent`, where `digits` does not end in zero.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Figure {
+    digits: u64,
+    exponent: i16,
+    percent: bool,
+}
+
+impl Figure {
+    pub fn whole(number: u64) -> Self {
+        Self { digits: number, exponent: 0, percent: false }.trimmed()
+    }
+
+    /// The figure that `text`, in lower case, starts with, and its length in bytes.
+    pub fn leading(text: &str) -> Option<(Self, usize)> {
+        let bytes = text.as_bytes();
+        let run = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
+        let mut end = run(0);
+        while bytes.get(end) == Some(&b',') && run(end + 1) == 3 && end <= MOST_DIGITS {
+            end += 4;
+        }
+        let decimals = if matches!(bytes.get(end), Some(b'.' | b',')) { run(end + 1) } else { 0 };
+        end += decimals + usize::from(decimals > 0);
+        let typed = || bytes[..end].iter().filter(|byte| byte.is_ascii_digit()).skip_while(|byte| **byte == b'0');
+        if end > 2 * MOST_DIGITS || typed().count() > MOST_DIGITS {
+            return None;
+        }
+        let digits = typed().fold(0, |number, byte| number * 10 + u64::from(byte - b'0'));
+        let (power, percent, length) = suffix(&text[end..])?;
+        Some((Self { digits, exponent: power - i16::try_from(decimals).ok()?, percent }.trimmed(), end + length))
+    }
+
+    pub fn id(self) -> Id {
+        id_of(self)
+    }
+
+    /// How many significant digits it has.
+    pub fn precision(self) -> u32 {
+        self.digits.checked_ilog10().map_or(1, |power| power + 1)
+    }
+
+    /// Whether it is a plain whole number, such as a count.
+    pub fn is_count(self) -> bool {
+        !self.percent && (0..3).contains(&self.exponent) && self.precision() <= 4
+    }
+
+    /// What a writer may shorten it to, down to `least` significant digits.
+    pub fn roundings(self, least: u32) -> impl Iterator<Item = Self> {
+        (1..=self.precision().saturating_sub(least)).map(move |dropped| {
+            let unit = 10_u64.pow(dropped);
+            Self { digits: (self.digits + unit / 2) / unit, exponent: self.exponent + dropped as i16, ..self }.trimmed()
+        })
+    }
+
+    fn trimmed(mut self) -> Self {
+        while self.digits != 0 && self.digits.is_multiple_of(10) {
+            (self.digits, self.exponent) = (self.digits / 10, self.exponent + 1);
+        }
+        self
+    }
+}
+
+/// The power of ten, whether it is a percentage, and the length of what follows the digits.
+/// `None` where they begin a word, as in `24h`.
+fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
+    if let [b'e', b'-' | b' ', digit @ b'0'..=b'9', more @ ..] = rest.as_bytes() {
+        let second = more.first().filter(|byte| byte.is_ascii_digit());
+        let power = std::iter::once(digit).chain(second).fold(0, |power, byte| power * 10 + i16::from(byte - b'0'));
+        return Some((-power, false, 3 + usize::from(second.is_some())));
+    }
+    let gap = usize::from(rest.starts_with(' '));
+    let word = &rest[gap..gap + rest[gap..].bytes().take_while(u8::is_ascii_alphanumeric).count()];
+    let length = gap + word.len();
+    match (word, gap) {
+        ("", _) if rest[gap..].starts_with('%') => Some((0, true, gap + 1)),
+        ("percent", _) => Some((0, true, length)),
+        ("x", 0) => Some((0, false, length)),
+        ("k", 0) | ("thousand", _) => Some((3, false, length)),
+        ("m" | "mm", 0) | ("million" | "mn", _) => Some((6, false, length)),
+        ("b", 0) | ("billion" | "bn", _) => Some((9, false, length)),
+        ("t", 0) | ("trillion" | "tn", _) => Some((12, false, length)),
+        ("", _) | (_, 1) => Some((0, false, 0)),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn figure(text: &str) -> Figure {
+        Figure::leading(text).unwrap().0
+    }
+
+    #[test]
+    fn spellings_of_one_value_are_equal() {
+        let pairs = [("1,200", "1.2k"), ("318m", "318 million"), ("3.25e-6", "0.00000325"), ("9%", "9.0 percent")];
+        for (one, other) in pairs.into_iter().chain([("4,5 bn", "4.5b")]) {
+            assert_eq!(figure(one), figure(other), "{one}");
+        }
+        assert_ne!(figure("48"), figure("48%"));
+        assert_eq!(Figure::leading("24h"), None);
+    }
+
+    #[test]
+    fn rounds_to_each_shorter_form() {
+        assert_eq!(figure("48.62%").roundings(2).collect::<Vec<_>>(), [figure("48.6%"), figure("49%")]);
+    }
+}

@@ -1,0 +1,52 @@
+//! The little English that the tokeniser knows.
+
+use super::{Id, id_of};
+
+/// The same for a word in lower case and for its regular plural.
+pub fn word_id(word: &str) -> Id {
+    fn without_s(word: &str) -> &str {
+        word.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s')).unwrap_or(word)
+    }
+    let word = without_s(word);
+    let stem = match word.as_bytes() {
+        [_, _, .., b'i', b'e'] => &word[..word.len() - 2],
+        [_, _, _, .., b'y'] | [_, _, .., b's' | b'x' | b'z' | b'h' | b'o', b'e'] => &word[..word.len() - 1],
+        _ => word,
+    };
+    id_of(stem.as_bytes())
+}
+
+#[rustfmt::skip]
+pub fn is_filler(word: &str) -> bool {
+    matches!(word,
+        "a" | "about" | "after" | "all" | "also" | "an" | "and" | "any" | "are" | "as" | "at" | "be" | "been"
+        | "before" | "both" | "but" | "by" | "can" | "could" | "d" | "did" | "do" | "does" | "each" | "every" | "for"
+        | "from" | "had" | "has" | "have" | "he" | "her" | "his" | "how" | "i" | "if" | "in" | "into" | "is" | "it"
+        | "its" | "just" | "ll" | "more" | "most" | "no" | "not" | "now" | "of" | "on" | "one" | "only" | "or"
+        | "other" | "our" | "out" | "over" | "re" | "s" | "same" | "she" | "so" | "still" | "t" | "than" | "that"
+        | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this" | "those" | "to" | "ve" | "was"
+        | "we" | "were" | "what" | "when" | "where" | "which" | "while" | "who" | "will" | "with" | "would" | "you"
+        | "your")
+}
+
+/// `one` is left out: it is a pronoun far more often than a count.
+#[rustfmt::skip]
+pub fn number_named(word: &str) -> Option<u64> {
+    Some(match word {
+        "two" => 2, "three" => 3, "four" => 4, "five" => 5, "six" => 6, "seven" => 7, "eight" => 8, "nine" => 9,
+        "ten" => 10, "eleven" => 11, "twelve" => 12, "thirteen" => 13, "fourteen" => 14, "fifteen" => 15,
+        "sixteen" => 16, "seventeen" => 17, "eighteen" => 18, "nineteen" => 19, "twenty" => 20, "thirty" => 30,
+        "forty" => 40, "fifty" => 50, "sixty" => 60, "seventy" => 70, "eighty" => 80, "ninety" => 90,
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+pub fn month_named(word: &str) -> Option<u32> {
+    Some(match word {
+        "jan" | "january" => 1, "feb" | "february" => 2, "mar" | "march" => 3, "apr" | "april" => 4, "may" => 5,
+        "jun" | "june" => 6, "jul" | "july" => 7, "aug" | "august" => 8, "sep" | "sept" | "september" => 9,
+        "oct" | "october" => 10, "nov" | "november" => 11, "dec" | "december" => 12,
+        _ => return None,
+    })
+}
