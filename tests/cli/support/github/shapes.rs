@@ -1,0 +1,90 @@
+//! The stand-in's state as JSON, with every field that GitHub's description requires.
+
+use serde_json::{Value, json};
+
+use super::{Hub, Pull, REPOSITORY};
+
+const TIME: &str = "2026-01-01T00:00:00Z";
+
+const USER_LINKS: &str = "avatar events followers following gists html organizations received_events repos starred \
+    subscriptions";
+const PULL_LINKS: &str = "comments commits diff issue patch review_comment review_comments statuses";
+const REPOSITORY_LINKS: &str = "archive assignees blobs branches clone collaborators comments commits compare contents \
+    contributors deployments downloads events forks git git_commits git_refs git_tags hooks html issue_comment \
+    issue_events issues keys labels languages merges milestones mirror notifications pulls releases ssh stargazers \
+    statuses subscribers subscription svn tags teams trees";
+
+/// Sets each of the space-separated `names` to `value`.
+fn fill(mut object: Value, names: &str, value: impl Into<Value>) -> Value {
+    let value = value.into();
+    names.split_whitespace().for_each(|name| object[name] = value.clone());
+    object
+}
+
+/// Adds an id and the addresses that nothing follows.
+fn resource(hub: &Hub, id: usize, links: &str, mut object: Value) -> Value {
+    links.split_whitespace().for_each(|link| object[format!("{link}_url")] = format!("{}/{link}", hub.url()).into());
+    fill(fill(fill(object, "id", id), "node_id", format!("N{id}")), "url", hub.api_url())
+}
+
+fn user(hub: &Hub) -> Value {
+    resource(hub, 1, USER_LINKS, json!({ "login": "acme", "gravatar_id": "", "site_admin": false, "type": "User" }))
+}
+
+fn repository(hub: &Hub, is_fork: bool) -> Value {
+    let (id, name) = if is_fork { (2, "other/agent") } else { (1, REPOSITORY) };
+    let object =
+        json!({ "name": "agent", "full_name": name, "owner": user(hub), "fork": is_fork, "default_branch": "main" });
+    let object = fill(object, "description homepage language license", Value::Null);
+    let object =
+        fill(object, "private archived disabled has_downloads has_issues has_pages has_projects has_wiki", false);
+    let object = fill(object, "forks forks_count open_issues open_issues_count size stargazers_count", 0);
+    let object = fill(fill(object, "watchers watchers_count", 0), "created_at updated_at pushed_at", TIME);
+    resource(hub, id, REPOSITORY_LINKS, object)
+}
+
+pub fn head_label(pull: &Pull) -> String {
+    format!("{}:{}", if pull.from_fork { "other" } else { "acme" }, pull.branch)
+}
+
+pub fn listed_pull(hub: &Hub, pull: &Pull) -> Value {
+    let side = |label: String, branch: &str, sha: &str, is_fork| json!({ "label": label, "ref": branch, "sha": sha, "user": user(hub), "repo": repository(hub, is_fork) });
+    let links = "comments commits statuses html issue review_comments review_comment self";
+    let object = json!({
+        "number": pull.number,
+        "title": pull.title,
+        "body": (!pull.body.is_empty()).then_some(&pull.body),
+        "state": if pull.open { "open" } else { "closed" },
+        "draft": pull.draft,
+        "locked": false,
+        "closed_at": (!pull.open).then_some(TIME),
+        "merged_at": pull.merged.then_some(TIME),
+        "html_url": format!("{}/pull/{}", hub.clone_url(), pull.number),
+        "head": side(head_label(pull), &pull.branch, &pull.sha, pull.from_fork),
+        "base": side(format!("acme:{}", pull.base), &pull.base, &"0".repeat(40), false),
+        "labels": labels(hub, pull),
+        "user": user(hub),
+        "author_association": "NONE",
+        "_links": fill(json!({}), links, json!({ "href": hub.api_url() })),
+    });
+    let object = fill(object, "assignee milestone auto_merge merge_commit_sha", Value::Null);
+    resource(hub, pull.number, PULL_LINKS, fill(object, "created_at updated_at", TIME))
+}
+
+pub fn pull(hub: &Hub, pull: &Pull) -> Value {
+    let object = fill(listed_pull(hub, pull), "additions changed_files comments commits deletions review_comments", 0);
+    let object = fill(fill(object, "mergeable merged_by", Value::Null), "mergeable_state", "unknown");
+    fill(fill(object, "merged", pull.merged), "maintainer_can_modify", false)
+}
+
+pub fn labels(hub: &Hub, pull: &Pull) -> Value {
+    let label = |name| {
+        let object = json!({ "name": name, "description": "", "color": "ededed", "default": false });
+        resource(hub, 1, "", fill(object, "archived_at archived_by", Value::Null))
+    };
+    pull.labels.iter().map(label).collect()
+}
+
+pub fn comment(hub: &Hub, text: &str) -> Value {
+    resource(hub, 1, "html issue", fill(json!({ "body": text, "user": user(hub) }), "created_at updated_at", TIME))
+}
