@@ -1,20 +1,40 @@
 //! Telling the operator. A failure here is a warning, since the state has already been saved.
 
+mod channel;
+mod format;
+mod post;
 mod script;
 
 use std::path::Path;
 
 use crate::change::FileEdit;
+use crate::console;
 use crate::date::Date;
+use crate::http::Client;
 use crate::problem::{Problem, Problems};
 use crate::repo::{RepoPath, Snapshot};
+use crate::settings::Settings;
 
 const FOLDER: &str = ".pending-notify-temp";
 
-pub fn send(root: &Path, _settings: &crate::settings::Settings, job: &str, today: Date, text: &str) -> Problems {
+/// `./notify` posts to the same channels as we do, so they are ours only if it was never started.
+pub fn send(root: &Path, settings: &Settings, job: &str, today: Date, text: &str) -> Problems {
     let mut problems = Problems::default();
     let path = RepoPath::fixed(format!("{FOLDER}/{job}-{today}.md"));
-    problems.tolerate(write_pending(root, &path, text).and_then(|()| script::run(root, &path, text)));
+    let written = problems.tolerate(write_pending(root, &path, text)).is_some();
+    if written
+        && settings.notify.script
+        && let Some(Some(script)) = problems.tolerate(script::start(root, &path, text))
+    {
+        problems.tolerate(script.wait(settings.notify.timeout()));
+        return problems;
+    }
+    for channel in settings.notify.channels() {
+        let Some(Some(post)) = problems.tolerate(channel::prepare(channel, text)) else { continue };
+        if problems.tolerate(post.send(&Client::new(settings.notify.timeout(), settings.limits))).is_some() {
+            console::note(&format!("Notified by {channel}."));
+        }
+    }
     problems
 }
 
