@@ -63,7 +63,9 @@ enum Command {
     Testimonials(testimonials::Args),
     Judge(judge::Args),
     Demo(demo::Args),
-    Action(action::Args),
+    /// Run the command that the inputs of the GitHub Action name
+    #[command(hide = true)]
+    Action,
     /// Print the JSON Schema of the settings file
     Schema,
 }
@@ -82,7 +84,7 @@ impl Command {
             Self::Testimonials(args) => testimonials::run(args, context),
             Self::Judge(args) => judge::run(args, context),
             Self::Demo(args) => demo::run(args, context),
-            Self::Action(args) => action::run(args, context),
+            Self::Action => Err(Problem::error("the action cannot run itself", "name another `command`").into()),
             Self::Schema => {
                 let schema = schemars::schema_for!(Settings);
                 Output::new(&serde_json::json!({ "schema": schema }), serde_json::to_string_pretty(&schema)?)
@@ -136,6 +138,9 @@ fn parse_day(typed: &str) -> Result<Date, String> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    if matches!(cli.command, Command::Action) {
+        return action::main();
+    }
     let result = Context::new(&cli.global).and_then(|context| cli.command.run(&context));
     output::finish(result, cli.global.format)
 }

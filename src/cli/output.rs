@@ -21,7 +21,7 @@ pub enum Format {
 #[derive(Debug, Default)]
 pub struct Output {
     fields: Map<String, Value>,
-    text: String,
+    pub text: String,
     /// Markdown for a job summary. Without it, the summary shows the text.
     pub summary: Option<String>,
     /// Any error among these makes the exit code 1.
@@ -58,7 +58,7 @@ impl Output {
         self
     }
 
-    fn failure(error: anyhow::Error) -> Self {
+    pub fn failure(error: anyhow::Error) -> Self {
         let problems = match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
             (Some(problems), _) => problems.iter().cloned().collect(),
             (_, Some(problem)) => vec![problem.clone()],
@@ -97,7 +97,7 @@ pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {
     let output = result.unwrap_or_else(Output::failure);
     output.problems.iter().for_each(console::report);
     let printed = match format {
-        Format::Json => console::print(&format!("{:#}", output.json())),
+        Format::Json => console::print_json(&output.json()),
         Format::Text if output.text.is_empty() => Ok(()),
         Format::Text => console::print(&output.text),
     };
