@@ -1,0 +1,1 @@
+//! Why each article counted for a tracker, or did not.
