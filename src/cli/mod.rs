@@ -137,6 +137,9 @@ fn parse_day(typed: &str) -> Result<Date, String> {
 }
 
 pub fn main() -> ExitCode {
+    if judge::is_hook() {
+        return judge::hook_main();
+    }
     let cli = Cli::parse();
     if matches!(cli.command, Command::Action) {
         return action::main();

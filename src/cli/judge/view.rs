@@ -1,0 +1,94 @@
+//! The judge's results as JSON, as text and as a job summary.
+
+use serde::Serialize;
+
+use crate::cli::Output;
+use crate::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
+use crate::deliver::Delivered;
+use crate::judge::{Answer, Hearing, Reasoned, Skipped, Status};
+use crate::markdown::escape;
+use crate::text::{counted, one_line};
+
+#[derive(Serialize)]
+struct Findings<'a> {
+    /// The furthest that any session came.
+    #[serde(flatten)]
+    status: Status,
+    judgments: Vec<Row<'a>>,
+    appended: usize,
+    skipped: Skipped,
+    sessions: &'a [Hearing],
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    reasoned: &'a Reasoned,
+    session_id: Option<&'a str>,
+    model: &'a str,
+}
+
+pub fn output(hearings: &[Hearing], delivered: Delivered<usize>) -> anyhow::Result<Output> {
+    let Delivered { findings: appended, receipt, warnings } = delivered;
+    let status = hearings.iter().map(|hearing| hearing.status).max().unwrap_or(Status::EMPTY_INPUT);
+    let mut findings =
+        Findings { status, judgments: Vec::new(), appended, skipped: Skipped::default(), sessions: hearings };
+    for hearing in hearings {
+        let (session_id, model) = (hearing.session.session_id.as_deref(), hearing.model.as_str());
+        findings.judgments.extend(hearing.judgments.iter().map(|reasoned| Row { reasoned, session_id, model }));
+        findings.skipped += hearing.skipped;
+    }
+    let summary = summary(&findings);
+    Ok(Output::delivered(Delivered { findings, receipt, warnings }, text)?.with_summary(summary))
+}
+
+fn text(findings: &Findings<'_>) -> String {
+    let is_told = |hearing: &&Hearing| findings.sessions.len() == 1 || hearing.status != Status::EMPTY_INPUT;
+    findings.sessions.iter().filter(is_told).map(session_text).chain([totals(findings)]).collect::<Vec<_>>().join("\n")
+}
+
+fn session_text(hearing: &Hearing) -> String {
+    let answer = |answer: Answer| match answer {
+        Answer::Yes => paint(GOOD, answer),
+        Answer::No => paint(BAD, answer),
+        Answer::Unknown => paint(WARY, answer),
+    };
+    let row = |Reasoned { judgment, why }: &Reasoned| {
+        let (applied, completed) = (answer(judgment.applied), answer(judgment.completed));
+        vec![judgment.skill.to_string(), applied, completed, judgment.confidence.to_string(), paint(DIM, why)]
+    };
+    let rows: Vec<_> = hearing.judgments.iter().map(row).collect();
+    let outcome = match hearing.status {
+        Status::Ok => console::table(&["skill", "applied", "completed", "confidence", "why"], &rows),
+        Status::EmptyInput { .. } => "empty-input: no skill was selected.\n".to_owned(),
+        Status::NoEvidence { .. } => "no-evidence: the transcript shows nothing to judge.\n".to_owned(),
+        Status::BudgetExceeded { used, budget } => format!("budget-exceeded: {used} tokens of {budget}.\n"),
+        Status::ModelFailed => "model-failed: nothing was recorded for this session.\n".to_owned(),
+    };
+    let evidence = hearing.evidence.as_ref().map(|evidence| format!("{evidence}\n")).unwrap_or_default();
+    format!("{}\n{evidence}{outcome}", paint(BOLD, one_line(&hearing.transcript)))
+}
+
+fn totals(findings: &Findings<'_>) -> String {
+    let (judgments, sessions) =
+        (counted(findings.judgments.len(), "judgment"), counted(findings.sessions.len(), "session"));
+    let skipped = match findings.skipped.damaged() + findings.skipped.unknown_type {
+        0 => String::new(),
+        all => format!(" Skipped {}, {} of an unknown type.", counted(all, "record"), findings.skipped.unknown_type),
+    };
+    format!("{judgments} in {sessions}, {} new.{skipped}", findings.appended)
+}
+
+fn summary(findings: &Findings<'_>) -> String {
+    let row = |Row { reasoned: Reasoned { judgment, why }, model, .. }: &Row<'_>| {
+        let (skill, model) = (escape::code(judgment.skill.as_str()), escape::code(model));
+        format!(
+            "| {skill} | {} | {} | {} | {model} | {why} |\n",
+            judgment.applied, judgment.completed, judgment.confidence
+        )
+    };
+    let rows: String = findings.judgments.iter().map(row).collect();
+    let header = "| Skill | Applied | Completed | Confidence | Judge | Why |\n|---|---|---|--:|---|---|\n";
+    let table = if rows.is_empty() { rows } else { format!("\n{header}{rows}") };
+    format!("## Skill judgments\n\n{} They are advice, and never affect a verdict.\n{table}", totals(findings))
+}
