@@ -1,9 +1,40 @@
+use serde::Serialize;
+
 use super::{Context, Output};
+use crate::problem::{Problem, Problems, Severity};
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+use crate::text::counted;
 
-/// The `check` command
+/// Validate the state files and settings, and report every problem at once; changes nothing
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  signal-verdict check
+  signal-verdict check --strict    Fail on warnings too")]
+pub struct Args {
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Output> {
-    anyhow::bail!("`check` is not built yet")
+#[derive(Serialize)]
+struct Counts {
+    errors: usize,
+    warnings: usize,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
+    let (snapshot, mut found) = (Snapshot::working_tree(&context.root)?, Problems::default());
+    // Broken settings must not hide what is wrong with the other files.
+    let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
+    let snapshot = snapshot.with_limits(settings.limits);
+    crate::verdict::check(&snapshot, &settings, context.today, &mut found);
+    let mut problems = Problems::default();
+    problems.extend(found.into_iter().map(|problem| if args.strict { Problem { severity: Severity::Error, ..problem } } else { problem }));
+    let counts = Counts { errors: problems.count(Severity::Error), warnings: problems.count(Severity::Warning) };
+    let text = match counts {
+        Counts { errors: 0, warnings: 0 } => "No problems.".to_owned(),
+        Counts { errors, warnings } => format!("{}, {}.", counted(errors, "error"), counted(warnings, "warning")),
+    };
+    Ok(Output::new(&counts, text)?.with_problems(problems))
 }

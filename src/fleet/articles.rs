@@ -84,6 +84,14 @@ impl Shelf {
     }
 }
 
+/// The day of the oldest article of any kind, up to `today`.
+pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date) -> Option<Date> {
+    // Loading the shelf reports the same problems.
+    let problems = &mut Problems::default();
+    let articles = dated(snapshot, candidates(snapshot, settings, Period::until(today), problems), settings, problems);
+    articles.first().map(|(date, _)| *date).filter(|date| *date <= today)
+}
+
 /// The Markdown files that are dated in `period` by name, or not dated by name at all.
 fn candidates(snapshot: &Snapshot, settings: &Settings, period: Period, problems: &mut Problems) -> BTreeSet<RepoPath> {
     let wanted = |name: &str| {

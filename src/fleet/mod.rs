@@ -9,7 +9,7 @@ mod runs;
 mod schedule;
 mod skills;
 
-pub use articles::{Article, Audience, Shelf};
+pub use articles::{Article, Audience, Shelf, first_article_date};
 pub use cron::Cron;
 pub use logs::{LOG_FOLDER, Log, LogSection, log_files};
 pub use name::SkillName;

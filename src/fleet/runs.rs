@@ -67,9 +67,9 @@ impl RunRecords {
     }
 
     /// The most successful runs that either file shows.
-    pub fn successes(&self, skill: &SkillName) -> u64 {
+    pub fn successes(&self, skill: &SkillName, until: Date) -> u64 {
         let counted = self.counts.get(skill).map_or(0, RunCounts::successes);
-        counted.max(self.usage.get(skill).map_or(0, |runs| runs.len() as u64))
+        counted.max(self.usage.get(skill).map_or(0, |runs| runs.iter().filter(|run| run.date <= until).count() as u64))
     }
 }
 

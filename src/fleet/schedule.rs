@@ -41,7 +41,7 @@ impl Schedules {
         Ok(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))?.map(Self::parse).unwrap_or_default())
     }
 
-    fn parse(file: Document) -> Self {
+    pub fn parse(file: Document) -> Self {
         let text = file.text();
         // The last of two entries with one name wins, as it does in the scheduler.
         let entries = members(text, "skills").map(|member| (member.name.clone(), member.entry(text))).collect();

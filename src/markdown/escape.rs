@@ -39,6 +39,16 @@ pub fn code(untrusted: &str) -> String {
     format!("{fence}{padding}{line}{padding}{fence}")
 }
 
+/// For a sentence of ours that quotes other people's words: plain ones stay prose, and the rest become [`code`].
+pub fn inert(sentence: &str) -> String {
+    let is_plain = |word: &str| {
+        let bare = word.trim_matches(|c| ".,;:()“”\"".contains(c));
+        bare.chars().all(|c| c.is_alphanumeric() || "'’%$-".contains(c)) && !bare.to_lowercase().starts_with("gh-")
+    };
+    let line = one_line(sentence);
+    line.split(' ').map(|word| if is_plain(word) { word.to_owned() } else { code(word.trim_matches('`')) }).collect::<Vec<_>>().join(" ")
+}
+
 /// A URL that cannot end its own link.
 pub fn url(address: &str) -> String {
     percent_encode(address, |c| c.is_whitespace() || c.is_control() || "()<>[]\\\"`|".contains(c))

@@ -196,3 +196,12 @@ impl Reader<'_> {
         }
     }
 }
+
+impl Item {
+    /// The item's indentation and list marker, with the spaces after it.
+    pub fn marker<'a>(&self, text: &'a str) -> &'a str {
+        let head = &text[self.head.clone()];
+        let after = head.trim_start().trim_start_matches(|c: char| !c.is_whitespace()).trim_start_matches([' ', '\t']);
+        &head[..head.len() - after.len()]
+    }
+}

@@ -59,7 +59,7 @@ impl<'a> Splices<'a> {
         for edit in &self.edits {
             text.push_str(source.get(copied..edit.span.start).unwrap_or_default());
             copied = copied.max(edit.span.end);
-            if edit.start != Start::Anywhere && !text.is_empty() {
+            if edit.start != Start::Anywhere && !text.is_empty() && !edit.text.is_empty() {
                 let endings = &text[text.trim_end_matches(['\r', '\n']).len()..];
                 let wanted: usize = if edit.start == Start::AfterBlankLine { 2 } else { 1 };
                 let missing = wanted.saturating_sub(endings.replace("\r\n", "\n").len());

@@ -1,0 +1,81 @@
+//! What the weekly runs would have said: the same rules, replayed for each Monday from a blank ledger.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::ledger::{Ledger, Status, Tracker};
+use super::survey::Survey;
+use super::week::{Run, Score};
+use crate::change::Reviews;
+use crate::date::{Date, Period, days_after, days_before, monday_of};
+use crate::fleet::{SkillName, first_article_date};
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+#[derive(Serialize)]
+pub struct Backtest {
+    pub weeks: Vec<PastWeek>,
+    /// As after the last week, with the citations of all weeks.
+    pub trackers: Vec<Score>,
+    /// The tracker file as the runs would have left it.
+    #[serde(skip)]
+    pub ledger: Ledger,
+    #[serde(skip)]
+    pub survey: Survey,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PastWeek {
+    pub date: Date,
+    pub cited: Vec<SkillName>,
+    pub uncited: Vec<SkillName>,
+    /// The statuses that changed in this week.
+    pub verdicts: BTreeMap<SkillName, Status>,
+}
+
+/// Which Mondays to replay.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    /// By default, the day after the earliest First Run.
+    pub from: Option<Date>,
+    /// By default today, or the Monday after the repository's last article or log.
+    pub to: Option<Date>,
+    pub today: Date,
+}
+
+impl Backtest {
+    pub fn run(snapshot: &Snapshot, settings: &Settings, ledger: &Ledger, span: Span, problems: &mut Problems) -> Result<Self, Problems> {
+        let mut ledger = ledger.blank();
+        let to = span.to.map_or(span.today, |to| to.min(span.today));
+        let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
+        let start = first_run.or_else(|| first_article_date(snapshot, settings, to)).unwrap_or(to);
+        let survey = Survey::take(snapshot, settings, &ledger, Period::new(start, to), problems)?;
+        let last_activity = survey.shelf.articles.last().map(|article| article.date).max(survey.shelf.logs.last().map(|log| log.date));
+        let to = if span.to.is_some() { to } else { to.min(days_after(last_activity.unwrap_or(to), 6)) };
+        let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
+        let (mut weeks, mut scores) = (Vec::new(), BTreeMap::<SkillName, Score>::new());
+        for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
+            let run = Run::new(&ledger, settings, date);
+            if run.is_too_early(&survey) {
+                weeks.push(PastWeek { date, cited: Vec::new(), uncited: Vec::new(), verdicts: BTreeMap::new() });
+                continue;
+            }
+            let week = run.score(&survey, &Reviews::new());
+            week.advance(&mut ledger);
+            let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
+            weeks.push(PastWeek { date, cited: week.entry.cited, uncited: week.entry.uncited, verdicts });
+            for mut score in week.scores {
+                if let Some(mut earlier) = scores.remove(&score.name) {
+                    earlier.citations.append(&mut score.citations);
+                    score.citations = earlier.citations;
+                }
+                scores.insert(score.name.clone(), score);
+            }
+        }
+        let reviewed = ledger.trackers.iter().filter(|tracker| tracker.is_reviewed_on(to));
+        let trackers = reviewed.map(|tracker| scores.remove(&tracker.name).unwrap_or_else(|| Score::unscored(tracker))).collect();
+        Ok(Self { weeks, trackers, ledger, survey })
+    }
+}

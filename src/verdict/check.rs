@@ -1,0 +1,36 @@
+//! Every problem in the files that a verdict reads, found at once.
+
+use super::state::{PATH, TrackerFile};
+use crate::date::{Date, Period};
+use crate::fleet::{Fleet, RunRecords, Shelf};
+use crate::problem::{Problem, Problems};
+use crate::repo::{RepoPath, Snapshot};
+use crate::settings::{self, Settings};
+use crate::text::{did_you_mean, nearest};
+
+pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
+    let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
+    if matches!(document, Some(None)) {
+        problems.push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
+    }
+    let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
+    let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
+    let fleet = Fleet::load(snapshot, &names, problems);
+    if let Some(file) = &file {
+        problems.keep(file.admit(today));
+        problems.extend(file.stray_names(&fleet.schedules));
+        problems.extend(settings.trackers.keys().filter(|name| !names.contains(name)).map(|name| {
+            let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));
+            let remedy = did_you_mean(suggestion, "add its row, or run `signal-verdict init`");
+            Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)
+        }));
+    }
+    RunRecords::load(snapshot, today, problems);
+    let shelf = Shelf::load(snapshot, settings, &fleet.skills, Period::until(today), problems);
+    for article in shelf.outward() {
+        problems.tolerate(snapshot.content(&article.path));
+    }
+    if !settings.articles.outward.is_empty() && shelf.outward().next().is_none() {
+        problems.push(Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH));
+    }
+}

@@ -1,0 +1,1 @@
+//! Writes a ready tracker file from what the repository holds.

@@ -1,0 +1,131 @@
+//! The text of a pull request: the case for it, in one screen.
+
+use super::Case;
+use super::dependents::Dependents;
+use crate::date::{Period, days_before};
+use crate::fleet::{Cron, SkillName};
+use crate::markdown::escape::code;
+use crate::settings;
+use crate::text::{counted, list, list_with_more, shorten};
+use crate::verdict::ledger::Tracker;
+use crate::verdict::queue::{Advice, Demotion, Stage, Step};
+use crate::verdict::render::article_link;
+use crate::verdict::survey::strongest;
+use crate::verdict::week::Run;
+
+const MOST_KEYWORDS: usize = 20;
+const MOST_MISSES: usize = 3;
+const MOST_DEPENDENTS: usize = 12;
+
+pub fn render(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, step: Step) -> String {
+    let name = &tracker.name;
+    let parts = match step {
+        Step::Demote => {
+            let trial = Run::new(case.ledger, case.given.settings, case.given.today).trial(tracker);
+            vec![
+                format!("No outward article has cited `{name}`{}. This changes its `schedule` in `aeon.yml`, and nothing else.", since(trial)),
+                facts(case, tracker, demotion, trial),
+                nearest_misses(case, name, trial),
+                dependents(case, name),
+                your_call(name, "run it monthly. If it is cited again, another pull request restores today's schedule"),
+            ]
+        }
+        Step::Disable => vec![
+            format!("`{name}` was demoted on {}, and three more months have passed with no citation. This sets its `enabled` to `false` in `aeon.yml`, and nothing else.", demotion.since),
+            facts(case, tracker, demotion, None),
+            nearest_misses(case, name, Some(Period::until(case.given.today))),
+            dependents(case, name),
+            your_call(name, "stop running it"),
+        ],
+        Step::Restore => {
+            let reason = if case.is_pinned(name) { " is pinned".to_owned() } else { format!(" passes again{}", latest_citation(case, name).unwrap_or_default()) };
+            let schedule = match &demotion.advice {
+                Advice::Edit { from, .. } => format!("- Its schedule goes back to {}.\n", code(from)),
+                Advice::Note(_) => String::new(),
+            };
+            let enabled = if demotion.stage(Step::Disable) == Some(Stage::Done) { "- It is enabled again.\n" } else { "" };
+            vec![
+                format!("`{name}`{reason}. This undoes its demotion of {} in `aeon.yml`.", demotion.since),
+                format!("{schedule}{enabled}").trim_end().to_owned(),
+                "**Merge** to restore it. **Close** to leave it as it is: this will not be proposed again.".to_owned(),
+            ]
+        }
+    };
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+/// `: it is cited in ARTICLE: EXCERPT`, from the newest week that cited it.
+pub fn latest_citation(case: Case<'_>, name: &SkillName) -> Option<String> {
+    let day = case.ledger.entries.iter().rev().find_map(|entry| entry.cited_on(name))?;
+    let best = strongest(case.survey.citations(name, Period::new(days_before(day, 7), case.given.today)))?;
+    Some(format!(": it is cited in {}, {}", article_link(case.given.web, best), code(&shorten(&best.excerpt, 200))))
+}
+
+fn since(trial: Option<Period>) -> String {
+    trial.filter(|trial| trial.from > crate::date::Date::MIN).map(|trial| format!(" since {}", trial.from)).unwrap_or_default()
+}
+
+fn facts(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<Period>) -> String {
+    let (name, mut rows) = (&tracker.name, Vec::new());
+    if let Some(trial) = trial {
+        let chances: Vec<_> = case.survey.chances(name, trial).collect();
+        let from = tracker.first_run.map_or_else(|| chances.first().map_or(trial.to, |article| article.date), |_| trial.from);
+        rows.push(("Period", format!("{from} to {}", trial.to)));
+        rows.push(("Searched", counted(chances.len(), "outward article")));
+    }
+    rows.push(("Weeks cited", format!("{} of {}", tracker.standing.citation_weeks, tracker.standing.total_weeks)));
+    let keywords: Vec<String> = tracker.keywords.iter().map(|keyword| code(&shorten(keyword, 80))).collect();
+    rows.push(("Keywords", list_with_more(&keywords, MOST_KEYWORDS)));
+    let current = case.survey.fleet.schedules.get(name).map_or("", |entry| &entry.schedule);
+    let runs = |schedule: &str| Cron::parse(schedule).map_or(0.0, |cron| cron.runs_a_month());
+    let after = match &demotion.advice {
+        Advice::Edit { to, .. } if demotion.awaits(Step::Demote) => {
+            rows.push(("Schedule", format!("{} → {}", code(current), code(to))));
+            runs(to)
+        }
+        _ => 0.0,
+    };
+    rows.push(("Runs a month", format!("{} → {}", rounded(runs(current)), rounded(after))));
+    rows.iter().fold("| | |\n|---|---|".to_owned(), |table, (label, value)| format!("{table}\n| {label} | {value} |"))
+}
+
+fn rounded(runs: f64) -> String {
+    format!("{runs:.*}", usize::from(runs < 10.0)).replace(".0", "")
+}
+
+fn nearest_misses(case: Case<'_>, name: &SkillName, period: Option<Period>) -> String {
+    let Some(period) = period else { return String::new() };
+    let mut misses: Vec<_> = case.survey.evidence(name, period).iter().filter(|evidence| !evidence.counted).collect();
+    misses.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    if misses.is_empty() {
+        return "**Nearest misses:** none. No keyword, and no fact from its output, came up.".to_owned();
+    }
+    let line = |miss: &&crate::verdict::evidence::Evidence| {
+        format!("\n- {}: {} — {}", article_link(case.given.web, miss), code(&shorten(&miss.excerpt, 160)), crate::markdown::escape::inert(&miss.why))
+    };
+    let lines: String = misses.iter().take(MOST_MISSES).map(line).collect();
+    format!("**Nearest misses**, too weak to count (`signal-verdict explain {name}` shows all {}):{lines}", misses.len())
+}
+
+fn dependents(case: Case<'_>, name: &SkillName) -> String {
+    let Dependents { chains, readers, delivers_by_chat } = Dependents::of(name, case.survey);
+    let quoted = |names: &[SkillName]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>();
+    let chains = match chains.as_slice() {
+        [] => "No chain runs it.".to_owned(),
+        chains => format!("Chains that run it, which this edit does not stop: {}.", list(&quoted(chains))),
+    };
+    let readers = match readers.as_slice() {
+        [] => "No enabled skill names its output.".to_owned(),
+        readers => format!("Enabled skills that name its output: {}.", list_with_more(&quoted(readers), MOST_DEPENDENTS)),
+    };
+    let chat = if delivers_by_chat { "It also delivers by chat, so someone may read it there." } else { "It shows no sign of delivering by chat." };
+    format!("**Other uses**\n- {chains}\n- {readers}\n- {chat}")
+}
+
+fn your_call(name: &SkillName, effect: &str) -> String {
+    format!(
+        "**Your call**\n- **Merge** to {effect}.\n- **Close** to decline. This will not be reopened.\n\
+         - **Pin** it so that it is never demoted: add `trackers: {{ {name}: {{ pinned: true }} }}` to `{}`.",
+        settings::PATH
+    )
+}

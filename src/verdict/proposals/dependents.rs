@@ -1,0 +1,52 @@
+//! Who else may be using a tracker that no article cites.
+
+use std::collections::BTreeSet;
+
+use crate::fleet::SkillName;
+use crate::text::split_lines;
+use crate::verdict::survey::Survey;
+
+pub struct Dependents {
+    pub chains: Vec<SkillName>,
+    /// Enabled skills whose instructions name one of its output files.
+    pub readers: Vec<SkillName>,
+    pub delivers_by_chat: bool,
+}
+
+impl Dependents {
+    pub fn of(name: &SkillName, survey: &Survey) -> Self {
+        let own = survey.shelf.articles.iter().filter(|article| article.owner.as_ref() == Some(name) && !article.family.is_empty());
+        let mut families: BTreeSet<&str> = own.map(|article| article.family.as_str()).collect();
+        families.insert(name.as_str());
+        let reads = |instructions: &str| families.iter().any(|family| names_output(instructions, family));
+        let readers = survey.fleet.skills.iter().filter(|(other, skill)| *other != name && skill.enabled && reads(&skill.instructions));
+        Self {
+            chains: survey.fleet.schedules.chains_with(name),
+            readers: readers.map(|(other, _)| other.clone()).collect(),
+            delivers_by_chat: delivers_by_chat(name, survey),
+        }
+    }
+}
+
+/// Whether `text` holds `family.md`, or `family-` followed by a date or a stand-in for one.
+fn names_output(text: &str, family: &str) -> bool {
+    text.match_indices(family).any(|(at, _)| {
+        let after = &text[at + family.len()..];
+        let dated = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(['*', '$', '{', '<', '2', 'Y', 'D', '[']));
+        (dated || after.starts_with(".md")) && !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-')
+    })
+}
+
+fn delivers_by_chat(name: &SkillName, survey: &Survey) -> bool {
+    let instructions = survey.fleet.skills.get(name).map_or("", |skill| &skill.instructions);
+    let says_sent = |line: &str| {
+        let line = line.to_lowercase();
+        let has = |cues: &[&str]| line.split(|c: char| !c.is_alphabetic()).any(|word| cues.contains(&word));
+        line.contains("notif") && has(&["sent", "yes"]) && !has(&["no", "not", "skipped", "none", "false"])
+    };
+    let sections = survey.shelf.logs.iter().rev().flat_map(|log| {
+        log.sections.iter().filter(|section| section.skill.as_ref() == Some(name)).map(|section| &log.text[section.span.clone()])
+    });
+    ["./notify", "sends_notifications"].iter().any(|mark| instructions.contains(mark))
+        || sections.flat_map(split_lines).any(|(_, line)| says_sent(line))
+}

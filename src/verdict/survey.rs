@@ -1,0 +1,63 @@
+//! Everything that scoring needs from the repository, read once for a period.
+
+use super::evidence::{Evidence, Findings, LEAD_DAYS, Search};
+use super::ledger::Ledger;
+use crate::date::{Date, Period};
+use crate::fleet::{Article, Fleet, RunRecords, Shelf, SkillName};
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+pub struct Survey {
+    pub fleet: Fleet,
+    pub shelf: Shelf,
+    pub findings: Findings,
+    pub runs: RunRecords,
+    /// The day of some article, outward or not. It is the first of all, or else before the period.
+    pub published_by: Option<Date>,
+}
+
+impl Survey {
+    pub fn take(snapshot: &Snapshot, settings: &Settings, ledger: &Ledger, period: Period, problems: &mut Problems) -> Result<Self, Problems> {
+        let fleet = Fleet::load(snapshot, &ledger.names(), problems);
+        let shelf = Shelf::load(snapshot, settings, &fleet.skills, period.with_lead(LEAD_DAYS), problems);
+        problems.stop_on_error()?;
+        let search = Search { snapshot, settings, skills: &fleet.skills, shelf: &shelf, subjects: &ledger.subjects(), period };
+        let findings = search.run(problems);
+        let runs = RunRecords::load(snapshot, period.to, problems);
+        let published_by = match shelf.articles.first() {
+            Some(first) if first.date <= period.from => Some(first.date),
+            first if !ledger.entries.is_empty() => first.map(|article| article.date),
+            _ => crate::fleet::first_article_date(snapshot, settings, period.to),
+        };
+        Ok(Self { fleet, shelf, findings, runs, published_by })
+    }
+
+    pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
+        within(&self.shelf.articles, period, |article| article.date).iter().filter(|article| article.is_outward())
+    }
+
+    /// The articles of `period` that could have cited `name`.
+    pub fn chances(&self, name: &SkillName, period: Period) -> impl Iterator<Item = &Article> {
+        self.outward_in(period).filter(move |article| article.can_cite(name))
+    }
+
+    /// Each article's strongest evidence, counted or not.
+    pub fn evidence(&self, name: &SkillName, period: Period) -> &[Evidence] {
+        self.findings.by_tracker.get(name).map_or(&[], |all| within(all, period, |evidence| evidence.date))
+    }
+
+    pub fn citations(&self, name: &SkillName, period: Period) -> impl Iterator<Item = &Evidence> {
+        self.evidence(name, period).iter().filter(|evidence| evidence.counted)
+    }
+}
+
+fn within<T>(oldest_first: &[T], period: Period, date: impl Fn(&T) -> Date) -> &[T] {
+    let from = &oldest_first[oldest_first.partition_point(|item| date(item) < period.from)..];
+    &from[..from.partition_point(|item| date(item) <= period.to)]
+}
+
+/// The strongest evidence, and of equals the earliest.
+pub fn strongest<'a>(evidence: impl IntoIterator<Item = &'a Evidence>) -> Option<&'a Evidence> {
+    evidence.into_iter().min_by(|a, b| b.strength.total_cmp(&a.strength))
+}
