@@ -26,6 +26,9 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     }
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
-    let backtest = Backtest::run(&snapshot, &settings, &file.ledger, Span { from, to, today: context.today }, &mut problems)?;
-    Ok(Output::new(&backtest, terminal::backtest(&backtest))?.with_summary(summary::backtest(&backtest)).with_problems(problems))
+    let backtest =
+        Backtest::run(&snapshot, &settings, &file.ledger, Span { from, to, today: context.today }, &mut problems)?;
+    Ok(Output::new(&backtest, terminal::backtest(&backtest))?
+        .with_summary(summary::backtest(&backtest))
+        .with_problems(problems))
 }

@@ -30,7 +30,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let snapshot = snapshot.with_limits(settings.limits);
     crate::verdict::check(&snapshot, &settings, context.today, &mut found);
     let mut problems = Problems::default();
-    problems.extend(found.into_iter().map(|problem| if args.strict { Problem { severity: Severity::Error, ..problem } } else { problem }));
+    problems.extend(
+        found
+            .into_iter()
+            .map(|problem| if args.strict { Problem { severity: Severity::Error, ..problem } } else { problem }),
+    );
     let counts = Counts { errors: problems.count(Severity::Error), warnings: problems.count(Severity::Warning) };
     let text = match counts {
         Counts { errors: 0, warnings: 0 } => "No problems.".to_owned(),

@@ -1,9 +1,67 @@
+//! The main job on an embedded example.
+
+use include_dir::{Dir, include_dir};
+
 use super::{Context, Output};
+use crate::change::{Decision, Given, Job};
+use crate::console::{BOLD, DIM, paint};
+use crate::date::Date;
+use crate::deliver::disk;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+use crate::text::counted;
+use crate::verdict::render::terminal;
+use crate::verdict::{Verdict, Weekly};
 
-/// The `demo` command
+static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
+const FIRST_MONDAY: &str = "2026-04-06";
+const WEEKS: usize = 6;
+
+/// Run on a built-in example in a temporary repository; needs no set-up and sends nothing
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  signal-verdict demo
+  signal-verdict demo beats")]
+pub struct Args {
+    /// The check to show
+    #[arg(value_enum, default_value_t = Check::Verdict)]
+    check: Check,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Output> {
-    anyhow::bail!("`demo` is not built yet")
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Check {
+    Verdict,
+}
+
+pub fn run(args: Args, _: &Context) -> anyhow::Result<Output> {
+    match args.check {
+        Check::Verdict => verdict(),
+    }
+}
+
+fn verdict() -> anyhow::Result<Output> {
+    let folder = tempfile::tempdir()?;
+    let root = folder.path();
+    git2::Repository::init(root)?;
+    EXAMPLE.extract(root)?;
+    let (mut last, mut message, mut trackers) = (Verdict::default(), None, Vec::new());
+    for monday in FIRST_MONDAY.parse::<Date>()?.iter_weeks().take(WEEKS) {
+        let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
+        // Not through delivery, which would post the example to any chat in the environment.
+        let Decision { findings, changes, .. } = Weekly.decide(Given::offline(&snapshot, &settings, monday))?;
+        disk::write_all(root, &changes.edits)?;
+        trackers = crate::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
+        (last, message) = (findings, changes.message.map(|message| message.text));
+    }
+    let heading = |text: &str| paint(BOLD, text);
+    let quoted: String =
+        message.iter().flat_map(|text| text.lines()).map(|line| format!("{} {line}\n", paint(DIM, "│"))).collect();
+    let text = [
+        heading(&format!("An agent that writes about shipping, and {} of its trackers", counted(WEEKS, "weekly run"))),
+        terminal::grid(&last.ledger, &trackers),
+        format!("{}\n{}", heading("The best evidence"), terminal::evidence(&trackers).trim_end()),
+        format!("{}\n{}", heading(&format!("The message of {}", last.date)), quoted.trim_end()),
+        "In your own repository, start with `signal-verdict init`.".to_owned(),
+    ];
+    Output::new(&last, text.join("\n\n"))?.with_fields(&serde_json::json!({ "notification": message }))
 }

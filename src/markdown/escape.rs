@@ -46,7 +46,10 @@ pub fn inert(sentence: &str) -> String {
         bare.chars().all(|c| c.is_alphanumeric() || "'’%$-".contains(c)) && !bare.to_lowercase().starts_with("gh-")
     };
     let line = one_line(sentence);
-    line.split(' ').map(|word| if is_plain(word) { word.to_owned() } else { code(word.trim_matches('`')) }).collect::<Vec<_>>().join(" ")
+    line.split(' ')
+        .map(|word| if is_plain(word) { word.to_owned() } else { code(word.trim_matches('`')) })
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A URL that cannot end its own link.

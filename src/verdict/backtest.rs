@@ -46,16 +46,23 @@ pub struct Span {
 }
 
 impl Backtest {
-    pub fn run(snapshot: &Snapshot, settings: &Settings, ledger: &Ledger, span: Span, problems: &mut Problems) -> Result<Self, Problems> {
+    pub fn run(
+        snapshot: &Snapshot,
+        settings: &Settings,
+        ledger: &Ledger,
+        span: Span,
+        problems: &mut Problems,
+    ) -> Result<Self, Problems> {
         let mut ledger = ledger.blank();
         let to = span.to.map_or(span.today, |to| to.min(span.today));
         let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
         let start = first_run.or_else(|| first_article_date(snapshot, settings, to)).unwrap_or(to);
         let survey = Survey::take(snapshot, settings, &ledger, Period::new(start, to), problems)?;
-        let last_activity = survey.shelf.articles.last().map(|article| article.date).max(survey.shelf.logs.last().map(|log| log.date));
+        let last_activity =
+            survey.shelf.articles.last().map(|article| article.date).max(survey.shelf.logs.last().map(|log| log.date));
         let to = if span.to.is_some() { to } else { to.min(days_after(last_activity.unwrap_or(to), 6)) };
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
-        let (mut weeks, mut scores) = (Vec::new(), BTreeMap::<SkillName, Score>::new());
+        let (mut weeks, mut trackers) = (Vec::new(), Vec::new());
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
             let run = Run::new(&ledger, settings, date);
             if run.is_too_early(&survey) {
@@ -66,16 +73,22 @@ impl Backtest {
             week.advance(&mut ledger);
             let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
             weeks.push(PastWeek { date, cited: week.entry.cited, uncited: week.entry.uncited, verdicts });
-            for mut score in week.scores {
-                if let Some(mut earlier) = scores.remove(&score.name) {
-                    earlier.citations.append(&mut score.citations);
-                    score.citations = earlier.citations;
-                }
-                scores.insert(score.name.clone(), score);
-            }
+            trackers = with_earlier_citations(week.scores, trackers);
         }
-        let reviewed = ledger.trackers.iter().filter(|tracker| tracker.is_reviewed_on(to));
-        let trackers = reviewed.map(|tracker| scores.remove(&tracker.name).unwrap_or_else(|| Score::unscored(tracker))).collect();
+        if trackers.is_empty() {
+            trackers = Run::new(&ledger, settings, to).trackers().map(Score::unscored).collect();
+        }
         Ok(Self { weeks, trackers, ledger, survey })
     }
+}
+
+/// A week's scores, with the citations of the weeks before them in front of their own.
+pub fn with_earlier_citations(mut scores: Vec<Score>, earlier: Vec<Score>) -> Vec<Score> {
+    let mut earlier: BTreeMap<_, _> = earlier.into_iter().map(|score| (score.name, score.citations)).collect();
+    for score in &mut scores {
+        let mut citations = earlier.remove(&score.name).unwrap_or_default();
+        citations.append(&mut score.citations);
+        score.citations = citations;
+    }
+    scores
 }

@@ -11,7 +11,8 @@ use crate::text::{did_you_mean, nearest};
 pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
     let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
     if matches!(document, Some(None)) {
-        problems.push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
+        problems
+            .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
     }
     let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
     let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
@@ -31,6 +32,8 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
         problems.tolerate(snapshot.content(&article.path));
     }
     if !settings.articles.outward.is_empty() && shelf.outward().next().is_none() {
-        problems.push(Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH));
+        problems.push(
+            Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH),
+        );
     }
 }

@@ -89,14 +89,19 @@ fn seed(today: Date) -> Decision<Verdict> {
     let template = FileEdit { path: RepoPath::fixed(PATH), bytes: TEMPLATE.into() };
     Decision {
         findings: Verdict { outcome: Outcome::Seeded, date: today, ..Verdict::default() },
-        changes: ChangeSet { subject: format!("chore({NAME}): add the tracker file"), edits: vec![template], ..ChangeSet::default() },
+        changes: ChangeSet {
+            subject: format!("chore({NAME}): add the tracker file"),
+            edits: vec![template],
+            ..ChangeSet::default()
+        },
         warnings: Problems::default(),
     }
 }
 
 impl Verdict {
     fn before(ledger: &Ledger, given: Given<'_>) -> Self {
-        let skipped = ledger.trackers.iter().filter(|tracker| tracker.keywords.is_empty() && tracker.start() <= given.today);
+        let skipped =
+            ledger.trackers.iter().filter(|tracker| tracker.keywords.is_empty() && tracker.start() <= given.today);
         Self {
             date: given.today,
             skipped: skipped.map(|tracker| tracker.name.clone()).collect(),
@@ -132,10 +137,18 @@ impl Job for Sync {
         let Given { snapshot, settings, today, reviews, .. } = given;
         let (mut warnings, mut changes) = (Problems::default(), ChangeSet::default());
         if let Some(TrackerFile { mut ledger, .. }) = TrackerFile::load(snapshot, settings, &mut warnings)? {
-            let survey = Survey::take(snapshot, settings, &ledger, Run::new(&ledger, settings, today).reach(), &mut warnings)?;
+            let survey =
+                Survey::take(snapshot, settings, &ledger, Run::new(&ledger, settings, today).reach(), &mut warnings)?;
             let follow = |tracker: &super::ledger::Tracker| {
                 let (name, status) = (&tracker.name, tracker.standing.status);
-                let now = Circumstances { name, status, schedules: &survey.fleet.schedules, reviews, today, had_chance: false };
+                let now = Circumstances {
+                    name,
+                    status,
+                    schedules: &survey.fleet.schedules,
+                    reviews,
+                    today,
+                    had_chance: false,
+                };
                 Some((name.clone(), Demotion::follow(Some(ledger.queue.get(name)?), now)?))
             };
             ledger.queue = ledger.trackers.iter().filter_map(follow).collect();

@@ -96,9 +96,12 @@ impl Advice {
 impl Demotion {
     /// The entry that a tracker has after this run, given the one that it had.
     pub fn follow(before: Option<&Self>, now: Circumstances<'_>) -> Option<Self> {
-        let fresh = || Self { since: now.today, advice: Advice::for_tracker(now.name, now.schedules), events: Vec::new() };
+        let fresh =
+            || Self { since: now.today, advice: Advice::for_tracker(now.name, now.schedules), events: Vec::new() };
         let mut demotion = match before {
-            Some(before) if now.status != Status::Demote || before.stage(Step::Restore) != Some(Stage::Declined) => before.clone(),
+            Some(before) if now.status != Status::Demote || before.stage(Step::Restore) != Some(Stage::Declined) => {
+                before.clone()
+            }
             _ if now.status == Status::Demote => fresh(),
             _ => return None,
         };
@@ -135,7 +138,8 @@ impl Demotion {
             Advice::Note(NoEdit::AlreadyRare) => Some(self.since),
             _ => self.last(Step::Demote).filter(|event| event.stage == Stage::Done).map(|event| event.date),
         };
-        let overdue = monthly_since.and_then(|since| since.checked_add_months(GRACE)).is_some_and(|end| end <= now.today);
+        let overdue =
+            monthly_since.and_then(|since| since.checked_add_months(GRACE)).is_some_and(|end| end <= now.today);
         let runs_monthly = Advice::for_tracker(now.name, now.schedules) == Advice::Note(NoEdit::AlreadyRare);
         if overdue && runs_monthly && now.had_chance && self.stage(Step::Disable).is_none() {
             self.propose(Step::Disable, now);

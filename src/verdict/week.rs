@@ -61,7 +61,8 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(ledger: &'a Ledger, settings: &'a Settings, today: Date) -> Self {
-        let (earlier, current) = ledger.entries.split_at(ledger.entries.partition_point(|entry| entry.date < monday_of(today)));
+        let (earlier, current) =
+            ledger.entries.split_at(ledger.entries.partition_point(|entry| entry.date < monday_of(today)));
         Self { ledger, settings, today, earlier: earlier.last(), current: current.last() }
     }
 
@@ -72,7 +73,8 @@ impl<'a> Run<'a> {
     /// The days whose articles the run must read.
     pub fn reach(&self) -> Period {
         let trials = self.trackers().filter_map(|tracker| self.trial(tracker)).map(|period| period.from);
-        let proofs = self.current.into_iter().flat_map(|entry| entry.cited.iter().filter_map(|name| entry.cited_on(name)));
+        let proofs =
+            self.current.into_iter().flat_map(|entry| entry.cited.iter().filter_map(|name| entry.cited_on(name)));
         let from = trials.chain(proofs).fold(self.window().from, Date::min);
         Period::new(from, self.today)
     }
@@ -83,9 +85,11 @@ impl<'a> Run<'a> {
     }
 
     fn window(&self) -> Period {
-        let first_week = || self.current.map_or(days_before(self.today, FIRST_WINDOW_DAYS), |entry| {
-            entry.from.unwrap_or(days_before(entry.date, FIRST_WINDOW_DAYS))
-        });
+        let first_week = || {
+            self.current.map_or(days_before(self.today, FIRST_WINDOW_DAYS), |entry| {
+                entry.from.unwrap_or(days_before(entry.date, FIRST_WINDOW_DAYS))
+            })
+        };
         Period::new(self.earlier.map_or_else(first_week, |entry| entry.date), self.today)
     }
 
@@ -103,14 +107,19 @@ impl<'a> Run<'a> {
             Status::Pass if self.current.is_some_and(|entry| entry.changes.contains_key(&tracker.name)) => None,
             Status::Pass => rolling.map(|days| days_before(self.today, days - 1)).filter(|from| {
                 let mut recent = self.ledger.entries.iter().rev().take_while(|entry| entry.date >= *from);
-                tracker.start() <= *from && self.is_due(tracker) && !recent.any(|entry| entry.cited_on(&tracker.name) >= Some(*from))
+                tracker.start() <= *from
+                    && self.is_due(tracker)
+                    && !recent.any(|entry| entry.cited_on(&tracker.name) >= Some(*from))
             }),
             // While a pull request is open, better keywords can still find an old citation and close it.
-            Status::Demote => match self.ledger.queue.get(&tracker.name).map_or(Some((Step::Demote, self.today)), Demotion::open_step) {
-                Some((Step::Demote, _)) if never_cited => Some(tracker.start()),
-                Some((Step::Demote, since)) => rolling.map(|days| days_before(since, days - 1)),
-                _ => None,
-            },
+            Status::Demote => {
+                match self.ledger.queue.get(&tracker.name).map_or(Some((Step::Demote, self.today)), Demotion::open_step)
+                {
+                    Some((Step::Demote, _)) if never_cited => Some(tracker.start()),
+                    Some((Step::Demote, since)) => rolling.map(|days| days_before(since, days - 1)),
+                    _ => None,
+                }
+            }
         };
         from.map(|from| Period::new(from.max(tracker.start()), self.today))
     }
@@ -155,12 +164,15 @@ impl<'a> Run<'a> {
     fn citations_of_week(&self, tracker: &Tracker, survey: &Survey) -> Vec<Evidence> {
         let (name, window) = (&tracker.name, self.window());
         let proof = self.current.and_then(|entry| entry.proofs.get(name));
-        let from = self.current.and_then(|entry| entry.cited_on(name)).map_or(window.from, |date| date.min(window.from));
+        let from =
+            self.current.and_then(|entry| entry.cited_on(name)).map_or(window.from, |date| date.min(window.from));
         let is_new = |evidence: &Evidence| {
-            let was_seen = |entry: &Entry| evidence.date == entry.date && entry.seen.contains(&ArticleRef::to(&evidence.article));
+            let was_seen =
+                |entry: &Entry| evidence.date == entry.date && entry.seen.contains(&ArticleRef::to(&evidence.article));
             window.contains(evidence.date) && !self.earlier.is_some_and(was_seen)
         };
-        let is_proof = |evidence: &Evidence| proof.is_some_and(|proof| proof.article == ArticleRef::to(&evidence.article));
+        let is_proof =
+            |evidence: &Evidence| proof.is_some_and(|proof| proof.article == ArticleRef::to(&evidence.article));
         let all = survey.citations(name, Period::new(from.max(tracker.start()), self.today));
         all.filter(|evidence| is_new(evidence) || is_proof(evidence)).cloned().collect()
     }
@@ -176,16 +188,23 @@ impl<'a> Run<'a> {
     }
 
     fn entry(&self, scores: &[Score], survey: &Survey) -> Entry {
-        let names = |cited: bool| scores.iter().filter(|score| score.cited == cited).map(|score| score.name.clone()).collect();
+        let names =
+            |cited: bool| scores.iter().filter(|score| score.cited == cited).map(|score| score.name.clone()).collect();
         let mut entry = Entry {
             date: self.today,
             cited: names(true),
             uncited: names(false),
-            articles_scanned: survey.outward_in(Period::new(days_before(self.today, SCANNED_DAYS - 1), self.today)).count(),
+            articles_scanned: survey
+                .outward_in(Period::new(days_before(self.today, SCANNED_DAYS - 1), self.today))
+                .count(),
             proofs: scores.iter().filter_map(|score| Some((score.name.clone(), self.proof(score)?))).collect(),
             changes: self.trackers().zip(scores).filter_map(|(tracker, score)| self.change(tracker, score)).collect(),
-            seen: survey.outward_in(Period::new(self.today, self.today)).map(|article| ArticleRef::to(&article.path)).collect(),
-            from: Some(self.window().from).filter(|from| self.earlier.is_none() && *from != days_before(self.today, FIRST_WINDOW_DAYS)),
+            seen: survey
+                .outward_in(Period::new(self.today, self.today))
+                .map(|article| ArticleRef::to(&article.path))
+                .collect(),
+            from: Some(self.window().from)
+                .filter(|from| self.earlier.is_none() && *from != days_before(self.today, FIRST_WINDOW_DAYS)),
         };
         // A tracker that lost its keywords in midweek was still counted in this week, and must not be again.
         for tracker in self.ledger.trackers.iter().filter(|tracker| !tracker.is_reviewed_on(self.today)) {
@@ -209,18 +228,30 @@ impl<'a> Run<'a> {
     /// The change of status since the week began.
     fn change(&self, tracker: &Tracker, score: &Score) -> Option<(SkillName, (Status, Status))> {
         let recorded = self.current.and_then(|entry| entry.changes.get(&tracker.name));
-        let from = recorded.filter(|(_, to)| *to == tracker.standing.status).map_or(tracker.standing.status, |(from, _)| *from);
+        let from = recorded
+            .filter(|(_, to)| *to == tracker.standing.status)
+            .map_or(tracker.standing.status, |(from, _)| *from);
         (from != score.standing.status).then(|| (tracker.name.clone(), (from, score.standing.status)))
     }
 
     fn queue(&self, scores: &[Score], survey: &Survey, reviews: &Reviews) -> Queue {
         let unreviewed = self.ledger.trackers.iter().filter(|tracker| !tracker.is_reviewed_on(self.today));
-        let kept = unreviewed.filter_map(|tracker| Some((tracker.name.clone(), self.ledger.queue.get(&tracker.name)?.clone())));
+        let kept = unreviewed
+            .filter_map(|tracker| Some((tracker.name.clone(), self.ledger.queue.get(&tracker.name)?.clone())));
         let mut queue = Queue { demotions: kept.collect(), ..Queue::default() };
         for (tracker, Score { name, standing, .. }) in self.trackers().zip(scores) {
             let had_chance = survey.chances(name, self.window()).next().is_some();
-            let now = Circumstances { name, status: standing.status, schedules: &survey.fleet.schedules, reviews, today: self.today, had_chance };
-            queue.demotions.extend(Demotion::follow(self.ledger.queue.get(name), now).map(|demotion| (name.clone(), demotion)));
+            let now = Circumstances {
+                name,
+                status: standing.status,
+                schedules: &survey.fleet.schedules,
+                reviews,
+                today: self.today,
+                had_chance,
+            };
+            queue
+                .demotions
+                .extend(Demotion::follow(self.ledger.queue.get(name), now).map(|demotion| (name.clone(), demotion)));
             if tracker.standing.status == Status::Demote && standing.status != Status::Demote {
                 queue.released.insert(name.clone());
             }

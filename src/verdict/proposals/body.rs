@@ -23,7 +23,10 @@ pub fn render(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, step: Step
         Step::Demote => {
             let trial = Run::new(case.ledger, case.given.settings, case.given.today).trial(tracker);
             vec![
-                format!("No outward article has cited `{name}`{}. This changes its `schedule` in `aeon.yml`, and nothing else.", since(trial)),
+                format!(
+                    "No outward article has cited `{name}`{}. This changes its `schedule` in `aeon.yml`, and nothing else.",
+                    since(trial)
+                ),
                 facts(case, tracker, demotion, trial),
                 nearest_misses(case, name, trial),
                 dependents(case, name),
@@ -31,19 +34,27 @@ pub fn render(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, step: Step
             ]
         }
         Step::Disable => vec![
-            format!("`{name}` was demoted on {}, and three more months have passed with no citation. This sets its `enabled` to `false` in `aeon.yml`, and nothing else.", demotion.since),
+            format!(
+                "`{name}` was demoted on {}, and three more months have passed with no citation. This sets its `enabled` to `false` in `aeon.yml`, and nothing else.",
+                demotion.since
+            ),
             facts(case, tracker, demotion, None),
             nearest_misses(case, name, Some(Period::until(case.given.today))),
             dependents(case, name),
             your_call(name, "stop running it"),
         ],
         Step::Restore => {
-            let reason = if case.is_pinned(name) { " is pinned".to_owned() } else { format!(" passes again{}", latest_citation(case, name).unwrap_or_default()) };
+            let reason = if case.is_pinned(name) {
+                " is pinned".to_owned()
+            } else {
+                format!(" passes again{}", latest_citation(case, name).unwrap_or_default())
+            };
             let schedule = match &demotion.advice {
                 Advice::Edit { from, .. } => format!("- Its schedule goes back to {}.\n", code(from)),
                 Advice::Note(_) => String::new(),
             };
-            let enabled = if demotion.stage(Step::Disable) == Some(Stage::Done) { "- It is enabled again.\n" } else { "" };
+            let enabled =
+                if demotion.stage(Step::Disable) == Some(Stage::Done) { "- It is enabled again.\n" } else { "" };
             vec![
                 format!("`{name}`{reason}. This undoes its demotion of {} in `aeon.yml`.", demotion.since),
                 format!("{schedule}{enabled}").trim_end().to_owned(),
@@ -62,14 +73,18 @@ pub fn latest_citation(case: Case<'_>, name: &SkillName) -> Option<String> {
 }
 
 fn since(trial: Option<Period>) -> String {
-    trial.filter(|trial| trial.from > crate::date::Date::MIN).map(|trial| format!(" since {}", trial.from)).unwrap_or_default()
+    trial
+        .filter(|trial| trial.from > crate::date::Date::MIN)
+        .map(|trial| format!(" since {}", trial.from))
+        .unwrap_or_default()
 }
 
 fn facts(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<Period>) -> String {
     let (name, mut rows) = (&tracker.name, Vec::new());
     if let Some(trial) = trial {
         let chances: Vec<_> = case.survey.chances(name, trial).collect();
-        let from = tracker.first_run.map_or_else(|| chances.first().map_or(trial.to, |article| article.date), |_| trial.from);
+        let from =
+            tracker.first_run.map_or_else(|| chances.first().map_or(trial.to, |article| article.date), |_| trial.from);
         rows.push(("Period", format!("{from} to {}", trial.to)));
         rows.push(("Searched", counted(chances.len(), "outward article")));
     }
@@ -101,10 +116,18 @@ fn nearest_misses(case: Case<'_>, name: &SkillName, period: Option<Period>) -> S
         return "**Nearest misses:** none. No keyword, and no fact from its output, came up.".to_owned();
     }
     let line = |miss: &&crate::verdict::evidence::Evidence| {
-        format!("\n- {}: {} — {}", article_link(case.given.web, miss), code(&shorten(&miss.excerpt, 160)), crate::markdown::escape::inert(&miss.why))
+        format!(
+            "\n- {}: {} — {}",
+            article_link(case.given.web, miss),
+            code(&shorten(&miss.excerpt, 160)),
+            crate::markdown::escape::inert(&miss.why)
+        )
     };
     let lines: String = misses.iter().take(MOST_MISSES).map(line).collect();
-    format!("**Nearest misses**, too weak to count (`signal-verdict explain {name}` shows all {}):{lines}", misses.len())
+    format!(
+        "**Nearest misses**, too weak to count (`signal-verdict explain {name}` shows all {}):{lines}",
+        misses.len()
+    )
 }
 
 fn dependents(case: Case<'_>, name: &SkillName) -> String {
@@ -116,9 +139,15 @@ fn dependents(case: Case<'_>, name: &SkillName) -> String {
     };
     let readers = match readers.as_slice() {
         [] => "No enabled skill names its output.".to_owned(),
-        readers => format!("Enabled skills that name its output: {}.", list_with_more(&quoted(readers), MOST_DEPENDENTS)),
+        readers => {
+            format!("Enabled skills that name its output: {}.", list_with_more(&quoted(readers), MOST_DEPENDENTS))
+        }
     };
-    let chat = if delivers_by_chat { "It also delivers by chat, so someone may read it there." } else { "It shows no sign of delivering by chat." };
+    let chat = if delivers_by_chat {
+        "It also delivers by chat, so someone may read it there."
+    } else {
+        "It shows no sign of delivering by chat."
+    };
     format!("**Other uses**\n- {chains}\n- {readers}\n- {chat}")
 }
 

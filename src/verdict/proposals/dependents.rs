@@ -15,11 +15,19 @@ pub struct Dependents {
 
 impl Dependents {
     pub fn of(name: &SkillName, survey: &Survey) -> Self {
-        let own = survey.shelf.articles.iter().filter(|article| article.owner.as_ref() == Some(name) && !article.family.is_empty());
+        let own = survey
+            .shelf
+            .articles
+            .iter()
+            .filter(|article| article.owner.as_ref() == Some(name) && !article.family.is_empty());
         let mut families: BTreeSet<&str> = own.map(|article| article.family.as_str()).collect();
         families.insert(name.as_str());
         let reads = |instructions: &str| families.iter().any(|family| names_output(instructions, family));
-        let readers = survey.fleet.skills.iter().filter(|(other, skill)| *other != name && skill.enabled && reads(&skill.instructions));
+        let readers = survey
+            .fleet
+            .skills
+            .iter()
+            .filter(|(other, skill)| *other != name && skill.enabled && reads(&skill.instructions));
         Self {
             chains: survey.fleet.schedules.chains_with(name),
             readers: readers.map(|(other, _)| other.clone()).collect(),
@@ -32,7 +40,8 @@ impl Dependents {
 fn names_output(text: &str, family: &str) -> bool {
     text.match_indices(family).any(|(at, _)| {
         let after = &text[at + family.len()..];
-        let dated = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(['*', '$', '{', '<', '2', 'Y', 'D', '[']));
+        let dated =
+            after.strip_prefix('-').is_some_and(|rest| rest.starts_with(['*', '$', '{', '<', '2', 'Y', 'D', '[']));
         (dated || after.starts_with(".md")) && !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-')
     })
 }
@@ -45,7 +54,10 @@ fn delivers_by_chat(name: &SkillName, survey: &Survey) -> bool {
         line.contains("notif") && has(&["sent", "yes"]) && !has(&["no", "not", "skipped", "none", "false"])
     };
     let sections = survey.shelf.logs.iter().rev().flat_map(|log| {
-        log.sections.iter().filter(|section| section.skill.as_ref() == Some(name)).map(|section| &log.text[section.span.clone()])
+        log.sections
+            .iter()
+            .filter(|section| section.skill.as_ref() == Some(name))
+            .map(|section| &log.text[section.span.clone()])
     });
     ["./notify", "sends_notifications"].iter().any(|mark| instructions.contains(mark))
         || sections.flat_map(split_lines).any(|(_, line)| says_sent(line))

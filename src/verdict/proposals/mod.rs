@@ -20,8 +20,10 @@ pub struct Case<'a> {
 
 impl Case<'_> {
     pub fn requests(self) -> (Vec<Proposal>, Vec<Withdrawal>) {
-        let proposals: Vec<Proposal> = self.ledger.trackers.iter().filter_map(|tracker| self.proposal(tracker)).collect();
-        let open = self.given.reviews.iter().filter(|(_, review)| review.state == ReviewState::Open).map(|(key, _)| key);
+        let proposals: Vec<Proposal> =
+            self.ledger.trackers.iter().filter_map(|tracker| self.proposal(tracker)).collect();
+        let open =
+            self.given.reviews.iter().filter(|(_, review)| review.state == ReviewState::Open).map(|(key, _)| key);
         let unwanted = open.filter(|key| proposals.iter().all(|proposal| proposal.key != **key));
         let withdrawals = unwanted.filter_map(|key| {
             let (step, name) = Step::of_key(key)?;
@@ -70,7 +72,9 @@ impl Case<'_> {
         let reason = match (step, tracker.standing.status) {
             _ if tracker.keywords.is_empty() => return None,
             (Step::Demote | Step::Disable, _) if self.is_pinned(name) => "is now pinned in the settings".to_owned(),
-            (Step::Demote | Step::Disable, Status::Pass) => format!("now passes{}", body::latest_citation(self, name).unwrap_or_default()),
+            (Step::Demote | Step::Disable, Status::Pass) => {
+                format!("now passes{}", body::latest_citation(self, name).unwrap_or_default())
+            }
             (Step::Demote | Step::Disable, Status::Pending) => "is pending again".to_owned(),
             (Step::Restore, Status::Demote) => "is demoted again".to_owned(),
             _ => "no longer needs this change, going by `aeon.yml` and the Demotion Queue".to_owned(),

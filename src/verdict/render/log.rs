@@ -13,7 +13,8 @@ pub fn idle(reason: &str) -> LogSection {
 
 pub fn section(ledger: &Ledger, week: &Week) -> LogSection {
     let (cited, uncited) = (week.names(|score| score.cited), week.names(|score| !score.cited));
-    let [passed, demoted, pending] = [Status::Pass, Status::Demote, Status::Pending].map(|status| week.with_status(status));
+    let [passed, demoted, pending] =
+        [Status::Pass, Status::Demote, Status::Pending].map(|status| week.with_status(status));
     let bar = week.bar(ledger).map_or_else(
         || "no deadline is set".to_owned(),
         |bar| format!("{} days ({bar})", (bar - week.entry.date).num_days().max(0)),

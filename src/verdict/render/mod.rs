@@ -57,7 +57,8 @@ fn running_label(citation_weeks: u32) -> &'static str {
 /// What a tracker's status leaves unsaid: why it was spared, or where its demotion stands.
 pub fn remark(score: &Score, ledger: &Ledger) -> Option<String> {
     let Some(demotion) = ledger.queue.get(&score.name) else {
-        let label = (score.standing.status == Status::Pending).then(|| running_label(score.standing.citation_weeks).to_owned());
+        let label =
+            (score.standing.status == Status::Pending).then(|| running_label(score.standing.citation_weeks).to_owned());
         return score.spared.map(|reason| reason.to_string()).or(label);
     };
     Some(match (demotion.events.last().map(|event| (event.step, event.stage)), &demotion.advice) {

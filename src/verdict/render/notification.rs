@@ -53,7 +53,10 @@ impl Draft<'_> {
         let paragraphs = if !self.week.entry.changes.is_empty() {
             self.verdict_form()
         } else if self.week.scores.iter().all(|score| score.cited) {
-            vec![format!("signal verdict — {today}"), format!("all {total} trackers cited this week. tracker fleet earning its schedule.")]
+            vec![
+                format!("signal verdict — {today}"),
+                format!("all {total} trackers cited this week. tracker fleet earning its schedule."),
+            ]
         } else {
             self.normal_form()
         };
@@ -61,12 +64,17 @@ impl Draft<'_> {
     }
 
     fn verdict_form(&self) -> Vec<String> {
-        let (passed, demoted, total) = (self.week.with_status(Status::Pass), self.week.with_status(Status::Demote), self.week.scores.len());
+        let (passed, demoted, total) =
+            (self.week.with_status(Status::Pass), self.week.with_status(Status::Demote), self.week.scores.len());
         let lists = [format!("pass: {}", self.names(&passed)), format!("demote → monthly: {}", self.names(&demoted))];
         let waiting = self.week.scores.iter().filter(|score| score.standing.status == Status::Pending);
         let requests = [
-            self.request(Step::Demote, Date::MIN, |names| format!("demotion: update aeon.yml schedule for {names} to monthly")),
-            self.request(Step::Restore, Date::MIN, |names| format!("restore: put back the aeon.yml schedule for {names}")),
+            self.request(Step::Demote, Date::MIN, |names| {
+                format!("demotion: update aeon.yml schedule for {names} to monthly")
+            }),
+            self.request(Step::Restore, Date::MIN, |names| {
+                format!("restore: put back the aeon.yml schedule for {names}")
+            }),
             self.disable_request(),
         ];
         vec![
@@ -93,8 +101,13 @@ impl Draft<'_> {
         let warnings = self.lines(&at_risk, "⚠️", |(name, bar)| {
             format!("{name}: at risk — {} weeks to deadline, 0 citations so far", weeks_between(today, *bar))
         });
-        let notes = warnings.into_iter().chain(self.pending(pending().filter(|score| score.spared.is_some()))).chain(self.disable_request());
-        let block = |title: &str, lines: Vec<String>| if lines.is_empty() { String::new() } else { format!("{title}:\n{}", lines.join("\n")) };
+        let notes = warnings
+            .into_iter()
+            .chain(self.pending(pending().filter(|score| score.spared.is_some())))
+            .chain(self.disable_request());
+        let block = |title: &str, lines: Vec<String>| {
+            if lines.is_empty() { String::new() } else { format!("{title}:\n{}", lines.join("\n")) }
+        };
         vec![
             format!("signal verdict — {today}"),
             format!("{}/{} trackers cited this week.{bar}", cited.len(), scores.len()),
@@ -107,10 +120,14 @@ impl Draft<'_> {
 
     fn cited_line(&self, score: &Score) -> String {
         let entry = &self.week.entry;
-        let date = strongest(&score.citations).map(|best| best.date).or_else(|| entry.cited_on(&score.name)).unwrap_or(entry.date);
+        let date = strongest(&score.citations)
+            .map(|best| best.date)
+            .or_else(|| entry.cited_on(&score.name))
+            .unwrap_or(entry.date);
         let signal = entry.proofs.get(&score.name).map(|proof| shorten(&proof.excerpt, self.room.excerpt));
         // `shorten` cuts into a first word that is longer than the room.
-        let whole_words = |signal: &String| signal.contains(' ') || !signal.ends_with('…') || !signal.trim_matches('…').is_ascii();
+        let whole_words =
+            |signal: &String| signal.contains(' ') || !signal.ends_with('…') || !signal.trim_matches('…').is_ascii();
         let signal = signal.filter(whole_words).unwrap_or_else(|| "cited".to_owned());
         format!("{}: {date} — {signal}{}", score.name, running_score(score.standing))
     }
@@ -137,11 +154,18 @@ impl Draft<'_> {
             format!("pending: {} ({why})", self.names(names))
         };
         let left_out: usize = groups.values().skip(self.room.lines).map(Vec::len).sum();
-        groups.iter().take(self.room.lines).map(line).chain((left_out > 0).then(|| format!("pending: +{left_out} more"))).collect()
+        groups
+            .iter()
+            .take(self.room.lines)
+            .map(line)
+            .chain((left_out > 0).then(|| format!("pending: +{left_out} more")))
+            .collect()
     }
 
     fn disable_request(&self) -> Option<String> {
-        self.request(Step::Disable, monday_of(self.week.entry.date), |names| format!("disable: {names} stayed uncited for 3 more months"))
+        self.request(Step::Disable, monday_of(self.week.entry.date), |names| {
+            format!("disable: {names} stayed uncited for 3 more months")
+        })
     }
 
     /// A line about the trackers that have awaited `step` since `from` or later, if there are any.
@@ -172,7 +196,9 @@ enum Wait {
 /// A tracker with no citation gets a warning line of its own instead.
 fn running_score(standing: Standing) -> String {
     match standing {
-        Standing { status: Status::Pending, citation_weeks: cited @ 1.., total_weeks } => format!(" ({cited}/{total_weeks}, {})", running_label(cited)),
+        Standing { status: Status::Pending, citation_weeks: cited @ 1.., total_weeks } => {
+            format!(" ({cited}/{total_weeks}, {})", running_label(cited))
+        }
         _ => String::new(),
     }
 }

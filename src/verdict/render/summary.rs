@@ -17,9 +17,11 @@ const STRIP_WEEKS: usize = 12;
 pub fn verdict(verdict: &Verdict) -> String {
     let body = match verdict.outcome {
         Outcome::Seeded => format!("There was no tracker file, so `{PATH}` starts as a template.\n\n{}", next_steps()),
-        Outcome::NoArticles => "There are no articles yet, so no week was counted. If yours are not in `articles/` or `output/articles/`, \
+        Outcome::NoArticles => {
+            "There are no articles yet, so no week was counted. If yours are not in `articles/` or `output/articles/`, \
                                 name their folder under `articles.folders` in `.github/signal-verdict.yml`."
-            .to_owned(),
+                .to_owned()
+        }
         Outcome::Ok if verdict.trackers.is_empty() => format!("No tracker is under review yet.\n\n{}", next_steps()),
         Outcome::Ok => format!(
             "**{} of {}** trackers cited this week, {} demoted, {} scanned.\n\n{}",
@@ -34,7 +36,11 @@ pub fn verdict(verdict: &Verdict) -> String {
 }
 
 pub fn backtest(backtest: &Backtest) -> String {
-    format!("## Backtest of {}\n\n{}\n", counted(backtest.weeks.len(), "week"), table(&backtest.ledger, &backtest.trackers, None))
+    format!(
+        "## Backtest of {}\n\n{}\n",
+        counted(backtest.weeks.len(), "week"),
+        table(&backtest.ledger, &backtest.trackers, None)
+    )
 }
 
 fn next_steps() -> String {
@@ -57,19 +63,33 @@ fn table(ledger: &Ledger, scores: &[Score], web: Option<&Web>) -> String {
             Mark::NotCounted => "➖",
         };
         let strip: String = weeks.iter().map(square).collect();
-        let evidence = strongest(&score.citations).map(|best| format!("{}: {}", article_link(web, best), code(&shorten(&best.excerpt, 160))));
+        let evidence = strongest(&score.citations)
+            .map(|best| format!("{}: {}", article_link(web, best), code(&shorten(&best.excerpt, 160))));
         let tally = format!("{}/{}", score.standing.citation_weeks, score.standing.total_weeks);
-        format!("| `{}` | {} | {strip} | {tally} | {} |\n", score.name, status(score, ledger), evidence.unwrap_or_default())
+        format!(
+            "| `{}` | {} | {strip} | {tally} | {} |\n",
+            score.name,
+            status(score, ledger),
+            evidence.unwrap_or_default()
+        )
     };
     let legend = match (weeks.first(), weeks.last()) {
         (Some(first), Some(last)) => format!("🟩 cited, ⬜ uncited, ➖ not counted; {} to {}.", first.date, last.date),
         _ => String::new(),
     };
-    format!("| Tracker | Status | Week by week | Cited | Best evidence |\n|---|---|---|--:|---|\n{}\n{legend}", scores.iter().map(row).collect::<String>())
+    format!(
+        "| Tracker | Status | Week by week | Cited | Best evidence |\n|---|---|---|--:|---|\n{}\n{legend}",
+        scores.iter().map(row).collect::<String>()
+    )
 }
 
 fn status(score: &Score, ledger: &Ledger) -> String {
-    let remark = match ledger.queue.get(&score.name).filter(|demotion| demotion.events.is_empty()).map(|demotion| &demotion.advice) {
+    let remark = match ledger
+        .queue
+        .get(&score.name)
+        .filter(|demotion| demotion.events.is_empty())
+        .map(|demotion| &demotion.advice)
+    {
         Some(Advice::Edit { from, to }) => Some(format!("{} → {}", code(from), code(to))),
         _ => remark(score, ledger).map(|remark| inert(&remark)),
     };

@@ -16,19 +16,38 @@ const GRID_WEEKS: usize = 26;
 
 pub fn verdict(verdict: &Verdict) -> String {
     match verdict.outcome {
-        Outcome::Seeded => format!("There was no tracker file, so {PATH} starts as a template.\nFill it in, or run `signal-verdict init` to have it filled in."),
+        Outcome::Seeded => format!(
+            "There was no tracker file, so {PATH} starts as a template.\nFill it in, or run `signal-verdict init` to have it filled in."
+        ),
         Outcome::NoArticles => "There are no articles yet, so no week was counted.".to_owned(),
-        Outcome::Ok if verdict.trackers.is_empty() => format!("No tracker is under review yet. Add one to {PATH}, or run `signal-verdict init`."),
+        Outcome::Ok if verdict.trackers.is_empty() => {
+            format!("No tracker is under review yet. Add one to {PATH}, or run `signal-verdict init`.")
+        }
         Outcome::Ok => {
             let (cited, total) = (verdict.cited.len(), verdict.trackers.len());
-            let title = format!("{}: {cited} of {total} cited this week, {} scanned", verdict.date, counted(verdict.articles_scanned, "article"));
+            let title = format!(
+                "{}: {cited} of {total} cited this week, {} scanned",
+                verdict.date,
+                counted(verdict.articles_scanned, "article")
+            );
             let weeks = latest(&verdict.ledger.entries, STRIP_WEEKS);
             let row = |score: &Score| {
                 let strip = weeks.iter().map(|entry| mark(&score.name, entry)).collect();
-                vec![score.name.to_string(), strip, tally(score), status(score), remark(score, &verdict.ledger).unwrap_or_default()]
+                vec![
+                    score.name.to_string(),
+                    strip,
+                    tally(score),
+                    status(score),
+                    remark(score, &verdict.ledger).unwrap_or_default(),
+                ]
             };
             let rows: Vec<_> = verdict.trackers.iter().map(row).collect();
-            format!("{}\n\n{}\n{}", paint(BOLD, title), table(&["Tracker", "Weeks", "Cited", "Status", ""], &rows), evidence(&verdict.trackers))
+            format!(
+                "{}\n\n{}\n{}",
+                paint(BOLD, title),
+                table(&["Tracker", "Weeks", "Cited", "Status", ""], &rows),
+                evidence(&verdict.trackers)
+            )
         }
     }
 }
@@ -56,13 +75,25 @@ pub fn grid(ledger: &Ledger, scores: &[Score]) -> String {
     let weeks = latest(&ledger.entries, GRID_WEEKS);
     let row = |score: &Score| {
         let marks: Vec<String> = weeks.iter().map(|entry| mark(&score.name, entry)).collect();
-        let fell = ledger.entries.iter().rev().find(|entry| entry.changes.contains_key(&score.name)).map(|entry| format!("on {}", entry.date));
+        let fell = ledger
+            .entries
+            .iter()
+            .rev()
+            .find(|entry| entry.changes.contains_key(&score.name))
+            .map(|entry| format!("on {}", entry.date));
         let notes: Vec<String> = fell.into_iter().chain(remark(score, ledger)).collect();
         vec![score.name.to_string(), marks.join(" "), tally(score), status(score), notes.join(", ")]
     };
-    let shown = if weeks.len() < ledger.entries.len() { format!("; the last {GRID_WEEKS} weeks are drawn") } else { String::new() };
+    let shown = if weeks.len() < ledger.entries.len() {
+        format!("; the last {GRID_WEEKS} weeks are drawn")
+    } else {
+        String::new()
+    };
     let legend = format!("{} cited  {} uncited{shown}", paint(GOOD, "●"), paint(DIM, "·"));
-    format!("{}\n{legend}", table(&["Tracker", &months(weeks), "Cited", "Verdict", ""], &scores.iter().map(row).collect::<Vec<_>>()))
+    format!(
+        "{}\n{legend}",
+        table(&["Tracker", &months(weeks), "Cited", "Verdict", ""], &scores.iter().map(row).collect::<Vec<_>>())
+    )
 }
 
 /// Each month's name over its first week, where there is room.

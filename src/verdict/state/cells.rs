@@ -44,15 +44,23 @@ pub fn name(cell: &str) -> Result<Option<SkillName>, Problem> {
     if slug(cell).starts_with("skill-name") {
         return Ok(None);
     }
-    let refusal = |_| Problem::error(format!("`{}` is not a tracker's name", shorten(cell, 60)), "give the skill's name, as in aeon.yml");
+    let refusal = |_| {
+        Problem::error(
+            format!("`{}` is not a tracker's name", shorten(cell, 60)),
+            "give the skill's name, as in aeon.yml",
+        )
+    };
     bare.parse().map(Some).map_err(refusal)
 }
 
 pub fn status(cell: &str) -> Result<Status, Problem> {
-    let refusal = || Problem::error(format!("`{}` is not a status", shorten(cell, 60)), "write `pending`, `pass` or `demote`");
+    let refusal =
+        || Problem::error(format!("`{}` is not a status", shorten(cell, 60)), "write `pending`, `pass` or `demote`");
     match status_word(cell) {
         Some((status, _)) => Ok(status),
-        None if is_blank(&plain_text(cell)) && !cell.contains(|c: char| !c.is_ascii() && !"—–\u{a0}".contains(c)) => Ok(Status::Pending),
+        None if is_blank(&plain_text(cell)) && !cell.contains(|c: char| !c.is_ascii() && !"—–\u{a0}".contains(c)) => {
+            Ok(Status::Pending)
+        }
         None => Err(refusal()),
     }
 }
@@ -75,7 +83,8 @@ pub fn count(cell: &str) -> Result<Count, Problem> {
     if is_blank(&plain_text(cell)) {
         return Ok(Count::default());
     }
-    let refusal = || Problem::error(format!("`{}` is not a number of weeks", shorten(cell, 60)), "write a whole number");
+    let refusal =
+        || Problem::error(format!("`{}` is not a number of weeks", shorten(cell, 60)), "write a whole number");
     let (first, out_of) = numbers(cell).ok_or_else(refusal)?;
     let value = |span: Range<usize>| cell[span].parse::<u32>().map_err(|_| refusal());
     Ok(Count { first: Some(value(first)?), out_of: out_of.map(value).transpose()? })

@@ -39,7 +39,8 @@ impl DemotionQueue {
     /// Of two bullets for one tracker, the one that has got further counts.
     fn leading(&self) -> BTreeMap<&SkillName, &TypedDemotion> {
         let mut by_progress: Vec<_> = self.typed.iter().rev().collect();
-        by_progress.sort_by_key(|typed| typed.demotion.as_ref().map(|demotion| (demotion.since, demotion.events.len())));
+        by_progress
+            .sort_by_key(|typed| typed.demotion.as_ref().map(|demotion| (demotion.since, demotion.events.len())));
         by_progress.into_iter().map(|typed| (&typed.name, typed)).collect()
     }
 
@@ -53,13 +54,19 @@ impl DemotionQueue {
             let leads = leading.get(&typed.name).is_some_and(|leader| leader.span == typed.span);
             match queue.demotions.get(&typed.name) {
                 Some(demotion) if leads => typed.update(demotion, splices),
-                _ if typed.demotion.is_some() || queue.released.contains(&typed.name) && !typed.has_left => typed.remove(today, splices),
+                _ if typed.demotion.is_some() || queue.released.contains(&typed.name) && !typed.has_left => {
+                    typed.remove(today, splices)
+                }
                 _ => {}
             }
         }
         let marker = self.typed.last().map_or("- ", |typed| &typed.marker);
         let added = queue.demotions.iter().filter(|(name, _)| !leading.contains_key(name));
-        let lines: String = added.map(|(name, demotion)| format!("{marker}{name}: {}\n{}", advice_text(demotion), event_lines(&demotion.events, marker))).collect();
+        let lines: String = added
+            .map(|(name, demotion)| {
+                format!("{marker}{name}: {}\n{}", advice_text(demotion), event_lines(&demotion.events, marker))
+            })
+            .collect();
         if lines.is_empty() {
             return;
         }
@@ -101,7 +108,9 @@ impl TypedDemotion {
                 (None, _) if read_advice(&child.text).is_some() => {
                     (typed.demotion, typed.advice) = (read_advice(&child.text), Some((own_words(child), false)));
                 }
-                _ if child.text.starts_with(LEFT) => (typed.has_left, typed.advice) = (true, Some((own_words(child), false))),
+                _ if child.text.starts_with(LEFT) => {
+                    (typed.has_left, typed.advice) = (true, Some((own_words(child), false)))
+                }
                 _ => typed.has_notes = true,
             }
         }
@@ -117,7 +126,8 @@ impl TypedDemotion {
                 None => splices.insert_lines(self.span.end, &nested(&self.marker, &advice_text(demotion))),
             }
         }
-        let kept = old.map_or(0, |old| old.events.iter().zip(&demotion.events).take_while(|(old, new)| old == new).count());
+        let kept =
+            old.map_or(0, |old| old.events.iter().zip(&demotion.events).take_while(|(old, new)| old == new).count());
         self.events[kept..].iter().for_each(|span| splices.remove(span.clone()));
         splices.insert_lines(self.span.end, &event_lines(&demotion.events[kept..], &self.marker));
     }
@@ -146,16 +156,21 @@ impl TypedDemotion {
 
 fn advice_text(demotion: &Demotion) -> String {
     match &demotion.advice {
-        Advice::Edit { from, to } => format!("demoted {} — in `aeon.yml`, change `schedule` from `{from}` to `{to}`", demotion.since),
+        Advice::Edit { from, to } => {
+            format!("demoted {} — in `aeon.yml`, change `schedule` from `{from}` to `{to}`", demotion.since)
+        }
         Advice::Note(reason) => format!("demoted {} — no edit: {reason}", demotion.since),
     }
 }
 
 fn read_advice(text: &str) -> Option<Demotion> {
     let (since, rest) = parse_leading(text.strip_prefix("demoted ")?).ok()?;
-    let five_fields = |text: &str| text.split(' ').take(5).collect::<Vec<_>>().join(" ").trim_end_matches(['.', ',', ';']).to_owned();
+    let five_fields =
+        |text: &str| text.split(' ').take(5).collect::<Vec<_>>().join(" ").trim_end_matches(['.', ',', ';']).to_owned();
     let advice = match rest.split_once("no edit: ") {
-        Some((_, reason)) => Advice::Note(NoEdit::ALL.into_iter().find(|known| reason.starts_with(&known.to_string()))?),
+        Some((_, reason)) => {
+            Advice::Note(NoEdit::ALL.into_iter().find(|known| reason.starts_with(&known.to_string()))?)
+        }
         None => {
             let (from, to) = rest.split_once(" from ")?.1.split_once(" to ")?;
             Advice::Edit { from: from.to_owned(), to: five_fields(to) }
@@ -188,10 +203,13 @@ fn event_words(step: Step, stage: Stage) -> String {
 /// A person may type `declined` with a date, as well as close the pull request.
 fn read_event(text: &str) -> Option<Event> {
     let text = text.to_lowercase();
-    let mut kinds = Step::ALL.into_iter().flat_map(|step| [Stage::Proposed, Stage::Declined, Stage::Done].map(|stage| (step, stage)));
+    let mut kinds = Step::ALL
+        .into_iter()
+        .flat_map(|step| [Stage::Proposed, Stage::Declined, Stage::Done].map(|stage| (step, stage)));
     kinds.find_map(|(step, stage)| {
         let (date, rest) = parse_leading(text.strip_prefix(&event_words(step, stage))?).ok()?;
-        let number = rest.split_once('#').and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        let number =
+            rest.split_once('#').and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
         Some(Event { step, stage, date, pull_request: number })
     })
 }

@@ -21,14 +21,17 @@ pub struct KeywordMap {
 impl KeywordMap {
     pub(super) fn read(source: &Source, problems: &mut Problems) -> Self {
         let mut blocks: Vec<&Block> = source.sections(Part::Keywords).flat_map(|section| section.blocks).collect();
-        let languages: &[&str] = if blocks.is_empty() { &["yaml", "yml"] } else { &["yaml", "yml", "json", "text", ""] };
+        let languages: &[&str] =
+            if blocks.is_empty() { &["yaml", "yml"] } else { &["yaml", "yml", "json", "text", ""] };
         if blocks.is_empty() {
             blocks.extend(&source.outline.blocks);
         }
         let mut map = Self { stanzas: BTreeMap::new(), is_whole: true };
         for block in blocks {
             match &block.kind {
-                BlockKind::Code { language, text, first_line, closed: true } if languages.contains(&language.as_str()) => {
+                BlockKind::Code { language, text, first_line, closed: true }
+                    if languages.contains(&language.as_str()) =>
+                {
                     map.read_block(source, &retyped(text), *first_line, problems);
                 }
                 BlockKind::Code { closed: false, .. } => map.is_whole = false,
@@ -54,7 +57,9 @@ impl KeywordMap {
                 // As typed, so that `4.10` does not become `4.1`.
                 Keywords::Number => vec![Some(inline.to_owned())],
                 Keywords::Text(text) if inline.starts_with(['"', '\'']) => vec![Some(text)],
-                Keywords::Text(text) => text.split('\n').flat_map(|line| line.split(", ")).map(|word| Some(word.to_owned())).collect(),
+                Keywords::Text(text) => {
+                    text.split('\n').flat_map(|line| line.split(", ")).map(|word| Some(word.to_owned())).collect()
+                }
             };
             if items.contains(&None) {
                 let remedy = "delete it, or put double quotes around a keyword that starts with `#`";

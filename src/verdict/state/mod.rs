@@ -61,7 +61,8 @@ impl TrackerFile {
 
     /// As [`Self::load`], for commands that have nothing to say without the file.
     pub fn require(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> anyhow::Result<Self> {
-        let missing = || Problem::error("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH);
+        let missing =
+            || Problem::error("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH);
         Ok(Self::load(snapshot, settings, problems)?.ok_or_else(missing)?)
     }
 
@@ -115,19 +116,28 @@ impl TrackerFile {
             return Ok(edited);
         }
         let last = self.source.outline.blocks.last().map_or(1, |block| block.line);
-        Err(Problem::error("a log entry added here could not be read back", "close the HTML comment or tag that is left open")
-            .at(PATH, last))
+        Err(Problem::error(
+            "a log entry added here could not be read back",
+            "close the HTML comment or tag that is left open",
+        )
+        .at(PATH, last))
     }
 
     /// Names that do not match up. A run does without them, so only `check` reports these.
     pub fn stray_names(&self, schedules: &Schedules) -> Vec<Problem> {
-        let unscheduled = self.table.rows.iter().filter(|row| schedules.exists() && schedules.get(&row.name).is_none()).map(|row| {
-            let suggestion = nearest(row.name.as_str(), schedules.entries().map(|(name, _)| name.as_str()));
-            let cause = format!("`{}` is not a skill in {SCHEDULE_FILE}", row.name);
-            Problem::warning(cause, did_you_mean(suggestion, "correct the name, or no demotion can be proposed")).at(PATH, row.line)
-        });
+        let unscheduled =
+            self.table.rows.iter().filter(|row| schedules.exists() && schedules.get(&row.name).is_none()).map(|row| {
+                let suggestion = nearest(row.name.as_str(), schedules.entries().map(|(name, _)| name.as_str()));
+                let cause = format!("`{}` is not a skill in {SCHEDULE_FILE}", row.name);
+                Problem::warning(cause, did_you_mean(suggestion, "correct the name, or no demotion can be proposed"))
+                    .at(PATH, row.line)
+            });
         let rowless = self.keywords.names().filter(|(name, _)| !self.table.has(name)).map(|(name, line)| {
-            Problem::warning(format!("`{name}` has keywords but no row in the table"), "add its row or delete its keywords").at(PATH, line)
+            Problem::warning(
+                format!("`{name}` has keywords but no row in the table"),
+                "add its row or delete its keywords",
+            )
+            .at(PATH, line)
         });
         unscheduled.chain(rowless).collect()
     }
@@ -138,14 +148,19 @@ fn gap_in(tracker: &Tracker, keywords: &KeywordMap, table: &Table) -> Option<Pro
     let name = &tracker.name;
     if tracker.keywords.is_empty() && keywords.is_whole {
         let spare = keywords.names().map(|(name, _)| name).filter(|name| !table.has(name)).map(SkillName::as_str);
-        let remedy = did_you_mean(nearest(name.as_str(), spare), "list some under its name in the Keyword Map's yaml block");
+        let remedy =
+            did_you_mean(nearest(name.as_str(), spare), "list some under its name in the Keyword Map's yaml block");
         return Some(Problem::warning(format!("`{name}` is skipped: it has no keywords"), remedy));
     }
     match tracker.bar {
-        None => Some(Problem::warning(format!("`{name}` stays pending: it has no Verdict Bar, and there is no Deadline"), "set one of them")),
-        Some(bar) if bar < tracker.start() => {
-            Some(Problem::warning(format!("`{name}` stays pending: its verdict bar ({bar}) is before its First Run"), "give its row a later Verdict Bar"))
-        }
+        None => Some(Problem::warning(
+            format!("`{name}` stays pending: it has no Verdict Bar, and there is no Deadline"),
+            "set one of them",
+        )),
+        Some(bar) if bar < tracker.start() => Some(Problem::warning(
+            format!("`{name}` stays pending: its verdict bar ({bar}) is before its First Run"),
+            "give its row a later Verdict Bar",
+        )),
         Some(_) => None,
     }
 }
@@ -170,24 +185,37 @@ impl Source {
     fn sections(&self, part: Part) -> impl Iterator<Item = Section<'_>> {
         let title = slug(part.title());
         // `Weekly Log (newest last)` is the section; `Weekly Log Archive` is another.
-        self.outline.sections().filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(|lead| slug(lead) == title))
+        self.outline
+            .sections()
+            .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(|lead| slug(lead) == title))
     }
 
     /// A heading for a part that the file lacks, at the level of its others.
     fn heading(&self, part: Part) -> String {
-        let level = self.sections(Part::Keywords).chain(self.sections(Part::Trackers)).next().map_or(2, |section| section.level);
+        let level = self
+            .sections(Part::Keywords)
+            .chain(self.sections(Part::Trackers))
+            .next()
+            .map_or(2, |section| section.level);
         format!("{} {}\n", "#".repeat(level.into()), part.title())
     }
 
     fn check_structure(&self, problems: &mut Problems) {
         for part in [Part::Bar, Part::Trackers, Part::Keywords, Part::Log, Part::Queue] {
             problems.extend(self.sections(part).skip(1).map(|twin| {
-                Problem::warning(format!("the heading `{}` stands twice, and both are read", part.title()), "join the two sections")
-                    .at(PATH, twin.heading.line)
+                Problem::warning(
+                    format!("the heading `{}` stands twice, and both are read", part.title()),
+                    "join the two sections",
+                )
+                .at(PATH, twin.heading.line)
             }));
         }
-        let open = self.outline.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Code { closed: false, .. }));
-        problems.extend(open.map(|block| Problem::error("this code fence is never closed", "end it with a line of three backticks").at(PATH, block.line)));
+        let open =
+            self.outline.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Code { closed: false, .. }));
+        problems.extend(open.map(|block| {
+            Problem::error("this code fence is never closed", "end it with a line of three backticks")
+                .at(PATH, block.line)
+        }));
     }
 
     fn deadline(&self, problems: &mut Problems) -> Option<Date> {
@@ -195,14 +223,22 @@ impl Source {
         if blocks.is_empty() {
             blocks.extend(&self.outline.blocks);
         }
-        blocks.retain(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::List(_) | BlockKind::Heading { .. }));
-        let lines = blocks.into_iter().flat_map(|block| (block.line..).zip(split_lines(&self.text()[block.span.clone()])));
+        blocks.retain(|block| {
+            matches!(block.kind, BlockKind::Paragraph | BlockKind::List(_) | BlockKind::Heading { .. })
+        });
+        let lines =
+            blocks.into_iter().flat_map(|block| (block.line..).zip(split_lines(&self.text()[block.span.clone()])));
         let mut found: Option<Date> = None;
         for (line, (_, source)) in lines.filter(|(_, (_, source))| source.to_lowercase().contains("deadline")) {
-            let Some(date) = problems.keep(deadline_in(source).map_err(|problem| problem.at(PATH, line))).flatten() else { continue };
+            let Some(date) = problems.keep(deadline_in(source).map_err(|problem| problem.at(PATH, line))).flatten()
+            else {
+                continue;
+            };
             match found.replace(date) {
-                Some(other) if other != date => problems
-                    .push(Problem::error(format!("there are two deadlines, {other} and {date}"), "delete one of them").at(PATH, line)),
+                Some(other) if other != date => problems.push(
+                    Problem::error(format!("there are two deadlines, {other} and {date}"), "delete one of them")
+                        .at(PATH, line),
+                ),
                 _ => {}
             }
         }
@@ -214,7 +250,8 @@ fn deadline_in(source: &str) -> Result<Option<Date>, Problem> {
     // The template's angle brackets often stay around the date, and would be read as a tag.
     let source = if source.contains("<!--") { plain_text(source) } else { plain_text(&source.replace(['<', '>'], "")) };
     let text = source.trim_start_matches(|c: char| !c.is_alphabetic());
-    let Some(rest) = text.get(..8).filter(|word| word.eq_ignore_ascii_case("deadline")).map(|_| text[8..].trim_start()) else {
+    let Some(rest) = text.get(..8).filter(|word| word.eq_ignore_ascii_case("deadline")).map(|_| text[8..].trim_start())
+    else {
         return Ok(None);
     };
     match rest.strip_prefix([':', '=', '—', '–', '-', '：']) {

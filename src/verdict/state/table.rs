@@ -82,18 +82,28 @@ impl Table {
                 columns = None;
             }
             let is_row = line.text.contains('|') && (!after_prose || line.text.trim_start().starts_with('|'));
-            let underlined = lines.get(index + 1).is_some_and(|next| next.number == line.number + 1 && cells::is_delimiter(next.text));
+            let underlined = lines
+                .get(index + 1)
+                .is_some_and(|next| next.number == line.number + 1 && cells::is_delimiter(next.text));
             match header(line.text) {
                 Header::Ours(header) => (columns, found, after_prose) = (Some(header), true, false),
-                Header::Lacking(title) if underlined => (columns, lacking) = (None, lacking.or(Some((title, line.number)))),
-                _ if underlined && line.text.contains('|') && !line.text.contains(|c: char| c.is_ascii_digit()) => columns = None,
+                Header::Lacking(title) if underlined => {
+                    (columns, lacking) = (None, lacking.or(Some((title, line.number))))
+                }
+                _ if underlined && line.text.contains('|') && !line.text.contains(|c: char| c.is_ascii_digit()) => {
+                    columns = None
+                }
                 _ if !is_row => after_prose = true,
                 _ if !line.text.contains(char::is_alphanumeric) => {}
-                _ => columns.and_then(|columns| Row::read(line, columns, problems)).into_iter().for_each(|row| self.add(row, problems)),
+                _ => columns
+                    .and_then(|columns| Row::read(line, columns, problems))
+                    .into_iter()
+                    .for_each(|row| self.add(row, problems)),
             }
         }
         if let Some((title, line)) = lacking.filter(|_| !found) {
-            problems.push(Problem::error(format!("the table has no `{title}` column"), "add that column").at(PATH, line));
+            problems
+                .push(Problem::error(format!("the table has no `{title}` column"), "add that column").at(PATH, line));
         }
         found || lacking.is_some()
     }
@@ -106,7 +116,9 @@ impl Table {
         };
         let cause = format!("`{}` has two rows, here and on line {}", row.name, kept.line);
         problems.push(Problem::warning(cause, "a run keeps the one with the higher counts").at(PATH, row.line));
-        let weight = |row: &Row| (u64::from(row.standing.citation_weeks) + u64::from(row.standing.total_weeks), row.standing.status);
+        let weight = |row: &Row| {
+            (u64::from(row.standing.citation_weeks) + u64::from(row.standing.total_weeks), row.standing.status)
+        };
         if weight(&row) > weight(kept) {
             std::mem::swap(kept, &mut row);
         }
@@ -130,7 +142,8 @@ impl Table {
 }
 
 fn lines_of<'a>(source: &'a Source, blocks: &[Block]) -> Vec<Line<'a>> {
-    let holds_text = |block: &&Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::List(_) | BlockKind::Heading { .. });
+    let holds_text =
+        |block: &&Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::List(_) | BlockKind::Heading { .. });
     let lines = |block: &Block| {
         let (start, lines) = (block.span.start, split_lines(&source.text()[block.span.clone()]));
         (block.line..).zip(lines).map(move |(number, (at, text))| Line { number, start: start + at, text })
@@ -140,12 +153,15 @@ fn lines_of<'a>(source: &'a Source, blocks: &[Block]) -> Vec<Line<'a>> {
 
 fn header(line: &str) -> Header {
     let spans = cells::split(line);
-    let titles: Vec<String> = spans.iter().map(|span| slug(line[span.clone()].split('(').next().unwrap_or_default())).collect();
+    let titles: Vec<String> =
+        spans.iter().map(|span| slug(line[span.clone()].split('(').next().unwrap_or_default())).collect();
     let place = |names: &[&str]| names.iter().find_map(|name| titles.iter().position(|title| title == name));
-    let Some(name) = place(&["tracker", "trackers", "tracker-name", "skill", "name"]).filter(|_| titles.len() > 1) else {
+    let Some(name) = place(&["tracker", "trackers", "tracker-name", "skill", "name"]).filter(|_| titles.len() > 1)
+    else {
         return Header::Foreign;
     };
-    let counts = (place(&["citation-weeks", "cited-weeks", "weeks-cited", "citations"]), place(&["total-weeks", "weeks"]));
+    let counts =
+        (place(&["citation-weeks", "cited-weeks", "weeks-cited", "citations"]), place(&["total-weeks", "weeks"]));
     match (place(&["status"]), counts) {
         (Some(status), (Some(citation_weeks), Some(total_weeks))) => Header::Ours(Columns {
             name,
@@ -165,15 +181,23 @@ fn header(line: &str) -> Header {
 impl Row {
     fn read(line: &Line<'_>, columns: Columns, problems: &mut Problems) -> Option<Self> {
         let spans = cells::split(line.text);
-        let cell = |column: Option<usize>| column.and_then(|column| spans.get(column)).map_or("", |span| &line.text[span.clone()]);
+        let cell = |column: Option<usize>| {
+            column.and_then(|column| spans.get(column)).map_or("", |span| &line.text[span.clone()])
+        };
         let here = |problem: Problem| problem.at(PATH, line.number);
         let typed_name = cell(Some(columns.name));
         if plain_text(typed_name).starts_with("~~") {
-            problems.push(here(Problem::warning("this row is struck through, so it is skipped", "delete it, or remove the `~~`")));
+            problems.push(here(Problem::warning(
+                "this row is struck through, so it is skipped",
+                "delete it, or remove the `~~`",
+            )));
             return None;
         }
         let Some(name) = problems.keep(cells::name(typed_name).map_err(here))? else {
-            problems.push(here(Problem::warning("the template's placeholder row is skipped", "replace it with a tracker, or run `signal-verdict init`")));
+            problems.push(here(Problem::warning(
+                "the template's placeholder row is skipped",
+                "replace it with a tracker, or run `signal-verdict init`",
+            )));
             return None;
         };
         let mut date = |column| problems.keep(cells::date(cell(column)).map_err(here)).flatten();
@@ -186,7 +210,15 @@ impl Row {
             citation_weeks: cited.first.or(total.out_of.and(total.first)).unwrap_or(0),
             total_weeks: total.out_of.or(total.first).or(cited.out_of).unwrap_or(0),
         };
-        Some(Self { name, line: line.number, first_run, bar, standing, span: line.start..line.start + line.text.len(), columns })
+        Some(Self {
+            name,
+            line: line.number,
+            first_run,
+            bar,
+            standing,
+            span: line.start..line.start + line.text.len(),
+            columns,
+        })
     }
 
     /// The row's line with `standing` in its cells. A short row gains cells only up to the last that changes.

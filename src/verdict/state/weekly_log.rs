@@ -38,7 +38,8 @@ struct TypedEntry {
 impl WeeklyLog {
     pub(super) fn read(source: &Source, problems: &mut Problems) -> Self {
         let items = source.sections(Part::Log).flat_map(|section| section.items());
-        let mut typed: Vec<_> = items.filter_map(|item| problems.keep(TypedEntry::read(source.text(), item)).flatten()).collect();
+        let mut typed: Vec<_> =
+            items.filter_map(|item| problems.keep(TypedEntry::read(source.text(), item)).flatten()).collect();
         typed.sort_by_key(|typed| (typed.entry.date, typed.line));
         typed.dedup_by_key(|typed| typed.line);
         Self { typed }
@@ -71,7 +72,9 @@ impl WeeklyLog {
                 first.ours.iter().for_each(|span| splices.remove(span.clone()));
                 doubles.iter().for_each(|double| double.remove(source.text(), splices));
             }
-            ([.., before, latest], []) if latest.line < before.line => splices.insert_lines(latest.span.start, &render(entry, &latest.marker)),
+            ([.., before, latest], []) if latest.line < before.line => {
+                splices.insert_lines(latest.span.start, &render(entry, &latest.marker))
+            }
             ([.., latest], []) => splices.insert_lines(latest.span.end, &render(entry, &latest.marker)),
             ([], []) => start_log(source, &render(entry, "- "), splices),
         }
@@ -82,7 +85,9 @@ fn start_log(source: &Source, lines: &str, splices: &mut Splices<'_>) {
     let Some(section) = source.sections(Part::Log).next().map(|section| section.lead()) else {
         return splices.insert_block(source.text().len(), &(source.heading(Part::Log) + lines));
     };
-    let is_placeholder = |span: &Range<usize>| source.text()[span.clone()].trim().trim_matches(['*', '_']).eq_ignore_ascii_case(PLACEHOLDER);
+    let is_placeholder = |span: &Range<usize>| {
+        source.text()[span.clone()].trim().trim_matches(['*', '_']).eq_ignore_ascii_case(PLACEHOLDER)
+    };
     match (section.blocks.iter().find(|block| is_placeholder(&block.span)), section.blocks.last()) {
         (Some(placeholder), _) => splices.replace(placeholder.span.clone(), lines),
         (None, Some(last)) if !matches!(last.kind, BlockKind::List(_)) => splices.insert_block(last.span.end, lines),
@@ -109,7 +114,12 @@ impl TypedEntry {
             articles_scanned: scanned.split_whitespace().next().and_then(|count| count.parse().ok()).unwrap_or(0),
             ..Entry::default()
         };
-        let mut ours: Vec<_> = item.children.iter().filter(|child| read_bullet(child, &mut entry).is_some()).map(|child| first_line(text, child)).collect();
+        let mut ours: Vec<_> = item
+            .children
+            .iter()
+            .filter(|child| read_bullet(child, &mut entry).is_some())
+            .map(|child| first_line(text, child))
+            .collect();
         for (at, line) in split_lines(&text[item.span.clone()]) {
             if let Some(note) = line.trim().strip_prefix(NOTE_OPEN).and_then(|rest| rest.strip_suffix("-->")) {
                 read_note(note, &mut entry);
@@ -120,7 +130,15 @@ impl TypedEntry {
         let marker = item.marker(text);
         let summary = item.head.start + marker.len()..item.head.start + summary_length(head).max(marker.len());
         let body = whole_line(text, summary.end).end.max(item.head.end);
-        Ok(Some(Self { entry, line: item.line, span: item.span.clone(), marker: marker.to_owned(), summary, body, ours }))
+        Ok(Some(Self {
+            entry,
+            line: item.line,
+            span: item.span.clone(),
+            marker: marker.to_owned(),
+            summary,
+            body,
+            ours,
+        }))
     }
 
     /// Removes our lines, and leaves a person's.
@@ -135,7 +153,9 @@ impl TypedEntry {
 fn summary_length(head: &str) -> usize {
     const LABEL: &str = "scanned:";
     let first_line = split_lines(head).next().map_or(0, |(_, line)| line.len());
-    let Some(after) = head.to_ascii_lowercase().find(LABEL).map(|at| &head[at + LABEL.len()..]) else { return first_line };
+    let Some(after) = head.to_ascii_lowercase().find(LABEL).map(|at| &head[at + LABEL.len()..]) else {
+        return first_line;
+    };
     head.len() - after.trim_start_matches([' ', '*']).trim_start_matches(|c: char| c.is_ascii_digit()).len()
 }
 
@@ -157,7 +177,9 @@ fn names(typed: &str) -> Vec<SkillName> {
 fn read_bullet(item: &Item, entry: &mut Entry) -> Option<()> {
     let (name, rest) = item.text.split_once(": ")?;
     let name: SkillName = name.parse().ok()?;
-    if let Some((article, line)) = item.links.first().and_then(|link| link.strip_prefix(TO_ROOT)?.split_once(LINE_ANCHOR)) {
+    if let Some((article, line)) =
+        item.links.first().and_then(|link| link.strip_prefix(TO_ROOT)?.split_once(LINE_ANCHOR))
+    {
         let article = ArticleRef(article.to_owned());
         let line = line.parse().ok()?;
         let excerpt = rest.strip_prefix(&label(&article, line))?.trim_start_matches([' ', '—']).to_owned();
@@ -186,7 +208,11 @@ fn render(entry: &Entry, marker: &str) -> String {
 fn summary(entry: &Entry) -> String {
     let Entry { date, cited, uncited, articles_scanned, .. } = entry;
     let (count, total) = (cited.len(), cited.len() + uncited.len());
-    format!("{date}: [{count}/{total} cited] — cited: [{}] | uncited: [{}] | articles scanned: {articles_scanned}", list(cited), list(uncited))
+    format!(
+        "{date}: [{count}/{total} cited] — cited: [{}] | uncited: [{}] | articles scanned: {articles_scanned}",
+        list(cited),
+        list(uncited)
+    )
 }
 
 fn label(article: &ArticleRef, line: usize) -> String {
