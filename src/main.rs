@@ -7,6 +7,7 @@ mod cli;
 mod console;
 mod date;
 mod deliver;
+mod environment;
 mod fleet;
 mod github;
 mod http;

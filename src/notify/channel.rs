@@ -1,10 +1,11 @@
 //! Each channel's variables, as Aeon names them, and the requests that carry a message to it.
 
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
 use super::format;
 use super::post::Post;
+use crate::environment::{secret, variable};
 use crate::problem::Problem;
 use crate::settings::notify::Channel;
 use crate::text::shorten;
@@ -108,15 +109,6 @@ fn email(text: &str) -> Result<Option<Post>, Problem> {
         bodies: vec![body],
         secret: key,
     }))
-}
-
-/// A workflow passes a secret that is not set as an empty string, and a pasted one often ends in a line break.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-fn secret(name: &str) -> Option<SecretString> {
-    variable(name).map(SecretString::from)
 }
 
 fn api(name: &str, default: &str) -> String {

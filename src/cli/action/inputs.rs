@@ -9,6 +9,7 @@ use secrecy::SecretString;
 
 use crate::change::Mode;
 use crate::cli::{Cli, parse_day};
+use crate::environment::{secret, variable};
 use crate::problem::Problem;
 use crate::text::{did_you_mean, list, nearest, one_line};
 
@@ -34,12 +35,12 @@ impl Inputs {
     pub fn from_environment() -> Self {
         let workspace = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| PathBuf::from("."), PathBuf::from);
         Self {
-            command: input("COMMAND").unwrap_or_else(|| DEFAULT_COMMAND.to_owned()),
-            root: input("PATH").map_or_else(|| workspace.clone(), |path| workspace.join(path)),
-            token: input("TOKEN").map(SecretString::from),
-            args: input("ARGS").unwrap_or_default(),
-            deliver: input("DELIVER").unwrap_or_else(|| DEFAULT_MODE.to_owned()),
-            today: input("TODAY"),
+            command: variable("INPUT_COMMAND").unwrap_or_else(|| DEFAULT_COMMAND.to_owned()),
+            root: variable("INPUT_PATH").map_or_else(|| workspace.clone(), |path| workspace.join(path)),
+            token: secret("INPUT_TOKEN"),
+            args: variable("INPUT_ARGS").unwrap_or_default(),
+            deliver: variable("INPUT_DELIVER").unwrap_or_else(|| DEFAULT_MODE.to_owned()),
+            today: variable("INPUT_TODAY"),
         }
     }
 
@@ -68,12 +69,6 @@ impl Inputs {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         top.and_then(|top| root.strip_prefix(top).ok()).map(Path::to_owned).unwrap_or_default()
     }
-}
-
-/// An expression that gives nothing arrives as an empty string.
-fn input(name: &str) -> Option<String> {
-    let value = std::env::var_os(format!("INPUT_{name}"))?;
-    Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 /// Quoted as in a shell, but nothing is expanded or run. A JSON array carries any text as it is.

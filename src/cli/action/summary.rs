@@ -1,10 +1,14 @@
 //! The job summary: the command's own page or else its text, and then its problems.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use crate::cli::Output;
 use crate::console;
 use crate::markdown::escape;
 use crate::problem::{Problem, Problems, Severity};
-use crate::text::shorten;
+use crate::text::{pattern, shorten};
 
 /// GitHub drops the whole summary of a step above 1 MiB.
 const LARGEST_BYTES: usize = 1_000_000;
@@ -48,11 +52,19 @@ fn problems(problems: &Problems) -> String {
     [(Severity::Error, "Errors"), (Severity::Warning, "Warnings")].map(section).concat()
 }
 
-/// A problem may quote anyone's text, so all of it goes in code spans.
 fn item(problem: &Problem) -> String {
-    let span = |text: &str| escape::code(&shorten(text, PROBLEM_LENGTH));
-    let remedy = if problem.remedy.is_empty() { String::new() } else { format!("  - {}\n", span(&problem.remedy)) };
-    format!("- {}\n{remedy}", span(&problem.headline()))
+    let remedy = if problem.remedy.is_empty() { String::new() } else { format!("  - {}\n", prose(&problem.remedy)) };
+    format!("- {}\n{remedy}", prose(&problem.headline()))
+}
+
+/// A problem may quote anyone's text. Its own code spans stay, and a word that could mention someone becomes one.
+fn prose(text: &str) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"`([^`]+)`|([^\s`]*[@#][^\s`]*)|[^\s`]+|`"));
+    let escaped = |word: &Captures<'_>| match word.get(1).or(word.get(2)) {
+        Some(code) => escape::code(code.as_str()),
+        None => escape::text(&word[0]),
+    };
+    WORD.replace_all(&shorten(text, PROBLEM_LENGTH), escaped).into_owned()
 }
 
 #[cfg(test)]
@@ -67,6 +79,11 @@ mod tests {
         assert!((900_000..=LARGEST_BYTES).contains(&summary.len()));
         assert!(summary.starts_with(CUT_NOTE) && summary.ends_with("| é | row |\n"));
         assert!(summary.contains("- and 450 more in the log"));
+    }
+
+    #[test]
+    fn a_problem_adds_no_markup_and_mentions_nobody() {
+        assert_eq!(prose("`a` is <b>@octo</b>, fixes #1 [x](y) `"), r"`a` is `<b>@octo</b>,` fixes `#1` \[x\](y) \`");
     }
 
     #[test]
