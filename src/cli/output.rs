@@ -24,6 +24,8 @@ pub struct Output {
     pub text: String,
     /// Markdown for a job summary. Without it, the summary shows the text.
     pub summary: Option<String>,
+    /// What was done with the changes, if the command makes any.
+    pub receipt: Option<Receipt>,
     /// Any error among these makes the exit code 1.
     pub problems: Problems,
 }
@@ -38,7 +40,8 @@ impl Output {
     pub fn delivered<F: Serialize>(delivered: Delivered<F>, text: impl FnOnce(&F) -> String) -> anyhow::Result<Self> {
         let Delivered { findings, receipt, warnings } = delivered;
         let text = format!("{}\n\n{}", text(&findings).trim_end(), describe(&receipt));
-        Ok(Self::new(&findings, text)?.with_fields(&receipt)?.with_problems(warnings))
+        let output = Self::new(&findings, text)?.with_fields(&receipt)?.with_problems(warnings);
+        Ok(Self { receipt: Some(receipt), ..output })
     }
 
     pub fn with_fields(mut self, fields: &impl Serialize) -> anyhow::Result<Self> {

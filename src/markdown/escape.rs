@@ -1,8 +1,11 @@
 //! Keeping other people's text as text when we write it into Markdown.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
-use crate::text::one_line;
+use regex::{Captures, Regex};
+
+use crate::text::{one_line, pattern};
 
 /// One line that adds no markup, link or table cell. [`super::plain_text`] gives the words back.
 pub fn text(untrusted: &str) -> String {
@@ -40,16 +43,19 @@ pub fn code(untrusted: &str) -> String {
 }
 
 /// For a sentence of ours that quotes other people's words: plain ones stay prose, and the rest become [`code`].
+/// The sentence's own code spans stay whole.
 pub fn inert(sentence: &str) -> String {
     let is_plain = |word: &str| {
         let bare = word.trim_matches(|c| ".,;:()“”\"".contains(c));
         bare.chars().all(|c| c.is_alphanumeric() || "'’%$-".contains(c)) && !bare.to_lowercase().starts_with("gh-")
     };
-    let line = one_line(sentence);
-    line.split(' ')
-        .map(|word| if is_plain(word) { word.to_owned() } else { code(word.trim_matches('`')) })
-        .collect::<Vec<_>>()
-        .join(" ")
+    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"`([^`]+)`|([^ `]+)|`"));
+    let inert_part = |part: &Captures<'_>| match (part.get(1), part.get(2)) {
+        (_, Some(word)) if is_plain(word.as_str()) => word.as_str().to_owned(),
+        (Some(text), _) | (_, Some(text)) => code(text.as_str()),
+        (None, None) => String::new(),
+    };
+    PART.replace_all(&one_line(sentence), inert_part).into_owned()
 }
 
 /// A URL that cannot end its own link.

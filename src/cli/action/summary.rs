@@ -1,42 +1,77 @@
-//! The job summary: the command's own page or else its text, and then its problems.
+//! The job summary: the command's own page or else its text, what was delivered, and its problems.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
-
+use crate::change::Mode;
 use crate::cli::Output;
 use crate::console;
+use crate::deliver::{Commit, PullRequest, Receipt};
 use crate::markdown::escape;
 use crate::problem::{Problem, Problems, Severity};
-use crate::text::{pattern, shorten};
+use crate::text::{list_with_more, shorten};
 
 /// GitHub drops the whole summary of a step above 1 MiB.
 const LARGEST_BYTES: usize = 1_000_000;
+/// A longer diff is only in the log.
+const LARGEST_DIFF_BYTES: usize = 100_000;
+const FILES_SHOWN: usize = 10;
 const PROBLEMS_SHOWN: usize = 50;
 const PROBLEM_LENGTH: usize = 600;
 const CUT_NOTE: &str = "> [!NOTE]\n> This summary is cut short to fit. The step's `result` output has everything.\n\n";
 
 pub fn render(command: &str, output: &Output) -> String {
     let page = output.summary.clone().unwrap_or_else(|| plain_page(command, &output.text));
-    let problems = problems(&output.problems);
-    let whole = format!("{}\n{problems}", page.trim_end());
+    let sections = output.receipt.as_ref().map(changes).unwrap_or_default() + &problems(&output.problems);
+    let whole = format!("{}\n{sections}", page.trim_end());
     if whole.len() <= LARGEST_BYTES {
         return whole;
     }
     // The page goes last, since the cut may leave one of its blocks open.
-    let room = &page[..page.floor_char_boundary(LARGEST_BYTES.saturating_sub(problems.len() + CUT_NOTE.len() + 1))];
-    format!("{CUT_NOTE}{problems}\n{}", room.rfind('\n').map_or("", |end| &room[..=end]))
+    let room = &page[..page.floor_char_boundary(LARGEST_BYTES.saturating_sub(sections.len() + CUT_NOTE.len() + 1))];
+    format!("{CUT_NOTE}{sections}\n{}", room.rfind('\n').map_or("", |end| &room[..=end]))
 }
 
 fn plain_page(command: &str, text: &str) -> String {
     let heading = format!("## {}\n", escape::code(&shorten(&format!("signal-verdict {command}"), 80)));
-    let text = console::plain(text.trim_end());
-    if text.is_empty() {
-        return heading;
-    }
+    if text.is_empty() { heading } else { format!("{heading}\n{}", fenced("text", &console::plain(text))) }
+}
+
+fn fenced(language: &str, text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{heading}\n{fence}text\n{text}\n{fence}\n")
+    format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
+}
+
+fn changes(receipt: &Receipt) -> String {
+    let files: Vec<String> = receipt.changed.iter().map(|path| escape::code(path.as_str())).collect();
+    let files = list_with_more(&files, FILES_SHOWN);
+    let state = match &receipt.commit {
+        _ if receipt.changed.is_empty() && !receipt.pull_requests.is_empty() => None,
+        _ if receipt.changed.is_empty() => Some("Nothing changed.".to_owned()),
+        _ if receipt.deliver == Mode::DryRun => Some(format!("Dry run: would change {files}.")),
+        Some(Commit { sha, branch, url, pushed }) => {
+            let commit = link(&escape::code(sha.get(..7).unwrap_or(sha)), url.as_deref());
+            let verb = if *pushed { "Pushed" } else { "Committed" };
+            Some(format!("{verb} {commit} to {}: {files}.", escape::code(branch)))
+        }
+        None if receipt.deliver == Mode::Write => Some(format!("Wrote {files} in the workspace.")),
+        None => None,
+    };
+    let lines = state.into_iter().chain(receipt.pull_requests.iter().map(pull_request));
+    let diff = receipt.diff.as_deref().filter(|diff| (1..=LARGEST_DIFF_BYTES).contains(&diff.len()));
+    let diff = diff.map(|diff| format!("\n<details><summary>Diff</summary>\n\n{}\n</details>\n", fenced("diff", diff)));
+    format!("\n### Changes\n\n{}", lines.map(|line| format!("- {line}\n")).chain(diff).collect::<String>())
+}
+
+fn pull_request(pull: &PullRequest) -> String {
+    let (outcome, title, url) = (pull.outcome, prose(&pull.title), pull.url.as_deref());
+    match (pull.number, url) {
+        (Some(number), _) => format!("{outcome}: {} {title}", link(&format!("#{number}"), url)),
+        (None, Some(_)) => format!("{outcome}: {title}. {}.", link("Open its pull request", url)),
+        (None, None) => format!("{outcome}: {title}"),
+    }
+}
+
+fn link(markdown: &str, url: Option<&str>) -> String {
+    url.map_or_else(|| markdown.to_owned(), |url| format!("[{markdown}]({})", escape::url(url)))
 }
 
 fn problems(problems: &Problems) -> String {
@@ -57,14 +92,8 @@ fn item(problem: &Problem) -> String {
     format!("- {}\n{remedy}", prose(&problem.headline()))
 }
 
-/// A problem may quote anyone's text. Its own code spans stay, and a word that could mention someone becomes one.
 fn prose(text: &str) -> String {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"`([^`]+)`|([^\s`]*[@#][^\s`]*)|[^\s`]+|`"));
-    let escaped = |word: &Captures<'_>| match word.get(1).or(word.get(2)) {
-        Some(code) => escape::code(code.as_str()),
-        None => escape::text(&word[0]),
-    };
-    WORD.replace_all(&shorten(text, PROBLEM_LENGTH), escaped).into_owned()
+    escape::inert(&shorten(text, PROBLEM_LENGTH))
 }
 
 #[cfg(test)]
@@ -83,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_problem_adds_no_markup_and_mentions_nobody() {
-        assert_eq!(prose("`a` is <b>@octo</b>, fixes #1 [x](y) `"), r"`a` is `<b>@octo</b>,` fixes `#1` \[x\](y) \`");
+        assert_eq!(prose("`a b`, <b>@octo</b> fixes #1 [x](y)`"), "`a b`, `<b>@octo</b>` fixes `#1` `[x](y)`");
     }
 
     #[test]
