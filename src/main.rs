@@ -15,6 +15,7 @@ mod judge;
 mod markdown;
 mod model;
 mod notify;
+mod pause;
 mod problem;
 mod repo;
 mod settings;

@@ -127,7 +127,11 @@ impl Context {
     }
 
     fn deliver<J: Job>(&self, job: &J, delivery: Delivery) -> anyhow::Result<Delivered<J::Findings>> {
-        deliver::run(job, &self.root, self.today, delivery.deliver, self.token.as_ref())
+        deliver::run(job, self.request(delivery.deliver))
+    }
+
+    fn request(&self, mode: deliver::Mode) -> deliver::Request<'_> {
+        deliver::Request { root: &self.root, today: self.today, mode, token: self.token.as_ref() }
     }
 }
 

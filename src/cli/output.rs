@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::console::{self, BAD, DIM, GOOD, paint};
-use crate::deliver::{Delivered, Receipt};
+use crate::deliver::{Delivered, PullRequest, Receipt};
 use crate::problem::{Problem, Problems, Severity};
-use crate::text::{list, steers_display};
+use crate::text::{list, one_line, steers_display};
 
 const SCHEMA_VERSION: u8 = 1;
 
@@ -87,13 +87,26 @@ fn describe(receipt: &Receipt) -> String {
             _ => line + "\n",
         }
     };
-    match &receipt.diff {
-        _ if receipt.changed.is_empty() => paint(DIM, "Nothing changed."),
-        Some(diff) => {
+    let changed = list(&receipt.changed);
+    let files = match (&receipt.diff, &receipt.commit) {
+        _ if receipt.changed.is_empty() && receipt.pull_requests.is_empty() => paint(DIM, "Nothing changed."),
+        _ if receipt.changed.is_empty() => paint(DIM, "No file changed."),
+        (Some(diff), _) => {
             diff.lines().map(diff_line).collect::<String>() + "\n" + &paint(DIM, "Dry run: nothing was written.")
         }
-        None => paint(DIM, format!("Wrote {}.", list(&receipt.changed))),
-    }
+        (None, Some(commit)) => {
+            let place = if commit.pushed { "pushed it to" } else { "left it, with no remote to push to, on" };
+            paint(DIM, format!("Committed {changed} as {:.7} and {place} {}.", commit.sha, commit.branch))
+        }
+        (None, None) => paint(DIM, format!("Wrote {changed}.")),
+    };
+    receipt.pull_requests.iter().fold(files, |text, pull| text + "\n" + &describe_pull(pull))
+}
+
+pub fn describe_pull(pull: &PullRequest) -> String {
+    let name = pull.number.map_or_else(|| pull.branch.clone(), |number| format!("#{number}"));
+    let url = pull.url.as_deref().map_or_else(String::new, |url| paint(DIM, format!(" {}", one_line(url))));
+    format!("{} {name}: {}{url}", pull.outcome, one_line(&pull.title))
 }
 
 pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {

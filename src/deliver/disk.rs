@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::owner;
 use crate::change::FileEdit;
 use crate::problem::Problem;
 
@@ -39,8 +40,10 @@ impl Staged {
         let mut file = File::create_new(&staged.0)?;
         file.write_all(&edit.bytes)?;
         if let Ok(old) = fs::metadata(edit.path.under(root)) {
+            owner::match_with(&staged.0, &edit.path.under(root));
             file.set_permissions(old.permissions())?;
         }
+        owner::hand_back_file(root, &staged.0);
         file.sync_all()?;
         Ok(staged)
     }

@@ -15,6 +15,11 @@ pub fn daily_path(today: Date) -> RepoPath {
     RepoPath::fixed(format!("{LOG_FOLDER}/{today}.md"))
 }
 
+/// A log that no agent appends to, so that it can wait in a pull request without a conflict.
+pub fn own_path(today: Date, job: &str) -> RepoPath {
+    RepoPath::fixed(format!("{LOG_FOLDER}/{today}-{job}.md"))
+}
+
 pub fn edit(snapshot: &Snapshot, path: &RepoPath, section: &LogSection) -> Result<FileEdit, Problem> {
     let bytes = snapshot.bytes(path, Limit::State)?.unwrap_or_default();
     if let Ok(log) = Document::decode(path.clone(), &bytes) {

@@ -1,54 +1,95 @@
-//! Carrying out a change set.
+//! Carrying out a change set: on disk, as a commit, or as pull requests.
 
+mod branches;
+mod carry;
+mod desk;
 pub mod disk;
+mod git;
+mod landing;
 mod log;
+mod marker;
+mod merge;
+mod owner;
 mod plan;
+mod publish;
 mod receipt;
+mod session;
+mod standing;
+mod waiting;
 
 use std::path::Path;
 
 use secrecy::SecretString;
 
-pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
+use self::publish::Reach;
+pub use self::receipt::{PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;
-use crate::change::{Decision, Given, Job, Reviews};
+use crate::change::{Decision, Given, Job, Message};
 use crate::date::Date;
 use crate::problem::Problems;
-use crate::repo::{RepoPath, Snapshot};
+use crate::repo::Snapshot;
 use crate::settings::Settings;
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub root: &'a Path,
+    pub today: Date,
+    pub mode: Mode,
+    /// For GitHub. Without it, the environment is asked, and then the checkout.
+    pub token: Option<&'a SecretString>,
+}
 
 pub struct Delivered<F> {
     pub findings: F,
     pub receipt: Receipt,
+    /// An error among these is a step that failed after the state was saved.
     pub warnings: Problems,
 }
 
-pub fn run<J: Job>(
-    job: &J,
-    root: &Path,
-    today: Date,
-    mode: Mode,
-    _token: Option<&SecretString>,
-) -> anyhow::Result<Delivered<J::Findings>> {
-    anyhow::ensure!(matches!(mode, Mode::DryRun | Mode::Write), "this mode is not built yet");
-    let _lock = (mode == Mode::Write).then(|| disk::lock(root));
+pub fn run<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+    within(Reach::Everything, job, request)
+}
+
+/// Rebuilds our open pull requests, of every job, and opens none. `job` tells what its own should now be.
+pub fn sync<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+    within(Reach::OpenPulls, job, request)
+}
+
+fn within<J: Job>(reach: Reach, job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+    let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
+    match request.mode {
+        Mode::DryRun | Mode::Write => in_working_tree(job, request),
+        Mode::Commit | Mode::Pr => publish::run(job, request, reach),
+    }
+}
+
+fn in_working_tree<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+    let Request { root, today, mode, .. } = request;
     let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
     let given = Given { mode, ..Given::offline(&snapshot, &settings, today) };
     let Decision { findings, changes, mut warnings } = job.decide(given)?;
     let plan = plan::Plan::new(&snapshot, &changes, &log::daily_path(today))?;
-    let mut message = changes.message.filter(|_| !plan.is_empty());
+    let message = changes.message.filter(|_| !plan.is_empty());
+    let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
     if mode == Mode::Write {
         disk::write_all(root, plan.edits())?;
-        if let Some(message) = &mut message {
-            *message = crate::model::voice::reword(message, &snapshot, &settings, &mut warnings);
-            warnings.extend(crate::notify::send(root, &settings, job.name(), today, &message.text));
-        }
+        receipt.notification = message.map(|message| announce(job.name(), request, &message, &snapshot, &settings, &mut warnings));
+    } else {
+        (receipt.notification, receipt.diff) = (message.map(|message| message.text), Some(plan.diff()));
     }
-    let receipt = Receipt {
-        changed: plan.edits().map(|edit| edit.path.clone()).collect(),
-        notification: message.map(|message| message.text),
-        diff: (mode == Mode::DryRun).then(|| plan.diff()),
-        ..Receipt::new(mode)
-    };
     Ok(Delivered { findings, receipt, warnings })
+}
+
+/// Sends the message, and returns what was sent.
+fn announce(
+    job: &str,
+    request: Request<'_>,
+    message: &Message,
+    snapshot: &Snapshot,
+    settings: &Settings,
+    warnings: &mut Problems,
+) -> String {
+    let text = crate::model::voice::reword(message, snapshot, settings, warnings).text;
+    warnings.extend(crate::notify::send(request.root, settings, job, request.today, &text));
+    text
 }

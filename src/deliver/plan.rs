@@ -17,8 +17,12 @@ pub struct Plan {
 impl Plan {
     pub fn new(snapshot: &Snapshot, changes: &ChangeSet, log_path: &RepoPath) -> Result<Self, Problem> {
         let log = changes.log.as_ref().map(|section| log::edit(snapshot, log_path, section)).transpose()?;
+        Self::of(snapshot, changes.edits.iter().cloned().chain(log))
+    }
+
+    pub fn of(snapshot: &Snapshot, edits: impl Iterator<Item = FileEdit>) -> Result<Self, Problem> {
         let mut planned = Vec::new();
-        for edit in changes.edits.iter().cloned().chain(log) {
+        for edit in edits {
             let before = snapshot.bytes(&edit.path, Limit::State)?;
             if before.as_ref() != Some(&edit.bytes) {
                 planned.push((FileEdit { path: snapshot.resolve(&edit.path)?, bytes: edit.bytes }, before));
@@ -33,6 +37,10 @@ impl Plan {
 
     pub fn edits(&self) -> impl Iterator<Item = &FileEdit> {
         self.changes.iter().map(|(edit, _)| edit)
+    }
+
+    pub fn paths(&self) -> Vec<RepoPath> {
+        self.edits().map(|edit| edit.path.clone()).collect()
     }
 
     pub fn diff(&self) -> String {

@@ -83,7 +83,7 @@ impl std::fmt::Display for PullOutcome {
             Self::Unchanged => "Still open",
             Self::Withdrawn => "Withdrew",
             Self::LeftAlone => "Left alone",
-            Self::BranchOnly => "Pushed a branch",
+            Self::BranchOnly => "Proposed on the branch",
             Self::Deferred => "Deferred",
         })
     }

@@ -24,12 +24,26 @@ pub fn open_git(root: &Path) -> Result<Option<git2::Repository>, Problem> {
     if !root.join(".git").exists() {
         return Ok(None);
     }
+    configure_git();
     git2::Repository::open(root).map(Some).map_err(|error| {
         Problem::error(
             format!("cannot open the git repository: {}", error.message()),
-            "use an ordinary clone that this user owns, with no `--filter` and no reftable",
+            "use an ordinary clone, with no `--filter` and no reftable",
         )
     })
+}
+
+/// Git distrusts another user's repository because its configuration can name programs to run. The library runs
+/// none, and a container's workspace always belongs to another user.
+#[allow(unsafe_code)]
+fn configure_git() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    // SAFETY: these set globals of the library. Every use of it follows `open_git`, and so waits for this.
+    ONCE.call_once(|| unsafe {
+        let _ = git2::opts::set_verify_owner_validation(false);
+        let _ = git2::opts::set_server_connect_timeout_in_milliseconds(30_000);
+        let _ = git2::opts::set_server_timeout_in_milliseconds(120_000);
+    });
 }
 
 /// What a name in a folder is.

@@ -1,0 +1,156 @@
+//! Bringing pull requests in line with what a run wants. Each step looks first, so any run finishes a killed one's work.
+
+use super::marker::{Body, Marker, inert_line};
+use super::receipt::{PullOutcome, PullRequest};
+use super::session::{Api, Session};
+use crate::change::ProposalKey;
+use crate::github::{Client, NewPull, Pull};
+use crate::problem::{Problem, Problems};
+use crate::settings::delivery::DeliverySettings;
+
+/// Aeon's auto-merge skill merges a bot's pull request that lacks it.
+const LABEL: &str = "needs-review";
+
+pub struct Desk<'a> {
+    pub session: &'a mut Session,
+    pub settings: &'a DeliverySettings,
+    /// False for `sync`.
+    pub may_open: bool,
+    pub done: Vec<PullRequest>,
+    pub problems: Problems,
+}
+
+/// What a pull request should say.
+pub struct Wording {
+    pub marker: Marker,
+    pub title: String,
+    pub text: String,
+}
+
+impl Desk<'_> {
+    /// One pull request's failure does not stop the others, but it fails the run.
+    pub fn attempt(&mut self, step: impl FnOnce(&mut Self) -> anyhow::Result<()>) {
+        if let Err(error) = step(self) {
+            let unexpected = |error: anyhow::Error| Problem::error(format!("{error:#}"), "run again");
+            self.problems.push(error.downcast().unwrap_or_else(unexpected));
+        }
+    }
+
+    pub fn open_pull(&self, branch: &str) -> Option<Pull> {
+        self.session.pull_on(branch).filter(|pull| pull.is_open()).cloned()
+    }
+
+    /// Where pull requests cannot be seen, a branch stands for one.
+    pub fn is_proposed(&self, branch: &str) -> bool {
+        match self.session.api {
+            Api::Ready(_) => self.open_pull(branch).is_some(),
+            _ => self.session.listed_tip(branch).is_some(),
+        }
+    }
+
+    /// Opens or updates the pull request of a branch that is pushed. `outcome` is what happened to the branch.
+    pub fn present(&mut self, branch: &str, wording: Wording, outcome: PullOutcome) -> anyhow::Result<()> {
+        let (key, title) = (wording.marker.key.clone(), inert_line(&wording.title));
+        let known = self.open_pull(branch);
+        let (client, pull) = match (&self.session.api, known.clone()) {
+            (Api::Ready(client), Some(pull)) => (client, pull),
+            (Api::Ready(client), None) if self.may_open => match client.open(&self.new_pull(branch, &title, &self.first_body(&wording))) {
+                Ok(pull) => (client, pull),
+                Err(error) => return self.leave_branch(branch, key, title, Some(error.during("open a pull request"))),
+            },
+            (Api::Forbidden(error), _) => return self.leave_branch(branch, key, title, Some(error.during("open a pull request"))),
+            _ => return self.leave_branch(branch, key, title, None),
+        };
+        let finished = finish(client, self.settings, &pull, &title, wording, &mut self.problems);
+        let outcome = match (known, &finished) {
+            (None, _) => PullOutcome::Opened,
+            (_, Ok(true)) if outcome == PullOutcome::Unchanged => PullOutcome::Updated,
+            _ => outcome,
+        };
+        self.session.note_pull(pull);
+        self.record(branch, key, title, outcome);
+        Ok(finished.map(drop)?)
+    }
+
+    fn first_body(&self, wording: &Wording) -> String {
+        let marker = Marker { reviewers_due: !self.settings.reviewers.is_empty(), ..wording.marker.clone() };
+        Body::default().with_ours(&wording.text, marker).render()
+    }
+
+    fn new_pull<'a>(&'a self, head: &'a str, title: &'a str, body: &'a str) -> NewPull<'a> {
+        NewPull { title, body, head, base: &self.session.base, draft: self.settings.draft }
+    }
+
+    fn leave_branch(&mut self, branch: &str, key: ProposalKey, title: String, refusal: Option<Problem>) -> anyhow::Result<()> {
+        let url = self.session.origin.project.as_ref().map(|project| project.compare_page(&self.session.base, branch));
+        let by_hand = url.as_ref().map_or_else(|| format!("review and merge the branch {branch}"), |url| format!("open it yourself at {url}"));
+        self.done.push(PullRequest { key, title, branch: branch.to_owned(), outcome: PullOutcome::BranchOnly, number: None, url });
+        match refusal {
+            Some(problem) => return Err(Problem { remedy: format!("{}, or {by_hand}", problem.remedy), ..problem }.into()),
+            None if self.may_open => {
+                let cause = format!("{branch} has no pull request, since that takes a GitHub remote and a token");
+                self.problems.push(Problem::warning(cause, by_hand));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Comments on a pull request and closes it, marked so that it is not taken for declined.
+    pub fn close(&mut self, pull: &Pull, marker: Marker, comment: &str) -> anyhow::Result<()> {
+        let Api::Ready(client) = &self.session.api else { return Ok(()) };
+        let key = marker.key.clone();
+        let body = Body { marker: Some(Marker { withdrawn: true, ..marker }), ..Body::parse(pull.body()) };
+        let closed = client.comment(pull, comment).and_then(|()| client.close(pull, &body.render()));
+        self.session.note_pull(closed.map_err(|error| error.during(&format!("close #{}", pull.number)))?);
+        self.record(&pull.head.branch, key, pull.title.clone(), PullOutcome::Withdrawn);
+        Ok(())
+    }
+
+    pub fn record(&mut self, branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) {
+        let pull = self.session.pull_on(branch).filter(|pull| pull.is_open() || outcome == PullOutcome::Withdrawn);
+        let (number, url) = pull.map(|pull| (pull.number, pull.html_url.clone())).unzip();
+        self.done.push(PullRequest { key, title, branch: branch.to_owned(), outcome, number, url });
+    }
+}
+
+/// Gives an open pull request its labels, reviewers and words. Returns whether its words changed.
+fn finish(
+    client: &Client,
+    settings: &DeliverySettings,
+    pull: &Pull,
+    title: &str,
+    wording: Wording,
+    warnings: &mut Problems,
+) -> Result<bool, Problem> {
+    let number = pull.number;
+    label(client, settings, pull)?;
+    let body = Body::parse(pull.body());
+    if body.marker.as_ref().is_some_and(|marker| marker.reviewers_due) && !settings.reviewers.is_empty() {
+        match client.request_reviews(pull, &settings.reviewers) {
+            Err(error) if error.is_invalid() || error.is_forbidden() => warnings.push(Problem::warning(
+                format!("cannot ask for reviews of #{number}: {error}"),
+                "list collaborators in `delivery.reviewers`; asking a team takes a token that can read the organization",
+            )),
+            asked => asked.map_err(|error| error.during(&format!("ask for reviews of #{number}")))?,
+        }
+    }
+    let body = body.with_ours(&wording.text, wording.marker);
+    if pull.title == title && Body::parse(pull.body()) == body {
+        return Ok(false);
+    }
+    client.reword(pull, title, &body.render()).map_err(|error| error.during(&format!("update #{number}")))?;
+    Ok(true)
+}
+
+pub fn label(client: &Client, settings: &DeliverySettings, pull: &Pull) -> Result<(), Problem> {
+    let wanted = [LABEL].into_iter().chain(settings.labels.iter().map(|label| label.trim()));
+    let missing: Vec<_> = wanted.filter(|label| !label.is_empty() && !pull.has_label(label)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    client.label(pull, &missing).map_err(|error| {
+        let problem = error.during(&format!("label #{}", pull.number));
+        Problem { remedy: format!("add `{LABEL}` by hand before a bot merges it, and {}", problem.remedy), ..problem }
+    })
+}

@@ -1,0 +1,148 @@
+//! The user's clone: what is dirty in it, and moving it forward without touching their work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use git2::build::CheckoutBuilder;
+use git2::{AttrCheckFlags, Oid, Repository, RepositoryState, Status, StatusOptions};
+
+use super::journal::{Journal, Move};
+use crate::deliver::owner;
+use crate::problem::Problem;
+use crate::repo::{Snapshot, open_git};
+use crate::text::list_with_more;
+
+const STAGED: Status = Status::INDEX_NEW
+    .union(Status::INDEX_MODIFIED)
+    .union(Status::INDEX_DELETED)
+    .union(Status::INDEX_TYPECHANGE)
+    .union(Status::CONFLICTED);
+
+pub struct Checkout {
+    pub git: Repository,
+    pub root: PathBuf,
+    journal: Journal,
+}
+
+impl Checkout {
+    /// The caller holds the folder's lock. Whatever a killed run left half done is finished first.
+    pub fn open(root: &Path) -> anyhow::Result<Self> {
+        let git = open_git(root)?.ok_or_else(|| {
+            let remedy = "use `--deliver write`, or run in a clone; `actions/checkout` needs git 2.18 to make one";
+            Problem::error("this folder is not the root of a git repository, so nothing can be committed", remedy)
+        })?;
+        // This refuses a sparse checkout.
+        Snapshot::working_tree(root)?;
+        refuse_partial(&git)?;
+        let (journal, unfinished) = Journal::open(&git).context("cannot write in .git")?;
+        let checkout = Self { git, root: root.to_owned(), journal };
+        if let Some(step) = unfinished {
+            // If the user has worked here since, what is left is theirs to keep.
+            let _ = checkout.carry_out(step, |held, wanted| wanted.starts_with(held));
+            checkout.journal.note(None)?;
+        }
+        Ok(checkout)
+    }
+
+    /// `None` when HEAD is detached.
+    pub fn branch(&self) -> Option<String> {
+        let head = self.git.find_reference("HEAD").ok()?;
+        let name = String::from_utf8_lossy(head.symbolic_target_bytes()?);
+        name.strip_prefix("refs/heads/").map(str::to_owned)
+    }
+
+    pub fn head(&self) -> Option<Oid> {
+        self.git.refname_to_id("HEAD").ok()
+    }
+
+    /// Refuses if the user has uncommitted work in a file that differs between two commits.
+    pub fn refuse_if_dirty(&self, from: Oid, to: Oid) -> anyhow::Result<()> {
+        let dirty = self.dirty(&self.paths_between(from, to)?)?;
+        let Some((path, _)) = dirty.iter().find(|file| !self.is_expendable(file, to, <[u8]>::eq)) else { return Ok(()) };
+        let remedy = "commit and push them, stash them, or use `--deliver write`";
+        Err(Problem::error("this run would change it, but it has uncommitted changes", remedy).in_file(path).into())
+    }
+
+    /// Moves the current branch forward, with the files that differ. Everything else is left as it is.
+    pub fn fast_forward(&self, from: Oid, to: Oid) -> anyhow::Result<()> {
+        ensure!(self.contains(to, from), "it has commits that are not pushed");
+        self.carry_out(Move { from, to }, <[u8]>::eq)
+    }
+
+    fn carry_out(&self, step: Move, is_ours: impl Fn(&[u8], &[u8]) -> bool) -> anyhow::Result<()> {
+        ensure!(self.git.state() == RepositoryState::Clean, "a merge or rebase is in progress");
+        ensure!(self.head() == Some(step.from), "its branch has moved meanwhile");
+        let branch = self.branch().context("its HEAD is detached")?;
+        let paths = self.paths_between(step.from, step.to)?;
+        let dirty = self.dirty(&paths)?;
+        let in_the_way = dirty.iter().filter(|file| !self.is_expendable(file, step.to, &is_ours));
+        let in_the_way: Vec<_> = in_the_way.map(|(path, _)| path).collect();
+        ensure!(in_the_way.is_empty(), "there are uncommitted changes in {}", list_with_more(&in_the_way, 3));
+        let is_filtered = |path: &&String| {
+            matches!(self.git.get_attr_bytes(Path::new(path), "filter", AttrCheckFlags::default()), Ok(Some(_)))
+        };
+        if let Some(path) = paths.iter().find(is_filtered) {
+            bail!("{path} needs a filter, such as Git LFS, that only git can run");
+        }
+        self.journal.note(Some(step))?;
+        self.write_files(&paths, step.to, !dirty.is_empty())?;
+        self.git.reference_matching(&super::branch_ref(&branch), step.to, true, step.from, "signal-verdict")?;
+        Ok(self.journal.note(None)?)
+    }
+
+    fn write_files(&self, paths: &[String], commit: Oid, overwrite: bool) -> Result<(), git2::Error> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let mut options = CheckoutBuilder::new();
+        options.disable_pathspec_match(true);
+        for path in paths {
+            options.path(path);
+        }
+        if overwrite {
+            options.force();
+        }
+        let written = self.git.checkout_tree(&self.git.find_object(commit, None)?, Some(&mut options));
+        paths.iter().for_each(|path| owner::hand_back_file(&self.root, &self.root.join(path)));
+        written
+    }
+
+    fn dirty(&self, paths: &[String]) -> anyhow::Result<Vec<(String, Status)>> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut options = StatusOptions::new();
+        options.disable_pathspec_match(true).include_untracked(true).recurse_untracked_dirs(true);
+        options.include_ignored(true).recurse_ignored_dirs(true);
+        for path in paths {
+            options.pathspec(path);
+        }
+        let statuses = self.git.statuses(Some(&mut options)).map_err(|error| {
+            Problem::error(format!("cannot read git's index: {}", error.message()), "check that `git status` works")
+        })?;
+        Ok(statuses.iter().map(|file| (String::from_utf8_lossy(file.path_bytes()).into_owned(), file.status())).collect())
+    }
+
+    /// Whether a dirty file holds nothing that `commit` does not.
+    fn is_expendable(&self, file: &(String, Status), commit: Oid, is_ours: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+        let (path, status) = file;
+        let wanted = self.entry(commit, path).ok().flatten().map(|entry| entry.id);
+        let staged = || self.git.index().ok()?.get_path(Path::new(path), 0).map(|entry| entry.id);
+        let blob = wanted.and_then(|id| self.git.find_blob(id).ok());
+        let held = match fs::read(self.root.join(path)) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => return false,
+            held => held.unwrap_or_default(),
+        };
+        (!status.intersects(STAGED) || staged() == wanted) && is_ours(&held, blob.as_ref().map_or(&[], git2::Blob::content))
+    }
+}
+
+/// Nothing here can fetch a file that such a clone left out, and it must never look absent.
+fn refuse_partial(git: &Repository) -> anyhow::Result<()> {
+    if git.config()?.entries(Some(r"^remote\..*\.promisor$"))?.next().is_none() {
+        return Ok(());
+    }
+    let remedy = "clone without `--filter`, or drop `filter` and `sparse-checkout` from the checkout step";
+    Err(Problem::error("this is a partial clone, so articles may be missing from it", remedy).into())
+}

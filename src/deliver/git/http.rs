@@ -1,0 +1,154 @@
+//! Git over HTTP(S): credentials, retries, and what a server's refusal means.
+
+use std::cell::{Cell, RefCell};
+
+use git2::{
+    Cred, Error, ErrorClass, ErrorCode, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect,
+    Repository,
+};
+use secrecy::ExposeSecret;
+use url::Url;
+
+use super::branch_ref;
+use super::credentials::Credentials;
+use super::transport::{Depth, Heads, PushError, download, moved_meanwhile};
+use crate::pause::Pause;
+use crate::problem::Problem;
+use crate::text::shorten;
+
+const FETCH_ATTEMPTS: u32 = 4;
+
+pub struct Http {
+    /// Without credentials, so that it can be shown.
+    address: Url,
+    credentials: Option<Credentials>,
+    pause: Pause,
+}
+
+impl Http {
+    pub fn new(mut address: Url, credentials: Option<Credentials>, pause: Pause) -> Self {
+        let _ = (address.set_username(""), address.set_password(None));
+        Self { address, credentials, pause }
+    }
+
+    pub fn fetch(&self, git: &Repository, references: &[String], depth: Depth) -> Result<Heads, Problem> {
+        let depth = match depth {
+            Depth::Commits(count) if git.is_shallow() => count,
+            Depth::All if git.is_shallow() => i32::MAX,
+            _ => 0,
+        };
+        let mut failures = 0;
+        loop {
+            let mut options = FetchOptions::new();
+            options.remote_callbacks(self.callbacks()).proxy_options(proxy()).follow_redirects(RemoteRedirect::None);
+            options.depth(depth);
+            let error = match download(git, self.address.as_str(), references, options) {
+                Ok(heads) => return Ok(heads),
+                Err(error) => error,
+            };
+            failures += 1;
+            if failures == FETCH_ATTEMPTS || self.lasting_remedy(&error).is_some() {
+                return Err(self.problem("fetch from", &error));
+            }
+            std::thread::sleep(self.pause.backoff(failures));
+        }
+    }
+
+    pub fn push(&self, git: &Repository, branch: &str, from: Option<Oid>, to: Option<Oid>) -> Result<(), PushError> {
+        let (raced, status, remarks) = (Cell::new(false), RefCell::new(None), RefCell::new(Vec::new()));
+        let mut callbacks = self.callbacks();
+        callbacks.push_negotiation(|updates| {
+            raced.set(updates.iter().any(|update| update.src() != from.unwrap_or(Oid::ZERO_SHA1)));
+            if raced.get() { Err(moved_meanwhile()) } else { Ok(()) }
+        });
+        // A push that the server rejects still returns success. Only these two callbacks learn of it.
+        callbacks.push_update_reference(|_, rejection| {
+            status.replace(rejection.map(str::to_owned));
+            Ok(())
+        });
+        callbacks.sideband_progress(|text| {
+            remarks.borrow_mut().extend_from_slice(text);
+            true
+        });
+        let mut options = PushOptions::new();
+        options.remote_callbacks(callbacks).proxy_options(proxy()).follow_redirects(RemoteRedirect::None);
+        // Only a commit that does not descend from the old one is forced, and only our own branches get such.
+        let replaces = from.zip(to).is_some_and(|(from, to)| !git.graph_descendant_of(to, from).unwrap_or(false));
+        let source = to.map_or_else(String::new, |commit| format!("{}{commit}", if replaces { "+" } else { "" }));
+        let spec = format!("{source}:{}", branch_ref(branch));
+        let pushed = git.remote_anonymous(self.address.as_str()).and_then(|mut to| to.push(&[spec], Some(&mut options)));
+        match (pushed, status.take()) {
+            (Ok(()), None) => Ok(()),
+            (Ok(()), Some(status)) => {
+                Err(self.rejection(branch, &format!("{status}. {}", String::from_utf8_lossy(&remarks.take()))))
+            }
+            (Err(_), _) if raced.get() => Err(PushError::Raced),
+            (Err(error), _) if self.lasting_remedy(&error).is_some() => Err(PushError::Refused(self.problem("push to", &error))),
+            (Err(error), _) => Err(PushError::Broken(self.problem("push to", &error))),
+        }
+    }
+
+    /// Credentials are offered once, and only to the remote's own server, wherever git's configuration redirects it.
+    fn callbacks(&self) -> RemoteCallbacks<'_> {
+        let (mut callbacks, mut unused) = (RemoteCallbacks::new(), self.credentials.as_ref());
+        callbacks.credentials(move |asker, _, _| {
+            let is_own_server = Url::parse(asker).is_ok_and(|asker| asker.origin() == self.address.origin());
+            match unused.take().filter(|_| is_own_server) {
+                Some(Credentials { user, secret }) => Cred::userpass_plaintext(user, secret.expose_secret()),
+                None => Err(Error::new(ErrorCode::Auth, ErrorClass::Http, "the server wants valid credentials")),
+            }
+        });
+        callbacks
+    }
+
+    fn rejection(&self, branch: &str, words: &str) -> PushError {
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
+        let problem = |remedy| Problem::error(format!("the push to {branch} was rejected: {}", self.quote(words)), remedy);
+        if says(&["create or update workflow", "`workflows` permission"]) {
+            PushError::Refused(problem("use a token with the `workflows` permission, which GITHUB_TOKEN never has"))
+        } else if says(&["gh006", "gh013", "protected branch", "rule violation"]) {
+            PushError::Protected(problem("let the token push to this branch in the repository's Settings > Rules"))
+        } else if says(&["cannot lock ref", "failed to update ref", "fast-forward", "incorrect old value", "already exists"]) {
+            PushError::Raced
+        } else if says(&["internal server error", "unpacker error", "fatal error in commit_refs"]) {
+            PushError::Broken(problem("run again later"))
+        } else {
+            PushError::Refused(problem("meet the server's rule, or use `--deliver pr`"))
+        }
+    }
+
+    /// What to do about a failure that trying again will not cure.
+    fn lasting_remedy(&self, error: &Error) -> Option<&'static str> {
+        let has_status = |status| error.message().ends_with(&format!("status code: {status}"));
+        let is_denied = error.code() == ErrorCode::Auth || has_status(401) || has_status(404);
+        if error.code() == ErrorCode::Certificate {
+            Some("name the server's certificate authority in SSL_CERT_FILE")
+        } else if is_denied && self.credentials.is_none() {
+            Some("for GitHub, set GITHUB_TOKEN (and GITHUB_SERVER_URL on Enterprise); elsewhere, put credentials in the remote's address")
+        } else if is_denied {
+            Some("check the address, and that the token is valid for this repository")
+        } else if has_status(403) {
+            Some("give the token `contents: write` under the workflow's `permissions`")
+        } else if error.message().contains("redirect") {
+            Some("give the remote its new address with `git remote set-url`")
+        } else {
+            None
+        }
+    }
+
+    fn problem(&self, step: &str, error: &Error) -> Problem {
+        let cause = format!("cannot {step} {}: {}", self.address, self.quote(error.message()));
+        Problem::error(cause, self.lasting_remedy(error).unwrap_or("run again when the server can be reached"))
+    }
+
+    fn quote(&self, words: &str) -> String {
+        let hide = |credentials: &Credentials| words.replace(credentials.secret.expose_secret(), "***");
+        shorten(&self.credentials.as_ref().map_or_else(|| words.to_owned(), hide), 400)
+    }
+}
+
+fn proxy() -> ProxyOptions<'static> {
+    let mut options = ProxyOptions::new();
+    options.auto();
+    options
+}

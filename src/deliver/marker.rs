@@ -1,0 +1,144 @@
+//! How we know our pull requests: by their branch's name and a comment in their body.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::change::{ProposalKey, ReviewState};
+use crate::date::Date;
+use crate::github::Pull;
+use crate::text::{pattern, shorten};
+
+const OPENING: &str = "<!-- signal-verdict ";
+const CLOSING: &str = " -->";
+/// GitHub's limit is 65,536. The rest is for the marker and what a person wrote below it.
+const LONGEST_TEXT: usize = 50_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Marker {
+    pub job: String,
+    pub key: ProposalKey,
+    pub since: Date,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withdrawn: bool,
+    /// Set until the reviewers have been asked, so that they are asked once even if a run is killed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewers_due: bool,
+}
+
+impl Marker {
+    pub fn new(job: &str, key: ProposalKey, since: Date) -> Self {
+        Self { job: job.to_owned(), key, since, withdrawn: false, reviewers_due: false }
+    }
+
+    pub fn of(pull: &Pull) -> Option<Self> {
+        Body::parse(pull.body()).marker
+    }
+
+    pub fn comment(&self) -> String {
+        format!("{OPENING}{}{CLOSING}", serde_json::json!(self).to_string().replace('>', "\\u003e"))
+    }
+}
+
+pub fn state_of(pull: &Pull) -> ReviewState {
+    match Marker::of(pull) {
+        _ if pull.is_open() => ReviewState::Open,
+        _ if pull.is_merged() => ReviewState::Merged,
+        Some(marker) if marker.withdrawn => ReviewState::Withdrawn,
+        _ => ReviewState::Declined,
+    }
+}
+
+/// A pull request's body. What stands above the marker is ours, and the rest is a person's.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Body {
+    pub ours: String,
+    pub marker: Option<Marker>,
+    pub theirs: String,
+}
+
+impl Body {
+    pub fn parse(text: &str) -> Self {
+        let lines: Vec<_> = text.lines().collect();
+        let marker = |line: &str| serde_json::from_str(line.trim_end().strip_prefix(OPENING)?.strip_suffix(CLOSING)?).ok();
+        let join = |lines: &[&str]| lines.join("\n").trim().to_owned();
+        match lines.iter().enumerate().find_map(|(at, line)| Some((at, marker(line)?))) {
+            Some((at, marker)) => Self { ours: join(&lines[..at]), marker: Some(marker), theirs: join(&lines[at + 1..]) },
+            None => Self { theirs: join(&lines), ..Self::default() },
+        }
+    }
+
+    /// Too long a text is cut between lines, since half a code span would let its mentions out.
+    pub fn with_ours(self, text: &str, marker: Marker) -> Self {
+        let mut length = 0;
+        let fits = |line: &&str| {
+            length += line.chars().count() + 1;
+            length <= LONGEST_TEXT
+        };
+        let kept = text.lines().take_while(fits).collect::<Vec<_>>().join("\n");
+        let cut = if length > LONGEST_TEXT { "\n\n(Cut to fit GitHub's limit.)" } else { "" };
+        Self { ours: format!("{}{cut}", kept.trim()), marker: Some(marker), ..self }
+    }
+
+    pub fn render(&self) -> String {
+        let marker = self.marker.as_ref().map(Marker::comment).unwrap_or_default();
+        format!("{}\n\n{marker}\n\n{}", self.ours, self.theirs).trim().to_owned()
+    }
+}
+
+/// One line for a title or a commit, where code spans do not stop GitHub from mentioning people and closing issues.
+pub fn inert_line(text: &str) -> String {
+    static TRIGGER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(\B@)(\w)|(#|\bGH-|/issues/|/pull/)(\d)"));
+    TRIGGER.replace_all(&shorten(text, 200), "${1}${3}\u{200b}${2}${4}").into_owned()
+}
+
+/// `base` is given where it is not the default branch, so that a trial there leaves the real pull requests alone.
+pub fn branch_name(job: &str, base: Option<&str>, key: &ProposalKey) -> String {
+    let safe = |part: &str| -> String {
+        let byte = |byte: u8| match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
+            _ => format!("+{byte:02x}"),
+        };
+        if part.is_empty() { "+".to_owned() } else { part.bytes().map(byte).collect() }
+    };
+    let base = base.map_or_else(String::new, |base| format!("-on-{}", safe(base)));
+    format!("bot/{job}{base}/{}", key.0.split('/').map(safe).collect::<Vec<_>>().join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn titles_mention_no_one_and_close_nothing() {
+        let line = inert_line("@ada fixes #12\nand GH-3 for a@b.c in C#");
+        assert_eq!(line.replace('\u{200b}', "·"), "@·ada fixes #·12 and GH-·3 for a@b.c in C#");
+    }
+
+    #[test]
+    fn a_long_body_is_cut_between_lines() {
+        let marker = Marker::new("job", ProposalKey("key".to_owned()), Date::default());
+        let body = Body::default().with_ours(&"`@ada`\n".repeat(10_000), marker).render();
+        assert!(body.len() < 65_536 && body.contains("`@ada`\n\n(Cut to fit"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_key_makes_a_branch_and_survives_any_text(
+            key in "[a/.> é~-]{0,9}",
+            text in r#"(<!-- signal-verdict |-->|[{}" \r\né]){0,12}"#,
+        ) {
+            let marker = Marker::new("job", ProposalKey(key), Date::default());
+            let branch = format!("refs/heads/{}", branch_name("job", Some("v1.0/x"), &marker.key));
+            prop_assert!(git2::Reference::is_valid_name(&branch));
+            let body = Body::parse(&text).with_ours(&text, marker.clone()).render();
+            prop_assert_eq!(Body::parse(&body.replace('\n', "\r\n")).marker, Some(marker));
+        }
+    }
+}

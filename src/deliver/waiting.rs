@@ -1,0 +1,109 @@
+//! What one of our branches holds that the base branch does not have yet.
+
+use git2::Oid;
+
+use super::carry::{Carried, Change};
+use super::git::{Depth, branch_ref};
+use super::marker::state_of;
+use super::session::Session;
+use crate::change::ReviewState;
+use crate::github::Pull;
+
+pub struct Waiting {
+    pub branch: String,
+    /// The base branch with the waiting changes in it.
+    pub carried: Carried,
+    /// The commit that they come from.
+    source: Option<Oid>,
+    /// The branch's tip, if a person's commits are in it and nowhere else.
+    keeps: Option<Oid>,
+}
+
+/// Whether the changes of a pull request that a person closed still count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Closed {
+    Waits,
+    IsDropped,
+}
+
+impl Waiting {
+    pub fn on(session: &mut Session, branch: String, closed: Closed) -> anyhow::Result<Self> {
+        let tip = session.commit_at(&branch_ref(&branch))?;
+        let pull = session.pull_on(&branch).cloned();
+        // A branch that has moved on since its pull request ended starts afresh.
+        let state = pull.as_ref().filter(|pull| tip.is_none_or(|tip| is_head(pull, tip))).map(state_of);
+        let reference = match (state, &pull) {
+            (Some(ReviewState::Merged | ReviewState::Withdrawn), _) => None,
+            (Some(ReviewState::Declined), _) if closed == Closed::IsDropped => None,
+            // GitHub keeps a pull request's commits after its branch is deleted.
+            (_, Some(pull)) if tip.is_none() => Some(pull_ref(pull)),
+            _ => Some(branch_ref(&branch)),
+        };
+        let mut waiting = Self { keeps: persons_commits(session, &branch, tip), carried: Carried::nothing(session.tip), source: None, branch };
+        if let Some(reference) = reference
+            && let Some(source) = session.commit_at(&reference)?
+        {
+            let change = unmerged_change(session, &reference, source, pull.as_ref())?;
+            (waiting.carried, waiting.source) = (change.carry(&session.checkout, session.tip)?, Some(source));
+        }
+        Ok(waiting)
+    }
+
+    pub fn is_empty(&self, session: &Session) -> bool {
+        self.carried.commit == session.tip
+    }
+
+    /// Whether the branch must be pushed even if this run adds nothing to it.
+    pub fn is_stale(&self, session: &Session) -> bool {
+        !self.is_empty(session) && (self.carried.is_rebased || session.listed_tip(&self.branch).is_none())
+    }
+
+    pub fn has_persons_commits(&self) -> bool {
+        self.keeps.is_some()
+    }
+
+    /// The branch's next commit, which has the files of `draft`. Without a subject, the last one is kept.
+    pub fn rebuild(&self, session: &Session, draft: Oid, subject: Option<&str>) -> Result<Oid, git2::Error> {
+        let (checkout, base) = (&session.checkout, &session.base);
+        if let Some(tip) = self.keeps {
+            return checkout.stacked(tip, session.tip, draft, subject.unwrap_or(&format!("Merge {base}")));
+        }
+        let subject = subject.map_or_else(|| checkout.subject_of(self.source.unwrap_or(draft)), |new| Ok(new.to_owned()))?;
+        checkout.stamped(session.tip, draft, &subject, self.source)
+    }
+}
+
+/// `tip`, if replacing it would lose a person's commits.
+pub fn persons_commits(session: &Session, branch: &str, tip: Option<Oid>) -> Option<Oid> {
+    let is_merged = |tip| {
+        session.checkout.contains(session.tip, tip)
+            || session.pull_on(branch).is_some_and(|pull| pull.is_merged() && is_head(pull, tip))
+    };
+    tip.filter(|&tip| session.checkout.stamp(tip).is_none() && !is_merged(tip))
+}
+
+pub fn is_head(pull: &Pull, commit: Oid) -> bool {
+    pull.head.sha == commit.to_string()
+}
+
+fn pull_ref(pull: &Pull) -> String {
+    format!("refs/pull/{}/head", pull.number)
+}
+
+fn unmerged_change(session: &mut Session, reference: &str, source: Oid, pull: Option<&Pull>) -> anyhow::Result<Change> {
+    let Some(stamp) = session.checkout.stamp(source).filter(|_| !session.checkout.contains(session.tip, source)) else {
+        // Only the whole history tells what a person's commits and merges changed.
+        session.fetch(reference, Depth::All)?;
+        let fork = session.checkout.git.merge_base(session.tip, source)?;
+        return Ok(Change::between(&session.checkout, fork, source)?);
+    };
+    if !session.checkout.has(stamp.parent) {
+        session.fetch(reference, Depth::Commits(2))?;
+    }
+    let mut change = Change::between(&session.checkout, stamp.parent, source)?;
+    // It was merged while a run was adding to it, so only that run's part is left.
+    if let Some(pull) = pull.filter(|pull| pull.is_merged() && stamp.follows.is_some_and(|old| is_head(pull, old))) {
+        change.from = session.commit_at(&pull_ref(pull))?.unwrap_or(change.from);
+    }
+    Ok(change)
+}

@@ -1,0 +1,139 @@
+//! The calls that concern pull requests. Each is safe to repeat.
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ureq::http::Method;
+
+use super::{ApiError, Client};
+
+/// Only the fields that we read, so that an older or newer server's replies still parse.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Pull {
+    pub number: u64,
+    pub title: String,
+    body: Option<String>,
+    state: String,
+    merged_at: Option<String>,
+    pub html_url: String,
+    pub head: Side,
+    pub base: Side,
+    #[serde(default)]
+    labels: Vec<Label>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Side {
+    #[serde(rename = "ref")]
+    pub branch: String,
+    pub sha: String,
+    /// Absent once a fork is deleted.
+    repo: Option<Repository>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+struct Repository {
+    id: u64,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct Label {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Comment {
+    body: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct NewPull<'a> {
+    pub title: &'a str,
+    pub body: &'a str,
+    pub head: &'a str,
+    pub base: &'a str,
+    pub draft: bool,
+}
+
+impl Pull {
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state == "open"
+    }
+
+    pub fn is_merged(&self) -> bool {
+        self.merged_at.is_some()
+    }
+
+    pub fn has_label(&self, name: &str) -> bool {
+        self.labels.iter().any(|label| label.name.to_lowercase() == name.to_lowercase())
+    }
+}
+
+impl Client {
+    /// Every pull request, open or closed, from a branch of the repository itself.
+    pub fn pulls(&self) -> Result<Vec<Pull>, ApiError> {
+        let mut pulls: Vec<Pull> = self.list("pulls?state=all&per_page=100")?;
+        // Anyone can give a fork's branch our name, and its pull request our marker.
+        pulls.retain(|pull| pull.head.repo == pull.base.repo);
+        Ok(pulls)
+    }
+
+    /// If the branch has an open pull request already, as after a lost reply, that one is returned.
+    pub fn open(&self, new: &NewPull<'_>) -> Result<Pull, ApiError> {
+        match self.retrying(|| self.write(Method::POST, "pulls", &json!(new))) {
+            Err(error) if error.says("already exists") => {
+                let head = format!("{}:{}", self.project.owner, new.head);
+                let head: String = url::form_urlencoded::byte_serialize(head.as_bytes()).collect();
+                let open: Vec<Pull> = self.list(&format!("pulls?state=open&head={head}"))?;
+                open.into_iter().find(|pull| pull.head.branch == new.head).ok_or(error)
+            }
+            result => result,
+        }
+    }
+
+    pub fn reword(&self, pull: &Pull, title: &str, body: &str) -> Result<Pull, ApiError> {
+        self.patch(pull, &json!({ "title": title, "body": body }))
+    }
+
+    pub fn close(&self, pull: &Pull, body: &str) -> Result<Pull, ApiError> {
+        self.patch(pull, &json!({ "state": "closed", "body": body }))
+    }
+
+    fn patch(&self, pull: &Pull, fields: &Value) -> Result<Pull, ApiError> {
+        self.retrying(|| self.write(Method::PATCH, &format!("pulls/{}", pull.number), fields))
+    }
+
+    /// GitHub creates the labels that the repository lacks.
+    pub fn label(&self, pull: &Pull, labels: &[&str]) -> Result<(), ApiError> {
+        self.retrying(|| self.post(&format!("issues/{}/labels", pull.number), &json!({ "labels": labels })))
+    }
+
+    /// Each reviewer is a login, or a team as `ORG/TEAM`.
+    pub fn request_reviews(&self, pull: &Pull, reviewers: &[String]) -> Result<(), ApiError> {
+        let names = || reviewers.iter().map(|name| name.trim_start_matches('@'));
+        let people: Vec<_> = names().filter(|name| !name.contains('/')).collect();
+        let teams: Vec<_> = names().filter_map(|name| Some(name.split_once('/')?.1)).collect();
+        let body = json!({ "reviewers": people, "team_reviewers": teams });
+        self.retrying(|| self.post(&format!("pulls/{}/requested_reviewers", pull.number), &body))
+    }
+
+    /// Does nothing if the pull request has this comment already.
+    pub fn comment(&self, pull: &Pull, text: &str) -> Result<(), ApiError> {
+        let route = format!("issues/{}/comments", pull.number);
+        self.retrying(|| {
+            let comments: Vec<Comment> = self.list(&format!("{route}?per_page=100"))?;
+            if comments.iter().any(|comment| comment.body.as_deref().map(str::trim) == Some(text.trim())) {
+                return Ok(());
+            }
+            self.post(&route, &json!({ "body": text }))
+        })
+    }
+
+    fn post(&self, route: &str, body: &Value) -> Result<(), ApiError> {
+        self.write::<IgnoredAny>(Method::POST, route, body).map(drop)
+    }
+}
