@@ -103,7 +103,7 @@ fn describe(receipt: &Receipt) -> String {
     receipt.pull_requests.iter().fold(files, |text, pull| text + "\n" + &describe_pull(pull))
 }
 
-pub fn describe_pull(pull: &PullRequest) -> String {
+fn describe_pull(pull: &PullRequest) -> String {
     let name = pull.number.map_or_else(|| pull.branch.clone(), |number| format!("#{number}"));
     let url = pull.url.as_deref().map_or_else(String::new, |url| paint(DIM, format!(" {}", one_line(url))));
     format!("{} {name}: {}{url}", pull.outcome, one_line(&pull.title))

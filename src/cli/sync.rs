@@ -1,9 +1,51 @@
+use serde::Serialize;
+
 use super::{Context, Output};
+use crate::change::{Given, Job, ProposalKey};
+use crate::deliver::{self, Delivered, Mode};
+use crate::text::{counted, one_line};
+use crate::verdict::Sync;
 
-/// The `sync` command
+/// Rebuild our open pull requests on the current base; counts no week and opens nothing
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  signal-verdict sync                      Rebuild the pull requests that conflict after a merge
+  signal-verdict sync --deliver dry-run    List the schedule changes that are due, without a network")]
+pub struct Args {
+    /// `commit` and `pr` both rebuild; `dry-run` and `write` only list what is due
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = Mode::Commit, hide_possible_values = true)]
+    deliver: Mode,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Output> {
-    anyhow::bail!("`sync` is not built yet")
+#[derive(Serialize)]
+struct Synced {
+    open: usize,
+}
+
+#[derive(Serialize)]
+struct Preview {
+    due: Vec<ProposalKey>,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
+    if matches!(args.deliver, Mode::DryRun | Mode::Write) {
+        return preview(context);
+    }
+    let Delivered { receipt, warnings, .. } = deliver::sync(&Sync, context.request(Mode::Commit))?;
+    let open = receipt.pull_requests.iter().filter(|pull| pull.outcome != deliver::PullOutcome::Withdrawn).count();
+    let delivered = Delivered { findings: Synced { open }, receipt, warnings };
+    Output::delivered(delivered, |synced| format!("{} open.", counted(synced.open, "pull request")))
+}
+
+fn preview(context: &Context) -> anyhow::Result<Output> {
+    let (snapshot, settings) = context.open()?;
+    let decision = Sync.decide(Given::offline(&snapshot, &settings, context.today))?;
+    let proposals = decision.changes.proposals;
+    let titles: String = proposals.iter().map(|proposal| format!("- {}\n", one_line(&proposal.title))).collect();
+    let text = format!(
+        "{} due. GitHub was not asked, and nothing was changed.\n{titles}",
+        counted(proposals.len(), "schedule change")
+    );
+    let due = proposals.into_iter().map(|proposal| proposal.key).collect();
+    Ok(Output::new(&Preview { due }, text)?.with_problems(decision.warnings))
 }

@@ -54,7 +54,11 @@ impl Desk<'_> {
         Ok(Next::Push(checkout.stamped(session.tip, draft, message, None)?))
     }
 
-    fn until_pushed(&mut self, branch: &str, next: impl Fn(&mut Self) -> anyhow::Result<Next>) -> anyhow::Result<PullOutcome> {
+    fn until_pushed(
+        &mut self,
+        branch: &str,
+        next: impl Fn(&mut Self) -> anyhow::Result<Next>,
+    ) -> anyhow::Result<PullOutcome> {
         for _ in 0..ATTEMPTS {
             let commit = match next(self)? {
                 Next::Stay(outcome) => return Ok(outcome),
@@ -108,10 +112,21 @@ impl Desk<'_> {
         if let Some(pull) = self.open_pull(&branch) {
             return self.close(&pull, Marker::of(&pull).unwrap_or(marker), comment);
         }
-        let is_bare = self.session.pull_on(&branch).zip(self.session.listed_tip(&branch)).is_none_or(|(pull, tip)| !is_head(pull, tip));
+        let is_bare = self
+            .session
+            .pull_on(&branch)
+            .zip(self.session.listed_tip(&branch))
+            .is_none_or(|(pull, tip)| !is_head(pull, tip));
         if is_bare && !matches!(self.session.api, Api::Forbidden(_)) && self.delete(&branch)? {
             let (key, title) = (marker.key, inert_line(comment));
-            self.done.push(super::PullRequest { key, title, branch, outcome: PullOutcome::Withdrawn, number: None, url: None });
+            self.done.push(super::PullRequest {
+                key,
+                title,
+                branch,
+                outcome: PullOutcome::Withdrawn,
+                number: None,
+                url: None,
+            });
         }
         Ok(())
     }

@@ -54,11 +54,17 @@ impl Desk<'_> {
         let known = self.open_pull(branch);
         let (client, pull) = match (&self.session.api, known.clone()) {
             (Api::Ready(client), Some(pull)) => (client, pull),
-            (Api::Ready(client), None) if self.may_open => match client.open(&self.new_pull(branch, &title, &self.first_body(&wording))) {
-                Ok(pull) => (client, pull),
-                Err(error) => return self.leave_branch(branch, key, title, Some(error.during("open a pull request"))),
-            },
-            (Api::Forbidden(error), _) => return self.leave_branch(branch, key, title, Some(error.during("open a pull request"))),
+            (Api::Ready(client), None) if self.may_open => {
+                match client.open(&self.new_pull(branch, &title, &self.first_body(&wording))) {
+                    Ok(pull) => (client, pull),
+                    Err(error) => {
+                        return self.leave_branch(branch, key, title, Some(error.during("open a pull request")));
+                    }
+                }
+            }
+            (Api::Forbidden(error), _) => {
+                return self.leave_branch(branch, key, title, Some(error.during("open a pull request")));
+            }
             _ => return self.leave_branch(branch, key, title, None),
         };
         let finished = finish(client, self.settings, &pull, &title, wording, &mut self.problems);
@@ -81,12 +87,30 @@ impl Desk<'_> {
         NewPull { title, body, head, base: &self.session.base, draft: self.settings.draft }
     }
 
-    fn leave_branch(&mut self, branch: &str, key: ProposalKey, title: String, refusal: Option<Problem>) -> anyhow::Result<()> {
+    fn leave_branch(
+        &mut self,
+        branch: &str,
+        key: ProposalKey,
+        title: String,
+        refusal: Option<Problem>,
+    ) -> anyhow::Result<()> {
         let url = self.session.origin.project.as_ref().map(|project| project.compare_page(&self.session.base, branch));
-        let by_hand = url.as_ref().map_or_else(|| format!("review and merge the branch {branch}"), |url| format!("open it yourself at {url}"));
-        self.done.push(PullRequest { key, title, branch: branch.to_owned(), outcome: PullOutcome::BranchOnly, number: None, url });
+        let by_hand = url.as_ref().map_or_else(
+            || format!("review and merge the branch {branch}"),
+            |url| format!("open it yourself at {url}"),
+        );
+        self.done.push(PullRequest {
+            key,
+            title,
+            branch: branch.to_owned(),
+            outcome: PullOutcome::BranchOnly,
+            number: None,
+            url,
+        });
         match refusal {
-            Some(problem) => return Err(Problem { remedy: format!("{}, or {by_hand}", problem.remedy), ..problem }.into()),
+            Some(problem) => {
+                return Err(Problem { remedy: format!("{}, or {by_hand}", problem.remedy), ..problem }.into());
+            }
             None if self.may_open => {
                 let cause = format!("{branch} has no pull request, since that takes a GitHub remote and a token");
                 self.problems.push(Problem::warning(cause, by_hand));

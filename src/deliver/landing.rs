@@ -41,7 +41,8 @@ pub fn land<J: Job>(session: &mut Session, job: &J, today: Date, mode: Mode) -> 
             Pushed::Landed => return Ok(landed),
             Pushed::Protected(problem) if landed.route == Mode::Pr => return Err(problem.into()),
             Pushed::Protected(problem) => {
-                let cause = format!("{} is protected, so the changes go into a pull request ({})", session.base, problem.cause);
+                let cause =
+                    format!("{} is protected, so the changes go into a pull request ({})", session.base, problem.cause);
                 protection = Some(Problem::warning(cause, "use `deliver: pr`, or let the token push to the branch"));
             }
             Pushed::Raced => {
@@ -76,13 +77,15 @@ fn decide<J: Job>(
     let snapshot = Snapshot::at_commit(root, waiting.carried.commit)?.with_limits(settings.limits);
     let (mut reviews, web) = (session.reviews(job.name()), session.web());
     reviews.remove(&standing::key());
-    let given = Given { snapshot: &snapshot, settings: &settings, today, reviews: &reviews, mode: route, web: web.as_ref() };
+    let given =
+        Given { snapshot: &snapshot, settings: &settings, today, reviews: &reviews, mode: route, web: web.as_ref() };
     let decision = job.decide(given)?;
 
     let log_path = if route == Mode::Pr { log::own_path(today, job.name()) } else { log::daily_path(today) };
     let plan = Plan::new(&snapshot, &decision.changes, &log_path)?;
     let (checkout, seen) = (&session.checkout, waiting.carried.commit);
-    let draft = checkout.commit(seen, &checkout.store_edits(seen, plan.edits())?, &inert_line(&decision.changes.subject))?;
+    let draft =
+        checkout.commit(seen, &checkout.store_edits(seen, plan.edits())?, &inert_line(&decision.changes.subject))?;
     checkout.refuse_if_dirty(seen, draft)?;
     Ok(Landed { decision, plan, settings, snapshot, waiting, web, route, fallback, draft, pushed: None })
 }

@@ -62,10 +62,13 @@ pub struct Body {
 impl Body {
     pub fn parse(text: &str) -> Self {
         let lines: Vec<_> = text.lines().collect();
-        let marker = |line: &str| serde_json::from_str(line.trim_end().strip_prefix(OPENING)?.strip_suffix(CLOSING)?).ok();
+        let marker =
+            |line: &str| serde_json::from_str(line.trim_end().strip_prefix(OPENING)?.strip_suffix(CLOSING)?).ok();
         let join = |lines: &[&str]| lines.join("\n").trim().to_owned();
         match lines.iter().enumerate().find_map(|(at, line)| Some((at, marker(line)?))) {
-            Some((at, marker)) => Self { ours: join(&lines[..at]), marker: Some(marker), theirs: join(&lines[at + 1..]) },
+            Some((at, marker)) => {
+                Self { ours: join(&lines[..at]), marker: Some(marker), theirs: join(&lines[at + 1..]) }
+            }
             None => Self { theirs: join(&lines), ..Self::default() },
         }
     }

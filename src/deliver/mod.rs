@@ -22,7 +22,7 @@ use std::path::Path;
 use secrecy::SecretString;
 
 use self::publish::Reach;
-pub use self::receipt::{PullOutcome, PullRequest, Receipt};
+pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;
 use crate::change::{Decision, Given, Job, Message};
 use crate::date::Date;
@@ -73,7 +73,8 @@ fn in_working_tree<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Deli
     let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
     if mode == Mode::Write {
         disk::write_all(root, plan.edits())?;
-        receipt.notification = message.map(|message| announce(job.name(), request, &message, &snapshot, &settings, &mut warnings));
+        receipt.notification =
+            message.map(|message| announce(job.name(), request, &message, &snapshot, &settings, &mut warnings));
     } else {
         (receipt.notification, receipt.diff) = (message.map(|message| message.text), Some(plan.diff()));
     }

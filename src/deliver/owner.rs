@@ -43,7 +43,7 @@ pub fn hand_back(folder: &Path, our_file: &Path) {
 }
 
 /// Every file and folder below `folder`. Links are not followed.
-pub fn everything_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn everything_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
     let mut ahead: Vec<_> = entries(folder).collect();
     std::iter::from_fn(move || {

@@ -87,7 +87,8 @@ fn settle_standing<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Land
     let marker = Marker::new(job, standing::key(), since);
     let paths = desk.session.checkout.paths_between(desk.session.tip, landed.draft)?;
     if !paths.is_empty() {
-        let wording = Wording { marker, title: standing::title(job), text: standing::body(job, &desk.session.base, &paths) };
+        let wording =
+            Wording { marker, title: standing::title(job), text: standing::body(job, &desk.session.base, &paths) };
         let outcome = if landed.pushed.is_some() { PullOutcome::Updated } else { PullOutcome::Unchanged };
         return desk.present(branch, wording, outcome);
     }
@@ -114,8 +115,15 @@ fn settle_proposals<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Lan
 }
 
 /// `room` counts down the pull requests that this run may still open.
-fn settle_proposal<F>(desk: &mut Desk<'_>, job: &str, proposal: &Proposal, landed: &Landed<F>, room: &mut usize) -> anyhow::Result<()> {
-    let (marker, branch) = (Marker::new(job, proposal.key.clone(), proposal.since), desk.session.branch_for(job, &proposal.key));
+fn settle_proposal<F>(
+    desk: &mut Desk<'_>,
+    job: &str,
+    proposal: &Proposal,
+    landed: &Landed<F>,
+    room: &mut usize,
+) -> anyhow::Result<()> {
+    let (marker, branch) =
+        (Marker::new(job, proposal.key.clone(), proposal.since), desk.session.branch_for(job, &proposal.key));
     let is_new = !desk.is_proposed(&branch);
     if desk.is_settled(&branch, &marker) || (is_new && !desk.may_open) {
         return Ok(());
@@ -134,5 +142,9 @@ fn settle_proposal<F>(desk: &mut Desk<'_>, job: &str, proposal: &Proposal, lande
         return Ok(());
     }
     *room -= usize::from(is_new);
-    desk.propose(&branch, carried.commit, Wording { marker, title: proposal.title.clone(), text: proposal.body.clone() })
+    desk.propose(
+        &branch,
+        carried.commit,
+        Wording { marker, title: proposal.title.clone(), text: proposal.body.clone() },
+    )
 }

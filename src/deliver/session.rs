@@ -54,9 +54,11 @@ impl Session {
         let pulls = pulls.into_iter().map(|pull| (pull.head.branch.clone(), pull)).collect();
         let base = match origin.branch.clone() {
             Some(branch) => branch,
-            None => origin.transport.fetch(&checkout.git, &["HEAD".to_owned()], Depth::New)?.default_branch.ok_or_else(
-                || Problem::error("HEAD is detached, and the remote has no default branch", "check out a branch"),
-            )?,
+            None => {
+                origin.transport.fetch(&checkout.git, &["HEAD".to_owned()], Depth::New)?.default_branch.ok_or_else(
+                    || Problem::error("HEAD is detached, and the remote has no default branch", "check out a branch"),
+                )?
+            }
         };
         let (tip, heads) = (Oid::ZERO_SHA1, Heads::default());
         let mut session = Self { checkout, origin, pause, api, base, tip, heads, pulls };

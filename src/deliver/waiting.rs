@@ -39,7 +39,12 @@ impl Waiting {
             (_, Some(pull)) if tip.is_none() => Some(pull_ref(pull)),
             _ => Some(branch_ref(&branch)),
         };
-        let mut waiting = Self { keeps: persons_commits(session, &branch, tip), carried: Carried::nothing(session.tip), source: None, branch };
+        let mut waiting = Self {
+            keeps: persons_commits(session, &branch, tip),
+            carried: Carried::nothing(session.tip),
+            source: None,
+            branch,
+        };
         if let Some(reference) = reference
             && let Some(source) = session.commit_at(&reference)?
         {
@@ -68,7 +73,8 @@ impl Waiting {
         if let Some(tip) = self.keeps {
             return checkout.stacked(tip, session.tip, draft, subject.unwrap_or(&format!("Merge {base}")));
         }
-        let subject = subject.map_or_else(|| checkout.subject_of(self.source.unwrap_or(draft)), |new| Ok(new.to_owned()))?;
+        let subject =
+            subject.map_or_else(|| checkout.subject_of(self.source.unwrap_or(draft)), |new| Ok(new.to_owned()))?;
         checkout.stamped(session.tip, draft, &subject, self.source)
     }
 }

@@ -98,7 +98,9 @@ impl Client {
             };
             let wait = match &error {
                 ApiError::RateLimited(asked) => asked.unwrap_or(self.pause.times(30 << failures)),
-                ApiError::Unreachable(_) | ApiError::Refused { status: 408 | 500.., .. } => self.pause.backoff(failures),
+                ApiError::Unreachable(_) | ApiError::Refused { status: 408 | 500.., .. } => {
+                    self.pause.backoff(failures)
+                }
                 // A new pull request takes a moment to reach the endpoints for issues.
                 _ if error.says("could not resolve to a node") => self.pause.backoff(failures),
                 _ => return Err(error),
@@ -134,7 +136,8 @@ impl Client {
 
     fn refusal(&self, reply: &Reply) -> ApiError {
         let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-        let details = body["errors"].as_array().into_iter().flatten().map(|error| error.get("message").unwrap_or(error));
+        let details =
+            body["errors"].as_array().into_iter().flatten().map(|error| error.get("message").unwrap_or(error));
         let sentences: Vec<_> = [&body["message"]].into_iter().chain(details).filter_map(Value::as_str).collect();
         let message = match &sentences[..] {
             [] => reply.status.canonical_reason().unwrap_or("no reason given").to_owned(),
@@ -173,7 +176,9 @@ impl ApiError {
                     .to_owned()
             }
             _ if self.says("draft pull requests") => "set `delivery.draft` to false".to_owned(),
-            _ if self.is_forbidden() => "give the token `pull-requests: write` under the workflow's `permissions`".to_owned(),
+            _ if self.is_forbidden() => {
+                "give the token `pull-requests: write` under the workflow's `permissions`".to_owned()
+            }
             Self::Refused { status: 401, .. } => "pass a valid token as GITHUB_TOKEN or the `token` input".to_owned(),
             Self::RateLimited(Some(wait)) => format!("run again in {} min", wait.as_secs().div_ceil(60).max(1)),
             _ => "run again later; the next run finishes what this one could not".to_owned(),
@@ -184,7 +189,8 @@ impl ApiError {
 
 fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<T, ApiError> {
     // The parser's own message would quote the reply.
-    serde_json::from_slice(&reply.body).map_err(|_| ApiError::Unusable("it is not the JSON that was expected".to_owned()))
+    serde_json::from_slice(&reply.body)
+        .map_err(|_| ApiError::Unusable("it is not the JSON that was expected".to_owned()))
 }
 
 fn until_reset(reply: &Reply) -> Option<Duration> {

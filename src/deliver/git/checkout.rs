@@ -59,7 +59,9 @@ impl Checkout {
     /// Refuses if the user has uncommitted work in a file that differs between two commits.
     pub fn refuse_if_dirty(&self, from: Oid, to: Oid) -> anyhow::Result<()> {
         let dirty = self.dirty(&self.paths_between(from, to)?)?;
-        let Some((path, _)) = dirty.iter().find(|file| !self.is_expendable(file, to, <[u8]>::eq)) else { return Ok(()) };
+        let Some((path, _)) = dirty.iter().find(|file| !self.is_expendable(file, to, <[u8]>::eq)) else {
+            return Ok(());
+        };
         let remedy = "commit and push them, stash them, or use `--deliver write`";
         Err(Problem::error("this run would change it, but it has uncommitted changes", remedy).in_file(path).into())
     }
@@ -121,7 +123,10 @@ impl Checkout {
         let statuses = self.git.statuses(Some(&mut options)).map_err(|error| {
             Problem::error(format!("cannot read git's index: {}", error.message()), "check that `git status` works")
         })?;
-        Ok(statuses.iter().map(|file| (String::from_utf8_lossy(file.path_bytes()).into_owned(), file.status())).collect())
+        Ok(statuses
+            .iter()
+            .map(|file| (String::from_utf8_lossy(file.path_bytes()).into_owned(), file.status()))
+            .collect())
     }
 
     /// Whether a dirty file holds nothing that `commit` does not.
@@ -134,7 +139,8 @@ impl Checkout {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => return false,
             held => held.unwrap_or_default(),
         };
-        (!status.intersects(STAGED) || staged() == wanted) && is_ours(&held, blob.as_ref().map_or(&[], git2::Blob::content))
+        (!status.intersects(STAGED) || staged() == wanted)
+            && is_ours(&held, blob.as_ref().map_or(&[], git2::Blob::content))
     }
 }
 

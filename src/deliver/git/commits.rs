@@ -113,7 +113,8 @@ impl Checkout {
 
     /// Equal for two commits that change the same files from the same bytes to the same bytes.
     pub fn fingerprint(&self, from: Oid, to: Oid) -> Result<Oid, Error> {
-        let id = |commit, path: &str| Ok::<_, Error>(self.entry(commit, path)?.map_or(Oid::ZERO_SHA1, |entry| entry.id));
+        let id =
+            |commit, path: &str| Ok::<_, Error>(self.entry(commit, path)?.map_or(Oid::ZERO_SHA1, |entry| entry.id));
         let line = |path: &String| Ok(format!("{path} {} {}\n", id(from, path)?, id(to, path)?));
         let lines: String = self.paths_between(from, to)?.iter().map(line).collect::<Result<_, Error>>()?;
         Oid::hash_object(ObjectType::Blob, lines.as_bytes())

@@ -18,8 +18,12 @@ impl Credentials {
     /// The token that the caller gave or the environment holds. It is for GitHub only.
     pub fn for_github(given: Option<&SecretString>) -> Result<Option<Self>, Problem> {
         let given = given.map(|token| secrecy::ExposeSecret::expose_secret(token).trim().to_owned());
-        let token = given.filter(|token| !token.is_empty()).or_else(|| variable("GITHUB_TOKEN")).or_else(|| variable("GH_TOKEN"));
-        let invalid = || Problem::error("the GitHub token holds a space or an unusual character", "pass it exactly as issued");
+        let token = given
+            .filter(|token| !token.is_empty())
+            .or_else(|| variable("GITHUB_TOKEN"))
+            .or_else(|| variable("GH_TOKEN"));
+        let invalid =
+            || Problem::error("the GitHub token holds a space or an unusual character", "pass it exactly as issued");
         token.map(|token| Self::new("x-access-token", &token).ok_or_else(invalid)).transpose()
     }
 

@@ -76,14 +76,17 @@ impl Http {
         let replaces = from.zip(to).is_some_and(|(from, to)| !git.graph_descendant_of(to, from).unwrap_or(false));
         let source = to.map_or_else(String::new, |commit| format!("{}{commit}", if replaces { "+" } else { "" }));
         let spec = format!("{source}:{}", branch_ref(branch));
-        let pushed = git.remote_anonymous(self.address.as_str()).and_then(|mut to| to.push(&[spec], Some(&mut options)));
+        let pushed =
+            git.remote_anonymous(self.address.as_str()).and_then(|mut to| to.push(&[spec], Some(&mut options)));
         match (pushed, status.take()) {
             (Ok(()), None) => Ok(()),
             (Ok(()), Some(status)) => {
                 Err(self.rejection(branch, &format!("{status}. {}", String::from_utf8_lossy(&remarks.take()))))
             }
             (Err(_), _) if raced.get() => Err(PushError::Raced),
-            (Err(error), _) if self.lasting_remedy(&error).is_some() => Err(PushError::Refused(self.problem("push to", &error))),
+            (Err(error), _) if self.lasting_remedy(&error).is_some() => {
+                Err(PushError::Refused(self.problem("push to", &error)))
+            }
             (Err(error), _) => Err(PushError::Broken(self.problem("push to", &error))),
         }
     }
@@ -103,12 +106,19 @@ impl Http {
 
     fn rejection(&self, branch: &str, words: &str) -> PushError {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
-        let problem = |remedy| Problem::error(format!("the push to {branch} was rejected: {}", self.quote(words)), remedy);
+        let problem =
+            |remedy| Problem::error(format!("the push to {branch} was rejected: {}", self.quote(words)), remedy);
         if says(&["create or update workflow", "`workflows` permission"]) {
             PushError::Refused(problem("use a token with the `workflows` permission, which GITHUB_TOKEN never has"))
         } else if says(&["gh006", "gh013", "protected branch", "rule violation"]) {
             PushError::Protected(problem("let the token push to this branch in the repository's Settings > Rules"))
-        } else if says(&["cannot lock ref", "failed to update ref", "fast-forward", "incorrect old value", "already exists"]) {
+        } else if says(&[
+            "cannot lock ref",
+            "failed to update ref",
+            "fast-forward",
+            "incorrect old value",
+            "already exists",
+        ]) {
             PushError::Raced
         } else if says(&["internal server error", "unpacker error", "fatal error in commit_refs"]) {
             PushError::Broken(problem("run again later"))
@@ -124,7 +134,9 @@ impl Http {
         if error.code() == ErrorCode::Certificate {
             Some("name the server's certificate authority in SSL_CERT_FILE")
         } else if is_denied && self.credentials.is_none() {
-            Some("for GitHub, set GITHUB_TOKEN (and GITHUB_SERVER_URL on Enterprise); elsewhere, put credentials in the remote's address")
+            Some(
+                "for GitHub, set GITHUB_TOKEN (and GITHUB_SERVER_URL on Enterprise); elsewhere, put credentials in the remote's address",
+            )
         } else if is_denied {
             Some("check the address, and that the token is valid for this repository")
         } else if has_status(403) {

@@ -58,7 +58,10 @@ impl Transport {
         };
         let path = Url::parse(typed).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| root.join(typed));
         let Ok(target) = Repository::open(path) else {
-            return refusal("the remote is neither a web address nor a git repository", "correct it with `git remote set-url`");
+            return refusal(
+                "the remote is neither a web address nor a git repository",
+                "correct it with `git remote set-url`",
+            );
         };
         if git.is_shallow() {
             // The library would delete the clone's record of where its history ends.
@@ -75,7 +78,8 @@ impl Transport {
 
     /// Gets the commits of `references` without changing any reference of the clone.
     pub fn fetch(&self, git: &Repository, references: &[String], depth: Depth) -> Result<Heads, Problem> {
-        let failure = |error: Error| Problem::error(format!("cannot fetch: {}", error.message()), "check that `git fetch` works");
+        let failure =
+            |error: Error| Problem::error(format!("cannot fetch: {}", error.message()), "check that `git fetch` works");
         match self {
             Self::Nowhere => own_heads(git).map_err(failure),
             Self::Folder(target) => {
@@ -107,7 +111,12 @@ fn own_heads(git: &Repository) -> Result<Heads, Error> {
     Ok(Heads { tips: git.references_glob("refs/heads/*")?.flatten().filter_map(tip).collect(), default_branch: None })
 }
 
-pub(super) fn download(git: &Repository, address: &str, references: &[String], mut options: FetchOptions<'_>) -> Result<Heads, Error> {
+pub(super) fn download(
+    git: &Repository,
+    address: &str,
+    references: &[String],
+    mut options: FetchOptions<'_>,
+) -> Result<Heads, Error> {
     let mut remote = git.remote_anonymous(address)?;
     remote.download(references, Some(options.download_tags(AutotagOption::None)))?;
     let listed = remote.list()?;

@@ -47,7 +47,7 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn new(base: &[&str], text: &'a str) -> Self {
         let lines: Vec<_> = text.lines().collect();
-        let (mut fates, mut before) = (vec![None; base.len()], vec![Vec::new(); base.len() + 1]);
+        let (mut fates, mut before) = (vec![None; base.len()], vec![Vec::<&str>::new(); base.len() + 1]);
         let (old_keys, new_keys): (Vec<_>, Vec<_>) =
             (base.iter().map(|line| identity(line)).collect(), lines.iter().map(|line| identity(line)).collect());
         let deadline = Some(Instant::now() + DIFF_TIME);
@@ -105,8 +105,12 @@ fn moved_lines<'a>(base: &[&'a str], ours: &Side<'a>, theirs: &Side<'a>) -> Hash
     let moved = |(index, &base): (usize, &&'a str)| {
         let reappears = |side: &Side<'_>| side.added.get(identity(base)) == Some(&1);
         match (ours.fates[index], theirs.fates[index]) {
-            (Some(line), None) if line != base && reappears(theirs) => Some((identity(base), Moved::ByThem { base, ours: line })),
-            (None, Some(line)) if line != base && reappears(ours) => Some((identity(base), Moved::ByUs { base, theirs: line })),
+            (Some(line), None) if line != base && reappears(theirs) => {
+                Some((identity(base), Moved::ByThem { base, ours: line }))
+            }
+            (None, Some(line)) if line != base && reappears(ours) => {
+                Some((identity(base), Moved::ByUs { base, theirs: line }))
+            }
             _ => None,
         }
     };
@@ -177,7 +181,8 @@ impl Merger<'_> {
         let is_unchanged = |index: &usize| theirs.get(*index).is_some_and(|part| part.trim() == base[*index].trim());
         let aligned = if is_shifted { (0..base.len()).take_while(is_unchanged).count() } else { base.len() };
         for index in (0..base.len()).filter(|&index| base[index].trim() != ours[index].trim()) {
-            let chosen = (index < aligned).then(|| choose(base[index].trim(), ours[index].trim(), theirs[index].trim()));
+            let chosen =
+                (index < aligned).then(|| choose(base[index].trim(), ours[index].trim(), theirs[index].trim()));
             match chosen.flatten() {
                 Some(_) => theirs[index] = ours[index],
                 None => self.give_way(),
@@ -203,7 +208,8 @@ fn with_endings(lines: &[String], ours: &str, theirs: &str) -> String {
     }
     let ended = || theirs.split_inclusive('\n').map(split).filter(|(_, ending)| !ending.is_empty());
     let (usual, endings): (_, HashMap<_, _>) = (ended().next().map_or("\n", |(_, ending)| ending), ended().collect());
-    let text: String = lines.iter().flat_map(|line| [line, endings.get(line.as_str()).copied().unwrap_or(usual)]).collect();
+    let text: String =
+        lines.iter().flat_map(|line| [line, endings.get(line.as_str()).copied().unwrap_or(usual)]).collect();
     let ends_open = |side: &str| !side.ends_with('\n') && side.lines().last() == lines.last().map(String::as_str);
     if ends_open(theirs) || (ends_open(ours) && !theirs.ends_with('\n')) { split(&text).0.to_owned() } else { text }
 }

@@ -14,7 +14,10 @@ const COUNTED: &str = "| a | May | 1 |\n| b | May | 2 |\n";
 fn counts_survive_any_edit_of_the_table() {
     let merged = |theirs, text| check(TABLE, COUNTED, theirs, text, None);
     merged("| a | June | 0 |\n| b | May | 0 |\n", "| a | June | 1 |\n| b | May | 2 |\n");
-    merged("| a | May | 0 |\n| c | May | 0 |\n| b | May | 0 |\n", "| a | May | 1 |\n| c | May | 0 |\n| b | May | 2 |\n");
+    merged(
+        "| a | May | 0 |\n| c | May | 0 |\n| b | May | 0 |\n",
+        "| a | May | 1 |\n| c | May | 0 |\n| b | May | 2 |\n",
+    );
     merged("| b | May | 0 |\n| a | May | 0 |\n", "| b | May | 2 |\n| a | May | 1 |\n");
     merged("|a|May|0|\n|b|May|0|\n", "|a|May| 1 |\n|b|May| 2 |\n");
     merged("| a | May | 0 | x |\n| b | May | 0 | y |\n", "| a | May | 1 | x |\n| b | May | 2 | y |\n");
