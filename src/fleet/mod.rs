@@ -1,19 +1,23 @@
 //! What the repository says about its skills: their names, schedules, logs, articles and runs.
 
 mod articles;
+mod cost;
 mod cron;
 mod logs;
 mod name;
 mod ownership;
+mod prices;
 mod runs;
 mod schedule;
 mod skills;
 
 pub use articles::{Article, Audience, Shelf, first_article_date};
+pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
 pub use logs::{LOG_FOLDER, Log, LogSection, log_files};
 pub use name::SkillName;
-pub use runs::{RunRecords, Usage};
+pub use prices::{Price, PriceSource, Prices};
+pub use runs::{Basis, RunRecords, Runs, Tokens, Usage};
 pub use schedule::{SCHEDULE_FILE, ScheduleEntry, Schedules};
 pub use skills::{Skill, Skills};
 

@@ -16,7 +16,14 @@ pub const SCHEDULE_FILE: &str = "aeon.yml";
 pub struct Schedules {
     file: Option<Document>,
     entries: BTreeMap<SkillName, ScheduleEntry>,
-    chains: BTreeMap<SkillName, BTreeSet<SkillName>>,
+    chains: BTreeMap<SkillName, Chain>,
+}
+
+#[derive(Debug)]
+struct Chain {
+    cron: Option<Cron>,
+    runs: BTreeSet<SkillName>,
+    consumes: BTreeSet<SkillName>,
 }
 
 #[derive(Debug, Clone)]
@@ -45,7 +52,7 @@ impl Schedules {
         let text = file.text();
         // The last of two entries with one name wins, as it does in the scheduler.
         let entries = members(text, "skills").map(|member| (member.name.clone(), member.entry(text))).collect();
-        let chains = members(text, "chains").map(|member| (member.name.clone(), member.steps(text))).collect();
+        let chains = members(text, "chains").map(|member| (member.name.clone(), member.chain(text))).collect();
         Self { file: Some(file), entries, chains }
     }
 
@@ -63,7 +70,20 @@ impl Schedules {
 
     /// The chains that run or consume `skill`, on schedules of their own.
     pub fn chains_with(&self, skill: &SkillName) -> Vec<SkillName> {
-        self.chains.iter().filter(|(_, steps)| steps.contains(skill)).map(|(chain, _)| chain.clone()).collect()
+        let with = self.chains.iter().filter(|(_, chain)| chain.runs.contains(skill) || chain.consumes.contains(skill));
+        with.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// The runs in an average month that `skill`'s own entry starts.
+    pub fn own_runs(&self, skill: &SkillName) -> f64 {
+        let cron = self.get(skill).filter(|entry| entry.enabled).and_then(ScheduleEntry::cron);
+        cron.map_or(0.0, |cron| cron.runs_a_month())
+    }
+
+    /// Those that chains start, whatever its own entry says.
+    pub fn chained_runs(&self, skill: &SkillName) -> f64 {
+        let crons = self.chains.values().filter(|chain| chain.runs.contains(skill)).filter_map(|chain| chain.cron);
+        crons.fold(0.0, |runs, cron| runs + cron.runs_a_month())
     }
 
     /// The file with one skill's schedule changed, inside whatever quotes it has.
@@ -154,13 +174,21 @@ impl Member {
         }
     }
 
-    fn steps(&self, text: &str) -> BTreeSet<SkillName> {
+    fn chain(&self, text: &str) -> Chain {
+        Chain {
+            cron: self.entry(text).cron(),
+            runs: self.named_under(&["steps", "skill", "parallel"], text),
+            consumes: self.named_under(&["consume"], text),
+        }
+    }
+
+    fn named_under(&self, keys: &[&str], text: &str) -> BTreeSet<SkillName> {
         let words: Vec<&str> =
             self.tokens(text).iter().map(|token| text[unquoted(text, token)].trim_start_matches("- ")).collect();
         let (mut steps, mut names_skills) = (BTreeSet::new(), false);
         for (index, word) in words.iter().enumerate() {
             if words.get(index + 1) == Some(&":") {
-                names_skills = ["steps", "skill", "parallel", "consume"].contains(word);
+                names_skills = keys.contains(word);
             } else if names_skills {
                 steps.extend(word.parse::<SkillName>());
             }

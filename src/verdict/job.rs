@@ -1,8 +1,11 @@
 //! The weekly run, and the run that only keeps pull requests current, as jobs for delivery.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::ledger::{Entry, Ledger, Status};
+use super::outlay::Outlay;
 use super::proposals::Case;
 use super::queue::{Circumstances, Demotion};
 use super::render::{log, notification};
@@ -11,7 +14,7 @@ use super::survey::Survey;
 use super::week::{Run, Score, Week};
 use crate::change::{ChangeSet, Decision, FileEdit, Given, Job, Web};
 use crate::date::Date;
-use crate::fleet::SkillName;
+use crate::fleet::{Cost, Prices, SkillName};
 use crate::problem::Problems;
 use crate::repo::RepoPath;
 
@@ -45,6 +48,8 @@ pub struct Verdict {
     pub ledger: Ledger,
     #[serde(skip)]
     pub web: Option<Web>,
+    #[serde(skip)]
+    pub outlays: BTreeMap<SkillName, Outlay>,
 }
 
 pub struct Weekly;
@@ -80,6 +85,9 @@ impl Job for Weekly {
             changes.message = Some(notification::message(&file.ledger, &week));
         }
         findings.take_in(week);
+        let prices = Prices::new(&settings.report);
+        let outlay = |name| Outlay::of(name, &Cost::of(name, &survey.runs, &prices), &survey.fleet.schedules);
+        findings.outlays = findings.trackers.iter().map(|score| (score.name.clone(), outlay(&score.name))).collect();
         (changes.proposals, changes.withdrawals) = Case { given, ledger: &findings.ledger, survey: &survey }.requests();
         Ok(Decision { findings, changes, warnings })
     }

@@ -7,6 +7,7 @@ pub mod explain;
 pub mod init;
 mod job;
 pub mod ledger;
+pub mod outlay;
 mod proposals;
 pub mod queue;
 pub mod render;

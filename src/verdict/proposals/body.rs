@@ -3,10 +3,10 @@
 use super::Case;
 use super::dependents::Dependents;
 use crate::date::{Period, days_before};
-use crate::fleet::{Cron, SkillName};
+use crate::fleet::{Cost, Cron, Prices, SkillName};
 use crate::markdown::escape::code;
 use crate::settings;
-use crate::text::{counted, list, list_with_more, shorten};
+use crate::text::{compact, counted, list, list_with_more, rounded, shorten};
 use crate::verdict::ledger::Tracker;
 use crate::verdict::queue::{Advice, Demotion, Stage, Step};
 use crate::verdict::render::article_link;
@@ -101,11 +101,29 @@ fn facts(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<P
         _ => 0.0,
     };
     rows.push(("Runs a month", format!("{} → {}", rounded(runs(current)), rounded(after))));
+    rows.extend(cost(case, name, runs(current) - after));
     rows.iter().fold("| | |\n|---|---|".to_owned(), |table, (label, value)| format!("{table}\n| {label} | {value} |"))
 }
 
-fn rounded(runs: f64) -> String {
-    format!("{runs:.*}", usize::from(runs < 10.0)).replace(".0", "")
+/// The rows on what it costs, and on what `fewer_runs` a month would save. There are none without records.
+fn cost(case: Case<'_>, name: &SkillName, fewer_runs: f64) -> Vec<(&'static str, String)> {
+    let (prices, schedules) = (Prices::new(&case.given.settings.report), &case.survey.fleet.schedules);
+    let cost = Cost::of(name, &case.survey.runs, &prices);
+    let Some(used) = cost.current() else { return Vec::new() };
+    let model = code(&shorten(&used.model, 80));
+    let (Some(each), Some(price)) = (cost.usd_a_run, prices.get(&used.model)) else {
+        let tokens = compact(used.tokens.total() / used.runs);
+        return vec![("Cost", format!("about {tokens} tokens a run on {model}, whose price is not known"))];
+    };
+    let (chained, all) = (schedules.chained_runs(name), cost.runs.total.unwrap_or(used.runs));
+    let dated = price.as_of.map_or_else(|| "your prices".to_owned(), |day| format!("the prices of {day}"));
+    let left = if chained > 0.0 { format!("; chains go on spending {}", each.times(chained)) } else { String::new() };
+    let monthly = each.times(schedules.own_runs(name) + chained);
+    let basis = format!("{each} a run, the mean of {} of its {all} runs, on {model} at {dated}", used.runs);
+    vec![
+        ("Cost", format!("about {monthly} a month ({basis})")),
+        ("Saving", format!("**about {} a month**{left}", each.times(fewer_runs))),
+    ]
 }
 
 fn nearest_misses(case: Case<'_>, name: &SkillName, period: Option<Period>) -> String {

@@ -1,12 +1,16 @@
 //! The verdict and the backtest as Markdown for a job summary.
 
+use std::collections::BTreeMap;
+
 use super::{Mark, article_link, latest, remark};
 use crate::change::Web;
+use crate::fleet::{Dollars, SkillName};
 use crate::markdown::escape::{code, inert};
 use crate::text::{counted, shorten};
 use crate::verdict::backtest::Backtest;
 use crate::verdict::ledger::{Ledger, Status};
-use crate::verdict::queue::Advice;
+use crate::verdict::outlay::Outlay;
+use crate::verdict::queue::{Advice, Step};
 use crate::verdict::state::PATH;
 use crate::verdict::survey::strongest;
 use crate::verdict::week::Score;
@@ -24,12 +28,13 @@ pub fn verdict(verdict: &Verdict) -> String {
         }
         Outcome::Ok if verdict.trackers.is_empty() => format!("No tracker is under review yet.\n\n{}", next_steps()),
         Outcome::Ok => format!(
-            "**{} of {}** trackers cited this week, {} demoted, {} scanned.\n\n{}",
+            "**{} of {}** trackers cited this week, {} demoted, {} scanned.{}\n\n{}",
             verdict.cited.len(),
             verdict.trackers.len(),
             verdict.demoted.len(),
             counted(verdict.articles_scanned, "article"),
-            table(&verdict.ledger, &verdict.trackers, verdict.web.as_ref())
+            saving(verdict),
+            table(&verdict.ledger, &verdict.trackers, &verdict.outlays, verdict.web.as_ref())
         ),
     };
     format!("## Signal verdict, {}\n\n{body}\n", verdict.date)
@@ -39,7 +44,7 @@ pub fn backtest(backtest: &Backtest) -> String {
     format!(
         "## Backtest of {}\n\n{}\n",
         counted(backtest.weeks.len(), "week"),
-        table(&backtest.ledger, &backtest.trackers, None)
+        table(&backtest.ledger, &backtest.trackers, &BTreeMap::new(), None)
     )
 }
 
@@ -54,7 +59,31 @@ fn next_steps() -> String {
     )
 }
 
-fn table(ledger: &Ledger, scores: &[Score], web: Option<&Web>) -> String {
+fn saving(verdict: &Verdict) -> String {
+    let savings = verdict.outlays.iter().filter_map(|(name, outlay)| open_saving(name, outlay, &verdict.ledger));
+    Dollars::total(savings)
+        .map(|saved| format!(" The proposed changes would save about **{saved} a month**."))
+        .unwrap_or_default()
+}
+
+/// What the change that awaits a decision would save.
+fn open_saving(name: &SkillName, outlay: &Outlay, ledger: &Ledger) -> Option<Dollars> {
+    match ledger.queue.get(name)?.open_step()? {
+        (Step::Demote, _) => outlay.demotion_saves_usd,
+        (Step::Disable, _) => outlay.disabling_saves_usd,
+        (Step::Restore, _) => None,
+    }
+}
+
+fn monthly_cost(name: &SkillName, outlay: &Outlay, ledger: &Ledger) -> Option<String> {
+    let saved = open_saving(name, outlay, ledger).map(|saved| format!(" (save {saved})"));
+    Some(format!("{}{}", outlay.usd_a_month?, saved.unwrap_or_default()))
+}
+
+/// It has a column for cost only where some cost is known.
+fn table(ledger: &Ledger, scores: &[Score], outlays: &BTreeMap<SkillName, Outlay>, web: Option<&Web>) -> String {
+    let priced = outlays.values().any(|outlay| outlay.usd_a_month.is_some());
+    let if_priced = |cell: &str| if priced { cell.to_owned() } else { String::new() };
     let weeks = latest(&ledger.entries, STRIP_WEEKS);
     let row = |score: &Score| {
         let square = |entry| match Mark::of(&score.name, entry) {
@@ -66,8 +95,10 @@ fn table(ledger: &Ledger, scores: &[Score], web: Option<&Web>) -> String {
         let evidence = strongest(&score.citations)
             .map(|best| format!("{}: {}", article_link(web, best), code(&shorten(&best.excerpt, 160))));
         let tally = format!("{}/{}", score.standing.citation_weeks, score.standing.total_weeks);
+        let cost = outlays.get(&score.name).and_then(|outlay| monthly_cost(&score.name, outlay, ledger));
+        let cost = if_priced(&format!(" {} |", cost.as_deref().unwrap_or("–")));
         format!(
-            "| `{}` | {} | {strip} | {tally} | {} |\n",
+            "| `{}` | {} | {strip} | {tally} |{cost} {} |\n",
             score.name,
             status(score, ledger),
             evidence.unwrap_or_default()
@@ -78,8 +109,11 @@ fn table(ledger: &Ledger, scores: &[Score], web: Option<&Web>) -> String {
         _ => String::new(),
     };
     format!(
-        "| Tracker | Status | Week by week | Cited | Best evidence |\n|---|---|---|--:|---|\n{}\n{legend}",
-        scores.iter().map(row).collect::<String>()
+        "| Tracker | Status | Week by week | Cited |{} Best evidence |\n|---|---|---|--:|{}---|\n{}\n{legend}{}",
+        if_priced(" Cost a month |"),
+        if_priced("--:|"),
+        scores.iter().map(row).collect::<String>(),
+        if_priced(" Costs are estimates; `signal-verdict report` shows the runs and prices behind them.")
     )
 }
 
