@@ -21,7 +21,11 @@ pub fn parse<T: DeserializeOwned>(
         // The parser's own positions count from the start of a fenced block, not of the file.
         let cause = message.split(" at line ").next().unwrap_or(&message);
         let source = split_lines(text).nth(line).map_or("", |(_, source)| source);
-        Problem::error(format!("invalid YAML: {cause}"), remedy(cause, source)).at(path, first_line + line)
+        let told = match cause.split_once("unknown field") {
+            Some((section, rest)) => format!("{section}unknown key{rest}"),
+            None => format!("invalid YAML: {cause}"),
+        };
+        Problem::error(told, remedy(cause, source)).at(path, first_line + line)
     })
 }
 

@@ -51,10 +51,10 @@ impl<'a> Splices<'a> {
         self.edits.push(Splice { span, text: text.replace('\n', self.newline), start });
     }
 
-    /// Insertions at one place keep the order in which they were made.
+    /// Insertions at one place keep the order in which they were made, except that new blocks go last.
     pub fn apply(mut self) -> Document {
         let source = self.document.text();
-        self.edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+        self.edits.sort_by_key(|edit| (edit.span.start, edit.span.end, edit.start == Start::AfterBlankLine));
         let (mut text, mut copied) = (String::with_capacity(source.len()), 0);
         for edit in &self.edits {
             text.push_str(source.get(copied..edit.span.start).unwrap_or_default());

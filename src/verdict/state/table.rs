@@ -81,7 +81,10 @@ impl Table {
             if line.text.starts_with('#') && !line.text.contains('|') {
                 columns = None;
             }
-            let is_row = line.text.contains('|') && (!after_prose || line.text.trim_start().starts_with('|'));
+            // After a gap, a line without outer pipes may be prose that happens to hold one.
+            let adjacent = index.checked_sub(1).is_some_and(|above| lines[above].number + 1 == line.number);
+            let enough_pipes = line.text.matches('|').count() >= if adjacent { 1 } else { 3 };
+            let is_row = line.text.trim_start().starts_with('|') || enough_pipes && !after_prose;
             let underlined = lines
                 .get(index + 1)
                 .is_some_and(|next| next.number == line.number + 1 && cells::is_delimiter(next.text));

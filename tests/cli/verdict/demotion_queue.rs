@@ -1,0 +1,119 @@
+//! The recommended edit, and a demotion's life after it.
+
+use serde_json::json;
+
+use super::{ON_NOTHING, ON_RIVERS, fleet, from_heading, standing, verdict};
+use crate::support::{Repo, SETTINGS, STATE};
+
+fn queue(repo: &Repo) -> String {
+    from_heading(repo, "## Demotion Queue").replace("## Demotion Queue\n", "")
+}
+
+fn demoted() -> Repo {
+    let repo = fleet();
+    assert_eq!(verdict(&repo, "2026-03-30")["demoted"], json!(["river-gauge"]));
+    repo
+}
+
+#[test]
+fn the_edit_is_monthly_or_else_a_note() {
+    let cases = [
+        (
+            "river-gauge:\n    {\n      enabled: true,\n      schedule: \"45 18,6 1/2 * *\",\n    } # {odd}",
+            "to `45 6 1 * *`",
+        ),
+        ("river-gauge:\n    schedule: \"*/10 * * * *\"", "to `0 0 1 * *`"),
+        (
+            "river-gauge: { enabled: true, schedule: \"1 1 * * *\" }\n  river-gauge: { enabled: true, schedule: \"2 2 * * *\" }",
+            "to `2 2 1 * *`",
+        ),
+        ("river-gauge: { enabled: true, schedule: \"0 9 15 * *\" }", "no edit: it already runs monthly or less often"),
+        (
+            "river-gauge: { enabled: true, schedule: \"workflow_dispatch\" }",
+            "no edit: it is manual, with no cron schedule",
+        ),
+        ("river-gauge: { schedule: \"0 9 * * *\" }", "no edit: it is disabled"),
+        ("river-gauge2: { enabled: true, schedule: \"0 9 * * *\" }", "no edit: it is not in aeon.yml"),
+    ];
+    for (entry, advice) in cases {
+        let repo = fleet();
+        let result = verdict(repo.write("aeon.yml", format!("skills:\n  {entry}\n")), "2026-03-30");
+        assert!(queue(&repo).ends_with(&format!("{advice}\n")), "{entry}: {}", queue(&repo));
+        assert_eq!(
+            result["notification"].as_str().unwrap().contains("update aeon.yml"),
+            advice.starts_with("to"),
+            "{entry}"
+        );
+        assert_eq!(verdict(&repo, "2026-03-30")["changed"], json!([]), "{entry}");
+    }
+}
+
+#[test]
+fn an_entry_follows_the_schedule_and_leaves_when_its_tracker_is_cited() {
+    let repo = demoted();
+    verdict(repo.replace("aeon.yml", "20 9 * * 2,5", "5 8 * * *"), "2026-04-06");
+    assert_eq!(
+        queue(&repo),
+        "- river-gauge: demoted 2026-03-30 — in `aeon.yml`, change `schedule` from `5 8 * * *` to `5 8 1 * *`\n"
+    );
+    assert_eq!(
+        standing(&verdict(repo.write("articles/essay-2026-04-08.md", ON_RIVERS), "2026-04-13"), "river-gauge"),
+        "cited pass 1/3"
+    );
+    assert_eq!(queue(&repo), "");
+}
+
+#[test]
+fn an_entry_leaves_when_its_row_is_removed_or_its_tracker_pinned() {
+    let repo = demoted();
+    verdict(repo.replace(STATE, "| river-gauge | 2026-02-24 | 2026-03-30 | demote | 0 | 1 |\n", ""), "2026-04-06");
+    assert_eq!(queue(&repo), "");
+    let repo = demoted();
+    let result = verdict(repo.write(SETTINGS, "trackers:\n  river-gauge:\n    pinned: true\n"), "2026-04-06");
+    assert_eq!((standing(&result, "river-gauge").as_str(), queue(&repo).as_str()), ("uncited pending 0/2", ""));
+}
+
+#[test]
+fn a_demotion_is_done_then_disabled_then_restored() {
+    let (repo, mut story) = (demoted(), String::new());
+    let mut run = |day: &str, article: &str| {
+        let result = verdict(repo.write(&format!("articles/essay-{day}.md"), article), day);
+        let asked = result["notification"]
+            .as_str()
+            .unwrap()
+            .lines()
+            .filter(|line| line.starts_with("disable:") || line.starts_with("restore:"));
+        story +=
+            &format!("{day}: {} {:?}\n{}\n", standing(&result, "river-gauge"), asked.collect::<Vec<_>>(), queue(&repo));
+        assert_eq!(verdict(&repo, day)["changed"], json!([]), "{day}");
+    };
+    repo.replace("aeon.yml", "20 9 * * 2,5", "20 9 1 * *");
+    run("2026-04-06", ON_NOTHING);
+    run("2026-06-29", ON_NOTHING);
+    run("2026-07-06", ON_NOTHING);
+    repo.replace("aeon.yml", "river-gauge: { enabled: true", "river-gauge: { enabled: false");
+    run("2026-07-13", ON_NOTHING);
+    run("2026-07-20", ON_RIVERS);
+    repo.replace("aeon.yml", "enabled: false, schedule: \"20 9 1 * *\"", "enabled: true, schedule: \"20 9 * * 2,5\"");
+    run("2026-07-27", ON_NOTHING);
+    insta::assert_snapshot!(story);
+}
+
+#[test]
+fn a_persons_words_in_the_queue_survive() {
+    let repo = fleet();
+    repo.replace(
+        STATE,
+        "| river-gauge | 2026-02-24 | 2026-03-30 | pending",
+        "| river-gauge | 2026-02-24 | 2026-03-30 | demote",
+    );
+    repo.replace(STATE, "## Weekly Log", "## Demotion Queue\n* **river-gauge** — make it monthly\n  * the lock keeper reads it\n* review in June\n\n## Weekly Log");
+    verdict(&repo, "2026-03-30");
+    assert_eq!(verdict(&repo, "2026-03-30")["changed"], json!([]));
+    let queued = queue(&repo);
+    verdict(repo.write("articles/essay-2026-04-01.md", ON_RIVERS), "2026-04-06");
+    assert_eq!(verdict(&repo, "2026-04-06")["changed"], json!([]));
+    insta::assert_snapshot!(
+        [queued, queue(&repo)].map(|text| text.split("## Weekly Log").next().unwrap().to_owned()).concat()
+    );
+}

@@ -1,0 +1,24 @@
+//! The message's forms and its limit.
+
+use super::{ON_RIVERS, fleet, verdict};
+use crate::support::STATE;
+
+#[test]
+fn all_cited_is_one_line() {
+    let result = verdict(fleet().write("articles/essay-2026-03-05.md", ON_RIVERS), "2026-03-09");
+    assert_eq!(
+        result["notification"],
+        "signal verdict — 2026-03-09\n\nall 2 trackers cited this week. tracker fleet earning its schedule."
+    );
+}
+
+#[test]
+fn long_lists_end_in_a_count_of_the_rest() {
+    let repo = fleet();
+    let rows: String = (1..=60).map(|n| format!("| sector-scan-{n} | 2026-02-24 | | | | |\n")).collect();
+    let keywords: String = (1..=60).map(|n| format!("sector-scan-{n}: sector {n}\n")).collect();
+    repo.replace(STATE, "\n\n## Keyword Map\n\n```yaml\n", &format!("\n{rows}\n## Keyword Map\n\n```yaml\n{keywords}"));
+    let messages =
+        ["2026-03-09", "2026-03-30"].map(|day| verdict(&repo, day)["notification"].as_str().unwrap().to_owned());
+    insta::assert_snapshot!(messages.join("\n=====\n"));
+}
