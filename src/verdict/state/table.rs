@@ -242,6 +242,9 @@ impl Row {
         set(self.columns.citation_weeks, &|cell| cells::with_count(cell, standing.citation_weeks, standing));
         set(self.columns.total_weeks, &|cell| cells::with_count(cell, standing.total_weeks, standing));
         let (start, end) = (spans.first().map_or(0, |span| span.start), spans.last().map_or(0, |span| span.end));
+        if texts.len() > spans.len() && end == line.len() {
+            texts[spans.len().saturating_sub(1)].push(' ');
+        }
         let cells = texts.join("|");
         let cells = if end == line.len() && !line.ends_with(' ') { cells.trim_end() } else { &cells };
         format!("{}{cells}{}", &line[..start], &line[end..])
