@@ -1,6 +1,62 @@
+use std::num::NonZeroU16;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::repo::RepoPath;
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct TestimonialSettings {
+    /// The names of the people whose own lines are never scored. The default is `Robert`.
+    pub operators: Vec<String>,
+    /// The list of testimonials, as JSON Lines or CSV. The default is `memory/testimonials.jsonl`, or `.csv`.
+    pub file: Option<RepoPath>,
+    /// The list's column names, where they are not among the usual ones.
+    #[serde(deserialize_with = "super::or_default")]
+    pub columns: Columns,
+    /// A database to read the list from instead of a file.
+    #[serde(deserialize_with = "super::or_default")]
+    pub sql: SqlSettings,
+}
+
+impl Default for TestimonialSettings {
+    fn default() -> Self {
+        Self {
+            operators: vec!["Robert".to_owned()],
+            file: None,
+            columns: Columns::default(),
+            sql: SqlSettings::default(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct TestimonialSettings {}
+pub struct Columns {
+    /// The column that holds the quote.
+    pub text: Option<String>,
+    /// The column that holds the speaker's name.
+    pub speaker: Option<String>,
+    /// The column that `--status` is compared with.
+    pub status: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SqlSettings {
+    /// The address of an HTTP proxy that runs SQL. Without it, no database is asked.
+    pub url: Option<String>,
+    /// The table or view, with its schema if need be. The default is `testimonials`.
+    pub table: String,
+    /// The key of the request's JSON under which the statement is sent. The default is `query`.
+    pub request_key: String,
+    /// How long one attempt may take. The default is 15.
+    pub timeout_seconds: Option<NonZeroU16>,
+}
+
+impl Default for SqlSettings {
+    fn default() -> Self {
+        Self { url: None, table: "testimonials".to_owned(), request_key: "query".to_owned(), timeout_seconds: None }
+    }
+}

@@ -1,1 +1,41 @@
-//! The `testimonials` module.
+//! The testimonial scan: lists, scores and gates quotes before anyone is asked for permission to use one.
+
+pub mod actions;
+mod candidates;
+mod cuts;
+mod dashboard;
+mod gate;
+mod ledger;
+mod list;
+mod logs;
+mod quote;
+mod review;
+mod rubric;
+mod sentences;
+mod source;
+mod speaker;
+mod transcript;
+
+pub use dashboard::{Dashboard, dashboard};
+pub use ledger::{Entry, Status};
+pub use logs::{Counts, Eval, Remedied, Stamp};
+pub use quote::{Quote, QuoteId};
+pub use rubric::{Grade, Score};
+pub use source::Source;
+
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+/// Validates the settings, the list, the queue and the eval log. It asks no database.
+pub fn check(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) {
+    let settings = &settings.testimonials;
+    problems.keep(list::statement(&settings.sql));
+    if settings.sql.url.is_none()
+        && let Some(rows) = problems.keep(list::in_repository(snapshot, settings))
+    {
+        problems.extend(rows.bad);
+    }
+    ledger::Ledger::load(snapshot, problems);
+    logs::history(snapshot, problems);
+}

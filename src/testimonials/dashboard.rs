@@ -1,0 +1,34 @@
+//! What the fleet report shows of testimonials.
+
+use serde::Serialize;
+
+use super::ledger::{Entry, Ledger};
+use super::logs::{self, Eval};
+use super::speaker;
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+#[derive(Debug, Serialize)]
+pub struct Dashboard {
+    /// The hand-off queue, the best first. Each entry's `quote.score` has the four dimensions.
+    pub queue: Vec<Entry>,
+    /// The MEDIUM quotes that wait for a person's call.
+    pub review: Vec<Entry>,
+    pub declined: usize,
+    /// Oldest first.
+    pub evals: Vec<Eval>,
+}
+
+/// `None` for a repository that has never used the testimonial scan.
+pub fn dashboard(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> Option<Dashboard> {
+    let mut faults = Problems::default();
+    let ledger = Ledger::load(snapshot, &mut faults);
+    problems.extend(faults.into_iter().map(Problem::into_warning));
+    let (mut queue, mut review) = (ledger.queue(), ledger.waiting());
+    for entries in [&mut queue, &mut review] {
+        entries.retain(|entry| !speaker::is_operator(&entry.quote.speaker, &settings.testimonials.operators));
+    }
+    let (declined, evals) = (ledger.declined_count(), logs::history(snapshot, problems));
+    (queue.len() + review.len() + declined + evals.len() > 0).then_some(Dashboard { queue, review, declined, evals })
+}

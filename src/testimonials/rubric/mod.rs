@@ -1,0 +1,161 @@
+//! The scorer: four dimensions from 1 to 5, a grade and a reason. It is a pure function of text and speaker.
+
+mod comparison;
+mod impact;
+mod language;
+mod lexicon;
+mod mark;
+mod number;
+mod outcome;
+mod specificity;
+mod speech;
+mod stuffing;
+mod style;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod words;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use self::lexicon::Cue;
+use self::mark::Mark;
+use self::outcome::Outcome;
+use self::words::{Word, by_sentence, excerpt};
+use super::speaker;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Grade {
+    Low,
+    Medium,
+    High,
+}
+
+impl Grade {
+    pub const ALL: [Self; 3] = [Self::High, Self::Medium, Self::Low];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|grade| grade.to_string().eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Low => "LOW",
+            Self::Medium => "MEDIUM",
+            Self::High => "HIGH",
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    #[serde(rename = "score")]
+    pub grade: Grade,
+    pub specificity: u8,
+    pub authenticity: u8,
+    pub impact: u8,
+    pub clarity: u8,
+    pub total: u8,
+    pub reason: String,
+}
+
+impl Score {
+    pub fn dimensions(&self) -> [u8; 4] {
+        [self.specificity, self.authenticity, self.impact, self.clarity]
+    }
+}
+
+/// What sort of remark a quote is. Only a testimonial can be better than LOW.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Testimonial,
+    Generic,
+    Complaint,
+    Question,
+    Stuffed,
+    NoResult,
+}
+
+pub struct Reading {
+    pub score: Score,
+    pub kind: Kind,
+    /// How many results, and troubles before them, the quote tells of.
+    pub evidence: usize,
+}
+
+/// The text is not in a language that the rubric can read.
+#[derive(Debug)]
+pub struct Unreadable;
+
+/// The words that show `text` to be a report of what someone else said.
+pub fn reported_speech(text: &str) -> Option<&str> {
+    speech::report(&words::read(text)).map(|frame| excerpt(text, frame))
+}
+
+pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
+    let all = words::read(text);
+    if !language::is_english(text, &all) {
+        return Err(Unreadable);
+    }
+    let (said, stuffing) = stuffing::part(&all);
+    let (questions, statements): (Vec<_>, Vec<_>) =
+        by_sentence(&said).partition(|sentence| speech::is_question(text, sentence));
+    let statements = statements.concat();
+    let outcome = Outcome::of(&statements);
+    let (mut kind, mut impact) = impact::mark(text, &statements, &outcome);
+    let mut specificity = specificity::mark(&said);
+    let mut authenticity = style::authenticity(text, &said, &outcome);
+    let mut clarity = style::clarity(&said, &stuffing);
+
+    // A question that the speaker goes on to answer is a turn of phrase.
+    let is_open = |question: &&&[Word<'_>]| {
+        statements.last().is_none_or(|last| last.sentence < question[0].sentence || impact.points < 4)
+            && !question.iter().any(|word| word.is(Cue::Rhetorical))
+    };
+    if let Some(question) = questions.iter().find(is_open) {
+        kind = if kind == Kind::Complaint || impact.points >= 4 { kind } else { Kind::Question };
+        impact.cap(if kind == Kind::Testimonial { 3 } else { 1 }, "it asks", [excerpt(text, question)]);
+    }
+    if !stuffing.is_empty() {
+        authenticity.cap(2, "stuffed", stuffing.iter().map(|word| word.typed));
+        kind = if matches!(kind, Kind::NoResult | Kind::Generic) { Kind::Stuffed } else { kind };
+    }
+    if let Some(frame) = speech::report(&all) {
+        authenticity.cap(2, "second-hand", [excerpt(text, frame)]);
+    }
+    if kind == Kind::Generic {
+        let praise = said.iter().filter(|word| word.is_any(&[Cue::Buzz, Cue::Praise]));
+        impact.note("it could be said of anyone", praise.map(|word| word.typed));
+    }
+    if said.iter().filter(|word| word.is(Cue::Buzz)).count() >= 2 && kind != Kind::Testimonial {
+        specificity.cap(2, "mostly stock phrases", []);
+    }
+    if speaker::is_unknown(speaker) {
+        clarity.shift(-1, "the speaker is Unknown", []);
+    }
+    let evidence = outcome.benefits().count() + usize::from(outcome.contrasts);
+    Ok(Reading { score: total(kind, [specificity, authenticity, impact, clarity]), kind, evidence })
+}
+
+fn total(kind: Kind, marks: [Mark; 4]) -> Score {
+    let [specificity, authenticity, impact, clarity] = [0, 1, 2, 3].map(|index| marks[index].points);
+    let total = specificity + authenticity + impact + clarity;
+    let (grade, lead) = match kind {
+        Kind::Generic => (Grade::Low, "Generic praise"),
+        Kind::Complaint => (Grade::Low, "A complaint, not a testimonial"),
+        Kind::Question => (Grade::Low, "A question, not a testimonial"),
+        Kind::Stuffed => (Grade::Low, "Figures and buzzwords without a story"),
+        Kind::NoResult => (Grade::Low, "No result, so no testimonial"),
+        Kind::Testimonial if total >= 16 && impact >= 4 && authenticity >= 3 => (Grade::High, "A concrete result"),
+        Kind::Testimonial if total >= 11 => (Grade::Medium, "A judgement call"),
+        Kind::Testimonial => (Grade::Low, "Too thin to quote"),
+    };
+    let [first, second, third, fourth] = marks;
+    let reason = format!("{lead}. Specificity {first}. Authenticity {second}. Impact {third}. Clarity {fourth}.");
+    Score { grade, specificity, authenticity, impact, clarity, total, reason }
+}

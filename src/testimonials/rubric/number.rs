@@ -1,0 +1,170 @@
+//! Figures in digits and in words, and the amounts that they form with a unit.
+
+use super::lexicon::Cue;
+use super::words::Word;
+
+pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+
+const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+                     sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+
+/// The value of `nine`, `$12,000`, `1.5k`, `40%` or `10x`.
+pub fn value(word: &str) -> Option<f64> {
+    let digits = word.trim_start_matches(CURRENCIES);
+    if digits.starts_with(|c: char| c.is_ascii_digit()) {
+        let (figure, suffix) = split_suffix(digits);
+        let scale = match suffix {
+            "k" => 1e3,
+            "m" if digits != word => 1e6,
+            _ => 1.0,
+        };
+        return figure.replace(',', "").parse::<f64>().ok().map(|figure| figure * scale);
+    }
+    let place = |list: &str| list.split(' ').position(|name| name == word).map(|index| index as f64);
+    place(SMALL).or_else(|| place(TENS).map(|tens| (tens + 2.0) * 10.0)).or(match word {
+        "half" => Some(0.5),
+        "twice" => Some(2.0),
+        "dozen" => Some(12.0),
+        "hundred" => Some(1e2),
+        "thousand" | "grand" => Some(1e3),
+        "million" => Some(1e6),
+        _ => None,
+    })
+}
+
+fn split_suffix(word: &str) -> (&str, &str) {
+    word.split_at(word.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.').unwrap_or(word.len()))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unit {
+    /// So many seconds.
+    Time(f64),
+    Money,
+    Percent,
+    Bare,
+}
+
+pub fn unit(word: &str) -> Option<Unit> {
+    let hours = |hours: f64| Some(Unit::Time(hours * 3600.0));
+    match word.strip_suffix('s').filter(|rest| rest.len() > 1).unwrap_or(word) {
+        "ms" | "millisecond" => Some(Unit::Time(0.001)),
+        "s" | "sec" | "second" => Some(Unit::Time(1.0)),
+        "min" | "minute" => Some(Unit::Time(60.0)),
+        "h" | "hr" | "hour" => hours(1.0),
+        "morning" | "afternoon" | "evening" | "night" => hours(4.0),
+        "day" | "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday" | "sunday" => hours(24.0),
+        "weekend" => hours(48.0),
+        "week" => hours(168.0),
+        "fortnight" => hours(336.0),
+        "month" => hours(730.0),
+        "quarter" => hours(2190.0),
+        "year" => hours(8760.0),
+        "dollar" | "euro" | "buck" | "quid" | "usd" => Some(Unit::Money),
+        "%" | "percent" => Some(Unit::Percent),
+        _ => None,
+    }
+}
+
+/// A quantity, and the positions of its first and last word.
+#[derive(Debug, Clone, Copy)]
+pub struct Amount {
+    pub first: usize,
+    pub last: usize,
+    pub value: f64,
+    pub unit: Unit,
+    /// It tells when or for how long, as "three months ago" does, and not how much.
+    pub dates: bool,
+}
+
+impl Amount {
+    /// Whether `later` is larger, where the two can be compared and differ. A bare figure takes the other's unit.
+    pub fn rises_to(self, later: Self) -> Option<bool> {
+        let (old, new) = match (self.unit, later.unit) {
+            (Unit::Time(old), Unit::Time(new)) => (self.value * old, later.value * new),
+            (old, new) if old == new || old == Unit::Bare || new == Unit::Bare => (self.value, later.value),
+            _ => return None,
+        };
+        (old != new).then_some(new > old)
+    }
+}
+
+pub fn amounts(words: &[Word<'_>]) -> Vec<Amount> {
+    let (mut found, mut at): (Vec<Amount>, _) = (Vec::new(), 0);
+    while at < words.len() {
+        let follows_amount = found.last().is_some_and(|last| {
+            at - last.last <= 2 && words[last.last].clause == words[at].clause && !words[at - 1].is(Cue::Function)
+        });
+        // In "ten hours a week", the week is a rate.
+        let amount = figure(words, at).or_else(|| worded_time(words, at).filter(|_| !follows_amount));
+        at = amount.map_or(at, |amount| amount.last) + 1;
+        found.extend(amount.map(|amount| Amount { dates: dates(words, amount), ..amount }));
+    }
+    found
+}
+
+fn figure(words: &[Word<'_>], first: usize) -> Option<Amount> {
+    let word = &words[first];
+    let (mut value, mut last) = (word.number?, first);
+    let next = |last: usize| words.get(last + 1).filter(|next| next.clause == word.clause);
+    while let Some(part) =
+        next(last).filter(|next| next.key.starts_with(char::is_alphabetic)).and_then(|next| next.number)
+    {
+        (value, last) = (if part >= 100.0 { value * part } else { value + part }, last + 1);
+    }
+    let suffix = if word.key.starts_with(char::is_numeric) { split_suffix(&word.key).1 } else { "" };
+    if ["am", "pm", "st", "nd", "rd", "th"].contains(&suffix)
+        || next(last).is_some_and(|next| next.among(&["am", "pm", "oclock"]))
+    {
+        return None;
+    }
+    let mut found = if word.key.starts_with(CURRENCIES) { Some(Unit::Money) } else { unit(suffix) };
+    if found.is_none() {
+        let linked = |next: &Word<'_>| {
+            next.among(&["full", "whole", "working", "business", "extra", "more"])
+                || word.key == "half" && next.among(&["a", "an", "the", "my"])
+        };
+        let before_unit = last + usize::from(next(last).is_some_and(linked));
+        found = next(before_unit).and_then(|next| unit(&next.key));
+        last = if found.is_some() { before_unit + 1 } else { last };
+    }
+    let is_pronoun = !word.is_figure() && found.is_none() && next(last).is_some_and(|next| next.key == "of");
+    (!is_pronoun).then_some(Amount { first, last, value, unit: found.unwrap_or(Unit::Bare), dates: false })
+}
+
+/// "An hour", "all day", "minutes".
+fn worded_time(words: &[Word<'_>], first: usize) -> Option<Amount> {
+    let word = &words[first];
+    let (value, last) = match word.key.as_str() {
+        "a" | "an" | "all" | "whole" | "entire" | "full" | "same" => (1.0, first + 1),
+        "seconds" | "minutes" | "hours" | "days" | "weeks" | "months" => (3.0, first),
+        "overnight" | "same day" => {
+            return Some(Amount { first, last: first, value: 8.0, unit: unit("h")?, dates: false });
+        }
+        _ => return None,
+    };
+    let unit = unit(&words.get(last)?.key).filter(|unit| matches!(unit, Unit::Time(_)))?;
+    Some(Amount { first, last, value, unit, dates: false })
+}
+
+fn dates(words: &[Word<'_>], amount: Amount) -> bool {
+    let word = &words[amount.first];
+    let previous = amount.first.checked_sub(1).map(|at| &words[at]).filter(|other| other.clause == word.clause);
+    let next = words.get(amount.last + 1).filter(|other| other.clause == word.clause);
+    match amount.unit {
+        Unit::Time(seconds) => {
+            let opens = previous.is_none_or(|previous| previous.opens_sentence && previous.among(&["in", "within"]));
+            next.is_some_and(|next| next.among(&["ago", "later", "into", "after"]))
+                || previous.is_some_and(|previous| previous.among(&["after", "first", "last", "past", "every"]))
+                || previous.is_some_and(|previous| previous.key == "for") && amount.value * seconds >= 28.0 * 86_400.0
+                || opens && (previous.is_some() || next.is_some_and(|next| next.among(&["in", "on"])))
+        }
+        Unit::Bare => {
+            word.key == "twice"
+                || word.key.len() == 4 && (1990.0..2100.0).contains(&amount.value)
+                || previous.is_some_and(|previous| previous.is(Cue::Calendar) && !previous.key.ends_with("day"))
+        }
+        Unit::Money | Unit::Percent => false,
+    }
+}

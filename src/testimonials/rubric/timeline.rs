@@ -1,0 +1,80 @@
+//! Which of a quote's words tell of the time before, which of the time since, and which of what never happened.
+
+use super::lexicon::Cue;
+use super::words::{Word, by_sentence};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Before,
+    After,
+    Unsaid,
+    /// A hope, a plan, a promise or a condition.
+    Unreal,
+}
+
+/// One entry for each word.
+pub fn of(words: &[Word<'_>]) -> Vec<When> {
+    let mut times = Vec::with_capacity(words.len());
+    for sentence in by_sentence(words) {
+        let mut current = When::Unsaid;
+        for clause in sentence.chunk_by(|a, b| a.clause == b.clause) {
+            let markers: Vec<_> = (0..clause.len()).map(|at| marker(clause, at)).collect();
+            let has_subject =
+                clause[0].key == "and" && clause.get(1).is_some_and(|word| word.among(&["we", "i", "it", "they"]));
+            if clause[0].among(&["but", "however"]) || current == When::Unreal && has_subject {
+                current = When::Unsaid;
+            }
+            // A marker dates its whole clause ("it takes an hour now"), unless it opens what comes next.
+            let first = markers.iter().zip(clause).find_map(|(marker, word)| Some(((*marker)?, word)));
+            current = match first {
+                Some((_, word)) if word.key.starts_with("until") => When::Before,
+                Some((When::Unreal, _)) => current,
+                Some((_, word)) if word.among(&["used to", "now"]) && has_verb_before(clause, word) => current,
+                Some((when, _)) => when,
+                None if current == When::Before && clause.iter().any(|word| word.among(&["takes", "is"])) => {
+                    When::After
+                }
+                None => current,
+            };
+            for marker in markers {
+                current = match marker {
+                    Some(When::After) if current == When::Unreal => current,
+                    marker => marker.unwrap_or(current),
+                };
+                times.push(current);
+            }
+        }
+    }
+    times
+}
+
+/// As in "what took a week now takes a day", where "now" starts a clause that no comma marks.
+fn has_verb_before(clause: &[Word<'_>], marker: &Word<'_>) -> bool {
+    let earlier = clause.iter().take_while(|word| word.span != marker.span);
+    let is_past = |word: &Word<'_>| word.among(&["took", "was", "were", "spent", "cost", "needed", "had"]);
+    clause.last().is_some_and(|last| last.span != marker.span) && earlier.into_iter().any(is_past)
+}
+
+fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
+    let word = &clause[at];
+    let opens = at == 0 || at == 1 && clause[0].among(&["and", "but", "so"]);
+    let next = clause.get(at + 1);
+    match word.key.as_str() {
+        // Not "before lunch", "than before" or "almost half".
+        "before" if at > 0 && clause[at - 1].key == "than" => None,
+        "before" if opens || next.is_none_or(|next| next.is_name() && !next.is(Cue::Calendar)) => Some(When::Before),
+        "almost" if !next.is_some_and(|next| next.key.ends_with("ed") && !next.is_any(&[Cue::Up, Cue::Down])) => None,
+        "last year" | "last month" | "last week" | "last quarter"
+            if clause.iter().any(|word| word.is_any(&[Cue::Gain, Cue::Up, Cue::Down])) =>
+        {
+            None
+        }
+        // Once the story has begun, last month is its latest news.
+        "last month" | "last week" | "last quarter" if word.sentence > 0 => Some(When::After),
+        "after" if opens => Some(When::After),
+        "with" if opens && next.is_some_and(Word::is_name) => Some(When::After),
+        _ if word.is(Cue::Unreal) => Some(When::Unreal),
+        _ if word.is(Cue::Before) => Some(When::Before),
+        _ => word.is(Cue::After).then_some(When::After),
+    }
+}
