@@ -41,6 +41,11 @@ impl Article {
         self.audience == Audience::Outward
     }
 
+    /// Whether this program wrote it.
+    pub fn is_ours(&self) -> bool {
+        is_ours(&self.family)
+    }
+
     /// Whatever the settings say, no tracker cites itself.
     pub fn can_cite(&self, tracker: &SkillName) -> bool {
         self.is_outward() && self.owner.as_ref() != Some(tracker)
@@ -165,13 +170,8 @@ fn front_matter_date(snapshot: &Snapshot, path: &RepoPath) -> Result<Option<Date
 
 fn audience(article: &Article, is_declared_output: bool, settings: &Settings, skills: &Skills) -> Audience {
     let (path, family, articles) = (&article.path, article.family.as_str(), &settings.articles);
-    let among = |families: &[&str]| {
-        families
-            .iter()
-            .any(|name| family.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')))
-    };
     let owner = article.owner.as_ref().and_then(|name| skills.get(name));
-    if among(&OUR_FAMILIES) {
+    if is_ours(family) {
         Audience::Ops
     } else if articles.exclude.matches(path) {
         Audience::Excluded
@@ -179,13 +179,22 @@ fn audience(article: &Article, is_declared_output: bool, settings: &Settings, sk
         Audience::Outward
     } else if is_declared_output || owner.is_some_and(|skill| skill.under_review) {
         Audience::TrackerReport
-    } else if among(&OPS_FAMILIES) || owner.is_some_and(|skill| skill.is_ops()) && !is_publication(family) {
+    } else if is_among(family, &OPS_FAMILIES) || owner.is_some_and(|skill| skill.is_ops()) && !is_publication(family) {
         Audience::Ops
     } else if articles.outward.is_empty() {
         Audience::Outward
     } else {
         Audience::Excluded
     }
+}
+
+/// Whether an article's family or a log's title is that of one of this program's checks.
+pub(super) fn is_ours(slug: &str) -> bool {
+    is_among(slug, &OUR_FAMILIES)
+}
+
+fn is_among(slug: &str, families: &[&str]) -> bool {
+    families.iter().any(|name| slug.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')))
 }
 
 /// Daily articles and newsletters are outward even when a skill tagged `meta` writes them.

@@ -24,7 +24,7 @@ pub struct Log {
 pub struct LogSection {
     /// `None` where the heading names no skill.
     pub skill: Option<SkillName>,
-    /// An "under the hood" section, which records how a run went and not what it found.
+    /// An "under the hood" section or one of this program's own, which records a run and not what a tracker found.
     pub bookkeeping: bool,
     /// The heading and its text.
     pub span: Range<usize>,
@@ -76,7 +76,7 @@ fn sections(text: &str, author: Option<SkillName>, skills: &Skills) -> Vec<LogSe
         if let Some(last) = found.last_mut() {
             last.span.end = start;
         }
-        let bookkeeping = heading.to_lowercase().contains("under the hood");
+        let bookkeeping = heading.to_lowercase().contains("under the hood") || super::articles::is_ours(&title);
         found.push(LogSection { skill: skill.or(author.as_ref()).cloned(), bookkeeping, span: start..text.len() });
     }
     found.retain(|section| !section.span.is_empty());

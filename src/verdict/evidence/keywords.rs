@@ -14,6 +14,8 @@ pub struct Keywords {
     automaton: AhoCorasick,
     /// For each spelling, the indexes of the subjects and keywords that it stands for.
     owners: Vec<Vec<(usize, usize)>>,
+    /// For each keyword of each subject, whether it is one word in lower case.
+    plain: Vec<Vec<bool>>,
 }
 
 #[derive(Debug, Clone)]
@@ -36,7 +38,14 @@ impl Keywords {
         }
         let (spellings, owners): (Vec<_>, _) = owners.into_iter().unzip();
         let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
-        Ok(Self { automaton: AhoCorasick::new(spellings).map_err(too_many)?, owners })
+        let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
+        let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
+        Ok(Self { automaton: AhoCorasick::new(spellings).map_err(too_many)?, owners, plain })
+    }
+
+    /// Such a word is likelier to have another sense than a name, a ticker or a phrase is.
+    pub fn is_plain_word(&self, subject: usize, keyword: usize) -> bool {
+        self.plain[subject][keyword]
     }
 
     /// The whole-word matches in text that has been through [`fold`], in the order in which they start.

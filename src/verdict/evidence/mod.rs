@@ -2,17 +2,36 @@
 //!
 //! The judgement of an article depends only on files dated from [`LEAD_DAYS`] before it to its own day,
 //! never on the period asked for. So a backtest agrees with the weekly runs that it replays.
+//!
+//! `writings` lists what the fleet wrote, and `sweep` reads each once into a `digest`. An outward article's
+//! `keywords` and `traces` are then weighed by `judge`, from their `setting` and the tracker's `vocabulary`,
+//! into a `score`, which `wording` puts into words.
 
+mod digest;
+mod facts;
+mod judge;
 mod keywords;
 pub mod language;
 mod prose;
+mod provenance;
 mod reading;
+mod score;
 mod setting;
+mod sweep;
+mod traces;
+mod vocabulary;
+mod wording;
+pub mod writings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use serde::Serialize;
 
+use self::keywords::Keywords;
+use self::setting::Names;
+use self::sweep::Sweep;
+use self::writings::writings;
 use crate::date::{Date, Period};
 use crate::fleet::{Shelf, SkillName, Skills};
 use crate::problem::Problems;
@@ -21,6 +40,8 @@ use crate::settings::Settings;
 
 /// The shelf must reach this far back before the period that is searched.
 pub const LEAD_DAYS: u64 = 14;
+/// A fact can be traced to a tracker's output of the article's day or this many before.
+const TRACE_DAYS: u64 = 7;
 
 /// A tracker to look for.
 #[derive(Debug, Clone)]
@@ -45,7 +66,10 @@ pub struct Evidence {
     pub kind: Kind,
     /// One line of plain text around the match.
     pub excerpt: String,
-    /// From 0 to 1.
+    /// The bytes of the excerpt that are the match.
+    #[serde(skip)]
+    pub highlight: Range<usize>,
+    /// From 0 to 1. Evidence counts from one half.
     pub strength: f32,
     pub counted: bool,
     pub why: String,
@@ -64,6 +88,8 @@ pub struct Origin {
 pub struct Findings {
     /// For each tracker, the strongest evidence of each article that has any, counted or not, oldest first.
     pub by_tracker: BTreeMap<SkillName, Vec<Evidence>>,
+    /// For each tracker, the indexes of its keywords that stand in any article, however weakly.
+    pub matched: BTreeMap<SkillName, BTreeSet<usize>>,
     /// The outward articles that could not be read, each also reported as a warning.
     pub unreadable: Vec<(Date, RepoPath)>,
 }
@@ -80,41 +106,13 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(self, problems: &mut Problems) -> Findings {
-        let mut findings = Findings::default();
-        let Some(keywords) = problems.keep(keywords::Keywords::new(self.subjects)) else { return findings };
-        for article in self.shelf.outward().filter(|article| self.period.contains(article.date)) {
-            let Some(text) = problems.tolerate(self.snapshot.content(&article.path)) else {
-                findings.unreadable.push((article.date, article.path.clone()));
-                continue;
-            };
-            let (reading, lines) = (reading::Reading::of(&text), crate::text::Lines::of(&text));
-            let mut best: BTreeMap<usize, Evidence> = BTreeMap::new();
-            for mention in keywords.find(&reading.folded) {
-                let name = &self.subjects[mention.subject].name;
-                let Some(sentence) = reading.sentence_at(mention.span.start) else { continue };
-                if !article.can_cite(name) || best.get(&mention.subject).is_some_and(|known| known.counted) {
-                    continue;
-                }
-                let sentence = &reading.sentences[sentence];
-                let flaw = setting::Setting::new(&reading, sentence, mention.span.clone()).flaw(name, self.skills);
-                let keyword = reading.text(mention.span.clone());
-                let evidence = Evidence {
-                    article: article.path.clone(),
-                    date: article.date,
-                    line: lines.number_at(reading.prose.source_offset(mention.span.start)),
-                    kind: Kind::Keyword,
-                    excerpt: crate::text::shorten(reading.text(sentence.span.clone()), 200),
-                    strength: if flaw.is_none() { 1.0 } else { 0.0 },
-                    counted: flaw.is_none(),
-                    why: format!("“{keyword}” {}", flaw.map_or("is in a statement", setting::Flaw::describe)),
-                    origin: None,
-                };
-                best.insert(mention.subject, evidence);
-            }
-            for (subject, evidence) in best {
-                findings.by_tracker.entry(self.subjects[subject].name.clone()).or_default().push(evidence);
-            }
-        }
-        findings
+        self.run_to_depth(1, problems)
+    }
+
+    /// As [`Self::run`], with up to `depth` pieces of evidence from each article, strongest first.
+    pub fn run_to_depth(self, depth: usize, problems: &mut Problems) -> Findings {
+        let Some(keywords) = problems.keep(Keywords::new(self.subjects)) else { return Findings::default() };
+        let writings = writings(self.snapshot, self.skills, self.shelf, self.period.with_lead(LEAD_DAYS), problems);
+        Sweep { search: self, keywords, names: Names::new(self.skills, self.subjects), depth }.run(&writings, problems)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::language::normalize;
+use super::language::{is_unspaced, normalize};
 use crate::markdown::FrontMatter;
 use crate::text::{shorten, slug};
 
@@ -75,6 +75,7 @@ enum Reach {
 struct Reader {
     prose: Prose,
     passage_start: usize,
+    line_start: usize,
     aside: Option<(Role, Reach)>,
     heading: Option<usize>,
     hidden: usize,
@@ -190,15 +191,32 @@ impl Reader {
         }
     }
 
-    /// A wrapped line goes on. Fields that are written one to a line are passages of their own.
+    /// A wrapped line goes on. A labelled line, such as `Sources:` under the last sentence, starts a passage.
     fn line_break(&mut self, at: usize) {
-        let text = &self.prose.text;
-        let last = text[self.passage_start..].chars().next_back();
-        if self.link.is_none() && role_of_label(&text[self.passage_start..]) == Some(Role::Metadata) {
+        self.split_at_label();
+        let line = &self.prose.text[self.line_start..];
+        if self.link.is_none() && role_of_label(line) == Some(Role::Metadata) && line.contains(':') {
             self.end_passage();
-        } else if !last.is_some_and(super::language::is_unspaced) {
+        } else if !line.ends_with(is_unspaced) {
             self.write(" ", at);
         }
+        self.line_start = self.prose.text.len();
+    }
+
+    fn split_at_label(&mut self) {
+        let line = &self.prose.text[self.line_start..];
+        let is_labelled =
+            || line.starts_with(char::is_uppercase) && line.contains(':') && role_of_label(line).is_some();
+        if self.line_start > self.passage_start && is_labelled() {
+            self.push_passage(self.line_start);
+        }
+    }
+
+    fn push_passage(&mut self, end: usize) {
+        let span = self.passage_start..end;
+        let role = self.role(span.clone());
+        self.prose.passages.push(Passage { span, role });
+        self.passage_start = end;
     }
 
     /// Keeps the text between tags.
@@ -224,13 +242,13 @@ impl Reader {
     }
 
     fn end_passage(&mut self) {
-        let span = self.passage_start..self.prose.text.len();
-        if !span.is_empty() {
-            let role = self.role(span.clone());
-            self.prose.passages.push(Passage { span, role });
+        self.split_at_label();
+        if self.passage_start < self.prose.text.len() {
+            self.push_passage(self.prose.text.len());
             self.prose.text.push('\n');
         }
         (self.passage_start, self.heading, self.link) = (self.prose.text.len(), None, None);
+        self.line_start = self.passage_start;
         // An element that is never closed must not hide the rest of the article.
         self.html_until.take_if(|until| until != "-->");
     }
@@ -274,6 +292,7 @@ fn role_of_label(passage: &str) -> Option<Role> {
         | ["further" | "related", "reading" | "links"]
         | ["see", "also"]
         | ["read", "more"] => Some(Role::Sources),
+        ["character" | "word", "count" | "counts"] | ["reading", "time"] => Some(Role::Metadata),
         ["tags" | "keywords" | "topic" | "topics" | "category" | "categories" | "author" | "date" | "published"] => {
             Some(Role::Metadata)
         }

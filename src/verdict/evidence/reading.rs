@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::language::{Token, fold, sentences, tokenize};
+use super::language::{Class, Id, Token, fold, sentences, tokenize};
 use super::prose::{Prose, Role};
 
 pub struct Reading {
@@ -10,6 +10,13 @@ pub struct Reading {
     pub folded: String,
     pub tokens: Vec<Token>,
     pub sentences: Vec<Sentence>,
+    pub links: Vec<Link>,
+}
+
+/// Linked text, whose address is not among the tokens.
+pub struct Link {
+    pub id: Id,
+    pub span: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -42,7 +49,8 @@ impl Reading {
                 start = end;
             }
         }
-        Self { prose, folded, tokens, sentences: found }
+        let links = prose.links.iter().filter_map(|(span, address)| Link::to(address, span.clone())).collect();
+        Self { prose, folded, tokens, sentences: found, links }
     }
 
     pub fn text(&self, span: Range<usize>) -> &str {
@@ -65,6 +73,14 @@ impl Reading {
     pub fn code_at(&self, offset: usize) -> Option<&Range<usize>> {
         let code = &self.prose.code;
         code.get(code.partition_point(|span| span.end <= offset)).filter(|span| span.contains(&offset))
+    }
+}
+
+impl Link {
+    fn to(address: &str, span: Range<usize>) -> Option<Self> {
+        let mut tokens = Vec::new();
+        tokenize(address, &fold(address), 0..address.len(), &mut tokens);
+        tokens.first().filter(|token| token.class == Class::Link).map(|token| Self { id: token.id, span })
     }
 }
 

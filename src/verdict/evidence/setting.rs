@@ -1,17 +1,21 @@
-//! What the place of a keyword in its article says, before anything is known of the tracker's output.
+//! What the place of a match in its article says, before anything is known of the tracker's output.
 
 use std::ops::Range;
 
-use super::language::{Class, Token, fold};
+use super::Subject;
+use super::language::{Class, Id, Token, fold, word_id};
 use super::prose::Role;
 use super::reading::{Reading, Sentence};
-use crate::fleet::{SkillName, Skills};
+use crate::fleet::Skills;
 
-/// How many tokens on each side of a keyword belong to what is said about it.
-pub const REACH: usize = 20;
+/// How many tokens on each side of a match belong to what is said about it.
+const REACH: usize = 20;
+/// How many tokens from a keyword a figure can be and still measure it.
+const FIGURE_REACH: usize = 3;
 const LONGEST_LIST_ITEM: usize = 3;
+const SEPARATORS: [char; 5] = [',', ';', '·', '|', '、'];
 
-/// Why a mention says nothing by itself.
+/// Why a match says nothing by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
     Heading,
@@ -20,123 +24,202 @@ pub enum Flaw {
     Code,
     Address,
     Bare,
+    Chance,
     List,
     Software,
 }
 
 impl Flaw {
+    /// Facts from the tracker can outweigh a flaw that is not fatal.
+    pub fn is_fatal(self) -> bool {
+        !matches!(self, Self::List | Self::Software)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Heading => "is only in a heading",
             Self::Sources => "is only among the sources",
             Self::Metadata => "is only in the article's metadata",
             Self::Code => "is in code",
-            Self::Address => "is part of a link or a file's name",
+            Self::Address => "is part of a link, a file's name or an identifier",
             Self::Bare => "stands alone, with nothing said about it",
+            Self::Chance => "is all that the two have in common",
             Self::List => "is one name in a list",
-            Self::Software => "is in talk about the tracker as software, not about what it found",
+            Self::Software => "is in talk about a skill as software, not about what it found",
         }
     }
 }
 
-/// A keyword in its sentence.
+/// The names of skills, as prose has them.
+pub struct Names<'a> {
+    skills: &'a Skills,
+    /// For each tracker, its folded name and the ids of that name's words.
+    trackers: Vec<(String, Vec<Id>)>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(skills: &'a Skills, subjects: &[Subject]) -> Self {
+        let spelt = |subject: &Subject| {
+            let name = fold(subject.name.as_str());
+            let words = name.split(' ').map(word_id).collect();
+            (name, words)
+        };
+        Self { skills, trackers: subjects.iter().map(spelt).collect() }
+    }
+
+    pub fn words_of(&self, subject: usize) -> &[Id] {
+        &self.trackers[subject].1
+    }
+}
+
+/// A keyword or a fact in its sentence.
 pub struct Setting<'a> {
-    pub reading: &'a Reading,
-    pub sentence: &'a Sentence,
-    pub span: Range<usize>,
-    pub tokens: Range<usize>,
+    pub subject: usize,
+    reading: &'a Reading,
+    sentence: &'a Sentence,
+    names: &'a Names<'a>,
+    span: Range<usize>,
+    tokens: Range<usize>,
 }
 
 impl<'a> Setting<'a> {
-    pub fn new(reading: &'a Reading, sentence: &'a Sentence, span: Range<usize>) -> Self {
-        Self { reading, sentence, tokens: reading.tokens_in(&span), span }
+    pub fn new(reading: &'a Reading, sentence: usize, span: Range<usize>, names: &'a Names, subject: usize) -> Self {
+        let (sentence, tokens) = (&reading.sentences[sentence], reading.tokens_in(&span));
+        let within = |index: usize| index.clamp(sentence.tokens.start, sentence.tokens.end);
+        Self { subject, reading, sentence, names, span, tokens: within(tokens.start)..within(tokens.end) }
     }
 
-    pub fn flaw(&self, tracker: &SkillName, skills: &Skills) -> Option<Flaw> {
+    /// Of a keyword.
+    pub fn flaw(&self) -> Option<Flaw> {
         match self.sentence.role {
             Role::Heading => Some(Flaw::Heading),
             Role::Sources => Some(Flaw::Sources),
             Role::Metadata => Some(Flaw::Metadata),
             Role::Body if self.is_in_address() => Some(Flaw::Address),
-            Role::Body if self.is_about_software(tracker, skills) => Some(Flaw::Software),
-            Role::Body if self.reading.code_at(self.span.start).is_some() => Some(Flaw::Code),
-            Role::Body if self.near(REACH).any(Token::is_figure) => None,
+            Role::Body if self.is_in_code() => Some(Flaw::Code),
             Role::Body if self.is_bare() => Some(Flaw::Bare),
-            Role::Body => self.is_listed().then_some(Flaw::List),
+            Role::Body if self.names_a_program() || self.is_about_upkeep() => Some(Flaw::Software),
+            Role::Body => (self.is_listed() && !self.is_measured()).then_some(Flaw::List),
         }
     }
 
-    /// The tokens on both sides, without the keyword's own.
+    pub fn flaw_of_fact(&self) -> Option<Flaw> {
+        let is_alone = self.near(REACH).all(|token| matches!(token.class, Class::Link | Class::Filler));
+        is_alone.then_some(Flaw::Bare).or_else(|| self.is_about_upkeep().then_some(Flaw::Software))
+    }
+
+    pub fn own(&self) -> &'a [Token] {
+        &self.reading.tokens[self.tokens.clone()]
+    }
+
+    /// Its own tokens and up to `reach` more on each side.
+    pub fn window(&self, reach: usize) -> &'a [Token] {
+        &self.reading.tokens[self.sentence.around(&self.tokens, reach)]
+    }
+
+    /// The window without its own tokens.
     pub fn near(&self, reach: usize) -> impl Iterator<Item = &'a Token> {
-        let (tokens, own) = (&self.reading.tokens, self.tokens.clone());
-        self.sentence.around(&own, reach).filter(move |index| !own.contains(index)).map(|index| &tokens[index])
+        let (tokens, window) = (&self.reading.tokens, self.sentence.around(&self.tokens, reach));
+        tokens[window.start..self.tokens.start].iter().chain(&tokens[self.tokens.end..window.end])
+    }
+
+    /// Whether a figure of some size stands beside it in the same clause.
+    pub fn is_measured(&self) -> bool {
+        let window = self.sentence.around(&self.tokens, FIGURE_REACH);
+        let joins = |index: usize| !self.gap_before(index).contains([',', ';', '.']);
+        let before = (window.start..self.tokens.start).rev();
+        let before = before.take_while(|index| joins(index + 1) && !self.gap_before(index + 1).contains(':'));
+        let mut beside = before.chain((self.tokens.end..window.end).take_while(|index| joins(*index)));
+        beside.any(|index| matches!(self.reading.tokens[index].class, Class::Figure(figure) if !figure.is_small()))
+    }
+
+    /// How many words within `reach` are about building or running software.
+    pub fn upkeep(&self, reach: usize) -> usize {
+        self.near(reach).filter(|token| is_upkeep(self.word(token))).count()
+    }
+
+    pub fn names_tracker(&self) -> bool {
+        let name = self.names.words_of(self.subject);
+        self.window(REACH).windows(name.len()).any(|run| run.iter().map(|token| &token.id).eq(name))
+    }
+
+    /// Whether the sentence says that the tracker found something, be it that nothing happened.
+    pub fn credits_tracker(&self) -> bool {
+        self.reports() && self.names_tracker()
+    }
+
+    fn reports(&self) -> bool {
+        self.near(REACH).any(|token| is_reporting(self.word(token)))
     }
 
     fn word(&self, token: &Token) -> &'a str {
         &self.reading.folded[token.span.clone()]
     }
 
+    /// The text between the token at `index` and the one before it.
+    fn gap_before(&self, index: usize) -> &'a str {
+        let tokens = &self.reading.tokens[..self.sentence.tokens.end];
+        let gap = index.checked_sub(1).and_then(|last| Some(tokens.get(last)?.span.end..tokens.get(index)?.span.start));
+        gap.and_then(|gap| self.reading.prose.text.get(gap)).unwrap_or_default()
+    }
+
     fn is_in_address(&self) -> bool {
         let is_longer = |token: &Token| token.span.start < self.span.start || token.span.end > self.span.end;
-        let mut own = self.reading.tokens[self.tokens.clone()].iter();
-        own.any(|token| matches!(token.class, Class::Link | Class::Path) && is_longer(token))
+        self.own().iter().any(|token| matches!(token.class, Class::Link | Class::Path) && is_longer(token))
+    }
+
+    /// Tickers, handles and skills' names are set as code by habit, so those are still words.
+    fn is_in_code(&self) -> bool {
+        self.reading.code_at(self.span.start).is_some_and(|code| {
+            let text = self.reading.text(code.clone());
+            let is_name = text.starts_with(['$', '@']) && code.len() <= self.span.len() + 1;
+            !is_name && self.names.skills.named(text).is_none()
+        })
     }
 
     fn is_bare(&self) -> bool {
         let text = self.reading.text(self.sentence.span.clone());
         let is_sentence = text.trim_end_matches([' ', '"', '”', ')']).ends_with(['.', '!', '。']);
         let said = self.near(REACH).filter(|token| !matches!(token.class, Class::Link | Class::Path)).count();
-        said < if is_sentence { 2 } else { 4 }
+        said < if is_sentence { 2 } else { 4 } && !self.near(REACH).any(Token::is_figure)
     }
 
     /// Whether it is one of three or more short items that no statement follows.
     fn is_listed(&self) -> bool {
         let window = self.sentence.around(&self.tokens, REACH);
-        let tokens = &self.reading.tokens;
         // Each item's count of words, and the item that the keyword is in.
         let (mut items, mut own, mut commas) = (vec![0], 0, 0);
-        for index in window.clone() {
-            let gap = (index > window.start).then(|| tokens[index - 1].span.end..tokens[index].span.start);
-            let is_comma =
-                gap.and_then(|gap| self.reading.prose.text.get(gap)).is_some_and(|gap| gap.contains(SEPARATORS));
-            let is_inside = self.tokens.start < index && index < self.tokens.end;
-            if !is_inside && (is_comma || matches!(self.word(&tokens[index]), "and" | "or")) {
-                items.push(0);
-                commas += usize::from(is_comma);
-            }
+        for index in window.clone().filter(|index| *index <= self.tokens.start || *index >= self.tokens.end) {
+            let is_comma = index > window.start && self.gap_before(index).contains(SEPARATORS);
+            let is_conjunction = matches!(self.word(&self.reading.tokens[index]), "and" | "or");
+            items.extend((is_comma || is_conjunction).then_some(0));
             let last = items.len() - 1;
-            items[last] += usize::from(!is_inside && !matches!(self.word(&tokens[index]), "and" | "or"));
+            items[last] += usize::from(!is_conjunction);
+            commas += usize::from(is_comma);
             own = if index == self.tokens.start { last } else { own };
         }
-        let is_short = |words: &usize| *words <= LONGEST_LIST_ITEM;
         // The first item carries the start of the sentence, so it is short when the keyword ends it.
-        let ends_item = tokens.get(self.tokens.end).is_some_and(|next| {
-            self.reading.prose.text.get(self.span.end..next.span.start).is_some_and(|gap| gap.contains(SEPARATORS))
-        });
-        let first = own + usize::from(ends_item && !is_short(&items[own]));
-        commas > 0 && items.len() >= 3 && items[first.min(items.len() - 1)..].iter().all(is_short)
+        let ends_item = self.gap_before(self.tokens.end).contains(SEPARATORS);
+        let rest = &items[own + usize::from(ends_item)..];
+        let follows_items = rest.len() > 1 || own > 1 && items[own - 1] <= LONGEST_LIST_ITEM;
+        commas > 0 && items.len() >= 3 && follows_items && rest.iter().all(|words| *words <= LONGEST_LIST_ITEM)
     }
 
-    /// Whether the keyword names a program, or its sentence tells how the tracker was built or run.
-    fn is_about_software(&self, tracker: &SkillName, skills: &Skills) -> bool {
+    /// Whether the keyword is a skill's name or part of one, or is followed by a word such as `parser`.
+    fn names_a_program(&self) -> bool {
         let next = self.reading.tokens[..self.sentence.tokens.end].get(self.tokens.end);
-        let follows = next.filter(|next| self.reading.folded.get(self.span.end..next.span.start) == Some(" "));
-        let names_a_program = follows.is_some_and(|next| is_program(self.word(next)));
-        let compound = self.compound().to_lowercase();
-        let is_other_skill = compound.len() > self.span.len() && skills.named(&compound).is_some();
-        let names_tracker = self.nearby_text().contains(&fold(tracker.as_str()));
-        let words = || self.near(REACH).map(|token| self.word(token));
-        let is_named = names_tracker || words().any(|word| matches!(word, "tracker" | "skill"));
-        let reports = words().any(is_reporting);
-        is_other_skill || !reports && (names_a_program || is_named && words().any(is_upkeep))
+        let precedes_one = self.gap_before(self.tokens.end) == " " && next.is_some_and(|it| is_program(self.word(it)));
+        let compound = self.compound();
+        let is_skill = compound.contains('-') && self.names.skills.named(&compound.to_lowercase()).is_some();
+        let is_tracker = self.names.trackers[self.subject].0 == self.reading.folded[self.span.clone()];
+        (precedes_one || is_skill && (!is_tracker || self.upkeep(REACH) > 0 || !self.near(REACH).any(Token::is_figure)))
+            && !self.reports()
     }
 
-    fn nearby_text(&self) -> &'a str {
-        let window = &self.reading.tokens[self.sentence.around(&self.tokens, REACH)];
-        window
-            .first()
-            .zip(window.last())
-            .map_or("", |(first, last)| &self.reading.folded[first.span.start..last.span.end])
+    /// Whether the sentence tells how the tracker was built or that it ran.
+    fn is_about_upkeep(&self) -> bool {
+        let is_named = self.names_tracker() || self.near(REACH).any(|token| self.word(token) == "tracker");
+        is_named && self.upkeep(REACH) > 0 && !self.reports()
     }
 
     /// The keyword with the words that hyphens join to it.
@@ -148,14 +231,13 @@ impl<'a> Setting<'a> {
     }
 }
 
-const SEPARATORS: [char; 5] = [',', ';', '·', '|', '、'];
-
 fn is_program(word: &str) -> bool {
-    matches!(word, "skill" | "skills" | "tracker" | "trackers" | "monitor" | "parser" | "script" | "scraper")
+    let word = word.strip_suffix('s').unwrap_or(word);
+    matches!(word, "skill" | "tracker" | "monitor" | "parser" | "script" | "scraper")
 }
 
 #[rustfmt::skip]
-pub fn is_upkeep(word: &str) -> bool {
+fn is_upkeep(word: &str) -> bool {
     matches!(word,
         "ran" | "run" | "runs" | "running" | "fix" | "fixes" | "fixed" | "bug" | "crash" | "crashed" | "failed"
         | "pr" | "merged" | "shipped" | "built" | "rewrite" | "rewritten" | "refactored" | "schedule" | "scheduled"
@@ -163,7 +245,7 @@ pub fn is_upkeep(word: &str) -> bool {
 }
 
 #[rustfmt::skip]
-pub fn is_reporting(word: &str) -> bool {
+fn is_reporting(word: &str) -> bool {
     matches!(word,
         "found" | "finds" | "flagged" | "reported" | "showed" | "shows" | "spotted" | "surfaced" | "caught"
         | "according" | "says" | "said" | "counted" | "saw")

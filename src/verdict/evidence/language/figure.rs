@@ -51,6 +51,20 @@ impl Figure {
         !self.percent && (0..3).contains(&self.exponent) && self.precision() <= 4
     }
 
+    /// Whether it is a count of one digit, which is in any text.
+    pub fn is_small(self) -> bool {
+        self.is_count() && self.whole_digits() < 2
+    }
+
+    pub fn is_percent(self) -> bool {
+        self.percent
+    }
+
+    /// How many digits stand before the decimal point.
+    pub fn whole_digits(self) -> i32 {
+        self.precision() as i32 + i32::from(self.exponent)
+    }
+
     /// What a writer may shorten it to, down to `least` significant digits.
     pub fn roundings(self, least: u32) -> impl Iterator<Item = Self> {
         (1..=self.precision().saturating_sub(least)).map(move |dropped| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use chrono::Datelike;
 
 use super::address::{self, Address};
-use super::words::{is_filler, month_named, number_named};
+use super::words::{is_filler, is_unit_of_time, month_named, number_named};
 use super::{Figure, Id, id_of, is_unspaced, word_id};
 use crate::date::find_numeric;
 
@@ -28,9 +28,10 @@ pub enum Class {
     Figure(Figure),
     /// A day of the year.
     Day,
-    /// A number that measures nothing: a year, a time, `#41`.
+    /// A number that measures nothing: a year, a time, `#41`, the count in `7 days`.
     Label,
     Link,
+    /// A file's name, or an identifier such as `RUN_OK`.
     Path,
 }
 
@@ -120,16 +121,25 @@ impl Cutter<'_> {
         self.no_address_before = span.end;
         let typed = &self.text[span.clone()];
         let rooted = self.byte_before(start) == b'/' && b" .~(`".contains(&self.byte_before(start - 1));
-        if !rooted && !typed.contains(['.', '/', '\\']) {
+        if !rooted && !typed.contains(['.', '/', '\\', '_']) {
             return None;
         }
-        Some(match address::read(&typed.to_ascii_lowercase(), rooted)? {
+        let lower = typed.to_ascii_lowercase();
+        let Some(address) = address::read(&lower, rooted) else { return self.identifier(start) };
+        Some(match address {
             Address::Path => self.push(id_of(typed), span, Class::Path),
             Address::Link { id, account } => {
                 self.push(id, span.clone(), Class::Link);
                 if account.is_empty() { span.end } else { self.push(word_id(account), span, Class::Handle) }
             }
         })
+    }
+
+    /// Only the name is taken from `volume_24h=310`, since the value is a figure.
+    fn identifier(&mut self, start: usize) -> Option<usize> {
+        let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
+        let name = self.text[start..start + length].trim_end_matches('_');
+        name.contains('_').then(|| self.push(id_of(name), start..start + name.len(), Class::Path))
     }
 
     fn number(&mut self, word: Range<usize>) -> Option<usize> {
@@ -156,6 +166,12 @@ impl Cutter<'_> {
         }
         if let Some(number) = number_named(word) {
             return self.spelt_number(number, span);
+        }
+        if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
+            && matches!(last.class, Class::Figure(figure) if figure.is_count())
+            && is_unit_of_time(word)
+        {
+            last.class = Class::Label;
         }
         let capital = self.text[span.clone()].starts_with(char::is_uppercase);
         let day = month_named(word).filter(|_| capital).and_then(|month| self.day_of(month, span.clone()));

@@ -29,6 +29,10 @@ pub fn is_filler(word: &str) -> bool {
         | "your")
 }
 
+pub fn is_unit_of_time(word: &str) -> bool {
+    matches!(word.strip_suffix('s').unwrap_or(word), "minute" | "hour" | "day" | "week" | "month" | "year")
+}
+
 /// `one` is left out: it is a pronoun far more often than a count.
 #[rustfmt::skip]
 pub fn number_named(word: &str) -> Option<u64> {

@@ -1,0 +1,96 @@
+//! From the signals of one passage to the odds that it is a citation.
+//!
+//! The weights are those of a logistic model, rounded. `docs/citations.md` says how they were chosen.
+
+use super::setting::Flaw;
+
+/// The size, in terms, at which logs and reports are half trusted to show what is usual.
+const FLEET_SIZE: f32 = 1500.0;
+/// The same for one tracker's output.
+const OUTPUT_SIZE: f32 = 150.0;
+/// The log odds of a passage that says nothing, whatever else speaks for it.
+const HOPELESS: f32 = -6.0;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Signals {
+    pub keyword: Option<KeywordSignals>,
+    pub flaw: Option<Flaw>,
+    /// Above zero where the words around are more the tracker's than anyone's.
+    pub resemblance: f32,
+    /// The weight of the facts in the sentence that came from the tracker.
+    pub traced: f32,
+    pub has_figure: bool,
+    /// How many words nearby are about building or running software.
+    pub upkeep: usize,
+    /// The number of terms in the tracker's recent output, and in all recent logs and reports.
+    pub output_size: u32,
+    pub fleet_size: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct KeywordSignals {
+    /// A figure stands right beside it.
+    pub measured: bool,
+    /// A day is named nearby.
+    pub dated: bool,
+    /// The sentence says that the tracker found something.
+    pub credited: bool,
+    /// As [`Signals::traced`], with the neighbouring sentences.
+    pub traced_nearby: f32,
+    /// From 0 for an everyday word to 1 for a name or phrase that no other skill uses.
+    pub rarity: f32,
+}
+
+impl Signals {
+    /// The passage counts when this is above zero.
+    pub fn log_odds(&self) -> f32 {
+        if self.flaw.is_some_and(Flaw::is_fatal) {
+            return HOPELESS;
+        }
+        let doubt = self.lack_of_comparison();
+        doubt * self.by_rule() + (1.0 - doubt) * self.by_model()
+    }
+
+    /// From 0 to 1: how little there is to compare the passage with.
+    pub fn lack_of_comparison(&self) -> f32 {
+        let lack = |size: u32, half: f32| 1.0 / (1.0 + (size as f32 / half).powi(2));
+        let rarity = self.keyword.map_or(0.0, |keyword| keyword.rarity);
+        lack(self.fleet_size, FLEET_SIZE).max(rarity * lack(self.output_size, OUTPUT_SIZE))
+    }
+
+    /// With nothing to compare, a keyword in a statement counts, and so does one distinctive fact.
+    fn by_rule(&self) -> f32 {
+        let traced = (4.0 * (self.traced - 0.9)).min(4.0);
+        match (self.keyword, self.flaw) {
+            (Some(_), None) => traced.max(2.0 + f32::from(self.has_figure)),
+            (_, None) => traced,
+            (_, Some(_)) => traced - 2.0,
+        }
+    }
+
+    fn by_model(&self) -> f32 {
+        self.inputs().iter().zip(WEIGHTS).map(|(input, weight)| input * weight).sum()
+    }
+
+    fn inputs(&self) -> [f32; WEIGHTS.len()] {
+        let (keyword, sound) = (self.keyword.unwrap_or_default(), self.flaw.is_none());
+        // Each further fact adds less, since the facts of one passage come together.
+        let damped = |weight: f32| (2.0 * weight).ln_1p();
+        [
+            f32::from(self.keyword.is_some()),
+            f32::from(self.keyword.is_none()),
+            // A description of the tracker resembles its output too.
+            if sound { self.resemblance } else { 0.0 },
+            damped(self.traced),
+            damped(keyword.traced_nearby),
+            f32::from(keyword.measured && sound),
+            f32::from(keyword.dated),
+            f32::from(keyword.credited),
+            f32::from(!self.has_figure),
+            self.upkeep.min(2) as f32,
+            f32::from(self.output_size == 0),
+        ]
+    }
+}
+
+const WEIGHTS: [f32; 11] = [-1.2, -3.5, 1.1, 0.9, 2.0, 2.3, 1.5, 1.5, -1.1, -0.5, -0.8];

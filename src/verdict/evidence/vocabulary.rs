@@ -1,0 +1,114 @@
+//! How much a passage's words are a tracker's own, against everything else that was written lately.
+
+use rustc_hash::FxHashMap;
+
+use super::digest::Digest;
+use super::language::{Class, Id, Token, id_of};
+
+/// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
+const SMOOTHING: f32 = 0.5;
+/// How many of a passage's most telling words are also averaged apart.
+const TELLING: usize = 3;
+
+/// A word stands for itself. Handles, days and figures also stand for their kind, since a
+/// tracker that lists posts and one that lists prices differ most in those.
+pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
+    let kind = match token.class {
+        Class::Handle => Some(1),
+        Class::Day => Some(2),
+        Class::Figure(figure) if figure.is_percent() => Some(3),
+        Class::Figure(figure) => Some(if figure.is_count() { 4 } else { 5 }),
+        _ => None,
+    };
+    token.is_word().then_some(token.id).into_iter().chain(kind.map(|kind: u8| id_of(kind)))
+}
+
+/// Counts of terms in a sliding window of writings.
+pub struct Vocabulary {
+    everyone: FxHashMap<Id, Count>,
+    by_subject: FxHashMap<(Id, usize), u32>,
+    total: Count,
+    subject_totals: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Count {
+    all: u32,
+    /// Outside outward articles.
+    inward: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Resemblance {
+    /// Above zero where the terms are more the tracker's than anyone's.
+    pub score: f32,
+    /// How many of the terms the tracker has used.
+    pub shared: usize,
+}
+
+impl Vocabulary {
+    pub fn new(subjects: usize) -> Self {
+        let (everyone, by_subject) = Default::default();
+        Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
+    }
+
+    pub fn add(&mut self, digest: &Digest) {
+        self.shift(digest, u32::wrapping_add);
+    }
+
+    pub fn remove(&mut self, digest: &Digest) {
+        self.shift(digest, u32::wrapping_sub);
+    }
+
+    fn shift(&mut self, digest: &Digest, by: impl Fn(u32, u32) -> u32) {
+        let inward = u32::from(!digest.is_outward());
+        let shifted =
+            |count: Count, times| Count { all: by(count.all, times), inward: by(count.inward, times * inward) };
+        for &(term, times) in &digest.terms {
+            let count = self.everyone.entry(term).or_default();
+            (*count, self.total) = (shifted(*count, times), shifted(self.total, times));
+            if let Some(subject) = digest.subject {
+                let own = self.by_subject.entry((term, subject)).or_default();
+                (*own, self.subject_totals[subject]) = (by(*own, times), by(self.subject_totals[subject], times));
+            }
+        }
+    }
+
+    /// The number of terms in logs and reports.
+    pub fn fleet_size(&self) -> u32 {
+        self.total.inward
+    }
+
+    pub fn size_of(&self, subject: usize) -> u32 {
+        self.subject_totals[subject]
+    }
+
+    /// How often the logs and reports of other skills use `term`.
+    pub fn uses_by_others(&self, subject: usize, term: Id) -> u32 {
+        self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
+    }
+
+    fn uses(&self, subject: usize, term: Id) -> u32 {
+        self.by_subject.get(&(term, subject)).copied().unwrap_or(0)
+    }
+
+    /// `keyword` holds the terms that are not allowed to be the telling ones, since they are there by choice.
+    pub fn resemblance(&self, subject: usize, terms: &[Id], keyword: &[Token]) -> Resemblance {
+        if self.size_of(subject) == 0 {
+            return Resemblance::default();
+        }
+        let share = self.size_of(subject) as f32 / self.total.all as f32;
+        let (mut sum, mut telling, mut shared) = (0.0, [0.0_f32; TELLING], 0);
+        for &term in terms {
+            let (own, all) = (self.uses(subject, term), self.everyone.get(&term).map_or(0, |count| count.all));
+            let lean = ((own as f32 + SMOOTHING) / (all as f32 * share + SMOOTHING)).ln();
+            (sum, shared) = (sum + lean, shared + usize::from(own > 0));
+            if lean > telling[0] && keyword.iter().all(|token| token.id != term) {
+                telling[0] = lean;
+                telling.sort_by(f32::total_cmp);
+            }
+        }
+        let mean = sum / (terms.len() + 2) as f32;
+        Resemblance { score: 3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32, shared }
+    }
+}
