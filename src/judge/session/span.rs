@@ -13,6 +13,7 @@ pub struct Span {
     /// Whether another skill was loaded before the turn ended.
     pub handed_over: bool,
     pub ending: Ending,
+    pub in_subagent: bool,
 }
 
 /// From the weakest sign that the skill was used to the strongest.
@@ -52,12 +53,13 @@ pub enum Ending {
 
 impl Span {
     pub fn new(skill: SkillId, start: Start) -> Self {
-        Self { skill, start, work: Work::default(), attributed: false, handed_over: false, ending: Ending::default() }
+        let (work, ending) = Default::default();
+        Self { skill, start, work, attributed: false, handed_over: false, ending, in_subagent: false }
     }
 
-    /// Of a skill's spans, the latest that ranks highest speaks for it.
-    pub fn rank(&self) -> (Start, bool) {
-        (self.start.min(Start::Loaded), self.start == Start::Forked || self.work.acted())
+    /// Of a skill's spans, the latest that ranks highest speaks for it. A subagent may do only a part.
+    pub fn rank(&self) -> (Start, bool, bool) {
+        (self.start.min(Start::Loaded), self.start == Start::Forked || self.work.acted(), !self.in_subagent)
     }
 }
 

@@ -159,12 +159,12 @@ impl Thread {
             (span.handed_over, *excerpt) = (true, end);
         }
         let again = self.open.iter().position(|(span, _)| span.skill == skill && span.start == start);
-        let span = again.map_or_else(|| Span::new(skill, start), |at| self.open.remove(at).0);
+        let span = again.map_or(Span::new(skill, start), |at| self.open.remove(at).0);
         if self.open.len() == MOST_OPEN_SKILLS {
             let (oldest, end) = self.open.remove(0);
             session.add_span(oldest, end);
         }
-        self.open.push((Span { handed_over: false, ..span }, Vec::new()));
+        self.open.push((Span { handed_over: false, in_subagent: self.number > 0, ..span }, Vec::new()));
     }
 
     fn end_turn(&mut self, session: &mut Session) {
