@@ -40,6 +40,7 @@ fn of_span(span: &Span, session: &Session) -> Ruling {
         Start::Refused => (No, No, 95, "it failed to load"),
         Start::Unanswered if span.ending == Ending::Interrupted => (No, No, 80, "its call was interrupted"),
         Start::Unanswered => (Unknown, Unknown, 20, "its call has no result"),
+        Start::Detached => (Yes, Unknown, 40, "it was started in the background"),
         Start::Forked => (Yes, Yes, 70, "it ran on its own and returned a result"),
         Start::FileRead if !span.work.acted() => (No, No, 60, "its file was read, and no work followed"),
         Start::FileRead if session.shows_prompts => (Unknown, Unknown, 30, "its file was read, but it was not invoked"),

@@ -1,7 +1,7 @@
 //! A skill's span: from its invocation to the end of that turn.
 
 use crate::judge::SkillId;
-use crate::judge::transcript::{Event, Outcome, Stop};
+use crate::judge::transcript::{Clip, Event, Outcome, Stop};
 
 #[derive(Debug, Clone)]
 pub struct Span {
@@ -25,6 +25,8 @@ pub enum Start {
     /// The call has no result.
     Unanswered,
     Loaded,
+    /// It was started in the background, in a context of its own.
+    Detached,
     /// It ran in a context of its own, and only its result came back.
     Forked,
 }
@@ -51,6 +53,20 @@ pub enum Ending {
     Crashed,
 }
 
+impl Start {
+    /// What the result of a `Skill` call says.
+    pub fn of_result(outcome: Outcome, text: &Clip) -> Self {
+        let text = text.text();
+        let news = text.strip_prefix("Skill \"").and_then(|rest| rest.split_once("\" ")).map_or("", |(_, news)| news);
+        match outcome {
+            Outcome::Done if news.starts_with("completed (forked") => Self::Forked,
+            Outcome::Done if news.starts_with("launched (forked") => Self::Detached,
+            Outcome::Done => Self::Loaded,
+            Outcome::Failed | Outcome::Denied => Self::Refused,
+        }
+    }
+}
+
 impl Span {
     pub fn new(skill: SkillId, start: Start) -> Self {
         let (work, ending) = Default::default();
@@ -59,7 +75,7 @@ impl Span {
 
     /// Of a skill's spans, the latest that ranks highest speaks for it. A subagent may do only a part.
     pub fn rank(&self) -> (Start, bool, bool) {
-        (self.start.min(Start::Loaded), self.start == Start::Forked || self.work.acted(), !self.in_subagent)
+        (self.start.min(Start::Loaded), self.start > Start::Loaded || self.work.acted(), !self.in_subagent)
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::commands::is_built_in;
 use super::{Ending, Entry, Excerpt, Invocation, Session, Span, Start};
 use crate::judge::SkillId;
-use crate::judge::transcript::{Event, Outcome};
+use crate::judge::transcript::Event;
 
 const CLOSING_ENTRIES: usize = 12;
 const ENTRIES_AFTER_INVOCATION: usize = 3;
@@ -36,6 +36,11 @@ impl Thread {
     }
 
     pub fn follow(&mut self, event: Event, session: &mut Session) {
+        let event = match event {
+            // Headless output need not mark a skill's instructions, but it shows no prompts either.
+            Event::Prompt(text) if !session.shows_prompts && self.has_just_launched() => Event::body(&text),
+            event => event,
+        };
         self.ending = self.ending.after(&event);
         if matches!(event, Event::TurnEnd) {
             return;
@@ -57,7 +62,7 @@ impl Thread {
         }
     }
 
-    /// Claude Code says that the next record follows `name`, though its invocation may lie in an earlier turn.
+    /// Claude Code says that the next record follows `name`, though this thread or turn may not show its invocation.
     pub fn attribute(&mut self, name: &str, session: &mut Session) {
         if self.open.last().is_none_or(|(span, _)| span.skill.as_str() != name || span.start != Start::Loaded) {
             let Ok(named) = name.parse::<SkillId>() else { return };
@@ -112,12 +117,9 @@ impl Thread {
             Event::ToolResult { id, outcome, text } => {
                 if let Some(at) = self.calls.iter().position(|(call, _)| call == id) {
                     let skill = self.calls.remove(at).1;
-                    match outcome {
-                        Outcome::Done if text.starts_with_any(&["Skill \""]) => {
-                            session.add_span(Span::new(skill, Start::Forked), vec![Rc::clone(entry)]);
-                        }
-                        Outcome::Done => self.load(skill, Start::Loaded, session),
-                        _ => session.add_span(Span::new(skill, Start::Refused), vec![Rc::clone(entry)]),
+                    match Start::of_result(*outcome, text) {
+                        Start::Loaded => self.load(skill, Start::Loaded, session),
+                        start => session.add_span(Span::new(skill, start), vec![Rc::clone(entry)]),
                     }
                     return;
                 }
@@ -182,6 +184,11 @@ impl Thread {
         self.growing.iter_mut().for_each(|(_, invocation)| invocation.onward.push(Rc::clone(entry)));
         let grown = self.growing.extract_if(.., |(_, invocation)| invocation.onward.len() > ENTRIES_AFTER_INVOCATION);
         grown.for_each(|(skill, invocation)| session.add_invocation(&skill, invocation));
+    }
+
+    fn has_just_launched(&self) -> bool {
+        let last = self.recent.back().map(|entry| &entry.event);
+        matches!(last, Some(Event::ToolResult { text, .. }) if text.starts_with_any(&["Launching skill:"]))
     }
 
     fn latest(&self) -> Excerpt {

@@ -77,6 +77,12 @@ pub enum Outcome {
     Denied,
 }
 
+impl Event {
+    pub fn body(text: &Clip) -> Self {
+        Self::Body { heading: first_heading(&text.text()), has_skill_header: text.starts_with_any(&[SKILL_HEADER]) }
+    }
+}
+
 impl Record<'_> {
     /// Takes the record's content out of it.
     pub fn events(&mut self) -> Vec<Event> {
@@ -130,15 +136,14 @@ fn user_events(blocks: Vec<Block<'_>>, is_meta: bool) -> Vec<Event> {
 }
 
 fn user_text(text: Clip, is_meta: bool) -> Option<Event> {
-    let has_skill_header = text.starts_with_any(&[SKILL_HEADER]);
     if text.is_blank() {
         None
     } else if text.starts_with_any(&["[Request interrupted by user"]) {
         Some(Event::Interruption)
     } else if text.starts_with_any(&["<local-command-std"]) {
         Some(Event::CommandOutput(text))
-    } else if is_meta || has_skill_header {
-        Some(Event::Body { heading: first_heading(&text.text()), has_skill_header })
+    } else if is_meta || text.starts_with_any(&[SKILL_HEADER]) {
+        Some(Event::body(&text))
     } else {
         Some(command(&text).unwrap_or(Event::Prompt(text)))
     }

@@ -25,6 +25,12 @@ fn headless_output_is_read_in_every_layout_and_encoding() {
 }
 
 #[test]
+fn unmarked_instructions_in_headless_output_are_no_new_prompt() {
+    let launched = Script::of("s1").call("Skill", json!({ "skill": "tidy" })).result("Launching skill: tidy", false);
+    assert_eq!(judged(&repo_with(&launched.user("Tidy up.").work().headless("success")), &[]), ["tidy yes yes"]);
+}
+
+#[test]
 fn a_failed_headless_run_did_not_complete() {
     assert_eq!(judged(&repo_with(&run().headless("error_max_turns")), &[]), ["ship yes no"]);
     assert_eq!(judged(&repo_with(&run().headless("success").with("is_error", true)), &[]), ["ship yes no"]);

@@ -81,6 +81,8 @@ fn the_latest_attempt_that_did_work_speaks_for_a_skill() {
 #[test]
 fn a_forked_skill_is_judged_by_its_result() {
     let call = Script::new().call("Skill", json!({ "skill": "audit" }));
+    let launched = "Skill \"audit\" launched (forked execution, running in the background).";
+    check(call.clone().result(launched, false), &["audit yes unknown"]);
     check(call.result("Skill \"audit\" completed (forked execution).", false), &["audit yes yes"]);
 }
 
