@@ -70,7 +70,8 @@ fn a_subagents_trouble_is_not_its_parents() {
     let subagent = Script::of("s1").user("Look around.").denied().interrupt().in_subagent("1");
     let script = subagent.records.into_iter().fold(Script::new().skill("ship").work(), Script::record).close();
     assert_eq!(judged(&repo_with(&script), &[]), ["ship yes yes"]);
-    let helping = Script::of("s1").call("Bash", json!({})).with("attributionSkill", "ship").interrupt().in_subagent("2");
+    let helping =
+        Script::of("s1").call("Bash", json!({})).with("attributionSkill", "ship").interrupt().in_subagent("2");
     let repo = repo_with(&Script::shipped().user("Thanks."));
     assert_eq!(judged(repo.write("session/subagents/agent-2.jsonl", helping.lines()), &[]), ["ship yes yes"]);
 }

@@ -6,7 +6,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{SIDECAR, Script, TRANSCRIPT, judge, repo_with, rulings, sidecar};
+use super::{JUDGE, SIDECAR, Script, TRANSCRIPT, judge, repo_with, rulings, sidecar};
+use crate::support::github::GitHub;
 use crate::support::{Repo, SETTINGS};
 
 fn foreign_line(skill: &str, session: &str) -> String {
@@ -60,6 +61,15 @@ fn a_dry_run_shows_the_lines_and_writes_nothing() {
     let before = repo.files();
     assert!(judge(&repo, &["--deliver", "dry-run"]).ok().json()["diff"].as_str().unwrap().contains("+{\"timestamp\""));
     assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn commit_mode_pushes_each_judgment_once() {
+    let (repo, earlier) = (repo_with(&Script::shipped()), foreign_line("plan", "s0"));
+    let github = GitHub::hosting(repo.write(SIDECAR, &earlier));
+    let push = || github.run(&[&JUDGE[..], &["--deliver", "commit"]].concat()).ok().json()["appended"].clone();
+    assert_eq!([push(), push()], [1, 0]);
+    assert_eq!(rulings(&sidecar(repo.write(SIDECAR, github.read("main", SIDECAR)))), ["plan no no", "ship yes yes"]);
 }
 
 #[test]
