@@ -54,7 +54,7 @@ pub fn report(problem: &Problem) {
 }
 
 fn print_aside(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", for_log(text));
+    crate::progress::make_way(|| drop(writeln!(anstream::stderr(), "{}", for_log(text))));
 }
 
 /// Whether a workflow runner reads what we print, from the action or from a `run` step.

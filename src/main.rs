@@ -17,6 +17,7 @@ mod model;
 mod notify;
 mod pause;
 mod problem;
+mod progress;
 mod repo;
 mod settings;
 mod testimonials;

@@ -27,7 +27,8 @@ pub fn during<T>(work: impl FnOnce() -> T) -> T {
     let (finished, has_finished) = std::sync::mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let still_working = |wait| has_finished.recv_timeout(wait) == Err(std::sync::mpsc::RecvTimeoutError::Timeout);
+            let still_working =
+                |wait| has_finished.recv_timeout(wait) == Err(std::sync::mpsc::RecvTimeoutError::Timeout);
             if still_working(PATIENCE) {
                 spinner.set_draw_target(ProgressDrawTarget::stderr());
             }

@@ -46,6 +46,10 @@ fn check_bounds(text: &str, limits: &Limits) -> Result<(), (usize, Problem)> {
     let has_anchors = marks(text, '&') > 0;
     let (mut depth, mut expanded) = (0_usize, text.len() as u64);
     for (index, (_, line)) in split_lines(text).enumerate() {
+        // A block nests by indentation, which the size limit bounds, or by `- - -` on one line.
+        if line.split_whitespace().take_while(|word| ["-", "?"].contains(word)).nth(limits.nesting).is_some() {
+            return Err((index, limits.too_deep()));
+        }
         for byte in line.bytes() {
             match byte {
                 b'[' | b'{' => depth += 1,

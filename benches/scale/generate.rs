@@ -43,7 +43,8 @@ struct Language {
 
 pub fn repository(root: &Path, shape: Shape) -> std::io::Result<Generated> {
     let language = Language::new(shape.trackers);
-    let mut generated = Generated { root: root.to_owned(), keywords: language.keywords.clone(), files: Vec::new(), bytes: 0 };
+    let mut generated =
+        Generated { root: root.to_owned(), keywords: language.keywords.clone(), files: Vec::new(), bytes: 0 };
     let first = TODAY - Days::new(DAYS * shape.history - 1);
     for day in first.iter_days().take_while(|day| *day <= TODAY) {
         for (path, text) in language.files_of(day, shape) {
@@ -100,7 +101,8 @@ impl Language {
             word if index.is_multiple_of(3) => format!("{word} {}", words[100 + index % 200]),
             word => word.clone(),
         };
-        let keywords = (0..trackers).map(|tracker| (0..KEYWORDS).map(|index| keyword(tracker * KEYWORDS + index)).collect());
+        let keywords =
+            (0..trackers).map(|tracker| (0..KEYWORDS).map(|index| keyword(tracker * KEYWORDS + index)).collect());
         Self { keywords: keywords.collect(), glue: GLUE.split(' ').collect(), words }
     }
 
@@ -151,7 +153,13 @@ impl Language {
             }
             let words = self.words(random.usize(8..26), random);
             let finding = if random.u8(..one_in) == 0 { &findings[random.usize(..findings.len())] } else { "" };
-            let _ = write!(text, "{}{}{}{finding}. ", words[..1].to_uppercase(), &words[1..], if finding.is_empty() { "" } else { " " });
+            let _ = write!(
+                text,
+                "{}{}{}{finding}. ",
+                words[..1].to_uppercase(),
+                &words[1..],
+                if finding.is_empty() { "" } else { " " }
+            );
         }
         text + "\n\n---\n*Sources: [one](https://news.example/one) · [two](https://news.example/two)*\n"
     }

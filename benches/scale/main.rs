@@ -34,7 +34,10 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let scratch = tempfile::tempdir()?;
-    let folder = std::env::args().skip(1).find(|argument| argument != "--bench").map_or(scratch.path().to_owned(), PathBuf::from);
+    let folder = std::env::args()
+        .skip(1)
+        .find(|argument| argument != "--bench")
+        .map_or(scratch.path().to_owned(), PathBuf::from);
     println!("| Repository | Trackers | Text | `verdict` | Baseline | `backtest` | Baseline | Floor | Peak memory |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let row = |label: &str, history, density, trackers| -> Result<Times> {
@@ -42,8 +45,14 @@ fn main() -> Result<()> {
         let repository = generate::repository(&root, Shape { history, density, trackers })?;
         let times = measure(&repository)?;
         let seconds = [times.verdict, times.verdict_baseline, times.backtest, times.backtest_baseline, times.floor];
-        let cells = seconds.map(|seconds| if seconds < 1.0 { format!("{:.0} ms", seconds * 1e3) } else { format!("{seconds:.1} s") });
-        println!("| {label} | {trackers} | {} MB | {} | {:.0} MB |", repository.bytes / 1_000_000, cells.join(" | "), times.peak_megabytes);
+        let cells = seconds
+            .map(|seconds| if seconds < 1.0 { format!("{:.0} ms", seconds * 1e3) } else { format!("{seconds:.1} s") });
+        println!(
+            "| {label} | {trackers} | {} MB | {} | {:.0} MB |",
+            repository.bytes / 1_000_000,
+            cells.join(" | "),
+            times.peak_megabytes
+        );
         Ok(times)
     };
     let base = row("1×", 1, 1, 50)?;
@@ -58,7 +67,11 @@ fn main() -> Result<()> {
         ("`verdict`, 100× the history ÷ 1×", longest.verdict / base.verdict, 2.0),
         ("`backtest` ÷ baseline", worst(|times| times.backtest / times.backtest_baseline), 0.5),
         ("`backtest` ÷ floor", worst(|times| times.backtest / times.floor), 10.0),
-        ("Time for 10× the articles", growth(&base, &long).max(growth(&long, &longest)).max(growth(&base, &dense)), 12.0),
+        (
+            "Time for 10× the articles",
+            growth(&base, &long).max(growth(&long, &longest)).max(growth(&base, &dense)),
+            12.0,
+        ),
         ("Time for 10× the trackers", growth(&base, &many).max(growth(&longest, &largest)), 12.0),
         ("Peak memory at 100×, in MB", longest.peak_megabytes.max(largest.peak_megabytes), 500.0),
     ];
@@ -73,7 +86,8 @@ fn measure(repository: &Generated) -> Result<Times> {
     let recent = repository.files.iter().filter(|(day, _)| *day > TODAY - Days::new(14));
     let recent: Vec<&str> = recent.map(|(_, path)| path.as_str()).collect();
     let everything = ["articles", "memory/logs"];
-    let baseline = |paths: &[&str]| repository.keywords.iter().try_for_each(|keywords| ripgrep(repository, keywords, paths));
+    let baseline =
+        |paths: &[&str]| repository.keywords.iter().try_for_each(|keywords| ripgrep(repository, keywords, paths));
     let checked = ours(repository, Command::new(BINARY), VERDICT).arg("--format=json").output()?;
     let result: serde_json::Value = serde_json::from_slice(&checked.stdout)?;
     ensure!(result["cited"].as_array().is_some_and(|cited| !cited.is_empty()), "the run found nothing: {result}");

@@ -9,6 +9,7 @@ mod explain;
 mod init;
 mod judge;
 mod output;
+mod reference;
 mod report;
 mod sync;
 mod testimonials;
@@ -29,6 +30,13 @@ use crate::settings::Settings;
 
 #[derive(Debug, Parser)]
 #[command(version, about, max_term_width = 100)]
+#[command(after_help = "Examples:
+  signal-verdict demo                         See it work, with no set-up
+  signal-verdict init                         Find your trackers, and show their backtest
+  signal-verdict report --out report.html     What each skill costs, and whether it is cited
+  signal-verdict verdict --deliver dry-run    What this week's run would change
+
+Exit codes: 0 done (a demotion is not an error), 1 failed or refused, 2 wrong usage.")]
 struct Cli {
     #[command(flatten)]
     global: Global,
@@ -66,8 +74,8 @@ enum Command {
     /// Run the command that the inputs of the GitHub Action name
     #[command(hide = true)]
     Action,
-    /// Print the JSON Schema of the settings file
-    Schema,
+    Schema(reference::Schema),
+    Completions(reference::Completions),
 }
 
 impl Command {
@@ -85,10 +93,8 @@ impl Command {
             Self::Judge(args) => judge::run(args, context),
             Self::Demo(args) => demo::run(args, context),
             Self::Action => Err(Problem::error("the action cannot run itself", "name another `command`").into()),
-            Self::Schema => {
-                let schema = schemars::schema_for!(Settings);
-                Output::new(&serde_json::json!({ "schema": schema }), serde_json::to_string_pretty(&schema)?)
-            }
+            Self::Schema(_) => reference::schema(),
+            Self::Completions(args) => reference::completions(&args),
         }
     }
 }
@@ -148,6 +154,6 @@ pub fn main() -> ExitCode {
     if matches!(cli.command, Command::Action) {
         return action::main();
     }
-    let result = Context::new(&cli.global).and_then(|context| cli.command.run(&context));
+    let result = crate::progress::during(|| cli.command.run(&Context::new(&cli.global)?));
     output::finish(result, cli.global.format)
 }

@@ -134,6 +134,7 @@ impl Snapshot {
     /// A file's bytes, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
         let (real, kind) = self.locate(path)?;
+        crate::progress::count_file();
         if let Some(bytes) = self.overlay.get(&real) {
             return Ok(Some(bytes.to_vec()));
         }

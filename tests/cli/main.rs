@@ -6,6 +6,7 @@ mod beats;
 mod chat;
 mod delivery;
 mod evidence;
+mod hardening;
 mod init;
 mod judge;
 mod report;

@@ -50,7 +50,10 @@ fn a_full_disk_changes_nothing_and_a_death_in_mid_write_is_put_right() {
     undisturbed.run(&RUN).ok();
     let before = repo.files();
     // The tracker file fits under the limit, and the log does not.
-    run_under("trap '' XFSZ; ulimit -f 16", &repo, &RUN).exits(1).says("2026-03-30.md: cannot be written").says("free some space");
+    run_under("trap '' XFSZ; ulimit -f 16", &repo, &RUN)
+        .exits(1)
+        .says("2026-03-30.md: cannot be written")
+        .says("free some space");
     assert!(repo.files() == before);
     let whole = saved(&repo);
     assert_eq!(run_under("ulimit -c 0; ulimit -f 16", &repo, &RUN).code, None);
@@ -63,8 +66,11 @@ fn a_full_disk_changes_nothing_and_a_death_in_mid_write_is_put_right() {
 fn runs_at_once_count_one_week_and_notify_once() {
     let (undisturbed, repo) = (busy_fleet(), busy_fleet());
     undisturbed.run(&RUN).ok();
-    let rivals: Vec<_> = (0..6).map(|_| repo.command(&RUN).arg("--format=json").stdout(Stdio::piped()).spawn().unwrap()).collect();
-    let results = rivals.into_iter().map(|rival| serde_json::from_slice::<serde_json::Value>(&rival.wait_with_output().unwrap().stdout).unwrap());
+    let rivals: Vec<_> =
+        (0..6).map(|_| repo.command(&RUN).arg("--format=json").stdout(Stdio::piped()).spawn().unwrap()).collect();
+    let results = rivals
+        .into_iter()
+        .map(|rival| serde_json::from_slice::<serde_json::Value>(&rival.wait_with_output().unwrap().stdout).unwrap());
     assert_eq!(results.filter(|result| result["notification"].is_string()).count(), 1);
     assert_same_as(&undisturbed, &repo);
 }

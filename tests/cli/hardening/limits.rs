@@ -26,7 +26,10 @@ fn an_article_or_log_is_read_up_to_8_mib_and_skipped_with_a_warning_past_it() {
     let status = |run: Run| run.json()["trackers"][1]["status"].clone();
     assert_eq!(status(capped(&with(article, 8 * MIB)).ok()), "pass");
     let over = with(article, 8 * MIB + 1);
-    assert_eq!(status(capped(&over).ok().says("essay-2026-03-27.md: it is larger than 8 MiB").says("limits.content-mib")), "pending");
+    assert_eq!(
+        status(capped(&over).ok().says("essay-2026-03-27.md: it is larger than 8 MiB").says("limits.content-mib")),
+        "pending"
+    );
     assert_eq!(status(capped(over.write(SETTINGS, "limits: { content-mib: 9 }")).ok()), "pass");
     assert_eq!(capped(&with(log, 8 * MIB)).ok().stderr, "");
     capped(&with(log, 8 * MIB + 1)).ok().says("2026-03-27.md: it is larger than 8 MiB");
@@ -38,7 +41,9 @@ fn a_state_or_settings_file_is_read_up_to_16_mib_and_refused_past_it() {
         let repo = fleet();
         let text = repo.read(path);
         capped(repo.write(path, padded(&text, comment, 16 * MIB))).ok();
-        capped(repo.write(path, padded(&text, comment, 16 * MIB + 1))).exits(1).says(&format!("{path}: it is larger than 16 MiB"));
+        capped(repo.write(path, padded(&text, comment, 16 * MIB + 1)))
+            .exits(1)
+            .says(&format!("{path}: it is larger than 16 MiB"));
     }
 }
 
@@ -67,15 +72,29 @@ fn aliases_work_until_they_could_outgrow_the_limit() {
     let repo = fleet();
     repo.replace(STATE, "crop-watch:\n", "crop-watch: &farm\n").replace(STATE, "\n  - \"water level\"", " *farm");
     assert_eq!(capped(&repo).ok().json()["trackers"][1]["status"], "pass");
-    let wide = format!("big: &big [{}]\n", "word, ".repeat(3000)) + &(0..3000).map(|n| format!("copy{n}: *big\n")).collect::<String>();
-    capped(fleet().replace(STATE, "```yaml\n", &format!("```yaml\n{wide}"))).exits(1).says("aliases could expand past the size limit");
+    let wide = format!("big: &big [{}]\n", "word, ".repeat(3000))
+        + &(0..3000).map(|n| format!("copy{n}: *big\n")).collect::<String>();
+    capped(fleet().replace(STATE, "```yaml\n", &format!("```yaml\n{wide}")))
+        .exits(1)
+        .says("aliases could expand past the size limit");
     let nested: String = (1..40).map(|n| format!("l{n}: &l{n} [*l{0}, *l{0}]\n", n - 1)).collect();
-    capped(fleet().replace(STATE, "```yaml\n", &format!("```yaml\nl0: &l0 [word]\n{nested}"))).exits(1).says("invalid YAML");
+    capped(fleet().replace(STATE, "```yaml\n", &format!("```yaml\nl0: &l0 [word]\n{nested}")))
+        .exits(1)
+        .says("invalid YAML");
 }
 
 #[test]
 fn no_setting_leads_outside_the_repository() {
-    for settings in ["articles: { folders: [../elsewhere] }", "articles: { outward: [\"/etc/*.md\"] }", "articles: { include: .git/** }"] {
-        fleet().write(SETTINGS, settings).run(&RUN).exits(1).says("signal-verdict.yml:1").says("leads outside the repository");
+    for settings in [
+        "articles: { folders: [../elsewhere] }",
+        "articles: { outward: [\"/etc/*.md\"] }",
+        "articles: { include: .git/** }",
+    ] {
+        fleet()
+            .write(SETTINGS, settings)
+            .run(&RUN)
+            .exits(1)
+            .says("signal-verdict.yml:1")
+            .says("leads outside the repository");
     }
 }

@@ -29,6 +29,17 @@ impl Repo {
         repo
     }
 
+    /// Folders of `fixtures/`, each laid over the one before.
+    pub fn from_fixtures(names: &[&str]) -> Self {
+        let repo = Self::new();
+        for name in names {
+            for (path, bytes) in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)) {
+                repo.write(path.to_str().unwrap(), bytes);
+            }
+        }
+        repo
+    }
+
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
@@ -59,17 +70,7 @@ impl Repo {
 
     /// Every file outside `.git`.
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let (mut files, mut folders) = (BTreeMap::new(), vec![self.path().to_owned()]);
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                if path.is_file() {
-                    files.insert(path.strip_prefix(self.path()).unwrap().to_owned(), fs::read(&path).unwrap());
-                } else if path.is_dir() && !path.is_symlink() && !path.ends_with(".git") {
-                    folders.push(path);
-                }
-            }
-        }
-        files
+        files_below(self.path())
     }
 
     pub fn git_command(&self) -> Command {
@@ -109,4 +110,18 @@ impl Repo {
     pub fn json(&self, args: &[&str]) -> Value {
         Run::of(self.command(args).args(["--format", "json"])).ok().json()
     }
+}
+
+fn files_below(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let (mut files, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_file() {
+                files.insert(path.strip_prefix(root).unwrap().to_owned(), fs::read(&path).unwrap());
+            } else if path.is_dir() && !path.is_symlink() && !path.ends_with(".git") {
+                folders.push(path);
+            }
+        }
+    }
+    files
 }
