@@ -1,8 +1,11 @@
 //! Writing to the working tree, whole files only.
 
 use std::fs::{self, File};
+use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxBuildHasher;
 
 use super::owner;
 use crate::change::FileEdit;
@@ -14,28 +17,39 @@ pub fn lock(root: &Path) -> Option<File> {
     File::open(root).ok().filter(|folder| folder.lock().is_ok())
 }
 
-/// Writes every file beside its place before moving any, so that a full disk changes nothing.
+/// Writes every file in full before moving any into place, so that a full disk changes nothing.
 /// The paths must have been resolved through a snapshot.
 pub fn write_all<'a>(root: &Path, edits: impl IntoIterator<Item = &'a FileEdit>) -> Result<(), Problem> {
     let failure = |edit: &FileEdit, error: io::Error| {
         Problem::error(format!("cannot be written: {error}"), "free some space or grant write access, and run again")
             .in_file(&edit.path)
     };
-    let stage = |edit| Staged::write(root, edit).map(|staged| (edit, staged)).map_err(|error| failure(edit, error));
+    let beside = |edit: &FileEdit| Staged::write(root, edit, &edit.path.folder().under(root));
+    // Inside `.git`, what a killed run leaves is out of reach of an agent's `git add -A`.
+    let stage = |edit| match Staged::write(root, edit, &root.join(".git")).or_else(|_| beside(edit)) {
+        Ok(staged) => Ok((edit, staged)),
+        Err(error) => Err(failure(edit, error)),
+    };
     for (edit, staged) in edits.into_iter().map(stage).collect::<Result<Vec<_>, _>>()? {
-        fs::rename(&staged.0, edit.path.under(root)).map_err(|error| failure(edit, error))?;
+        let place = edit.path.under(root);
+        let moved = fs::rename(&staged.0, &place).or_else(|error| match error.kind() {
+            io::ErrorKind::CrossesDevices => fs::rename(&beside(edit)?.0, &place),
+            _ => Err(error),
+        });
+        moved.map_err(|error| failure(edit, error))?;
     }
     Ok(())
 }
 
-/// A temporary file. Its name is fixed, so the next run clears what a killed one left.
+/// A temporary file. Its name follows from its place, so the next run clears what a killed one left.
 struct Staged(PathBuf);
 
 impl Staged {
-    fn write(root: &Path, edit: &FileEdit) -> io::Result<Self> {
+    fn write(root: &Path, edit: &FileEdit, within: &Path) -> io::Result<Self> {
         let folder = edit.path.folder().under(root);
         fs::create_dir_all(&folder)?;
-        let staged = Self(folder.join(format!(".{}.signal-verdict-tmp", edit.path.file_name())));
+        owner::hand_back_file(root, &folder);
+        let staged = Self(within.join(format!(".signal-verdict-{:x}.tmp", FxBuildHasher.hash_one(&edit.path))));
         let _ = fs::remove_file(&staged.0);
         let mut file = File::create_new(&staged.0)?;
         file.write_all(&edit.bytes)?;
