@@ -3,6 +3,12 @@ on:
   schedule:
     - cron: "17 8 * * 1" # Mondays, off the hour, when GitHub drops fewer runs
   workflow_dispatch:
+    inputs:
+      command:
+        description: Choose init the first time, to have your trackers found
+        type: choice
+        default: verdict
+        options: [verdict, init, backtest, report]
   push: # rebuilds open demotion pull requests
     branches: [main, master]
     paths: [aeon.yml]
@@ -22,7 +28,7 @@ jobs:
           persist-credentials: false
       - uses: signal-verdict/signal-verdict@v1
         with:
-          command: ${{ github.event_name == 'push' && 'sync' || 'verdict' }}
+          command: ${{ github.event_name == 'push' && 'sync' || inputs.command || 'verdict' }}
         env: # chat is optional: a secret that is not set is ignored
           TELEGRAM_BOT_TOKEN: ${{ secrets.TELEGRAM_BOT_TOKEN }}
           TELEGRAM_CHAT_ID: ${{ secrets.TELEGRAM_CHAT_ID }}

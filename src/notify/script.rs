@@ -67,7 +67,9 @@ impl Script<'_> {
 
 fn not_started(error: &io::Error) -> Problem {
     let (why, remedy) = match error.kind() {
-        io::ErrorKind::NotFound => ("its interpreter is not installed".to_owned(), "run where it is"),
+        io::ErrorKind::NotFound => {
+            ("its interpreter is not installed".to_owned(), "use the command line on a machine that has it")
+        }
         io::ErrorKind::PermissionDenied => ("it is not executable".to_owned(), "run `chmod +x notify`"),
         _ => (error.to_string(), "begin it with a `#!` line"),
     };
