@@ -1,9 +1,95 @@
-use super::{Context, Output};
+mod demo;
+mod view;
 
-/// The `beats` command
+use clap::Subcommand;
+
+pub use self::demo::demo;
+use super::{Context, Delivery, Output};
+use crate::beats::{self, Edit, Edited, Run};
+use crate::date::Period;
+use crate::problem::Problems;
+
+const EXAMPLES: &str = "Examples:
+  signal-verdict beats                       Search the news and update the beat file
+  signal-verdict beats --deliver dry-run     Show what would change
+  signal-verdict beats --format json         Include why each result was rejected
+  signal-verdict beats add \"Skerry Ferries strike\"
+  signal-verdict beats suggest";
+
+/// Count the developments of news storylines until one is ready to write about
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    delivery: Delivery,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Output> {
-    anyhow::bail!("`beats` is not built yet")
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Start tracking a storyline, reopen a closed one, or change a query
+    #[command(
+        after_help = "Example:\n  signal-verdict beats add \"The ferry dispute\" --query \"Skerry Ferries strike\""
+    )]
+    Add {
+        /// The thread's name
+        #[arg(value_parser = words)]
+        name: String,
+        /// What to search for [default: two to five words of the name]
+        #[arg(long, value_parser = words)]
+        query: Option<String>,
+        /// One line about the storyline, whose words help to recognise its news
+        #[arg(long, value_parser = words)]
+        topic: Option<String>,
+    },
+    /// Stop tracking a storyline, and keep its beats
+    #[command(after_help = "Example:\n  signal-verdict beats close \"The ferry dispute\" --reason \"settled\"")]
+    Close {
+        /// The thread's name
+        #[arg(value_parser = words)]
+        name: String,
+        /// Why it is closed
+        #[arg(long, value_parser = words)]
+        reason: Option<String>,
+        /// Record it as written about, rather than as stale
+        #[arg(long)]
+        converted: bool,
+    },
+    /// List storylines that recur in the logs with new links; changes nothing
+    #[command(after_help = "Example:\n  signal-verdict beats suggest --days 60")]
+    Suggest {
+        /// How many days of logs to read
+        #[arg(long, default_value_t = 30)]
+        days: u16,
+    },
+}
+
+fn words(typed: &str) -> Result<String, &'static str> {
+    typed.contains(char::is_alphanumeric).then(|| typed.to_owned()).ok_or("expected at least one word")
+}
+
+pub fn run(Args { command, delivery }: Args, context: &Context) -> anyhow::Result<Output> {
+    let edit = match command {
+        None => return track(context, delivery),
+        Some(Command::Suggest { days }) => return suggest(context, days),
+        Some(Command::Add { name, query, topic }) => Edit::Add { name, query, topic },
+        Some(Command::Close { name, reason, converted }) => Edit::Close { name, reason, converted },
+    };
+    Output::delivered(context.deliver(&edit, delivery)?, |Edited { thread }| view::edited(thread))
+}
+
+fn track(context: &Context, delivery: Delivery) -> anyhow::Result<Output> {
+    let delivered = context.deliver(&Run::default(), delivery)?;
+    let summary = view::summary(&delivered.findings);
+    Ok(Output::delivered(delivered, view::findings)?.with_summary(summary))
+}
+
+fn suggest(context: &Context, days: u16) -> anyhow::Result<Output> {
+    let (snapshot, settings) = context.open()?;
+    let mut problems = Problems::default();
+    let period = Period::new(context.today, context.today).with_lead(days.into());
+    let suggestions = beats::suggest(&snapshot, &settings, period, &mut problems);
+    let text = view::suggestions(&suggestions, days);
+    Ok(Output::new(&serde_json::json!({ "suggestions": suggestions }), text)?.with_problems(problems))
 }

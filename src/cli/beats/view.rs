@@ -1,0 +1,124 @@
+//! The beat tracker's results for a terminal and for a job summary.
+
+use std::fmt::Write;
+
+use crate::beats::{Beat, Findings, Outcome, Status, Suggestion, Thread, ThreadReport};
+use crate::console::{BOLD, DIM, GOOD, WARY, paint, table};
+use crate::markdown::escape;
+use crate::text::{counted, shorten};
+
+const NOTHING: &str =
+    "No threads to track. Add one with `signal-verdict beats add NAME`, or see `signal-verdict beats suggest`.";
+
+pub fn findings(findings: &Findings) -> String {
+    if findings.outcome == Outcome::Skip {
+        return NOTHING.to_owned();
+    }
+    let row = |report: &ThreadReport| {
+        vec![shorten(&report.thread.name, 40), status(report), report.beat_count.to_string(), events(report)]
+    };
+    let mut text = table(&["Thread", "Status", "Beats", "This run"], &current(findings).map(row).collect::<Vec<_>>());
+    for report in current(findings).filter(|report| report.new_beats > 0) {
+        let _ = writeln!(text, "\n{}", paint(BOLD, &report.thread.name));
+        text.extend(new_beats(report).iter().map(|beat| format!("  {}\n", added(beat))));
+    }
+    text + "\n" + &standing(findings, str::to_owned)
+}
+
+pub fn summary(findings: &Findings) -> String {
+    if findings.outcome == Outcome::Skip {
+        return format!("## Beat tracker\n\n{NOTHING}\n");
+    }
+    let mut text = format!("## Beat tracker\n\n{}\n\n", standing(findings, escape::code));
+    text += "| Thread | Status | Beats | This run | Latest beat |\n|---|---|--:|---|---|\n";
+    let linked = |beat: &Beat| {
+        let link = beat.link.as_ref().map(|link| format!(" ([link]({}))", escape::url(link))).unwrap_or_default();
+        format!("{}: {}{link}", beat.date, escape::code(&beat.summary))
+    };
+    for report in current(findings) {
+        let (name, latest) =
+            (escape::code(&report.thread.name), report.thread.beats.last().map(linked).unwrap_or_default());
+        let (status, events) = (status_word(report), escape::text(&events(report)));
+        let _ = writeln!(text, "| {name} | {status} | {} | {events} | {latest} |", report.beat_count);
+    }
+    text
+}
+
+/// The open threads, and those that this run closed.
+fn current(findings: &Findings) -> impl Iterator<Item = &ThreadReport> {
+    findings.threads.iter().filter(|report| !report.thread.status.is_closed() || report.just_closed)
+}
+
+pub fn new_beats(report: &ThreadReport) -> &[Beat] {
+    &report.thread.beats[report.thread.beats.len() - report.new_beats..]
+}
+
+pub fn added(beat: &Beat) -> String {
+    format!("{} {}  {} {}", paint(GOOD, "+"), beat.date, beat.summary, paint(DIM, format!("({})", beat.source)))
+}
+
+fn status_word(report: &ThreadReport) -> String {
+    if report.warming { "warming".to_owned() } else { report.thread.status.to_string() }
+}
+
+pub fn status(report: &ThreadReport) -> String {
+    match report.thread.status {
+        Status::ArticleReady | Status::Converted => paint(GOOD, status_word(report)),
+        Status::Stale => paint(DIM, status_word(report)),
+        Status::Active if report.warming => paint(WARY, status_word(report)),
+        Status::Active => status_word(report),
+    }
+}
+
+pub fn events(report: &ThreadReport) -> String {
+    let events = [
+        report.injected.then(|| "injected".to_owned()),
+        (report.new_beats > 0).then(|| counted(report.new_beats, "new beat")),
+        report.search_failed.then(|| "a search failed".to_owned()),
+        report.thread.reason.clone().filter(|_| report.just_closed),
+    ];
+    let events: Vec<String> = events.into_iter().flatten().collect();
+    if events.is_empty() { "nothing new".to_owned() } else { events.join(", ") }
+}
+
+fn standing(findings: &Findings, quote: fn(&str) -> String) -> String {
+    let tracked = format!("{} tracked.", counted(findings.open().count(), "thread"));
+    let ready = findings.open().filter(|report| report.thread.status == Status::ArticleReady).count();
+    match findings.open().max_by_key(|report| report.beat_count) {
+        None => tracked,
+        Some(_) if ready > 0 => format!("{tracked} {ready} article-ready."),
+        Some(ThreadReport { beat_count, thread, .. }) => {
+            format!(
+                "{tracked} highest: {} on {}. nothing article-ready yet.",
+                counted(*beat_count, "beat"),
+                quote(&thread.name)
+            )
+        }
+    }
+}
+
+pub fn edited(thread: &Thread) -> String {
+    match &thread.reason {
+        Some(reason) if thread.status.is_closed() => {
+            format!("{} is {}: {reason}.", paint(BOLD, &thread.name), thread.status)
+        }
+        _ if thread.status.is_closed() => format!("{} is {}.", paint(BOLD, &thread.name), thread.status),
+        _ => format!("Tracking {}, with the query `{}`.", paint(BOLD, &thread.name), thread.query),
+    }
+}
+
+pub fn suggestions(suggestions: &[Suggestion], days: u16) -> String {
+    if suggestions.is_empty() {
+        return format!("No storyline recurs with new links in the logs of the last {}.", counted(days.into(), "day"));
+    }
+    let mut text = String::new();
+    for Suggestion { name, mentions, .. } in suggestions {
+        let _ =
+            writeln!(text, "{} {}", paint(BOLD, name), paint(DIM, format!("on {}", counted(mentions.len(), "day"))));
+        for mention in &mentions[mentions.len().saturating_sub(3)..] {
+            let _ = writeln!(text, "  {}  {}", mention.date, mention.excerpt);
+        }
+        text.push('\n');
+    }
+    text + "Track one with `signal-verdict beats add NAME`."
+}
