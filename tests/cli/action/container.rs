@@ -3,7 +3,7 @@
 
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use super::*;
@@ -32,16 +32,30 @@ fn assert_owned_by(checkout: &Repo, owner: u32) {
     assert_eq!(strays.stdout, "");
 }
 
+/// The action as a release tags it. The examples name no day, so it becomes the input's default.
+fn action_as_of(today: &str) -> Repo {
+    let action = Repo::with(&[("action.yml", include_str!("../../../action.yml"))]);
+    action.replace("action.yml", "\n  today:\n", &format!("\n  today:\n    default: \"{today}\"\n"));
+    let mut pin = Command::new(in_project(".github/pin-image"));
+    Run::of(pin.arg(from_script("IMAGE")).arg(action.path().join("action.yml"))).ok();
+    action
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
 /// Has `act` run an example workflow, unchanged, and gives its log.
 #[track_caller]
 fn act(github: &GitHub, chat: &Server, example: &str, event: &str, today: &str) -> String {
     let checkout = github.checkout();
     let owner = hand_to_runner(&checkout);
+    let action = action_as_of(today);
     let mut act = Command::new("act");
     act.current_dir(checkout.path()).env("ACT_DISABLE_VERSION_CHECK", "1").args([event, "--workflows"]);
-    act.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/workflows").join(example));
+    act.arg(in_project("examples/workflows").join(example));
     act.args(["--platform", &format!("ubuntu-latest={}", from_script("JOB_IMAGE"))]);
-    act.args(["--local-repository", &format!("signal-verdict/signal-verdict@v1={}", from_script("TAGGED_ACTION"))]);
+    act.args(["--local-repository", &format!("signal-verdict/signal-verdict@v1={}", action.path().display())]);
     act.args(["--pull=false", "--bind", "--action-offline-mode", "--no-cache-server"]);
     act.args([
         "--container-daemon-socket",
@@ -52,8 +66,8 @@ fn act(github: &GitHub, chat: &Server, example: &str, event: &str, today: &str) 
         "127.0.0.1",
     ]);
     act.args(["--github-instance", github.url().trim_start_matches("http://")]);
-    let more = [("GITHUB_GRAPHQL_URL", format!("{}/api/graphql", github.url())), ("INPUT_TODAY", today.to_owned())];
-    for (name, value) in github.env().into_iter().chain(more) {
+    let graphql = ("GITHUB_GRAPHQL_URL", format!("{}/api/graphql", github.url()));
+    for (name, value) in github.env().into_iter().chain([graphql]) {
         act.args(["--env", &format!("{name}={value}")]);
     }
     act.args(["--secret", &format!("GITHUB_TOKEN={TOKEN}")]);
@@ -99,7 +113,7 @@ fn the_weekly_example_takes_a_tracker_from_pending_to_a_merged_demotion() {
     weekly("schedule", "2026-03-23");
     let state = github.read("main", STATE);
     let (_, queue) = state.split_once("## Demotion Queue").unwrap();
-    assert!(queue.contains("merged"), "{state}");
+    assert!(queue.contains("done 2026-03-23 (pull request #1)"), "{state}");
     assert_eq!(github.pulls().len(), 1);
 }
 
