@@ -36,6 +36,14 @@ fn remedy(cause: &str, source: &str) -> String {
         did_you_mean(nearest(typed, quoted), "remove it or use one of the names listed")
     } else if source.contains('\t') {
         "indent with spaces, not tabs".to_owned()
+    } else if source.contains('\u{a0}') {
+        "replace the no-break space in this line with an ordinary one".to_owned()
+    } else if source.trim_start().starts_with("```") {
+        "delete the Markdown fence".to_owned()
+    } else if cause.contains("invalid type") || cause.contains("invalid value") {
+        "give the kind of value that is expected; numbers, `true` and `false` take no quotes".to_owned()
+    } else if cause.contains("duplicate") {
+        "join the two into one".to_owned()
     } else {
         "check the indentation, and put double quotes around text that holds `:`, `#`, `@`, `*` or brackets".to_owned()
     }
