@@ -29,6 +29,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
     let snapshot = snapshot.with_limits(settings.limits);
     crate::verdict::check(&snapshot, &settings, context.today, &mut found);
+    crate::beats::check(&snapshot, &settings, &mut found);
+    crate::testimonials::check(&snapshot, &settings, &mut found);
     let mut problems = Problems::default();
     problems.extend(
         found

@@ -31,11 +31,13 @@ pub struct Args {
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Check {
     Verdict,
+    Beats,
 }
 
 pub fn run(args: Args, _: &Context) -> anyhow::Result<Output> {
     match args.check {
         Check::Verdict => verdict(),
+        Check::Beats => super::beats::demo(),
     }
 }
 
