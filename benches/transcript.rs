@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench transcript [-- MEGABYTES [FOLDER]]`. It needs `jq` and GNU `time`. The transcript is generated,
 //! or made by repeating the `.jsonl` files in FOLDER. The run fails if a target is missed.
+//! `SIGNAL_VERDICT` may give the absolute path of another build to measure.
 #![allow(clippy::print_stdout)]
 
 use std::fs::{self, File};
@@ -38,7 +39,8 @@ fn main() -> Result<()> {
     (0..(megabytes * 1_000_000).div_ceil(sample.len())).try_for_each(|_| file.write_all(&sample))?;
     file.into_inner()?.sync_all()?;
 
-    let judge = [env!("CARGO_BIN_EXE_signal-verdict"), "judge", "--format=json", "--deliver=dry-run", "--transcript"];
+    let binary = std::env::var("SIGNAL_VERDICT").unwrap_or_else(|_| env!("CARGO_BIN_EXE_signal-verdict").to_owned());
+    let judge = [&binary, "judge", "--format=json", "--deliver=dry-run", "--transcript"];
     let judge = median(&judge, &transcript, Stdio::piped)?;
     let result: Value = serde_json::from_slice(&judge.stdout)?;
     ensure!(result["status"] == "ok" && result["skipped"]["malformed"] == 0, "the transcript was misread: {result}");

@@ -99,7 +99,8 @@ impl Record<'_> {
                     Some("end_turn" | "stop_sequence") => Stop::Ended,
                     Some(_) => Stop::GoesOn,
                 };
-                blocks().into_iter().filter_map(|block| assistant_event(block, stop)).collect()
+                let events = blocks().into_iter().filter_map(|block| assistant_event(block, stop));
+                events.chain((stop == Stop::Ended).then_some(Event::TurnEnd)).collect()
             }
             RecordType::System if matches!(self.subtype.as_deref(), Some("stop_hook_summary" | "turn_duration")) => {
                 vec![Event::TurnEnd]

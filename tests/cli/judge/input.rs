@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::{Script, TRANSCRIPT, fed, judge, judged, repo_with, rulings, sidecar};
-use crate::support::{Repo, SETTINGS, seeded};
+use crate::support::{Repo, Run, SETTINGS, seeded};
 
 fn run() -> Script {
     Script::of("s1").skill("ship").work().say("Done.")
@@ -41,6 +41,17 @@ fn a_lone_result_does_not_tell_what_was_applied() {
     let result = json!({ "type": "result", "subtype": "success", "result": "I ran digest.", "session_id": "s1" });
     let repo = Repo::with(&[(TRANSCRIPT, &format!("{result:#}"))]);
     assert_eq!(judged(&repo, &["--skill", "digest"]), ["digest unknown unknown"]);
+}
+
+#[test]
+fn the_action_judges_an_execution_file() {
+    let execution = format!("{:#}", json!(run().headless("success").records));
+    let repo = Repo::with(&[("claude-execution-output.json", &execution), ("summary.md", "")]);
+    let inputs = [("INPUT_COMMAND", "judge"), ("INPUT_ARGS", "--transcript claude-execution-output.json")];
+    let runner = [("INPUT_DELIVER", "write"), ("GITHUB_STEP_SUMMARY", "summary.md")];
+    Run::of(repo.command(&["action"]).envs(inputs).envs(runner)).ok();
+    assert_eq!(rulings(&sidecar(&repo)), ["ship yes yes"]);
+    assert!(repo.read("summary.md").contains("| `ship` | yes | yes | 0.85 |"), "{}", repo.read("summary.md"));
 }
 
 #[test]

@@ -35,6 +35,8 @@ fn how_the_turn_ends_decides_completion() {
     check(loaded().work().say("API Error: 529").with("isApiErrorMessage", true), &["ship yes no"]);
     check(loaded().work().bash("Exit code 1", true).close(), &["ship yes unknown"]);
     check(loaded().work(), &["ship yes unknown"]);
+    let wordless = json!({ "content": [{ "type": "text", "text": "" }], "stop_reason": "end_turn" });
+    check(loaded().work().say("").with("message", wordless), &["ship yes yes"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::model::{json_block, says, stand_in};
 use crate::support::server::Reply;
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, SETTINGS};
 use crate::verdict::fleet;
 
 const SOUL: &str = "# Soul\n\nA retired harbour pilot.\n";
@@ -93,4 +93,25 @@ fn a_long_soul_is_cut_to_the_budget() {
     assert_eq!(run(&repo, "verdict").stderr, "");
     let sent = String::from_utf8(server.requests()[0].body.clone()).unwrap();
     assert!(sent.contains("No capitals") && (25_000..33_000).contains(&sent.len()), "{}", sent.len());
+}
+
+#[test]
+fn of_the_beat_trackers_message_only_the_hook_changes() {
+    let state = "# Beat Tracker\n\n## Active Threads\n\n### quay works\n- **Query:** quay works\n- **Status:** active\n\
+        - **Last checked:** 2026-03-06\n- **Beats:**\n  - 2026-03-02: Courier — Council approves the quay works\n  \
+        - 2026-03-05: Courier — Divers find a wreck under the quay works\n- **Beat count:** 2\n\n## Closed Threads\n";
+    let news = "<rss version=\"2.0\"><channel><title>Courier</title><item><title>Court halts quay works after \
+        fishermen sue</title><link>https://news.example/1</link><pubDate>Sun, 08 Mar 2026 07:00:00 GMT</pubDate>\
+        </item></channel></rss>";
+    let beats = |hook: &str| {
+        let repo = souled(Repo::with(&[("memory/topics/beat-tracker.md", state), ("news.xml", news)]));
+        let _server = stand_in(&repo, "anthropic", "", rewording(&[hook]));
+        repo.write(SETTINGS, repo.read(SETTINGS) + "beats: {providers: [{feed: news.xml}]}");
+        notification(&run(&repo, "beats"))
+    };
+    let (hook, plain) = ("3 turns in 7 days and a court stops it dead, say courier and news.example.", beats(""));
+    let (before, plain_hook) = plain.split_once("→ quay works: ").unwrap();
+    assert!(plain_hook.starts_with("3 developments in 7 days"), "{plain}");
+    assert_eq!(beats(hook), format!("{before}→ quay works: {hook}"), "{plain}");
+    assert_eq!(beats(&hook.replace(" and", "\nand")), plain);
 }
