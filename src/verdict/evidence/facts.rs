@@ -35,6 +35,10 @@ impl Shape {
         matches!(self, Self::Link | Self::Handle)
     }
 
+    pub fn is_distinctive(self) -> bool {
+        self.weight() > 1.0
+    }
+
     /// How unlikely two texts are to share such a fact by chance.
     pub fn weight(self) -> f32 {
         match self {
@@ -84,7 +88,7 @@ pub fn roundings(tokens: &[Token]) -> impl Iterator<Item = Id> {
 fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, Shape)> {
     match token.class {
         Class::Link => Some((token.id, Shape::Link)),
-        Class::Handle => Some((id_of((token.id, '@')), Shape::Handle)),
+        Class::Handle if token.span.len() > 2 => Some((id_of((token.id, '@')), Shape::Handle)),
         Class::Figure(figure) => match (figure.precision(), figure.is_count()) {
             (4.., _) | (3, false) => Some((token.id, Shape::ExactFigure)),
             (2.., _) if !figure.is_count() || figure.whole_digits() > 2 => Some((token.id, Shape::RoundFigure)),

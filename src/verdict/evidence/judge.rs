@@ -5,15 +5,13 @@ use std::ops::Range;
 use super::keywords::{Keywords, Mention};
 use super::language::{Class, Id, Token};
 use super::reading::Reading;
-use super::score::{KeywordSignals, Signals};
+use super::score::{KeywordSignals, LEAST_TRACE, Signals};
 use super::setting::{Flaw, Names, Setting};
 use super::traces::{Trace, Traces, strongest, weight_of};
 use super::vocabulary::{Vocabulary, terms};
 
 /// How many tokens on each side of a match are compared with the tracker's output.
 const REACH: usize = 10;
-/// Less than this in shared facts is what any two texts have in common.
-const LEAST_TRACE: f32 = 0.15;
 
 pub struct Judge<'a> {
     pub keywords: &'a Keywords,
@@ -60,7 +58,7 @@ impl<'a> Judge<'a> {
             traces = self.traces.around(subject, sentence, self.reading);
             let own = self.traces.within(subject, sentence..sentence + 1);
             let keyword = KeywordSignals {
-                measured: setting.is_measured(),
+                measure: setting.measures().map(|figure| self.vocabulary.size_lean(subject, figure)).reduce(f32::max),
                 dated: setting.near(REACH).any(|token| token.class == Class::Day),
                 credited: setting.credits_tracker(),
                 traced_nearby: weight_of(traces),
@@ -104,8 +102,9 @@ impl<'a> Judge<'a> {
         let signals = Signals {
             resemblance: resemblance.score,
             traced: weight_of(traces),
-            has_figure: window.iter().any(Token::is_figure),
-            upkeep: setting.upkeep(REACH),
+            is_concrete: window.iter().any(|token| token.is_figure() || token.class == Class::Handle),
+            distinctive: traces.iter().filter(|trace| trace.fact.shape.is_distinctive()).map(Trace::weight).sum(),
+            best_fact: strongest(traces).map_or(0.0, Trace::weight),
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()

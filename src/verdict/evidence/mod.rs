@@ -70,11 +70,17 @@ pub struct Evidence {
     #[serde(skip)]
     pub highlight: Range<usize>,
     /// From 0 to 1. Evidence counts from one half.
+    #[serde(serialize_with = "in_two_decimals")]
     pub strength: f32,
     pub counted: bool,
     pub why: String,
     /// Where a traced fact stands in the tracker's own output.
     pub origin: Option<Origin>,
+}
+
+/// Widened as it is, 0.51 would be written as 0.5099999904632568.
+fn in_two_decimals<S: serde::Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64((f64::from(*value) * 100.0).round() / 100.0)
 }
 
 #[derive(Debug, Clone, Serialize)]

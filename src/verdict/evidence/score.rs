@@ -10,6 +10,12 @@ const FLEET_SIZE: f32 = 1500.0;
 const OUTPUT_SIZE: f32 = 150.0;
 /// The log odds of a passage that says nothing, whatever else speaks for it.
 const HOPELESS: f32 = -6.0;
+/// Less than this in shared facts is what any two texts have in common.
+pub const LEAST_TRACE: f32 = 0.15;
+/// Distinctive facts of this weight, which takes two, count whatever the words around them.
+const DECISIVE_TRACE: f32 = 2.0;
+/// In the order of [`Signals::inputs`].
+const WEIGHTS: [f32; 13] = [-1.0, -3.9, 1.1, 1.6, 2.7, 0.2, 1.8, 1.7, 1.0, -0.8, -0.2, -1.1, -1.6];
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Signals {
@@ -17,11 +23,12 @@ pub struct Signals {
     pub flaw: Option<Flaw>,
     /// Above zero where the words around are more the tracker's than anyone's.
     pub resemblance: f32,
-    /// The weight of the facts in the sentence that came from the tracker.
+    /// The weight of all the facts in the sentence that came from the tracker, of the distinctive ones, and of the best.
     pub traced: f32,
-    pub has_figure: bool,
-    /// How many words nearby are about building or running software.
-    pub upkeep: usize,
+    pub distinctive: f32,
+    pub best_fact: f32,
+    /// A figure or a handle stands nearby.
+    pub is_concrete: bool,
     /// The number of terms in the tracker's recent output, and in all recent logs and reports.
     pub output_size: u32,
     pub fleet_size: u32,
@@ -29,8 +36,8 @@ pub struct Signals {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct KeywordSignals {
-    /// A figure stands right beside it.
-    pub measured: bool,
+    /// Of a figure right beside it: above zero where the tracker reports figures of that size.
+    pub measure: Option<f32>,
     /// A day is named nearby.
     pub dated: bool,
     /// The sentence says that the tracker found something.
@@ -48,11 +55,16 @@ impl Signals {
             return HOPELESS;
         }
         let doubt = self.lack_of_comparison();
-        doubt * self.by_rule() + (1.0 - doubt) * self.by_model()
+        let weighed = doubt * self.by_rule() + (1.0 - doubt) * self.by_model();
+        match (self.flaw, self.keyword) {
+            (None, _) if self.distinctive > DECISIVE_TRACE => weighed.max(1.0),
+            (Some(_), Some(keyword)) if keyword.traced_nearby < LEAST_TRACE => weighed.min(-0.5),
+            _ => weighed,
+        }
     }
 
     /// From 0 to 1: how little there is to compare the passage with.
-    pub fn lack_of_comparison(&self) -> f32 {
+    fn lack_of_comparison(&self) -> f32 {
         let lack = |size: u32, half: f32| 1.0 / (1.0 + (size as f32 / half).powi(2));
         let rarity = self.keyword.map_or(0.0, |keyword| keyword.rarity);
         lack(self.fleet_size, FLEET_SIZE).max(rarity * lack(self.output_size, OUTPUT_SIZE))
@@ -62,7 +74,7 @@ impl Signals {
     fn by_rule(&self) -> f32 {
         let traced = (4.0 * (self.traced - 0.9)).min(4.0);
         match (self.keyword, self.flaw) {
-            (Some(_), None) => traced.max(2.0 + f32::from(self.has_figure)),
+            (Some(_), None) => 2.0 + f32::from(self.is_concrete) + self.traced.min(2.0),
             (_, None) => traced,
             (_, Some(_)) => traced - 2.0,
         }
@@ -73,24 +85,31 @@ impl Signals {
     }
 
     fn inputs(&self) -> [f32; WEIGHTS.len()] {
-        let (keyword, sound) = (self.keyword.unwrap_or_default(), self.flaw.is_none());
+        let (keyword, is_sound) = (self.keyword.unwrap_or_default(), self.flaw.is_none());
         // Each further fact adds less, since the facts of one passage come together.
         let damped = |weight: f32| (2.0 * weight).ln_1p();
+        // A description of the tracker resembles its output too, so a flawed passage gains nothing from that.
+        let measure = keyword.measure.filter(|_| is_sound);
         [
             f32::from(self.keyword.is_some()),
             f32::from(self.keyword.is_none()),
-            // A description of the tracker resembles its output too.
-            if sound { self.resemblance } else { 0.0 },
-            damped(self.traced),
+            if is_sound { self.resemblance } else { 0.0 },
+            damped(self.best_fact),
             damped(keyword.traced_nearby),
-            f32::from(keyword.measured && sound),
+            f32::from(measure.is_some()),
+            measure.unwrap_or(0.0),
             f32::from(keyword.dated),
             f32::from(keyword.credited),
-            f32::from(!self.has_figure),
-            self.upkeep.min(2) as f32,
+            f32::from(!self.is_concrete),
+            f32::from(!is_sound),
             f32::from(self.output_size == 0),
+            if self.keyword.is_none() { self.wordiness() } else { 0.0 },
         ]
     }
-}
 
-const WEIGHTS: [f32; 11] = [-1.2, -3.5, 1.1, 0.9, 2.0, 2.3, 1.5, 1.5, -1.1, -0.5, -0.8];
+    /// A tracker that writes much shares more by chance. Zero where it writes a twentieth of the fleet's text.
+    fn wordiness(&self) -> f32 {
+        let share = self.output_size as f32 / self.fleet_size.max(1) as f32;
+        ((20.0 * share).ln() / 2.0).clamp(-0.5, 0.9)
+    }
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Subject;
-use super::language::{Class, Id, Token, fold, word_id};
+use super::language::{Class, Figure, Id, Token, fold, word_id};
 use super::prose::Role;
 use super::reading::{Reading, Sentence};
 use crate::fleet::Skills;
@@ -12,6 +12,8 @@ use crate::fleet::Skills;
 const REACH: usize = 20;
 /// How many tokens from a keyword a figure can be and still measure it.
 const FIGURE_REACH: usize = 3;
+/// How many tokens from a tracker's name a word such as `found` can be and still be about it.
+const CREDIT_REACH: usize = 2;
 const LONGEST_LIST_ITEM: usize = 3;
 const SEPARATORS: [char; 5] = [',', ';', '·', '|', '、'];
 
@@ -99,7 +101,7 @@ impl<'a> Setting<'a> {
             Role::Body if self.is_in_code() => Some(Flaw::Code),
             Role::Body if self.is_bare() => Some(Flaw::Bare),
             Role::Body if self.names_a_program() || self.is_about_upkeep() => Some(Flaw::Software),
-            Role::Body => (self.is_listed() && !self.is_measured()).then_some(Flaw::List),
+            Role::Body => (self.is_listed() && self.measures().next().is_none()).then_some(Flaw::List),
         }
     }
 
@@ -123,29 +125,31 @@ impl<'a> Setting<'a> {
         tokens[window.start..self.tokens.start].iter().chain(&tokens[self.tokens.end..window.end])
     }
 
-    /// Whether a figure of some size stands beside it in the same clause.
-    pub fn is_measured(&self) -> bool {
+    /// The figures of some size that stand beside it in the same clause.
+    pub fn measures(&self) -> impl Iterator<Item = Figure> {
         let window = self.sentence.around(&self.tokens, FIGURE_REACH);
-        let joins = |index: usize| !self.gap_before(index).contains([',', ';', '.']);
+        let joins = move |index: usize| !self.gap_before(index).contains([',', ';', '.']);
         let before = (window.start..self.tokens.start).rev();
-        let before = before.take_while(|index| joins(index + 1) && !self.gap_before(index + 1).contains(':'));
-        let mut beside = before.chain((self.tokens.end..window.end).take_while(|index| joins(*index)));
-        beside.any(|index| matches!(self.reading.tokens[index].class, Class::Figure(figure) if !figure.is_small()))
-    }
-
-    /// How many words within `reach` are about building or running software.
-    pub fn upkeep(&self, reach: usize) -> usize {
-        self.near(reach).filter(|token| is_upkeep(self.word(token))).count()
+        let before = before.take_while(move |index| joins(index + 1) && !self.gap_before(index + 1).contains(':'));
+        let beside = before.chain((self.tokens.end..window.end).take_while(move |index| joins(*index)));
+        beside.filter_map(|index| self.reading.tokens[index].figure()).filter(|figure| !figure.is_small())
     }
 
     pub fn names_tracker(&self) -> bool {
         let name = self.names.words_of(self.subject);
-        self.window(REACH).windows(name.len()).any(|run| run.iter().map(|token| &token.id).eq(name))
+        self.window(REACH).windows(name.len()).any(|run| spells(run, name))
     }
 
     /// Whether the sentence says that the tracker found something, be it that nothing happened.
     pub fn credits_tracker(&self) -> bool {
-        self.reports() && self.names_tracker()
+        let name = self.names.words_of(self.subject);
+        self.window(REACH).windows(name.len() + CREDIT_REACH).any(|run| {
+            run.iter().any(|token| is_reporting(self.word(token))) && run.windows(name.len()).any(|it| spells(it, name))
+        })
+    }
+
+    fn speaks_of_upkeep(&self) -> bool {
+        self.near(REACH).any(|token| is_upkeep(self.word(token)))
     }
 
     fn reports(&self) -> bool {
@@ -212,14 +216,15 @@ impl<'a> Setting<'a> {
         let compound = self.compound();
         let is_skill = compound.contains('-') && self.names.skills.named(&compound.to_lowercase()).is_some();
         let is_tracker = self.names.trackers[self.subject].0 == self.reading.folded[self.span.clone()];
-        (precedes_one || is_skill && (!is_tracker || self.upkeep(REACH) > 0 || !self.near(REACH).any(Token::is_figure)))
+        (precedes_one
+            || is_skill && (!is_tracker || self.speaks_of_upkeep() || !self.near(REACH).any(Token::is_figure)))
             && !self.reports()
     }
 
     /// Whether the sentence tells how the tracker was built or that it ran.
     fn is_about_upkeep(&self) -> bool {
         let is_named = self.names_tracker() || self.near(REACH).any(|token| self.word(token) == "tracker");
-        is_named && self.upkeep(REACH) > 0 && !self.reports()
+        is_named && self.speaks_of_upkeep() && !self.reports()
     }
 
     /// The keyword with the words that hyphens join to it.
@@ -229,6 +234,10 @@ impl<'a> Setting<'a> {
         let after = text[self.span.end..].bytes().take(60).take_while(joins).count();
         &text[self.span.start - before..self.span.end + after]
     }
+}
+
+fn spells(tokens: &[Token], name: &[Id]) -> bool {
+    tokens.iter().map(|token| &token.id).eq(name)
 }
 
 fn is_program(word: &str) -> bool {

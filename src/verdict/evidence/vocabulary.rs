@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::digest::Digest;
-use super::language::{Class, Id, Token, id_of};
+use super::language::{Class, Figure, Id, Token, id_of};
 
 /// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
 const SMOOTHING: f32 = 0.5;
 /// How many of a passage's most telling words are also averaged apart.
 const TELLING: usize = 3;
 
-/// A word stands for itself. Handles, days and figures also stand for their kind, since a
+/// A word stands for itself, and a figure for its size. Handles, days and figures also stand for their kind, since a
 /// tracker that lists posts and one that lists prices differ most in those.
 pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
     let kind = match token.class {
@@ -20,7 +20,15 @@ pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
         Class::Figure(figure) => Some(if figure.is_count() { 4 } else { 5 }),
         _ => None,
     };
-    token.is_word().then_some(token.id).into_iter().chain(kind.map(|kind: u8| id_of(kind)))
+    let own = match token.class {
+        Class::Figure(figure) if !figure.is_small() => Some(size_term(figure, 0)),
+        _ => token.is_word().then_some(token.id),
+    };
+    own.into_iter().chain(kind.map(|kind: u8| id_of(kind)))
+}
+
+fn size_term(figure: Figure, offset: i32) -> Id {
+    id_of((figure.is_percent(), figure.size() + offset, '~'))
 }
 
 /// Counts of terms in a sliding window of writings.
@@ -88,6 +96,23 @@ impl Vocabulary {
         self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
     }
 
+    /// Whether figures of this size are more the tracker's than anyone's.
+    pub fn size_lean(&self, subject: usize, figure: Figure) -> f32 {
+        let sizes = [-1, 0, 1].map(|offset| size_term(figure, offset));
+        let own = sizes.iter().map(|term| self.uses(subject, *term)).sum();
+        self.lean(subject, own, sizes.iter().map(|term| self.uses_by_all(*term)).sum())
+    }
+
+    /// The log of how much more often than expected the tracker had `own` of `all` uses.
+    fn lean(&self, subject: usize, own: u32, all: u32) -> f32 {
+        let share = self.size_of(subject) as f32 / self.total.all.max(1) as f32;
+        ((own as f32 + SMOOTHING) / (all as f32 * share + SMOOTHING)).ln()
+    }
+
+    fn uses_by_all(&self, term: Id) -> u32 {
+        self.everyone.get(&term).map_or(0, |count| count.all)
+    }
+
     fn uses(&self, subject: usize, term: Id) -> u32 {
         self.by_subject.get(&(term, subject)).copied().unwrap_or(0)
     }
@@ -97,11 +122,10 @@ impl Vocabulary {
         if self.size_of(subject) == 0 {
             return Resemblance::default();
         }
-        let share = self.size_of(subject) as f32 / self.total.all as f32;
         let (mut sum, mut telling, mut shared) = (0.0, [0.0_f32; TELLING], 0);
         for &term in terms {
-            let (own, all) = (self.uses(subject, term), self.everyone.get(&term).map_or(0, |count| count.all));
-            let lean = ((own as f32 + SMOOTHING) / (all as f32 * share + SMOOTHING)).ln();
+            let own = self.uses(subject, term);
+            let lean = self.lean(subject, own, self.uses_by_all(term));
             (sum, shared) = (sum + lean, shared + usize::from(own > 0));
             if lean > telling[0] && keyword.iter().all(|token| token.id != term) {
                 telling[0] = lean;

@@ -7,7 +7,7 @@ use super::facts::Shape;
 use super::judge::Candidate;
 use super::provenance::Provenance;
 use super::reading::Reading;
-use super::score::Signals;
+use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::{Evidence, Kind, Origin};
 use crate::text::{Lines, counted, one_line, shorten, split_lines};
@@ -16,8 +16,6 @@ const EXCERPT_CHARACTERS: usize = 200;
 /// How much of a long sentence is shown before the match.
 const LEAD_IN_CHARACTERS: usize = 70;
 const FACTS_NAMED: usize = 3;
-/// Facts that weigh less than this together are not worth showing beside a keyword.
-const WORTH_SHOWING: f32 = 0.2;
 
 pub struct Wording<'a> {
     pub article: &'a Digest<'a>,
@@ -30,7 +28,7 @@ impl Wording<'_> {
     pub fn evidence(&self, candidate: &Candidate) -> Evidence {
         let sentence = self.reading.sentences[candidate.sentence].span.clone();
         let (excerpt, highlight) = excerpt(&self.reading.prose.text, sentence, candidate.span.clone());
-        let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= WORTH_SHOWING;
+        let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
         Evidence {
             article: self.article.writing.path().clone(),
@@ -84,18 +82,28 @@ impl Wording<'_> {
                 let (a, b) = (&trace.fact, &other.fact);
                 a.id != b.id && (a.span.end <= b.span.start || b.span.end <= a.span.start)
             };
-            if named.len() < FACTS_NAMED && trace.weight() * 8.0 >= ranked[0].weight() && named.iter().all(is_apart) {
+            if named.len() < FACTS_NAMED && trace.weight() * 5.0 >= ranked[0].weight() && named.iter().all(is_apart) {
                 named.push(trace);
             }
         }
         named.sort_by_key(|trace| trace.fact.span.start);
         let name = |trace: &&Trace| match trace.fact.shape {
-            Shape::Link => format!("the link {}", self.quote(trace.fact.span.clone())),
+            Shape::Link => format!("the link {}", self.address(&trace.fact.span)),
             _ => self.quote(trace.fact.span.clone()),
         };
         let mut names: Vec<String> = named.iter().map(name).collect();
         let last = names.pop().unwrap_or_default();
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+
+    /// Where linked text leads, or the address itself where it is written out.
+    fn address(&self, span: &Range<usize>) -> String {
+        let links = &self.reading.prose.links;
+        let link =
+            links.get(links.partition_point(|(text, _)| text.start < span.start)).filter(|(text, _)| text == span);
+        let address = link.map_or(self.reading.text(span.clone()), |(_, address)| address);
+        let bare = address.split_once("://").map_or(address, |(_, rest)| rest);
+        shorten(bare.split(['?', '#']).next().unwrap_or(bare), 70)
     }
 
     /// With the sign that stands before a figure or a handle.
@@ -109,9 +117,9 @@ impl Wording<'_> {
 fn support(signals: &Signals) -> &'static str {
     let keyword = signals.keyword.unwrap_or_default();
     match signals.flaw {
-        Some(_) => "is named",
+        Some(_) => "comes up",
         None if keyword.credited => "is in a finding that is credited to the tracker",
-        None if keyword.measured => "comes with a figure",
+        None if keyword.measure.is_some() => "comes with a figure",
         None if signals.resemblance > 0.5 => "is in a passage that reads like the tracker's own output",
         None if keyword.dated => "is in a statement about a named day",
         None => "is in a statement",
@@ -120,19 +128,21 @@ fn support(signals: &Signals) -> &'static str {
 
 fn objection(signals: &Signals) -> &'static str {
     match signals.output_size {
-        _ if signals.upkeep > 1 => "is in a passage about building or running software",
         0 => "may be meant in another sense, and the tracker has no recent output to compare with",
+        _ if signals.keyword.is_some_and(|keyword| keyword.measure.is_some()) => {
+            "comes with a figure, but not one like those that the tracker reports"
+        }
         _ if signals.resemblance < 0.0 => {
             "seems to be meant in another sense: the words around it are not the tracker's"
         }
-        _ => "is in a general remark, with no figure of its own and no fact from the tracker",
+        _ => "comes up without a figure of its own or a fact from the tracker",
     }
 }
 
 fn doubt(signals: &Signals, traces: &[Trace]) -> String {
     match (signals.flaw, strongest(traces).map_or(0, |trace| trace.claim.others)) {
         (Some(flaw), _) => format!("it {}", flaw.describe()),
-        (_, others @ 1..) => format!("so had {}", counted(others, "other skill")),
+        (_, others @ 1..) => format!("{} did too", counted(others, "other skill")),
         _ if signals.resemblance < 0.0 => "the words around it are not the tracker's".to_owned(),
         _ => "that is too little to rule out chance".to_owned(),
     }

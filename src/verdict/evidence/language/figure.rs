@@ -65,6 +65,11 @@ impl Figure {
         self.precision() as i32 + i32::from(self.exponent)
     }
 
+    /// The same for figures of about one size, give or take one: four steps make a doubling.
+    pub fn size(self) -> i32 {
+        (4.0 * ((self.digits.max(1) as f64).log2() + f64::from(self.exponent) * std::f64::consts::LOG2_10)) as i32
+    }
+
     /// What a writer may shorten it to, down to `least` significant digits.
     pub fn roundings(self, least: u32) -> impl Iterator<Item = Self> {
         (1..=self.precision().saturating_sub(least)).map(move |dropped| {

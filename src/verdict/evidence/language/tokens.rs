@@ -40,8 +40,12 @@ impl Token {
         matches!(self.class, Class::Word | Class::Name | Class::Handle)
     }
 
+    pub fn figure(&self) -> Option<Figure> {
+        if let Class::Figure(figure) = self.class { Some(figure) } else { None }
+    }
+
     pub fn is_figure(&self) -> bool {
-        matches!(self.class, Class::Figure(_))
+        self.figure().is_some()
     }
 }
 
