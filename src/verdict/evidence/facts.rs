@@ -78,10 +78,7 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
 
 /// The ids under which a text that repeats these tokens in rounded form would find them.
 pub fn roundings(tokens: &[Token]) -> impl Iterator<Item = Id> {
-    let figures = tokens.iter().filter_map(|token| match token.class {
-        Class::Figure(figure) if !figure.is_count() => Some(figure),
-        _ => None,
-    });
+    let figures = tokens.iter().filter_map(Token::figure).filter(|figure| !figure.is_count() || figure.precision() > 3);
     figures.flat_map(|figure| figure.roundings(2)).map(Figure::id)
 }
 

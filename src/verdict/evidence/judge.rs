@@ -65,7 +65,7 @@ impl<'a> Judge<'a> {
                 rarity: self.rarity(subject, keyword, setting.own()),
             };
             signals =
-                Signals { keyword: Some(keyword), flaw: signals.flaw, ..self.signals(&setting, own, setting.own()).0 };
+                Signals { keyword: Some(keyword), flaw: signals.flaw, ..self.signals(&setting, own, setting.own()) };
         }
         Some(Candidate {
             subject,
@@ -82,15 +82,16 @@ impl<'a> Judge<'a> {
         let best = strongest(traces).filter(|_| weight_of(traces) >= LEAST_TRACE)?;
         let (subject, sentence, span) = (best.claim.subject, best.sentence, best.fact.span.clone());
         let setting = Setting::new(self.reading, sentence, span.clone(), self.names, subject);
-        let (signals, shared_words) = self.signals(&setting, traces, &[]);
+        let signals = self.signals(&setting, traces, &[]);
+        let is_shared = |token: &Token| token.is_word() && self.vocabulary.uses(subject, token.id) > 0;
         // One figure or name among words that the tracker never used is a coincidence.
-        let is_chance = shared_words < 2 && traces.len() == 1 && !best.fact.shape.is_unique();
+        let is_chance = traces.len() == 1 && !best.fact.shape.is_unique() && !setting.near(REACH).any(is_shared);
         let signals = Signals { flaw: if is_chance { Some(Flaw::Chance) } else { setting.flaw_of_fact() }, ..signals };
         Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds: signals.log_odds() })
     }
 
-    /// The signals that keywords and traces have in common, and how many of the terms around the tracker has used.
-    fn signals(&self, setting: &Setting, traces: &[Trace], keyword: &[Token]) -> (Signals, usize) {
+    /// The signals that keywords and traces have in common.
+    fn signals(&self, setting: &Setting, traces: &[Trace], keyword: &[Token]) -> Signals {
         let (subject, window) = (setting.subject, setting.window(REACH));
         let mut around: Vec<Id> = window.iter().flat_map(terms).collect();
         if setting.names_tracker() {
@@ -98,9 +99,8 @@ impl<'a> Judge<'a> {
         }
         around.sort_unstable();
         around.dedup();
-        let resemblance = self.vocabulary.resemblance(subject, &around, keyword);
-        let signals = Signals {
-            resemblance: resemblance.score,
+        Signals {
+            resemblance: self.vocabulary.resemblance(subject, &around, keyword),
             traced: weight_of(traces),
             is_concrete: window.iter().any(|token| token.is_figure() || token.class == Class::Handle),
             distinctive: traces.iter().filter(|trace| trace.fact.shape.is_distinctive()).map(Trace::weight).sum(),
@@ -108,8 +108,7 @@ impl<'a> Judge<'a> {
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()
-        };
-        (signals, resemblance.shared)
+        }
     }
 
     fn rarity(&self, subject: usize, keyword: usize, tokens: &[Token]) -> f32 {

@@ -21,7 +21,7 @@ use crate::text::Lines;
 const BATCH: usize = 2000;
 const FEWEST_DAYS: u64 = 4;
 /// A trace this unlikely is not even a near miss.
-const FAINTEST_TRACE: f32 = -2.0;
+const FAINTEST_TRACE: f32 = -2.5;
 
 pub struct Sweep<'a> {
     pub search: Search<'a>,

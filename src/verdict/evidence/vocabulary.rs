@@ -46,14 +46,6 @@ struct Count {
     inward: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Resemblance {
-    /// Above zero where the terms are more the tracker's than anyone's.
-    pub score: f32,
-    /// How many of the terms the tracker has used.
-    pub shared: usize,
-}
-
 impl Vocabulary {
     pub fn new(subjects: usize) -> Self {
         let (everyone, by_subject) = Default::default();
@@ -113,26 +105,26 @@ impl Vocabulary {
         self.everyone.get(&term).map_or(0, |count| count.all)
     }
 
-    fn uses(&self, subject: usize, term: Id) -> u32 {
+    pub fn uses(&self, subject: usize, term: Id) -> u32 {
         self.by_subject.get(&(term, subject)).copied().unwrap_or(0)
     }
 
-    /// `keyword` holds the terms that are not allowed to be the telling ones, since they are there by choice.
-    pub fn resemblance(&self, subject: usize, terms: &[Id], keyword: &[Token]) -> Resemblance {
+    /// Above zero where `terms` are more the tracker's than anyone's. Those of the `keyword` cannot be the telling
+    /// ones, since they are why the passage was picked.
+    pub fn resemblance(&self, subject: usize, terms: &[Id], keyword: &[Token]) -> f32 {
         if self.size_of(subject) == 0 {
-            return Resemblance::default();
+            return 0.0;
         }
-        let (mut sum, mut telling, mut shared) = (0.0, [0.0_f32; TELLING], 0);
+        let (mut sum, mut telling) = (0.0, [0.0_f32; TELLING]);
         for &term in terms {
-            let own = self.uses(subject, term);
-            let lean = self.lean(subject, own, self.uses_by_all(term));
-            (sum, shared) = (sum + lean, shared + usize::from(own > 0));
+            let lean = self.lean(subject, self.uses(subject, term), self.uses_by_all(term));
+            sum += lean;
             if lean > telling[0] && keyword.iter().all(|token| token.id != term) {
                 telling[0] = lean;
                 telling.sort_by(f32::total_cmp);
             }
         }
         let mean = sum / (terms.len() + 2) as f32;
-        Resemblance { score: 3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32, shared }
+        3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32
     }
 }

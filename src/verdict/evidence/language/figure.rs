@@ -46,9 +46,9 @@ impl Figure {
         self.digits.checked_ilog10().map_or(1, |power| power + 1)
     }
 
-    /// Whether it is a plain whole number, such as a count.
+    /// Whether it is a whole number of up to four digits, such as a count.
     pub fn is_count(self) -> bool {
-        !self.percent && (0..3).contains(&self.exponent) && self.precision() <= 4
+        !self.percent && (0..3).contains(&self.exponent) && self.whole_digits() <= 4
     }
 
     /// Whether it is a count of one digit, which is in any text.
