@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Compatibility form (NFKC), with plain hyphens and apostrophes and without invisible characters.
 pub fn normalize(text: &str) -> Cow<'_, str> {
-    // Most text that is not ASCII has only dashes, quotes and arrows, which stay as they are.
-    if text.is_ascii() || text.chars().all(|c| c.is_ascii() || "—–“”→·×€£≥≤…".contains(c)) {
+    // Most text that is not ASCII has only dashes, quotes and emoji, which stay as they are.
+    let stays = |c: char| c == '…' || plain(c) == Some(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes;
+    if beyond_ascii(text).all(|(_, character)| stays(character)) {
         return Cow::Borrowed(text);
     }
-    let plain = |character| match character {
+    Cow::Owned(text.nfkc().filter_map(plain).collect())
+}
+
+fn plain(character: char) -> Option<char> {
+    match character {
         '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
         '\u{2010}' | '\u{2212}' => Some('-'),
         '‘' | '’' => Some('\''),
@@ -18,26 +23,32 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
         'İ' => Some('I'),
         'ẞ' => Some('ß'),
         other => Some(other),
-    };
-    Cow::Owned(text.nfkc().filter_map(plain).collect())
+    }
 }
 
 /// Lower case with spaces for hyphens, in which every character keeps its offset.
 pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '-' => folded.push(' '),
-            _ if character.is_ascii() => folded.push(character.to_ascii_lowercase()),
-            'ß' => folded.push_str("ss"),
-            'ς' => folded.push('σ'),
-            _ => {
-                let lower = character.to_lowercase().next().filter(|lower| lower.len_utf8() == character.len_utf8());
-                folded.push(lower.unwrap_or(character));
-            }
+    let mut bytes: Vec<u8> = text.bytes().map(|b| if b == b'-' { b' ' } else { b.to_ascii_lowercase() }).collect();
+    for (at, character) in beyond_ascii(text) {
+        let place = &mut bytes[at..at + character.len_utf8()];
+        match if character == 'ς' { Some('σ') } else { character.to_lowercase().next() } {
+            Some('ß') if place.len() == 2 => place.copy_from_slice(b"ss"),
+            Some(lower) if lower.len_utf8() == place.len() => _ = lower.encode_utf8(place),
+            _ => {}
         }
     }
-    folded
+    String::from_utf8(bytes).unwrap_or_else(|_| unreachable!("whole characters were replaced by whole characters"))
+}
+
+/// The characters that are not ASCII, with their offsets. Runs of ASCII are skipped a block at a time.
+fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let at = next + encoding_rs::Encoding::ascii_valid_up_to(&text.as_bytes()[next..]);
+        let character = text[at..].chars().next()?;
+        next = at + character.len_utf8();
+        Some((at, character))
+    })
 }
 
 /// Whether a character is of a script in which words do not end at spaces: Thai, Lao, Burmese, Khmer, Japanese,
