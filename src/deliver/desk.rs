@@ -160,7 +160,7 @@ fn finish(
         }
     }
     let body = body.with_ours(&wording.text, wording.marker);
-    if pull.title == title && Body::parse(pull.body()) == body {
+    if pull.title == title && Body::parse(pull.body()).reads_like(&body) {
         return Ok(false);
     }
     client.reword(pull, title, &body.render()).map_err(|error| error.during(&format!("update #{number}")))?;

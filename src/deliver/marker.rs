@@ -52,7 +52,7 @@ pub fn state_of(pull: &Pull) -> ReviewState {
 }
 
 /// A pull request's body. What stands above the marker is ours, and the rest is a person's.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct Body {
     pub ours: String,
     pub marker: Option<Marker>,
@@ -83,6 +83,12 @@ impl Body {
         let kept = text.lines().take_while(fits).collect::<Vec<_>>().join("\n");
         let cut = if length > LONGEST_TEXT { "\n\n(Cut to fit GitHub's limit.)" } else { "" };
         Self { ours: format!("{}{cut}", kept.trim()), marker: Some(marker), ..self }
+    }
+
+    /// Links name the base commit, which moves every few minutes. The old ones still work.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        static COMMIT: LazyLock<Regex> = LazyLock::new(|| pattern("/blob/[0-9a-f]{40}/"));
+        self.marker == other.marker && COMMIT.split(&self.ours).eq(COMMIT.split(&other.ours))
     }
 
     pub fn render(&self) -> String {

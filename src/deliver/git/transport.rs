@@ -92,6 +92,10 @@ impl Transport {
     /// Moves a branch from one commit to another. `None` stands for no branch.
     pub fn push(&self, git: &Repository, branch: &str, from: Option<Oid>, to: Option<Oid>) -> Result<(), PushError> {
         let moved = match self {
+            Self::Nowhere if is_checked_out(git, branch) => {
+                let cause = format!("the branch {branch} is checked out in a worktree, so it cannot be moved");
+                return Err(PushError::Refused(Problem::error(cause, "switch that worktree to another branch")));
+            }
             Self::Nowhere => swap(git, branch, from, to),
             Self::Folder(target) => copy_commit(git, target, to).and_then(|()| swap(target, branch, from, to)),
             Self::Http(http) => return http.push(git, branch, from, to),
@@ -104,6 +108,13 @@ impl Transport {
             )),
         })
     }
+}
+
+fn is_checked_out(git: &Repository, branch: &str) -> bool {
+    let linked = std::fs::read_dir(git.commondir().join("worktrees")).into_iter().flatten().flatten();
+    let folders = linked.map(|entry| entry.path()).chain([git.commondir().to_owned()]);
+    let mut heads = folders.filter_map(|folder| std::fs::read_to_string(folder.join("HEAD")).ok());
+    heads.any(|head| head.trim_end().strip_prefix("ref: ") == Some(&branch_ref(branch)))
 }
 
 fn own_heads(git: &Repository) -> Result<Heads, Error> {

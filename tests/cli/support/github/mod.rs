@@ -197,6 +197,17 @@ impl Hub {
         self.git(&["branch", "--format=%(refname:short)"]).lines().map(str::to_owned).collect()
     }
 
+    /// Returns a function that puts the references and pull requests back as they are now.
+    pub fn checkpoint(&self) -> impl Fn() {
+        let (copy, pulls) = (Repo::new(), self.pulls());
+        let bare = self.bare().display().to_string();
+        copy.git(&["fetch", "-q", &bare, "+refs/*:refs/saved/*"]);
+        move || {
+            copy.git(&["push", "-q", "--prune", &bare, "+refs/saved/*:refs/*"]);
+            self.state().pulls = pulls.clone();
+        }
+    }
+
     fn answer(&self, request: &Request) -> Reply {
         let serve = || match request.url.strip_prefix("/api/v3") {
             Some(route) => api::answer(self, route, request),
