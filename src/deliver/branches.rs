@@ -2,7 +2,7 @@
 
 use git2::Oid;
 
-use super::desk::{self, Desk, Wording};
+use super::desk::{Desk, Wording};
 use super::git::branch_ref;
 use super::marker::{Marker, inert_line, state_of};
 use super::receipt::PullOutcome;
@@ -87,8 +87,7 @@ impl Desk<'_> {
                 let branch = &pull.head.branch;
                 let outcome = desk.until_pushed(branch, |desk| desk.rebased(branch, marker.key == standing::key()))?;
                 desk.record(branch, marker.key, pull.title.clone(), outcome);
-                let Api::Ready(client) = &desk.session.api else { return Ok(()) };
-                Ok(desk::label(client, desk.settings, &pull)?)
+                Ok(())
             });
         }
     }

@@ -1,5 +1,7 @@
 //! Bringing pull requests in line with what a run wants. Each step looks first, so any run finishes a killed one's work.
 
+use std::collections::BTreeSet;
+
 use super::marker::{Body, Marker, inert_line};
 use super::receipt::{PullOutcome, PullRequest};
 use super::session::{Api, Session};
@@ -18,6 +20,7 @@ pub struct Desk<'a> {
     pub may_open: bool,
     pub done: Vec<PullRequest>,
     pub problems: Problems,
+    presented: BTreeSet<u64>,
 }
 
 /// What a pull request should say.
@@ -27,7 +30,18 @@ pub struct Wording {
     pub text: String,
 }
 
-impl Desk<'_> {
+impl<'s> Desk<'s> {
+    pub fn new(session: &'s mut Session, settings: &'s DeliverySettings, may_open: bool) -> Self {
+        Self {
+            session,
+            settings,
+            may_open,
+            done: Vec::new(),
+            problems: Problems::default(),
+            presented: BTreeSet::new(),
+        }
+    }
+
     /// One pull request's failure does not stop the others, but it fails the run.
     pub fn attempt(&mut self, step: impl FnOnce(&mut Self) -> anyhow::Result<()>) {
         if let Err(error) = step(self) {
@@ -73,6 +87,7 @@ impl Desk<'_> {
             (_, Ok(true)) if outcome == PullOutcome::Unchanged => PullOutcome::Updated,
             _ => outcome,
         };
+        self.presented.insert(pull.number);
         self.session.note_pull(pull);
         self.record(branch, key, title, outcome);
         Ok(finished.map(drop)?)
@@ -131,6 +146,14 @@ impl Desk<'_> {
         Ok(())
     }
 
+    /// Labels the open pull requests that this run had no other business with, which a killed run may have left bare.
+    pub fn label_the_rest(&mut self) {
+        let Api::Ready(client) = &self.session.api else { return };
+        let rest =
+            self.session.our_pulls().filter(|(_, pull)| pull.is_open() && !self.presented.contains(&pull.number));
+        self.problems.extend(rest.filter_map(|(_, pull)| label(client, self.settings, pull).err()));
+    }
+
     pub fn record(&mut self, branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) {
         let pull = self.session.pull_on(branch).filter(|pull| pull.is_open() || outcome == PullOutcome::Withdrawn);
         let (number, url) = pull.map(|pull| (pull.number, pull.html_url.clone())).unzip();
@@ -167,7 +190,7 @@ fn finish(
     Ok(true)
 }
 
-pub fn label(client: &Client, settings: &DeliverySettings, pull: &Pull) -> Result<(), Problem> {
+fn label(client: &Client, settings: &DeliverySettings, pull: &Pull) -> Result<(), Problem> {
     let wanted = [LABEL].into_iter().chain(settings.labels.iter().map(|label| label.trim()));
     let missing: Vec<_> = wanted.filter(|label| !label.is_empty() && !pull.has_label(label)).collect();
     if missing.is_empty() {

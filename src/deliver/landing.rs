@@ -75,7 +75,7 @@ fn decide<J: Job>(
     let root = &session.checkout.root;
     let settings = Settings::load(&Snapshot::at_commit(root, session.tip)?)?;
     let snapshot = Snapshot::at_commit(root, waiting.carried.commit)?.with_limits(settings.limits);
-    let (mut reviews, web) = (session.reviews(job.name()), session.web());
+    let (mut reviews, web) = (session.reviews(job.name())?, session.web());
     reviews.remove(&standing::key());
     let given =
         Given { snapshot: &snapshot, settings: &settings, today, reviews: &reviews, mode: route, web: web.as_ref() };

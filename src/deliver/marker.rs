@@ -104,16 +104,21 @@ pub fn inert_line(text: &str) -> String {
 }
 
 /// `base` is given where it is not the default branch, so that a trial there leaves the real pull requests alone.
+pub fn branch_folder(job: &str, base: Option<&str>) -> String {
+    format!("bot/{job}{}/", base.map_or_else(String::new, |base| format!("-on-{}", branch_part(base))))
+}
+
 pub fn branch_name(job: &str, base: Option<&str>, key: &ProposalKey) -> String {
-    let safe = |part: &str| -> String {
-        let byte = |byte: u8| match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
-            _ => format!("+{byte:02x}"),
-        };
-        if part.is_empty() { "+".to_owned() } else { part.bytes().map(byte).collect() }
+    branch_folder(job, base) + &key.0.split('/').map(branch_part).collect::<Vec<_>>().join("/")
+}
+
+/// Valid in a branch's name, and different for different texts.
+fn branch_part(text: &str) -> String {
+    let spell = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
+        _ => format!("+{byte:02x}"),
     };
-    let base = base.map_or_else(String::new, |base| format!("-on-{}", safe(base)));
-    format!("bot/{job}{base}/{}", key.0.split('/').map(safe).collect::<Vec<_>>().join("/"))
+    if text.is_empty() { "+".to_owned() } else { text.bytes().map(spell).collect() }
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::{Delivered, Mode, Request, announce, standing};
 use crate::change::{Job, Proposal, ReviewState};
 use crate::date::Date;
-use crate::problem::{Problem, Problems};
+use crate::problem::Problem;
 use crate::text::counted;
 
 const ALREADY_MADE: &str = "The base branch has this change already, so there is nothing left to merge.";
@@ -40,13 +40,13 @@ pub fn run<J: Job>(job: &J, request: Request<'_>, reach: Reach) -> anyhow::Resul
         warnings.extend(catch_up(&session));
     }
 
-    let (settings, may_open) = (&landed.settings.delivery, reach == Reach::Everything);
-    let mut desk = Desk { session: &mut session, settings, may_open, done: Vec::new(), problems: Problems::default() };
+    let mut desk = Desk::new(&mut session, &landed.settings.delivery, reach == Reach::Everything);
     desk.attempt(|desk| settle_standing(desk, job.name(), request.today, &landed));
     settle_proposals(&mut desk, job.name(), request.today, &landed);
     if reach == Reach::OpenPulls {
         desk.rebuild_others(job.name());
     }
+    desk.label_the_rest();
     desk.tidy(job.name());
     warnings.extend(desk.problems);
     receipt.pull_requests = desk.done;

@@ -7,8 +7,8 @@ use git2::Oid;
 use secrecy::SecretString;
 
 use super::git::{Checkout, Depth, Heads, Origin, PushError, branch_ref};
-use super::marker::{self, Marker};
-use crate::change::{ProposalKey, Review, Reviews, Web};
+use super::marker::{self, Body, Marker};
+use crate::change::{ProposalKey, Review, ReviewState, Reviews, Web};
 use crate::github::{ApiError, Client, Pull};
 use crate::pause::Pause;
 use crate::problem::Problem;
@@ -79,8 +79,12 @@ impl Session {
     }
 
     pub fn branch_for(&self, job: &str, key: &ProposalKey) -> String {
-        let is_elsewhere = self.heads.default_branch.as_ref().is_some_and(|default| *default != self.base);
-        marker::branch_name(job, is_elsewhere.then_some(&self.base), key)
+        marker::branch_name(job, self.unusual_base(), key)
+    }
+
+    /// The base, unless it is the default branch.
+    fn unusual_base(&self) -> Option<&str> {
+        self.heads.default_branch.as_ref().filter(|default| **default != self.base).map(|_| self.base.as_str())
     }
 
     /// Where a branch was when we last looked. The commit may not be in the clone.
@@ -158,11 +162,26 @@ impl Session {
         marked.filter(|(marker, pull)| pull.head.branch == self.branch_for(&marker.job, &marker.key))
     }
 
-    pub fn reviews(&self, job: &str) -> Reviews {
-        let review = |(marker, pull): (Marker, &Pull)| {
-            (marker.key, Review { number: pull.number, since: marker.since, state: marker::state_of(pull) })
-        };
-        self.our_pulls().filter(|(marker, _)| marker.job == job).map(review).collect()
+    pub fn reviews(&mut self, job: &str) -> Result<Reviews, Problem> {
+        let review = |marker: Marker, number, state| (marker.key, Review { number, since: marker.since, state });
+        if matches!(self.api, Api::Absent) {
+            let markers = self.branch_markers(job)?;
+            return Ok(markers.into_iter().map(|marker| review(marker, 0, ReviewState::Open)).collect());
+        }
+        let pulls = self.our_pulls().filter(|(marker, _)| marker.job == job);
+        Ok(pulls.map(|(marker, pull)| review(marker, pull.number, marker::state_of(pull))).collect())
+    }
+
+    /// Where there are no pull requests, each of the job's branches stands for an open one.
+    fn branch_markers(&mut self, job: &str) -> Result<Vec<Marker>, Problem> {
+        let folder = branch_ref(&marker::branch_folder(job, self.unusual_base()));
+        let references: Vec<_> = self.heads.tips.keys().filter(|name| name.starts_with(&folder)).cloned().collect();
+        let mut markers = Vec::new();
+        for reference in references {
+            let commit = self.commit_at(&reference)?.and_then(|commit| self.checkout.git.find_commit(commit).ok());
+            markers.extend(commit.and_then(|commit| Body::parse(commit.message().ok()?).marker));
+        }
+        Ok(markers)
     }
 
     pub fn web(&self) -> Option<Web> {

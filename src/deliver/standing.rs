@@ -21,7 +21,7 @@ pub fn body(job: &str, base: &str, paths: &[String]) -> String {
     let listed = paths.iter().take(FILES_SHOWN).map(|path| format!("- {}\n", escape::code(path)));
     let (files, base): (String, _) = (listed.chain(more).collect(), escape::code(base));
     format!(
-        "This is what the runs of `{job}` have recorded since it was last merged:\n\n{files}\n\
+        "This is what the runs of `{job}` have recorded since it was last merged:\n\n{files}\nWhat you can do:\n\n\
          - **Merge or squash it** whenever you like. Until then each run adds to it and rebuilds it on {base}.\n\
          - **Closing it loses nothing:** the next run proposes the same changes again, with its own.\n\
          - **To correct it,** edit the files on {base}, or commit to this branch. Your commits are never overwritten.\n"

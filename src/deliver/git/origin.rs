@@ -103,8 +103,9 @@ fn over_http(address: Url, hosted: Option<&Project>, server: &Server) -> anyhow:
 
 /// A runner may clone its workspace through a mirror, whose address does not name the repository.
 fn workflows_own(server: &Server, root: &Path) -> Option<Project> {
-    let workspace = Path::new(&variable("GITHUB_WORKSPACE")?).canonicalize().ok()?;
-    server.project(&variable("GITHUB_REPOSITORY")?).filter(|_| workspace == root)
+    let is_workspace =
+        |workspace: String| Path::new(&workspace).canonicalize().is_ok_and(|workspace| workspace == root);
+    server.project(&variable("GITHUB_REPOSITORY")?).filter(|_| variable("GITHUB_WORKSPACE").is_none_or(is_workspace))
 }
 
 /// `GITHUB_REF` says nothing about the other repositories that a workflow checks out.

@@ -3,12 +3,11 @@
 //! Git gives up on neighbouring lines, and on two appends. Here lines are merged one by one, a table's rows
 //! cell by cell, and both appends are kept. Where both sides changed the very same thing, the person's stands.
 
-use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+mod side;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use std::collections::HashMap;
 
-const DIFF_TIME: Duration = Duration::from_secs(5);
+use self::side::{Identity, Line, Side, lines_of};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Merged {
@@ -18,81 +17,19 @@ pub struct Merged {
 }
 
 pub fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
-    let base: Vec<_> = base.lines().collect();
-    let (our_side, their_side) = (Side::new(&base, ours), Side::new(&base, theirs));
-    let mut merger = Merger { lines: Vec::new(), overruled: None, moved: moved_lines(&base, &our_side, &their_side) };
+    let base = lines_of(base);
+    let (mut our_side, their_side) = (Side::new(&base, ours), Side::new(&base, theirs));
+    let (moved, followers) = (moved_lines(&base, &our_side, &their_side), our_side.take_followers(&base, &their_side));
+    let mut merger = Merger { lines: Vec::new(), overruled: None, moved, followers };
+    let their_sections = their_side.surviving_sections(&base);
     let mut section_is_gone = false;
     for index in 0..=base.len() {
         merger.insert(&our_side.before[index], &their_side.before[index], section_is_gone);
-        let Some(line) = base.get(index) else { break };
-        let (our_line, their_line) = (our_side.fates[index], their_side.fates[index]);
-        if is_heading(line) {
-            section_is_gone = their_line.is_none() && !their_side.added.contains_key(identity(line));
-        }
-        merger.keep(line, our_line, their_line);
+        let Some(&line) = base.get(index) else { break };
+        section_is_gone = !line.section.is_empty() && !their_sections.contains(line.section);
+        merger.keep(line, our_side.fates[index], their_side.fates[index]);
     }
     Merged { text: with_endings(&merger.lines, ours, theirs), overruled: merger.overruled }
-}
-
-/// What one side did to the base.
-struct Side<'a> {
-    /// What each line became. `None` is deleted.
-    fates: Vec<Option<&'a str>>,
-    /// The lines inserted before each line, and after the last.
-    before: Vec<Vec<&'a str>>,
-    /// How often each [`identity`] occurs among the inserted lines.
-    added: HashMap<&'a str, usize>,
-}
-
-impl<'a> Side<'a> {
-    fn new(base: &[&str], text: &'a str) -> Self {
-        let lines: Vec<_> = text.lines().collect();
-        let (mut fates, mut before) = (vec![None; base.len()], vec![Vec::<&str>::new(); base.len() + 1]);
-        let (old_keys, new_keys): (Vec<_>, Vec<_>) =
-            (base.iter().map(|line| identity(line)).collect(), lines.iter().map(|line| identity(line)).collect());
-        let deadline = Some(Instant::now() + DIFF_TIME);
-        let (mut old_at, mut new_at) = (0, 0);
-        for operation in capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline) {
-            let (tag, old, new) = operation.as_tag_tuple();
-            let (old, new) = (old_at..old_at + old.len(), new_at..new_at + new.len());
-            (old_at, new_at) = (old.end, new.end);
-            let mut rest = &lines[new];
-            for index in old.clone() {
-                let position = |line: &&str| tag == DiffTag::Equal || is_edit_of(base[index], line);
-                if let Some(found) = rest.iter().take(50).position(position) {
-                    before[index].extend(&rest[..found]);
-                    (fates[index], rest) = (Some(rest[found]), &rest[found + 1..]);
-                }
-            }
-            before[old.end].extend(rest);
-        }
-        let mut added = HashMap::new();
-        before.iter().flatten().for_each(|line| *added.entry(identity(line)).or_default() += 1);
-        Self { fates, before, added }
-    }
-}
-
-/// What makes a line the same line after an edit: for a table's row, its first cell.
-fn identity(line: &str) -> &str {
-    match line.trim().strip_prefix('|').and_then(|row| row.split_once('|')) {
-        Some((first, _)) => first.trim(),
-        None => line.trim_end(),
-    }
-}
-
-fn is_heading(line: &str) -> bool {
-    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
-}
-
-/// Whether the two share a label, or half of their words. Rows and records that differ in identity never do.
-fn is_edit_of(old: &str, new: &str) -> bool {
-    if [old, new].iter().any(|line| line.trim_start().starts_with(['|', '{'])) {
-        return false;
-    }
-    let label = |line: &str| line.split_once(':').map(|(label, _)| label.to_owned());
-    let (old_words, new_words): (HashSet<_>, HashSet<_>) = (old.split(' ').collect(), new.split(' ').collect());
-    let shared = old_words.intersection(&new_words).count();
-    (label(old).is_some() && label(old) == label(new)) || 2 * shared > old_words.len().max(new_words.len())
 }
 
 /// A line that one side edited and the other moved.
@@ -101,18 +38,15 @@ enum Moved<'a> {
     ByUs { base: &'a str, theirs: &'a str },
 }
 
-fn moved_lines<'a>(base: &[&'a str], ours: &Side<'a>, theirs: &Side<'a>) -> HashMap<&'a str, Moved<'a>> {
-    let moved = |(index, &base): (usize, &&'a str)| {
-        let reappears = |side: &Side<'_>| side.added.get(identity(base)) == Some(&1);
-        match (ours.fates[index], theirs.fates[index]) {
-            (Some(line), None) if line != base && reappears(theirs) => {
-                Some((identity(base), Moved::ByThem { base, ours: line }))
-            }
-            (None, Some(line)) if line != base && reappears(ours) => {
-                Some((identity(base), Moved::ByUs { base, theirs: line }))
-            }
-            _ => None,
-        }
+fn moved_lines<'a>(base: &[Line<'a>], ours: &Side<'a>, theirs: &Side<'a>) -> HashMap<Identity<'a>, Moved<'a>> {
+    let moved = |(index, line): (usize, &Line<'a>)| {
+        let (base, identity) = (line.text, line.identity());
+        let how = match (ours.fates[index], theirs.fates[index]) {
+            (Some(ours), None) if ours != base && theirs.adds_once(identity) => Moved::ByThem { base, ours },
+            (None, Some(theirs)) if theirs != base && ours.adds_once(identity) => Moved::ByUs { base, theirs },
+            _ => return None,
+        };
+        Some((identity, how))
     };
     base.iter().enumerate().filter_map(moved).collect()
 }
@@ -120,14 +54,16 @@ fn moved_lines<'a>(base: &[&'a str], ours: &Side<'a>, theirs: &Side<'a>) -> Hash
 struct Merger<'a> {
     lines: Vec<String>,
     overruled: Option<usize>,
-    moved: HashMap<&'a str, Moved<'a>>,
+    moved: HashMap<Identity<'a>, Moved<'a>>,
+    /// Our new lines in a section that they moved, by the line that they come after.
+    followers: HashMap<Identity<'a>, Vec<Line<'a>>>,
 }
 
-impl Merger<'_> {
-    fn keep(&mut self, base: &str, ours: Option<&str>, theirs: Option<&str>) {
+impl<'a> Merger<'a> {
+    fn keep(&mut self, base: Line<'a>, ours: Option<&str>, theirs: Option<&str>) {
         match (ours, theirs) {
-            (Some(ours), Some(theirs)) => self.push_merged(base, ours, theirs),
-            _ if ours.or(theirs).is_none_or(|line| line == base) || self.moved.contains_key(identity(base)) => {}
+            (Some(ours), Some(theirs)) => self.push_merged(base.text, ours, theirs),
+            _ if ours.or(theirs).is_none_or(|line| line == base.text) || self.moved.contains_key(&base.identity()) => {}
             _ => {
                 self.give_way();
                 self.lines.extend(theirs.map(str::to_owned));
@@ -135,28 +71,41 @@ impl Merger<'_> {
         }
     }
 
-    /// Their lines and then ours, less a beginning that both share.
-    fn insert(&mut self, ours: &[&str], theirs: &[&str], section_is_gone: bool) {
-        for line in theirs {
-            match self.moved.get(identity(line)) {
-                Some(&Moved::ByThem { base, ours }) => self.push_merged(base, ours, line),
-                _ => self.lines.push((*line).to_owned()),
-            }
+    /// Their lines and then ours, less a beginning that both share. Their new sections come last, so that our
+    /// lines stay under their own heading.
+    fn insert(&mut self, ours: &[Line<'a>], theirs: &[Line<'a>], section_is_gone: bool) {
+        let shared = ours.iter().zip(theirs).take_while(|(ours, theirs)| ours.text == theirs.text).count();
+        let is_spacing = shared < ours.len().min(theirs.len()) && ours[..shared].iter().all(Line::is_blank);
+        let shared = if is_spacing { 0 } else { shared };
+        let ((our_lines, our_sections), (their_lines, their_sections)) =
+            (split_at_heading(&ours[shared..]), split_at_heading(&theirs[shared..]));
+        self.push_theirs(&theirs[..shared]);
+        self.push_theirs(their_lines);
+        if section_is_gone && !our_lines.iter().all(Line::is_blank) {
+            self.give_way();
+        } else {
+            self.push_ours(our_lines);
         }
-        let shared = ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count();
-        let is_spacing = shared < ours.len().min(theirs.len()) && ours[..shared].iter().all(|line| line.is_empty());
-        let mut ours = if is_spacing { ours } else { &ours[shared..] };
-        if section_is_gone {
-            let orphans = ours.iter().take_while(|line| !is_heading(line)).count();
-            if ours[..orphans].iter().any(|line| !line.is_empty()) {
-                self.give_way();
-                ours = &ours[orphans..];
+        self.push_theirs(their_sections);
+        self.push_ours(our_sections);
+    }
+
+    fn push_theirs(&mut self, lines: &[Line<'a>]) {
+        for line in lines {
+            match self.moved.get(&line.identity()) {
+                Some(&Moved::ByThem { base, ours }) => self.push_merged(base, ours, line.text),
+                _ => self.lines.push(line.text.to_owned()),
             }
+            let followers = self.followers.remove(&line.identity()).unwrap_or_default();
+            self.push_ours(&followers);
         }
-        for line in ours {
-            match self.moved.get(identity(line)) {
-                Some(&Moved::ByUs { base, theirs }) => self.push_merged(base, line, theirs),
-                _ => self.lines.push((*line).to_owned()),
+    }
+
+    fn push_ours(&mut self, lines: &[Line<'a>]) {
+        for line in lines {
+            match self.moved.get(&line.identity()) {
+                Some(&Moved::ByUs { base, theirs }) => self.push_merged(base, line.text, theirs),
+                _ => self.lines.push(line.text.to_owned()),
             }
         }
     }
@@ -194,6 +143,12 @@ impl Merger<'_> {
     fn give_way(&mut self) {
         self.overruled.get_or_insert(self.lines.len() + 1);
     }
+}
+
+/// The lines that continue a section, and the sections after them with the blank lines that lead up to them.
+fn split_at_heading<'a, 'b>(lines: &'b [Line<'a>]) -> (&'b [Line<'a>], &'b [Line<'a>]) {
+    let Some(heading) = lines.iter().position(Line::is_heading) else { return (lines, &[]) };
+    lines.split_at(lines[..heading].iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1))
 }
 
 /// `None` if both changed it, in different ways.

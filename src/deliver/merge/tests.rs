@@ -52,6 +52,34 @@ fn an_edit_follows_a_section_that_we_moved() {
     check(base, ours, &base.replace(": x", ": y"), &ours.replace(": x", ": y"), None);
 }
 
+#[test]
+fn sections_that_repeat_each_others_lines_are_kept_apart() {
+    let thread =
+        |name: &str, beats: &str| format!("## {name}\n- Beats:\n{beats}- Count: {}\n\n", beats.lines().count());
+    let (old, new, added) = (thread("A", ""), thread("A", "  - ours\n"), thread("B", ""));
+    let [base, ours] = [&old, &new].map(|thread| format!("Intro\n{thread}# End\n"));
+    check(&base, &ours, &format!("Hello\n{old}{added}# End\n"), &format!("Hello\n{new}{added}# End\n"), None);
+    check(&base, &ours, &format!("Hello\n{added}{old}# End\n"), &format!("Hello\n{added}{new}# End\n"), None);
+    check(&base, &ours, &base.replace("## A", "## Renamed"), &ours.replace("## A", "## Renamed"), None);
+}
+
+#[test]
+fn our_lines_stay_above_a_section_that_they_appended() {
+    check("## Log\nw0\n", "## Log\nw0\nw1\n", "## Log\nw0\n\n## Notes\nx\n", "## Log\nw0\nw1\n\n## Notes\nx\n", None);
+}
+
+#[test]
+fn our_lines_follow_a_section_that_they_moved() {
+    let (log, rest) = ("## Log\nw0\n", "## Rest\n1\n2\n3\n");
+    check(
+        &[log, rest].concat(),
+        &[log, "w1\n", rest].concat(),
+        &[rest, log].concat(),
+        &[rest, log, "w1\n"].concat(),
+        None,
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() })]
 

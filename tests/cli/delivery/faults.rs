@@ -78,7 +78,7 @@ fn recovers(mode: &str, fault: Fault) {
     let undisturbed = outcomes(&world.verdict(mode, WEEKS[3]));
     assert!(
         undisturbed
-            .ends_with(&["demote/comets withdrawn", "demote/quakes updated", "demote/stars opened"].map(String::from)),
+            .ends_with(&["demote/comets withdrawn", "demote/stars opened", "demote/quakes updated"].map(String::from)),
         "{undisturbed:?}"
     );
     let (expected, steps) = (outcome(&world), world.requests().split_off(before).into_iter().filter(is_step));

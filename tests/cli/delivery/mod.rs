@@ -4,6 +4,7 @@ mod api;
 mod checkouts;
 mod demotions;
 mod faults;
+mod jobs;
 mod plain;
 mod races;
 mod standing;

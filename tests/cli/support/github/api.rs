@@ -19,6 +19,7 @@ pub fn answer(hub: &Hub, route: &str, request: &Request) -> Reply {
     let path = path.replace("/repositories/1/", &format!("/repos/{REPOSITORY}/"));
     let query: Query = url::form_urlencoded::parse(query.as_bytes()).into_owned().collect();
     let body = serde_json::from_slice(&request.body).unwrap_or(Value::Null);
+    // The description leaves out the refusals that any endpoint can give, so these are not recorded.
     if request.header("authorization") != Some(&format!("Bearer {TOKEN}")) {
         return refusal(401, "Bad credentials");
     }
