@@ -12,6 +12,7 @@ use crate::settings::delivery::DeliverySettings;
 
 /// Aeon's auto-merge skill merges a bot's pull request that lacks it.
 const LABEL: &str = "needs-review";
+const CLOSING_TAG: &str = "<!-- signal-verdict: withdrawn -->";
 
 pub struct Desk<'a> {
     pub session: &'a mut Session,
@@ -140,7 +141,7 @@ impl<'s> Desk<'s> {
         let Api::Ready(client) = &self.session.api else { return Ok(()) };
         let key = marker.key.clone();
         let body = Body { marker: Some(Marker { withdrawn: true, ..marker }), ..Body::parse(pull.body()) };
-        let closed = client.comment(pull, comment).and_then(|()| client.close(pull, &body.render()));
+        let closed = client.comment_once(pull, comment, CLOSING_TAG).and_then(|()| client.close(pull, &body.render()));
         self.session.note_pull(closed.map_err(|error| error.during(&format!("close #{}", pull.number)))?);
         self.record(&pull.head.branch, key, pull.title.clone(), PullOutcome::Withdrawn);
         Ok(())

@@ -121,15 +121,15 @@ impl Client {
         self.retrying(|| self.post(&format!("pulls/{}/requested_reviewers", pull.number), &body))
     }
 
-    /// Does nothing if the pull request has this comment already.
-    pub fn comment(&self, pull: &Pull, text: &str) -> Result<(), ApiError> {
+    /// Does nothing if the pull request has a comment with `tag` already. A later run may word it differently.
+    pub fn comment_once(&self, pull: &Pull, text: &str, tag: &str) -> Result<(), ApiError> {
         let route = format!("issues/{}/comments", pull.number);
         self.retrying(|| {
             let comments: Vec<Comment> = self.list(&format!("{route}?per_page=100"))?;
-            if comments.iter().any(|comment| comment.body.as_deref().map(str::trim) == Some(text.trim())) {
+            if comments.iter().any(|comment| comment.body.as_ref().is_some_and(|body| body.trim_end().ends_with(tag))) {
                 return Ok(());
             }
-            self.post(&route, &json!({ "body": text }))
+            self.post(&route, &json!({ "body": format!("{text}\n\n{tag}") }))
         })
     }
 

@@ -85,13 +85,13 @@ fn recovers(mode: &str, fault: Fault) {
     for (step, request) in steps.enumerate() {
         restore();
         let place = format!("{fault:?} at step {step}, {} {}", request.method, request.url);
-        println!("{place}");
         let (checkout, sent) = (world.checkout(), world.notifications());
         let succeeded = run_with_fault(&world, world.verdict_in(&checkout, mode, WEEKS[3]), fault, step);
         if fault == Fault::LostReply {
             assert!(succeeded, "{place}");
         } else {
-            Run::of(&mut world.verdict_in(&checkout, mode, WEEKS[3])).ok();
+            let next = Run::of(&mut world.verdict_in(&checkout, mode, WEEKS[3]));
+            assert_eq!(next.code, Some(0), "{place}: {}", next.stderr);
         }
         assert_eq!(outcome(&world), expected, "{place}");
         assert_eq!(checkout.git(&["status", "--porcelain"]), "", "{place}");
