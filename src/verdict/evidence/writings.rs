@@ -12,7 +12,7 @@ use crate::repo::{RepoPath, Snapshot};
 use crate::settings::Limit;
 use crate::text::split_lines;
 
-const CHAIN_FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
+pub const CHAIN_FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
 const RUNS_FILE: &str = "memory/cron-state.json";
 /// A chain output gives its date in a title, if at all. A later date in it is about something else.
 const TITLE_LINES: usize = 2;

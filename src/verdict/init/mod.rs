@@ -1,5 +1,23 @@
 //! Setting up with no questions: which skills are trackers, which articles are essays, and the files that say so.
 
+mod cues;
+mod english;
+mod essays;
+mod job;
+mod keywords;
+mod look;
+mod material;
+mod outlook;
+mod plan;
+pub mod render;
+mod roles;
+mod settings_file;
+mod terms;
+mod workflow;
+mod yaml_key;
+
+pub use self::job::Init;
+use self::plan::Plan;
 use super::ledger::Ledger;
 use crate::date::Date;
 use crate::problem::Problems;
@@ -14,10 +32,10 @@ pub struct Suggestion {
 
 /// What `init` would set up. Nothing is written.
 pub fn suggest(
-    _snapshot: &Snapshot,
+    snapshot: &Snapshot,
     settings: &Settings,
-    _today: Date,
-    _problems: &mut Problems,
+    today: Date,
+    problems: &mut Problems,
 ) -> anyhow::Result<Suggestion> {
-    Ok(Suggestion { ledger: Ledger::default(), settings: settings.clone() })
+    Ok(Plan::make(snapshot, settings, today, problems)?.suggestion)
 }

@@ -2,13 +2,16 @@
 
 mod cells;
 mod demotion_queue;
+mod enrolment;
 mod keywords;
+mod stanzas;
 mod table;
 mod weekly_log;
 
 use std::collections::BTreeMap;
 
 use self::demotion_queue::DemotionQueue;
+pub use self::enrolment::Enrolment;
 use self::keywords::KeywordMap;
 use self::table::Table;
 use self::weekly_log::WeeklyLog;

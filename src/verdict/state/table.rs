@@ -1,5 +1,7 @@
 //! The table of trackers under review.
 
+pub(super) mod additions;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
