@@ -38,6 +38,10 @@ impl Earlier {
         })
     }
 
+    pub fn had(&self, outcome: Outcome) -> bool {
+        self.0.iter().any(|bullet| bullet == OK) == (outcome == Outcome::Ok)
+    }
+
     fn value(&self, label: &str) -> Option<&str> {
         self.0.iter().find_map(|bullet| bullet.strip_prefix(label)).map(str::trim).filter(|value| *value != "none")
     }

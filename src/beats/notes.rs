@@ -76,8 +76,8 @@ impl<'a> Page<'a> {
         let (mut lines, mut open) = (Vec::<Line<'a>>::new(), Vec::<usize>::new());
         for line in prose_lines(text) {
             let (body, marks) = (line.trim_start(), line.bytes().take_while(|byte| *byte == b'#').count());
-            let bullet = ["- ", "* ", "+ "].iter().find_map(|bullet| body.strip_prefix(bullet));
-            let (depth, source) = match line[marks..].strip_prefix(' ') {
+            let bullet = body.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(char::is_whitespace));
+            let (depth, source) = match line[marks..].strip_prefix(char::is_whitespace) {
                 Some(title) if (1..=6).contains(&marks) => (marks, title),
                 _ => (BODY + line.len() - body.len() + usize::from(bullet.is_some()), bullet.unwrap_or(body)),
             };
@@ -99,7 +99,12 @@ impl<'a> Page<'a> {
         if !lower.contains("beat") && !lower.contains("parallel thread") {
             return None;
         }
-        let text = plain_text(line.source);
+        // The end of a bold name sets it off from the count as well as a dash does.
+        let bold = line.source.strip_prefix("**").and_then(|rest| rest.split_once("** "));
+        let text = match bold.filter(|(name, rest)| !name.ends_with(':') && rest.starts_with(char::is_numeric)) {
+            Some((name, rest)) => plain_text(&format!("{name} — {rest}")),
+            None => plain_text(line.source),
+        };
         let count = Count::find(&text, self.is_memory)?;
         let (name, owner) = match count.name(line.source) {
             Some(name) => (name, at),
@@ -112,7 +117,7 @@ impl<'a> Page<'a> {
             beats = self.inline_beats(count.after);
         }
         let is_vouched = !beats.is_empty() || self.is_under_signals(at);
-        let needs_proof = count.is_of_threads || owner != at || !name.contains(' ');
+        let needs_proof = count.is_doubtful || owner != at || !name.contains(' ');
         (is_vouched || !needs_proof).then_some(Note { name, beats })
     }
 
@@ -186,7 +191,8 @@ pub fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
 struct Count<'a> {
     before: &'a str,
     after: &'a str,
-    is_of_threads: bool,
+    /// Whether the line can be read in another way, so that it needs dated beats or a heading to vouch for it.
+    is_doubtful: bool,
 }
 
 impl<'a> Count<'a> {
@@ -195,8 +201,8 @@ impl<'a> Count<'a> {
             let n = "(?:[2-9]|[1-9][0-9]|two|three|four|five|six|seven|eight|nine|ten)";
             pattern(&format!(
                 r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|is\ on) )\ *
-                (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | beat\ \#?{n}
-                  | (?:2nd|3rd|[4-9]th|second|third|fourth|fifth)\ beat | (?<threads>{n}\ parallel\ threads) )
+                (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | (?<ordinal>beat\ \#?{n})
+                  | (?:2nd|3rd|[4-9]th|second|third|fourth|fifth)\ beat | {n}-beat\ story(?:line)? | (?<threads>{n}\ parallel\ threads) )
                 (?<after> \ *(?:$|[—–:;,()|→\]/!]|\.(?:\ |$)|-\ )
                   | \ (?:so\ far|now|today|already|since|this\ (?:week|month)|in\ (?:[0-9a-z]+\ )(?:days?|weeks?)|and\ counting|on|for|about)(?-u:\b) )"
             ))
@@ -204,15 +210,16 @@ impl<'a> Count<'a> {
         static OTHER_SENSE: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
                 r"(?xi-u) \b(?: heartbeats?|bpm|tempo|drums?|paragraphs?|outline|drafted|hook|formatter|[0-9]+[\ -](?:tweets?|posts?)
-                | (?:tweet|x)\ thread|workers?|cpus?|cores?|gunicorn|misses|eps|estimates|expectations|consensus )\b",
+                | (?:tweet|x)\ thread|earnings|miss(?:es)?|eps|estimates|expectations|consensus )\b",
             )
         });
         let found = COUNT.captures(text).filter(|found| threads_too || found.name("threads").is_none())?;
         let (before, after) = (&text[..found.get(0)?.start()], &text[found.name("after")?.start()..]);
         // What the beats themselves say is free, so only the words next to the count are held against it.
         let near = after.split([':', '(', '—']).next().unwrap_or(after);
-        let count = Self { before, after, is_of_threads: found.name("threads").is_some() };
-        (!OTHER_SENSE.is_match(before) && !OTHER_SENSE.is_match(near)).then_some(count)
+        let may_be_verb = found.name("ordinal").is_some() && !found[0].contains("at beat") && !found[0].contains('#');
+        let has_other_sense = OTHER_SENSE.is_match(before) || OTHER_SENSE.is_match(near);
+        Some(Self { before, after, is_doubtful: may_be_verb || has_other_sense || found.name("threads").is_some() })
     }
 
     fn stands_alone(&self) -> bool {
@@ -277,6 +284,8 @@ mod tests {
         for (note, expected) in [
             ("- **Skerry ferry strike** — 2 beats\n  - 2026-05-08: Union — walks out", "Skerry ferry strike 05-08"),
             ("- Skerry ferry strike: beat count: 3", "Skerry ferry strike"),
+            ("-\u{a0}**Dock workers strike** 2 beats", "Dock workers strike"),
+            ("## Content signals\n- Acme earnings fraud — 2 beats", "Acme earnings fraud"),
             ("- The Skerry ferry strike thread now has three beats.", "Skerry ferry strike"),
             ("- **Content signal:** Skerry ferry strike (2 beats so far)", "Skerry ferry strike"),
             ("- Thread \"Skerry ferry strike\" is at beat 2", "Skerry ferry strike"),
@@ -296,6 +305,7 @@ mod tests {
             "- Acme Q2 beats expectations",
             "- Benchmarks: Llama 3 beats Falcon",
             "- Final score: 3 beats 2",
+            "- Falcon model: beat 3 on accuracy",
             "- Acme earnings: 3 beats, 2 misses",
             "- Resting pulse: 60 beats per minute",
             "- Launch thread: 5 tweets, 3 beats",

@@ -176,8 +176,10 @@ fn changes(
 ) -> anyhow::Result<ChangeSet> {
     let threads: Vec<Thread> = findings.threads.iter().map(|report| report.thread.clone()).collect();
     let document = file.with_threads(&threads, given.today)?;
-    let is_repeat = earlier.is_some() && file.holds(&document);
-    let has_news = findings.threads.iter().any(|report| report.injected || report.new_beats > 0);
+    let is_repeat = earlier.is_some_and(|earlier| earlier.had(findings.outcome)) && file.holds(&document);
+    let became_ready = |(old, new): (&Thread, &Thread)| new.status == Status::ArticleReady && old.status != new.status;
+    let has_news = findings.threads.iter().any(|report| report.injected || report.new_beats > 0)
+        || file.threads.iter().zip(&threads).any(became_ready);
     // With nothing to track, a new date at the top would be the whole diff.
     let is_untouched = findings.outcome == Outcome::Skip && given.snapshot.exists(document.path());
     Ok(ChangeSet {

@@ -49,7 +49,9 @@ pub struct ThreadBlock {
 
 impl Layout {
     pub fn of(document: &Document, limits: &Limits, problems: &mut Problems) -> Result<Self, Problem> {
-        let (outline, text) = (Outline::parse(document, limits)?, document.text());
+        // Word processors put a no-break space after a heading's marks. Two spaces have its length in bytes.
+        let text = document.text();
+        let outline = Outline::parse(&document.with_text(text.replace("#\u{a0}", "#  ")), limits)?;
         if let Some(block) = outline.blocks.iter().find(|block| is_unclosed(block, text)) {
             let cause = "this code block or comment is never closed, so it hides the rest of the file";
             return Err(Problem::error(cause, "close it").at(PATH, block.line));

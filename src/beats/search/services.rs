@@ -160,8 +160,8 @@ fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&
     }
 }
 
-/// GDELT refuses a whole query for a word under three letters, or one with punctuation outside quotes.
-/// It also matches translations, whose titles could not be judged.
+/// GDELT refuses a whole query for a word under three letters, punctuation outside quotes or `OR` outside
+/// parentheses. It also matches translations, whose titles could not be judged.
 fn gdelt_query(query: &str) -> String {
     let quoted = |word: &str| match word {
         _ if word.contains([':', '(', ')']) || word == "OR" => Some(word.to_owned()),
@@ -174,10 +174,24 @@ fn gdelt_query(query: &str) -> String {
         _ => vec![format!("\"{part}\"")],
     });
     let language = (query.is_ascii() && !query.contains("sourcelang:")).then(|| "sourcelang:english".to_owned());
-    parts.chain(language).collect::<Vec<_>>().join(" ")
+    let parts: Vec<String> = parts.chain(language).collect();
+    let groups = parts.chunk_by(|a, b| a == "OR" || b == "OR").map(|group| match group.join(" ") {
+        either if group.len() > 1 && !query.contains('(') => format!("({either})"),
+        words => words,
+    });
+    groups.collect::<Vec<_>>().join(" ")
 }
 
 /// `%20` is a space in a path as well as in a query, which `+` is not.
 fn encode(text: &str) -> String {
     url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn writes_a_query_that_gdelt_accepts() {
+        let query = super::gdelt_query(r#"AI e-ferry "Port Ellen" OR Oban -recipe"#);
+        assert_eq!(query, r#""e-ferry" ("Port Ellen" OR Oban) -recipe sourcelang:english"#);
+    }
 }

@@ -66,6 +66,7 @@ fn other_spellings_read_the_same() {
         (":**", "**:"),
         ("**", ""),
         ("### Sk", "## Sk"),
+        (" ", "\u{a0}"),
         ("### Sk", "##### Sk"),
         ("## Active Threads\n", ""),
         ("- **Beats:**", "#### Beats"),
