@@ -81,14 +81,16 @@ pub fn is_commentary(title: &str, link: Option<&str>) -> bool {
     FORMULA.is_match(title) || link.is_some_and(in_section)
 }
 
-/// A guess at what may happen.
+/// An outlet's own guess at what may happen. That someone says so is news.
 pub fn is_speculation(title: &str) -> bool {
     static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i-u)\b(?:could|might|may (?:be|have|face|not|soon)|(?:expected|likely|poised) to|looms?|brac(?:es?|ing) for)\b",
         )
     });
-    HEDGE.is_match(title)
+    static SPEAKER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)\b(?:says?|said|sees|warns?|finds?|tells?|admits?)\b"));
+    HEDGE.is_match(title) && !SPEAKER.is_match(title)
 }
 
 /// About what someone means to do. That is news, but not yet the deed.
@@ -117,6 +119,12 @@ mod tests {
         ));
         assert!(!same("Skerry Ferries strike begins", "Skerry Ferries strike ends"));
         assert!(!same("Skerry Ferries strike strands 40 trucks", "Skerry Ferries strike strands 900 pupils"));
+    }
+
+    #[test]
+    fn a_guess_is_news_only_if_someone_makes_it() {
+        assert!(is_speculation("Ferry strike could last all winter"));
+        assert!(!is_speculation("Ferry strike could last all winter, union warns"));
     }
 
     #[test]

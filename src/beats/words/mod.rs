@@ -38,12 +38,23 @@ impl Role {
 #[derive(Debug, Clone)]
 pub struct Term {
     key: String,
+    /// The first four bytes of the key.
+    head: u32,
     pub role: Role,
 }
 
 impl Term {
+    fn new(key: &str, role: Role) -> Self {
+        let head = key.bytes().take(4).fold(0, |head, byte| head << 8 | u32::from(byte));
+        Self { key: key.to_owned(), head, role }
+    }
+
     /// Stemming leaves `Syria` and `Syrian` apart, so a long common beginning also matches.
     pub fn matches(&self, other: &Self) -> bool {
+        // Nearly every pair differs at once, and this runs for each pair of words in each pair of headlines.
+        if self.head != other.head {
+            return false;
+        }
         let common = self.key.bytes().zip(other.key.bytes()).take_while(|(a, b)| a == b).count();
         let shorter = self.key.len().min(other.key.len());
         let is_word = self.key.starts_with(|c: char| c.is_ascii_alphabetic());
@@ -112,7 +123,7 @@ fn term_for(word: &str, stem: &str) -> Term {
             [_] => Role::Ignored,
             _ => Role::Plain,
         };
-        Term { key: stem.to_owned(), role }
+        Term::new(stem, role)
     })
 }
 
@@ -169,7 +180,7 @@ static LEXICON: LazyLock<FxHashMap<String, Term>> = LazyLock::new(|| {
                 };
                 let entries: Vec<String> = line.split_whitespace().map(entry).collect();
                 for word in &entries {
-                    lexicon.entry(word.clone()).or_insert_with(|| Term { key: entries[0].clone(), role });
+                    lexicon.entry(word.clone()).or_insert_with(|| Term::new(&entries[0], role));
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The beat tracker. Every repository here names its providers, so that no test reaches a real one.
 
 mod commands;
+mod delivery;
 mod file;
 mod judging;
 mod providers;
