@@ -81,7 +81,7 @@ pub fn is_commentary(title: &str, link: Option<&str>) -> bool {
     FORMULA.is_match(title) || link.is_some_and(in_section)
 }
 
-/// An outlet's own guess at what may happen. That someone says so is news.
+/// An outlet's own guess at what may happen. That someone says so is news, unless it is an unnamed source.
 pub fn is_speculation(title: &str) -> bool {
     static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -90,7 +90,7 @@ pub fn is_speculation(title: &str) -> bool {
     });
     static SPEAKER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i-u)\b(?:says?|said|sees|warns?|finds?|tells?|admits?)\b"));
-    HEDGE.is_match(title) && !SPEAKER.is_match(title)
+    HEDGE.is_match(title) && (!SPEAKER.is_match(title) || title.to_lowercase().contains("source"))
 }
 
 /// About what someone means to do. That is news, but not yet the deed.
