@@ -82,9 +82,13 @@ impl Tally {
             return;
         }
         // A link on a line of its own belongs to the line above.
-        let is_alone = !line.replace(link, "").contains(char::is_alphabetic) && !above.starts_with('#');
+        let is_alone = !line.replace(link, "").contains(char::is_alphabetic) && !is_heading(above);
         let text = plain_text(without_label(if is_alone && above.len() <= LONGEST_LINE { above } else { line }));
-        let text = text.split(' ').filter(|word| !word.contains("://")).collect::<Vec<_>>().join(" ");
+        let text = text
+            .split(' ')
+            .filter(|word| !word.contains("://") && !word.contains(".com/"))
+            .collect::<Vec<_>>()
+            .join(" ");
         let excerpt = shorten(text.trim_matches([' ', '—', '-', ':']), 100);
         for name in names_in(&text) {
             let mention = || Mention { date, log: log.clone(), link: link.to_owned(), excerpt: excerpt.clone() };
@@ -110,6 +114,10 @@ fn is_news(link: &str) -> bool {
         .iter()
         .any(|part| link.contains(part));
     !is_record && host.contains('.') && !host.starts_with("api.")
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('#') || line.trim_end_matches(['*', ' ']).ends_with(':')
 }
 
 /// Drops a bullet, and a label such as `**Source:**`, which recurs because the skill does.

@@ -54,6 +54,7 @@ fn suggests_what_recurs_with_new_links() {
             "## Digest\n- [{headline}](https://news.example/oban/{day})\n\
              - Skerry Ferries strike goes on https://news.example/skerry/{day}\n\
              - Tide Tables, the same page as ever: https://tides.example/\n\
+             - Further Reading:\n  https://blog.example/{day}\n\
              - Merged Dark Mode https://github.com/o/r/pull/{day}\n"
         );
         repo.write(&format!("memory/logs/2026-05-{day:02}.md"), log);
