@@ -50,8 +50,8 @@ const VOCABULARY: [(Work, &[&str]); 5] = [
     ]),
     (Work::Acts, &[
         "announce", "build", "builder", "clone", "create", "deploy", "disclose", "dispatch", "distribute", "execute",
-        "fix", "install", "merge", "pay", "provision", "publish", "render", "reply", "schedule", "send", "submit",
-        "sync", "syndicate", "vote",
+        "fix", "install", "merge", "pay", "provision", "publish", "render", "reply", "reward", "schedule",
+        "send", "submit", "sync", "syndicate", "vote",
     ]),
 ];
 
@@ -90,7 +90,7 @@ pub fn known(word: &str) -> Option<(Work, &'static str)> {
 
 fn work_of_tag(tag: &str) -> Option<Work> {
     match tag {
-        "news" | "research" | "data" | "monitoring" | "tracker" => Some(Work::Gathers),
+        "news" | "research" | "community" | "growth" | "data" | "monitoring" | "tracker" => Some(Work::Gathers),
         "content" | "writing" => Some(Work::Writes),
         "meta" | "ops" => Some(Work::Maintains),
         "build" => Some(Work::Acts),

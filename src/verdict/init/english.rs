@@ -8,12 +8,12 @@ use crate::verdict::evidence::language::{Id, word_id};
 
 /// What any skill's log says about the run itself.
 const RUN_WORDS: &str = "\
-    across against ago already api article cache cached change char check checked context count cron curl current \
-    daily data date day dedup default delta dropped empty endpoint error exit failed fallback fetched file first \
-    found hour json key last latest log logged memory mode month monthly new next none note notification notify \
-    output per prefetch prior query recent repo repository result run sandbox sent since skill skip skipped snapshot \
-    source state status summary today total tracked url utc var verdict via vol watched webfetch websearch week \
-    weekly window yes yest yesterday";
+    across against ago already api article based cache cached change char check checked context count cron curl \
+    current daily data date day dedup default delta dropped empty endpoint error exit failed fallback fetched file \
+    first found hour json key last latest log logged memory mode month monthly new next none note notification \
+    notify output per prefetch prior query recent repo repository result run sandbox sent since skill skip skipped \
+    snapshot source state status summary today total tracked url using utc var verdict via vol watched webfetch \
+    websearch week weekly window yes yest yesterday";
 
 /// Words with so many uses that one alone says little about a sentence's topic.
 const EVERYDAY_WORDS: &str = "\

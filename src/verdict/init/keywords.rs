@@ -14,6 +14,7 @@ use super::english::{is_about_the_run, is_everyday, is_no_noun};
 use super::material::Material;
 use super::terms::{Term, Terms};
 use crate::fleet::SkillName;
+use crate::text::slug;
 use crate::verdict::evidence::language::{Id, word_id};
 
 const MOST: usize = 5;
@@ -61,6 +62,7 @@ struct Claims<'a> {
 enum Claim {
     /// With the term's share of the tracker's words.
     Used(f64),
+    /// With the number of times that it stands beside a figure, as such a share.
     Described(f64),
     Named,
 }
@@ -155,7 +157,7 @@ impl<'a> Lexicon<'a> {
 
     /// An everyday word serves only if it is what the tracker says that it counts.
     fn is_topic(&self, id: Id, term: &Term, is_described: bool) -> bool {
-        if !term.is_noun() {
+        if !term.is_noun() || term.is_pair() && self.material.fleet.skills.named(&slug(&term.spelling)).is_some() {
             return false;
         }
         let is_plain = !term.is_pair() && !term.spelling.starts_with('$') && is_everyday(term.words[0]);
@@ -207,7 +209,8 @@ fn claims_of(name: &SkillName, own: Option<&Terms>, described: &Terms) -> Vec<(I
         let claim = match described.count(id) {
             0 => (share >= LEAST_SHARE_OF_OUTPUTS && term.texts >= FEWEST_OUTPUTS && rate >= LEAST_RATE)
                 .then_some(Claim::Used(rate)),
-            _ => (share >= LEAST_SHARE_OF_OUTPUTS / 2.0).then_some(Claim::Described(rate)),
+            _ => (share >= LEAST_SHARE_OF_OUTPUTS / 2.0)
+                .then_some(Claim::Described(term.measured as f64 / own.words as f64)),
         };
         Some((id, claim.filter(|_| !repeats_name(term, name, &topic))?))
     };

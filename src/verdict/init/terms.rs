@@ -30,7 +30,7 @@ pub struct Term {
     /// How many terms had been seen before it.
     pub order: usize,
     /// How often it stands beside a figure, as in `412 berths` or `Berths: 412`.
-    measured: usize,
+    pub measured: usize,
     last_text: usize,
 }
 
