@@ -137,7 +137,9 @@ fn find(said: &str, quote: &str) -> Option<usize> {
         };
         joins(&mut text[..at].chars().rev()) && joins(&mut text[at..].chars())
     };
-    let (at, _) = text.match_indices(quote).find(|(at, _)| !splits_word(*at) && !splits_word(at + quote.len()))?;
+    let (at, _) = text
+        .match_indices(quote)
+        .find(|(at, _)| !quote.is_empty() && !splits_word(*at) && !splits_word(at + quote.len()))?;
     let words_before = text[..at].matches(' ').count();
     Some(said.split(' ').take(words_before).map(|word| word.len() + 1).sum())
 }

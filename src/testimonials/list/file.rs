@@ -1,5 +1,7 @@
 //! A list as JSON Lines, as a JSON array, or as a spreadsheet's CSV.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -7,7 +9,7 @@ use super::row::{Rows, is_text_column};
 use crate::problem::Problem;
 use crate::settings::{self, testimonials::Columns};
 use crate::testimonials::quote::Place;
-use crate::text::{Lines, split_lines};
+use crate::text::{Lines, pattern, split_lines};
 
 /// A title or notes may stand above the header, in no more rows than this.
 const PREAMBLE: usize = 20;
@@ -22,8 +24,9 @@ pub fn is_list(name: &str) -> bool {
 }
 
 pub fn parse(name: &str, text: &str, columns: &Columns) -> Result<Rows, Problem> {
-    let (mut rows, lines) = (Rows::of(name), Lines::of(text));
     let is_json = !has_extension(name, &["csv", "tsv"]) && (is_list(name) || text.trim_start().starts_with(['{', '[']));
+    let text = &*if is_json { text.into() } else { without_padding(text) };
+    let (mut rows, lines) = (Rows::of(name), Lines::of(text));
     let records = if is_json || text.trim().is_empty() { json(text) } else { table(name, text, columns)? };
     for (offset, record) in records {
         rows.admit(Place::new(name, lines.number_at(offset)), record, columns);
@@ -55,6 +58,12 @@ fn json(text: &str) -> Records {
                 .collect()
         }
     }
+}
+
+/// In a table typed as `name, "text"`, the space would hide the quotation mark from the parser.
+fn without_padding(text: &str) -> Cow<'_, str> {
+    let is_padded = split_lines(text).next().is_some_and(|(_, header)| header.contains(", ") || header.contains("; "));
+    if is_padded { pattern(r#"([,;]) +("[^",;\r\n])"#).replace_all(text, "$1$2") } else { text.into() }
 }
 
 /// The rows that are not blank, each with its offset and its source.

@@ -10,6 +10,25 @@ use super::words::Word;
 /// How many words away a figure's subject, or its other half, may stand.
 const REACH: usize = 14;
 
+const MOTION: [&str; 16] = [
+    "went",
+    "gone",
+    "go",
+    "goes",
+    "going",
+    "got",
+    "took",
+    "taken",
+    "brought",
+    "came",
+    "turned",
+    "scaled",
+    "shortened",
+    "moved",
+    "pushed",
+    "changed",
+];
+
 pub struct Comparison {
     pub old: Amount,
     pub new: Amount,
@@ -39,12 +58,28 @@ pub fn find(words: &[Word<'_>], times: &[When], amounts: &[Amount]) -> Vec<Compa
             });
             if let Some((second, old, new, rises)) = pairs.min_by_key(|(_, old, new, _)| !same_kind(*old, *new)) {
                 (used[first], used[second]) = (true, true);
-                let welcome = more_is_better(words, old, new).map(|better| better == rises).or(rises.then_some(true));
+                // More of something that is not known to be bad is taken to be good.
+                let grows = rises
+                    && (old.unit != Unit::Bare
+                        || new.value > 31.0
+                        || counts_things(words, old)
+                        || counts_things(words, new));
+                let welcome = more_is_better(words, old, new).map(|better| better == rises).or(grows.then_some(true));
                 found.push(Comparison { old, new, welcome });
             }
         }
     }
     found
+}
+
+/// Whether a bare figure counts something of its own: "two clerks", but not "two".
+fn counts_things(words: &[Word<'_>], amount: Amount) -> bool {
+    let next = words.get(amount.last + 1).filter(|next| next.clause == words[amount.last].clause);
+    amount.unit == Unit::Bare && next.is_some_and(|next| !next.is_any(&[Cue::Function, Cue::After, Cue::Before]))
+}
+
+fn comparable(words: &[Word<'_>], a: Amount, b: Amount) -> bool {
+    same_kind(a, b) || !counts_things(words, a) && !counts_things(words, b)
 }
 
 fn same_kind(a: Amount, b: Amount) -> bool {
@@ -65,11 +100,28 @@ fn joined(words: &[Word<'_>], a: Amount, b: Amount) -> Option<(Amount, Amount)> 
             .find(|word| !word.among(&hedges))
             .is_some_and(|word| word.among(keys))
     };
-    if words[a.first].sentence != words[b.first].sentence || b.first - a.last > REACH {
+    if b.first - a.last > REACH || !comparable(words, a, b) {
         return None;
     }
-    let moved = words[a.first.saturating_sub(4)..b.first].iter().any(|word| word.key == "from" || word.is(Cue::Down));
-    if led_by(b, &["to"]) && moved || led_by(a, &["instead of"]) || led_by(b, &["into", "became"]) {
+    let between = &words[a.last + 1..b.first];
+    let moves_to =
+        between.windows(2).any(|pair| pair[0].is_any(&[Cue::Up, Cue::Down]) && pair[1].among(&["to", "that", "it"]));
+    if led_by(b, &["to"]) && moves_to && !between.iter().any(|word| word.key == "from") {
+        return Some((a, b));
+    }
+    if words[a.first].sentence != words[b.first].sentence {
+        return None;
+    }
+    // Without a verb of change, "from 9 to 5" is a range.
+    let lead_in =
+        || words[..a.first].iter().rev().take(REACH).take_while(|word| word.sentence == words[a.first].sentence);
+    let changes = |word: &Word<'_>| word.is_any(&[Cue::Up, Cue::Down, Cue::Gain]) || word.among(&MOTION);
+    let is_change = lead_in().any(changes) || lead_in().count() <= 1;
+    let from_to = led_by(b, &["to"])
+        && is_change
+        && !between.iter().any(|word| word.key == "from")
+        && lead_in().take(5).any(|word| word.key == "from" || word.is(Cue::Down));
+    if from_to || led_by(a, &["instead of"]) || led_by(b, &["into", "became"]) {
         return Some((a, b));
     }
     let starts_own_pair = words[b.last..].iter().take(5).any(|word| word.key == "to");
@@ -82,21 +134,39 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
         words[..amount.first].iter().rev().take(6).take_while(move |word| word.clause == words[amount.first].clause)
     };
     let is_present = |amount| leads_in(amount).any(|word| word.is(Cue::Present));
-    // A bare figure takes the other's unit only if it counts nothing of its own: "two", but not "two clerks".
-    let counts_other = |amount: Amount| {
-        let next = words.get(amount.last + 1).filter(|next| next.clause == words[amount.last].clause);
-        amount.unit == Unit::Bare && next.is_some_and(|next| !next.is_any(&[Cue::Function, Cue::After, Cue::Before]))
-    };
-    if !same_kind(a, b) && (counts_other(a) || counts_other(b)) {
+    // "Three a week" is a rate, and not three of what came before.
+    let is_rate = words.get(b.last + 1).is_some_and(|next| next.among(&["a", "an", "per"]));
+    let borrows_unit = !same_kind(a, b)
+        && (a.unit == Unit::Bare || is_rate && matches!(a.unit, Unit::Time(_)) && words[a.first].number.is_none());
+    let nouns = |amount: Amount| words[amount.last + 1..].iter().take(2).filter(|word| !word.is(Cue::Function));
+    let is_same_noun =
+        nouns(a).any(|old| nouns(b).any(|new| old.stem == new.stem || old.key == "people" && new.key == "person"));
+    let counts_other = counts_things(words, a)
+        && counts_things(words, b)
+        && !is_same_noun
+        && !(is_effort(words, a) && is_effort(words, b));
+    if borrows_unit || counts_other || !comparable(words, a, b) {
         return None;
     }
+    let verb = |amount| {
+        leads_in(amount).next().filter(|word| word.is_any(&[Cue::Wanted, Cue::Unwanted])).map(|word| &word.key)
+    };
     match (times[a.first], times[b.first]) {
         (When::Before | When::Unsaid, When::After) => Some((a, b)),
         (When::Before, When::Unsaid) => Some((a, b)),
         (When::After | When::Unsaid, When::Before) => Some((b, a)),
-        (When::Unsaid, When::Unsaid) if is_present(b) && !is_present(a) && same_kind(a, b) => leads_in(a)
-            .any(|word| word.among(&["took", "was", "were", "spent", "cost", "paid", "had"]))
-            .then_some((a, b)),
+        (When::Unsaid, When::Unsaid)
+            if words[a.first].sentence != words[b.first].sentence && verb(a).is_some() && verb(a) == verb(b) =>
+        {
+            Some((a, b))
+        }
+        (When::Unsaid, When::Unsaid)
+            if !is_present(a) && (is_present(b) || same_kind(a, b) && leads_in(b).any(|word| word.key == "it")) =>
+        {
+            leads_in(a)
+                .any(|word| word.among(&["took", "was", "were", "spent", "cost", "paid", "had"]))
+                .then_some((a, b))
+        }
         _ => None,
     }
 }
@@ -112,29 +182,59 @@ fn more_is_better(words: &[Word<'_>], old: Amount, new: Amount) -> Option<bool> 
                 .any(|word| longer_is_better.contains(&word.stem.as_str()) || word.among(&["lasts", "lasted"])),
         );
     }
+    if is_effort(words, old) && is_effort(words, new) {
+        return Some(false);
+    }
     subject(words, first.first..first.last + 1).or_else(|| subject(words, new.first..new.last + 1))
+}
+
+/// "It took us six emails" counts an effort, whatever its unit.
+fn is_effort(words: &[Word<'_>], amount: Amount) -> bool {
+    let leading = words[..amount.first].iter().rev().take(3);
+    amount.unit == Unit::Bare && leading.into_iter().any(|word| word.among(&["took", "takes"]))
+}
+
+/// To be "stuck at 6%" says nothing against what is counted.
+fn is_unwanted(word: &Word<'_>) -> bool {
+    word.is_any(&[Cue::Unwanted, Cue::Trouble]) && word.key != "stuck"
 }
 
 /// Whether the thing that is counted or moved at `place` is one that people want more of.
 pub fn subject(words: &[Word<'_>], place: Range<usize>) -> Option<bool> {
-    let wanted = |word: &Word<'_>| match word.is_any(&[Cue::Unwanted, Cue::Trouble]) {
+    let wanted = |word: &Word<'_>| match is_unwanted(word) {
         true => Some(false),
         false => word.is(Cue::Wanted).then_some(true),
     };
     let here = &words[place.start];
-    let earlier = || words[..place.start].iter().rev().take(REACH).take_while(|word| word.sentence == here.sentence);
-    let later = words[place.end..]
-        .iter()
-        .take(4)
-        .take_while(|word| word.clause == here.clause && !word.among(&["in", "since", "after", "for", "with"]));
+    let leading =
+        words[..place.start].iter().rev().take(REACH).take_while(|word| !word.among(&["since", "because", "when"]));
+    let has_own_subject =
+        leading.clone().take_while(|word| word.clause == here.clause).any(|word| word.among(&["our", "my"]));
+    let earlier = || {
+        leading.clone().take_while(|word| {
+            if has_own_subject { word.clause == here.clause } else { word.sentence == here.sentence }
+        })
+    };
+    let later = words[place.end..].iter().take(4).take_while(|word| {
+        word.clause == here.clause
+            && !word.among(&["since", "after", "for", "with"])
+            && (word.key != "in" || here.number.is_some())
+    });
     let close: Vec<_> = earlier().take_while(|word| word.clause == here.clause).take(5).collect();
     // "Lost orders" and "customer complaints" are unwanted, though orders and customers are not.
-    if close.iter().take(3).any(|word| word.is(Cue::Trouble)) {
+    if close.iter().take(3).any(|word| word.is(Cue::Trouble) && is_unwanted(word)) {
         return Some(false);
     }
     let noun = |word: &&Word<'_>| !word.among(&["took", "take", "takes", "taking"]);
     later.filter_map(wanted).min().or_else(|| {
         let at = earlier().position(|word| noun(&word) && wanted(word).is_some())?;
-        earlier().skip(at).take(2).filter(noun).filter_map(wanted).min()
+        // In "our error rate on orders", the errors are what is counted.
+        earlier()
+            .skip(at)
+            .take(4)
+            .take_while(|word| !word.is_any(&[Cue::Up, Cue::Down]) && word.key != "and")
+            .filter(noun)
+            .filter_map(wanted)
+            .min()
     })
 }

@@ -7,6 +7,7 @@ mod lexicon;
 mod mark;
 mod number;
 mod outcome;
+mod signals;
 mod specificity;
 mod speech;
 mod stuffing;
@@ -130,13 +131,16 @@ pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
     }
     if kind == Kind::Generic {
         let praise = said.iter().filter(|word| word.is_any(&[Cue::Buzz, Cue::Praise]));
-        impact.note("it could be said of anyone", praise.map(|word| word.typed));
+        impact.note("these could be said of anyone", praise.map(|word| word.typed));
     }
     if said.iter().filter(|word| word.is(Cue::Buzz)).count() >= 2 && kind != Kind::Testimonial {
         specificity.cap(2, "mostly stock phrases", []);
     }
     if speaker::is_unknown(speaker) {
         clarity.shift(-1, "the speaker is Unknown", []);
+    }
+    if clarity.notes.is_empty() {
+        clarity.note("reads as it stands", []);
     }
     let evidence = outcome.benefits().count() + usize::from(outcome.contrasts);
     Ok(Reading { score: total(kind, [specificity, authenticity, impact, clarity]), kind, evidence })

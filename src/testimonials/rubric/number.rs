@@ -97,7 +97,9 @@ pub fn amounts(words: &[Word<'_>]) -> Vec<Amount> {
             at - last.last <= 2 && words[last.last].clause == words[at].clause && !words[at - 1].is(Cue::Function)
         });
         // In "ten hours a week", the week is a rate.
-        let amount = figure(words, at).or_else(|| worded_time(words, at).filter(|_| !follows_amount));
+        let amount = figure(words, at)
+            .or_else(|| worded_share(words, at))
+            .or_else(|| worded_time(words, at).filter(|_| !follows_amount));
         at = amount.map_or(at, |amount| amount.last) + 1;
         found.extend(amount.map(|amount| Amount { dates: dates(words, amount), ..amount }));
     }
@@ -114,7 +116,9 @@ fn figure(words: &[Word<'_>], first: usize) -> Option<Amount> {
         (value, last) = (if part >= 100.0 { value * part } else { value + part }, last + 1);
     }
     let suffix = if word.key.starts_with(char::is_numeric) { split_suffix(&word.key).1 } else { "" };
-    if ["am", "pm", "st", "nd", "rd", "th"].contains(&suffix)
+    let is_ordinal = first > 0 && words[first - 1].among(&["day", "week", "version"]);
+    if is_ordinal && words[first - 1].clause == word.clause
+        || ["am", "pm", "st", "nd", "rd", "th"].contains(&suffix)
         || next(last).is_some_and(|next| next.among(&["am", "pm", "oclock"]))
     {
         return None;
@@ -129,8 +133,26 @@ fn figure(words: &[Word<'_>], first: usize) -> Option<Amount> {
         found = next(before_unit).and_then(|next| unit(&next.key));
         last = if found.is_some() { before_unit + 1 } else { last };
     }
-    let is_pronoun = !word.is_figure() && found.is_none() && next(last).is_some_and(|next| next.key == "of");
+    let is_picked = first > 0
+        && words[first - 1]
+            .key
+            .rsplit(' ')
+            .next()
+            .is_some_and(|before| ["the", "that", "last", "old", "new", "which"].contains(&before));
+    let is_pronoun =
+        !word.is_figure() && found.is_none() && (is_picked || next(last).is_some_and(|next| next.key == "of"));
     (!is_pronoun).then_some(Amount { first, last, value, unit: found.unwrap_or(Unit::Bare), dates: false })
+}
+
+/// "A third", or "none" at the end of a clause.
+fn worded_share(words: &[Word<'_>], first: usize) -> Option<Amount> {
+    let next = words.get(first + 1).filter(|next| next.clause == words[first].clause);
+    let (last, value, unit) = match (words[first].key.as_str(), next.map(|next| next.key.as_str())) {
+        ("a", Some("third")) => (first + 1, 33.0, Unit::Percent),
+        ("none" | "nothing", None | Some("since" | "now")) => (first, 0.0, Unit::Bare),
+        _ => return None,
+    };
+    Some(Amount { first, last, value, unit, dates: false })
 }
 
 /// "An hour", "all day", "minutes".
@@ -138,6 +160,9 @@ fn worded_time(words: &[Word<'_>], first: usize) -> Option<Amount> {
     let word = &words[first];
     let (value, last) = match word.key.as_str() {
         "a" | "an" | "all" | "whole" | "entire" | "full" | "same" => (1.0, first + 1),
+        "next" if words.get(first + 1)?.among(&["morning", "day"]) => {
+            return Some(Amount { first, last: first + 1, value: 1.0, unit: unit("day")?, dates: false });
+        }
         "seconds" | "minutes" | "hours" | "days" | "weeks" | "months" => (3.0, first),
         "overnight" | "same day" => {
             return Some(Amount { first, last: first, value: 8.0, unit: unit("h")?, dates: false });
@@ -157,11 +182,24 @@ fn dates(words: &[Word<'_>], amount: Amount) -> bool {
             let opens = previous.is_none_or(|previous| previous.opens_sentence && previous.among(&["in", "within"]));
             next.is_some_and(|next| next.among(&["ago", "later", "into", "after"]))
                 || previous.is_some_and(|previous| previous.among(&["after", "first", "last", "past", "every"]))
-                || previous.is_some_and(|previous| previous.key == "for") && amount.value * seconds >= 28.0 * 86_400.0
+                || previous.is_some_and(|previous| previous.key == "for") && amount.value * seconds >= 60.0 * 86_400.0
+                || previous.is_some_and(|previous| previous.key == "in")
+                    && words[..amount.first].iter().rev().take(8).any(|word| word.among(&["havent", "hasnt"]))
                 || opens && (previous.is_some() || next.is_some_and(|next| next.among(&["in", "on"])))
         }
         Unit::Bare => {
-            word.key == "twice"
+            let tells_time = amount.value <= 12.0
+                && next.is_none_or(|next| next.is(Cue::Function))
+                && previous.is_some_and(|previous| {
+                    previous.key.ends_with("until")
+                        || previous.among(&["till", "by"])
+                        || previous.key == "at"
+                            && amount.first >= 2
+                            && words[amount.first - 2].among(&["leave", "left", "home", "start", "finish", "off"])
+                });
+            tells_time
+                || previous.is_some_and(|previous| previous.among(&["first", "last"]))
+                || word.key == "twice"
                 || word.key.len() == 4 && (1990.0..2100.0).contains(&amount.value)
                 || previous.is_some_and(|previous| previous.is(Cue::Calendar) && !previous.key.ends_with("day"))
         }

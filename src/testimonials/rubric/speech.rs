@@ -66,7 +66,7 @@ pub fn report<'w, 'a>(words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
 fn frame<'w, 'a>(sentence: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
     let verb = sentence.iter().take(9).position(|word| word.is(Cue::Says)).filter(|verb| *verb > 0)?;
     let subject = &sentence[..verb];
-    let is_person = subject.iter().any(|word| word.among(&["he", "she", "client", "customer"]));
+    let is_person = subject.iter().any(|word| word.among(&["he", "she", "client", "customer", "their", "his", "her"]));
     let is_plain =
         sentence[verb].among(&["said", "says", "told", "told me", "told us", "mentioned", "stated", "remarked"]);
     let has_clause =

@@ -53,8 +53,6 @@ pub fn clarity(words: &[Word<'_>], stuffing: &[Word<'_>]) -> Mark {
     if !stuffing.is_empty() {
         mark.shift(-2, "a heap of claims", []);
     }
-    if mark.notes.is_empty() {
-        mark.note("reads as it stands", []);
-    }
+
     Mark { points: mark.points.max(2), ..mark }
 }

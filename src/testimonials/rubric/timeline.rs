@@ -48,6 +48,21 @@ pub fn of(words: &[Word<'_>]) -> Vec<When> {
     times
 }
 
+/// Whether the word moves a story on from how things were.
+pub fn is_turn(word: &Word<'_>) -> bool {
+    word.among(&["now", "today", "these days", "later"])
+        || word.key == "after" && word.opens_sentence
+        || word.key.starts_with("until ")
+        || word.key.starts_with("after ")
+}
+
+/// "Every Friday" and "we were waiting" tell of how things used to be, and not of one event.
+pub fn is_habit(words: &[Word<'_>]) -> bool {
+    let is_ongoing = |pair: &[Word<'_>]| pair[0].among(&["was", "were"]) && pair[1].key.ends_with("ing");
+    words.iter().any(|word| word.among(&["every", "each"]) || word.key.starts_with("every "))
+        || words.windows(2).any(is_ongoing)
+}
+
 /// As in "what took a week now takes a day", where "now" starts a clause that no comma marks.
 fn has_verb_before(clause: &[Word<'_>], marker: &Word<'_>) -> bool {
     let earlier = clause.iter().take_while(|word| word.span != marker.span);
@@ -70,8 +85,14 @@ fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
             None
         }
         // Once the story has begun, last month is its latest news.
-        "last month" | "last week" | "last quarter" if word.sentence > 0 => Some(When::After),
+        "last month" | "last week" | "last quarter" if word.clause > 0 => Some(When::After),
         "after" if opens => Some(When::After),
+        "last" if word.sentence > 0 && next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
+        "maybe" if next.is_some_and(|next| next.number.is_some() || next.among(&["a", "an"])) => None,
+        "this" if next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
+        "ago" if !clause.iter().any(|word| word.among(&["switched", "started", "moved", "joined", "signed"])) => {
+            Some(When::Before)
+        }
         "with" if opens && next.is_some_and(Word::is_name) => Some(When::After),
         _ if word.is(Cue::Unreal) => Some(When::Unreal),
         _ if word.is(Cue::Before) => Some(When::Before),

@@ -1,0 +1,221 @@
+//! What one word tells of an outcome, given its clause and its time.
+
+use super::lexicon::Cue;
+use super::outcome::{Outcome, Span};
+use super::timeline::When;
+use super::words::Word;
+use super::{comparison, number};
+
+/// Beside a figure, these tell of a result only where the quote is about a change.
+const EVERYDAY_GAINS: [&str; 7] = ["better", "finally", "first time", "itself", "themselves", "more", "less"];
+
+/// These are gains only with a figure: "signed 11 clients", but not "since we signed".
+const COUNTED_GAINS: [&str; 8] = ["closed", "found", "hired", "hit", "reached", "signed", "shipped", "launched"];
+
+pub struct Reader<'w, 'a> {
+    pub words: &'w [Word<'a>],
+    pub times: &'w [When],
+    /// For each clause, whether it holds an amount, and whether that is one of a compared pair.
+    pub measured: Vec<bool>,
+    pub compared: Vec<bool>,
+    /// The position of the last "now", or of a word like it.
+    pub turn: usize,
+}
+
+impl Reader<'_, '_> {
+    pub fn read(&self, at: usize, outcome: &mut Outcome, troubles: &mut Vec<usize>) {
+        let (word, when) = (&self.words[at], self.times[at]);
+        let negated = negator(self.words, at, 6);
+        let span = negated.unwrap_or(at)..at + 1;
+        if word.is(Cue::Complaint) {
+            troubles.extend(negated.is_none().then_some(at));
+            return;
+        }
+        if when == When::Unreal {
+            return;
+        }
+        let good = if word.is(Cue::Gain) || self.is_gain_in_context(at) { Some(true) } else { self.movement(at) };
+        match good {
+            Some(true) if negated.is_some() || self.came_to_nothing(at) => troubles.push(at),
+            Some(true) if self.is_purpose(at) => {}
+            Some(true) if word.among(&COUNTED_GAINS) && !self.words[at..].iter().take(3).any(Word::is_figure) => {}
+            Some(true) if when == When::Before => {}
+            Some(true)
+                if self.measured[word.clause] && (when == When::After || !word.among(&EVERYDAY_GAINS))
+                    || word.among(&["doubled", "tripled", "quadrupled", "halved"]) =>
+            {
+                // The pair has already been counted, whichever way it points.
+                outcome.measured.extend((!self.compared[word.clause]).then(|| self.around(at)));
+            }
+
+            Some(true) => outcome.gained.push(self.around(at)),
+            Some(false) if negated.is_some() => {}
+            Some(false) if when == When::After && !self.compared[word.clause] => {
+                outcome.grievances.push(self.around(at))
+            }
+            Some(false) => troubles.push(at),
+            None if word.is(Cue::Trouble) && when != When::Before && self.has_ended(at, negated) => {
+                outcome.relieved.push(span)
+            }
+            None if word.key == "lost"
+                && when == When::After
+                && negated.is_none()
+                && self.measured[word.clause]
+                && !self.compared[word.clause] =>
+            {
+                outcome.grievances.push(self.around(at))
+            }
+            None if word.is(Cue::Trouble) => troubles.extend(negated.is_none().then_some(at)),
+            // Time or money that is spent, and not set against another amount, is a burden.
+            None if word.among(&["spend", "spent", "spending", "take", "took"]) && self.is_burden(at) => {
+                troubles.push(at)
+            }
+            None if self.is_chore_dropped(at) => outcome.relieved.push(self.around(at)),
+            None if self.is_lack(at, negated) => troubles.push(at),
+            None => {}
+        }
+    }
+
+    /// Whether a rise or a fall is welcome.
+    fn movement(&self, at: usize) -> Option<bool> {
+        let word = &self.words[at];
+        if !word.is_any(&[Cue::Up, Cue::Down]) || self.compared[word.clause] {
+            return None;
+        }
+        let next = self.words.get(at + 1).filter(|next| next.clause == word.clause);
+        let previous = at.checked_sub(1).map(|at| &self.words[at]);
+        // Not "signed up", "sat down" or "more than happy".
+        let is_particle = word.among(&["up", "down"])
+            && !previous.is_some_and(|previous| {
+                previous.among(&["is", "are", "was", "were", "went", "gone", "way", "shot", "been"])
+                    || previous.is_any(&[Cue::Wanted, Cue::Unwanted])
+            });
+        if is_particle || word.among(&["more", "less"]) && next.is_some_and(|next| next.key == "than") {
+            return None;
+        }
+        let counts_time = self.words[at.saturating_sub(1)..]
+            .iter()
+            .take(5)
+            .any(|near| near.among(&["hours", "days", "minutes", "weeks"]) && near.clause == word.clause);
+        match comparison::subject(self.words, at..at + 1) {
+            _ if word.key == "more" && next.is_some_and(|next| next.key == "time") => {
+                let is_chore = self.words.get(at + 2).is_some_and(|next| !next.among(&["with", "for", "to"]));
+                Some(!is_chore || !previous.is_some_and(|previous| previous.is(Cue::Unwanted)))
+            }
+            Some(wanted) => Some(wanted == word.is(Cue::Up)),
+            None if word.among(&["added", "adds", "extra", "more"]) => counts_time.then_some(false),
+            None => word
+                .among(&[
+                    "cut", "cuts", "reduced", "halved", "slashed", "shaved", "trimmed", "grew", "grown", "doubled",
+                    "tripled", "boosted",
+                ])
+                .then_some(true),
+        }
+    }
+
+    /// "Lost ten pounds" and "got six hours back".
+    fn is_gain_in_context(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        let ahead = |reach: usize| self.words[at..].iter().take(reach).take_while(|next| next.clause == word.clause);
+        match word.key.as_str() {
+            "lost" => ahead(4).any(|next| next.among(&["pounds", "lbs", "kilos", "kg", "weight", "stone"])),
+            "got" | "get" | "gave" | "gives" | "given" => {
+                ahead(9).skip_while(|next| number::unit(&next.key).is_none()).any(|next| next.key == "back")
+            }
+            _ => false,
+        }
+    }
+
+    fn came_to_nothing(&self, at: usize) -> bool {
+        self.words[at + 1..self.around(at).end].iter().take(2).any(|word| word.among(&["nothing", "nobody", "no one"]))
+    }
+
+    /// "We signed up to save time" does not say that they did.
+    fn is_purpose(&self, at: usize) -> bool {
+        matches!(&self.words[..at], [.., verb, to] if to.key == "to" && !verb.among(&["managed", "able", "us", "me", "helped"]))
+    }
+
+    /// "I stopped checking the servers", but not "it stopped syncing" or "we stopped getting leads".
+    fn is_chore_dropped(&self, at: usize) -> bool {
+        let welcome = [
+            "using",
+            "recommending",
+            "trusting",
+            "getting",
+            "receiving",
+            "seeing",
+            "trying",
+            "paying",
+            "asking",
+            "believing",
+            "hearing",
+        ];
+        matches!(&self.words[at.saturating_sub(1)..], [who, verb, chore, ..]
+   if who.among(&["i", "we"]) && verb.key == "stopped" && chore.key.ends_with("ing") && !chore.among(&welcome) && !chore.is(Cue::Trouble))
+    }
+
+    /// In "we saved 30 hours, mostly on chasing timesheets", no "but" or figure makes the trouble a reservation.
+    pub fn is_aside(&self, at: usize) -> bool {
+        let mut leading =
+            self.words[..at].iter().rev().take(20).take_while(|word| word.sentence == self.words[at].sentence);
+        !self.measured[self.words[at].clause]
+            && !leading
+                .any(|word| word.among(&["but", "though", "although", "however", "still", "because", "except", "yet"]))
+    }
+
+    fn is_burden(&self, at: usize) -> bool {
+        let costs = self.words[self.around(at)].iter().any(|word| number::unit(&word.key).is_some());
+        let is_past = self.times[at] == When::Before
+            || self.times[at] == When::Unsaid && self.words[at].key != "take" && at < self.turn;
+        let goes_on = self.times[at] == When::After
+            && self.words[at].among(&["spend", "spending"])
+            && self.measured[self.words[at].clause];
+        costs && (is_past || goes_on) && !self.compared[self.words[at].clause]
+    }
+
+    /// "No longer late" tells of a change, and "not late" alone does not.
+    fn has_ended(&self, at: usize, negated: Option<usize>) -> bool {
+        let ceases = ["no longer", "no more", "stopped", "quit", "zero", "havent", "hasnt"];
+        let is_over = |(other, word): (usize, &Word<'_>)| word.is(Cue::Ended) || word.key == "stopped" && other > at;
+        negated.is_some_and(|negator| self.times[at] == When::After || self.words[negator].among(&ceases))
+            || self.around(at).map(|other| (other, &self.words[other])).any(is_over)
+    }
+
+    /// "Doesn't work", "no customers", "can't log in", "still".
+    fn is_lack(&self, at: usize, negated: Option<usize>) -> bool {
+        let word = &self.words[at];
+        let is_missed = word.is_any(&[Cue::Wanted, Cue::Help, Cue::Praise])
+            || word.among(&[
+                "work", "works", "worked", "answer", "reply", "load", "sync", "arrive", "changed", "happened",
+            ]);
+        let cannot = word.among(&["cant", "cannot", "couldnt", "wont"])
+            && !self.words.get(at + 1).is_some_and(|next| next.among(&["believe", "remember", "be", "have"]));
+        cannot
+            || is_missed
+                && negated.is_some_and(|negator| {
+                    at - negator <= 2 && !self.words[negator + 1..].iter().take(3).any(|word| word.is(Cue::Trouble))
+                })
+    }
+
+    /// The word with its neighbours in its clause.
+    pub fn around(&self, at: usize) -> Span {
+        let in_clause = |word: &&Word<'_>| word.clause == self.words[at].clause;
+        let before = self.words[..at].iter().rev().take(2).take_while(in_clause).count();
+        at - before..at + self.words[at..].iter().take(5).take_while(in_clause).count()
+    }
+}
+
+/// The position of a "not", "never" or "stopped" shortly before `at` in its clause.
+pub fn negator(words: &[Word<'_>], at: usize, reach: usize) -> Option<usize> {
+    let earlier = (at.saturating_sub(2 * reach)..at).rev().take_while(|other| words[*other].clause == words[at].clause);
+    let earlier = earlier.filter(|other| at - other <= reach || words[*other].key == "not once");
+    let denies = |other: &usize| {
+        // Not "can't believe we saved" or "never been faster".
+        words[*other].is(Cue::Negator)
+            && !words[*other + 1].among(&["believe", "thought", "imagined", "expected"])
+            && !(words[*other].key == "never"
+                && words[*other + 1].among(&["been", "felt", "looked"])
+                && words[at].key.ends_with("er"))
+    };
+    earlier.into_iter().find(denies)
+}
