@@ -41,7 +41,7 @@ const NOT_NAMES: &str = "date time title subject topic agenda attendees particip
     but the this that it we i here well yes no ok okay plus also update today then problem reason answer question";
 
 pub fn parse(text: &str) -> Vec<Turn> {
-    let lines: Vec<String> = split_lines(text).map(|(_, line)| one_line(line)).collect();
+    let lines: Vec<String> = split_lines(text).map(|(_, line)| plain_line(line)).collect();
     let mut turns = Turns { done: Vec::new(), speaker: UNKNOWN.to_owned() };
     if lines.iter().any(|line| is_timing(line)) || text.starts_with("WEBVTT") {
         captions(&lines, &mut turns);
@@ -49,6 +49,11 @@ pub fn parse(text: &str) -> Vec<Turn> {
         lines.iter().enumerate().for_each(|(index, line)| turns.read(line, index + 1));
     }
     turns.done
+}
+
+/// One line, without the colours of a terminal that it was copied from.
+pub fn plain_line(text: &str) -> String {
+    one_line(&anstream::adapter::strip_str(text).to_string())
 }
 
 fn is_timing(line: &str) -> bool {

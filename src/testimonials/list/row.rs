@@ -7,6 +7,7 @@ use crate::settings::testimonials::Columns;
 use crate::testimonials::quote::Place;
 use crate::testimonials::rubric::Grade;
 use crate::testimonials::speaker::UNKNOWN;
+use crate::testimonials::transcript::plain_line;
 use crate::text::{one_line, shorten, slug};
 
 const TEXT: &str = "text quote testimonial testimonial-text quote-text message review review-text review-content content body \
@@ -111,7 +112,7 @@ impl Fields {
 
     fn text(&self, what: &str, names: &[String]) -> Result<Option<String>, String> {
         let value = names.iter().find_map(|name| self.0.get(name)).map(|value| value.get("name").unwrap_or(value));
-        value.map(|value| value.as_str().map(one_line).ok_or_else(|| format!("its {what} is not text"))).transpose()
+        value.map(|value| value.as_str().map(plain_line).ok_or_else(|| format!("its {what} is not text"))).transpose()
     }
 
     fn row(&self, place: Place, columns: &Columns) -> Result<Row, String> {

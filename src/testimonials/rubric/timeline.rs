@@ -80,17 +80,27 @@ fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
         "before" if opens || next.is_none_or(|next| next.is_name() && !next.is(Cue::Calendar)) => Some(When::Before),
         "almost" if !next.is_some_and(|next| next.key.ends_with("ed") && !next.is_any(&[Cue::Up, Cue::Down])) => None,
         "last year" | "last month" | "last week" | "last quarter"
-            if clause.iter().any(|word| word.is_any(&[Cue::Gain, Cue::Up, Cue::Down])) =>
+            if clause[at.saturating_sub(20)..]
+                .iter()
+                .take(40)
+                .any(|word| word.is_any(&[Cue::Gain, Cue::Up, Cue::Down])) =>
         {
             None
         }
         // Once the story has begun, last month is its latest news.
         "last month" | "last week" | "last quarter" if word.clause > 0 => Some(When::After),
+        // "Before working with you" and "before the new system" look back.
+        "with you" | "with your" | "the new" | "your new" | "this one" if clause[0].key.starts_with("before") => None,
         "after" if opens => Some(When::After),
         "last" if word.sentence > 0 && next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
         "maybe" if next.is_some_and(|next| next.number.is_some() || next.among(&["a", "an"])) => None,
         "this" if next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
-        "ago" if !clause.iter().any(|word| word.among(&["switched", "started", "moved", "joined", "signed"])) => {
+        "ago"
+            if !clause[at.saturating_sub(20)..]
+                .iter()
+                .take(40)
+                .any(|word| word.among(&["switched", "started", "moved", "joined", "signed"])) =>
+        {
             Some(When::Before)
         }
         "with" if opens && next.is_some_and(Word::is_name) => Some(When::After),

@@ -33,6 +33,7 @@ fn reads_each_kind_of_transcript() {
         (format!("Date: 4 May\r\n\r\n[00:01:02] robert (host): {own}\r\n[00:01:09] Dana Lee: {first}\r\n{second}"), 4),
         (format!("# Call\n\n**Robert:** Here's the thing: {own}\n\n**Dana Lee**: {HIGH}\n"), 5),
         (format!("Robert  0:02\nLook: {own}\n\nDana Lee  0:09\n{HIGH}\n"), 5),
+        (format!("\x1b[32mRobert\x1b[0m: {own}\n\x1b[1mDana Lee:\x1b[0m {HIGH}\n"), 2),
         (format!("Robert (00:02): {own}\nDana Lee (00:09): {HIGH}\n"), 2),
         (format!("10:00:02 Robert: {own}\n10:00:09 Dana Lee: {HIGH}\n"), 2),
         (
