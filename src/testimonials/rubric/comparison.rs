@@ -145,7 +145,9 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
         && counts_things(words, b)
         && !is_same_noun
         && !(is_effort(words, a) && is_effort(words, b));
-    if borrows_unit || counts_other || !comparable(words, a, b) {
+    // What is saved is the difference, and not the new amount.
+    let is_difference = times[a.first] == When::Before && is_saving(words, b) && !is_saving(words, a);
+    if borrows_unit || counts_other || is_difference || !comparable(words, a, b) {
         return None;
     }
     let verb = |amount| {
@@ -174,18 +176,24 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
 fn more_is_better(words: &[Word<'_>], old: Amount, new: Amount) -> Option<bool> {
     let first = if old.first < new.first { old } else { new };
     if [old, new].iter().any(|amount| matches!(amount.unit, Unit::Time(_))) {
-        let sentence = words[first.first].sentence;
-        let near = words[first.first.saturating_sub(6)..].iter().take(10).filter(|word| word.sentence == sentence);
-        let longer_is_better = ["sleep", "slept", "batteri", "uptim", "runway", "save", "free time"];
+        let longer_is_better = |word: &Word<'_>| {
+            ["sleep", "slept", "batteri", "uptim", "runway", "free time"].contains(&word.stem.as_str())
+                || word.among(&["lasts", "lasted"])
+        };
+        let near = words[first.first.saturating_sub(6)..words.len().min(first.last + 3)].iter();
         return Some(
-            near.into_iter()
-                .any(|word| longer_is_better.contains(&word.stem.as_str()) || word.among(&["lasts", "lasted"])),
+            is_saving(words, new)
+                || near.filter(|word| word.sentence == words[first.first].sentence).any(longer_is_better),
         );
     }
     if is_effort(words, old) && is_effort(words, new) {
         return Some(false);
     }
     subject(words, first.first..first.last + 1).or_else(|| subject(words, new.first..new.last + 1))
+}
+
+fn is_saving(words: &[Word<'_>], amount: Amount) -> bool {
+    words[..amount.first].iter().rev().take(3).any(|word| word.stem == "save")
 }
 
 /// "It took us six emails" counts an effort, whatever its unit.
