@@ -22,7 +22,7 @@ const STAGED: Status = Status::INDEX_NEW
 pub struct Checkout {
     pub git: Repository,
     pub root: PathBuf,
-    journal: Journal,
+    pub(super) journal: Journal,
 }
 
 impl Checkout {

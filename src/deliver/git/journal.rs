@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use git2::{Oid, Repository};
 
@@ -16,6 +16,8 @@ const LOCK_GRACE: Duration = Duration::from_secs(1);
 pub struct Journal {
     path: PathBuf,
     git_folder: PathBuf,
+    /// When a run that was killed last wrote the note.
+    abandoned: Option<SystemTime>,
 }
 
 /// The checkout on its way from one commit to another.
@@ -29,7 +31,7 @@ impl Journal {
     /// Removes the locks of a killed run, and returns the move that it did not finish.
     pub fn open(repository: &Repository) -> std::io::Result<(Self, Option<Move>)> {
         let (path, git_folder) = (repository.path().join("signal-verdict-run"), repository.commondir().to_owned());
-        let journal = Self { path, git_folder };
+        let journal = Self { abandoned: modified(&path), path, git_folder };
         journal.remove_stale_locks(repository);
         let note = fs::read_to_string(&journal.path).unwrap_or_default();
         let parse = |(from, to): (&str, &str)| Some(Move { from: from.parse().ok()?, to: to.parse().ok()? });
@@ -48,14 +50,13 @@ impl Journal {
         fs::rename(staged, &self.path)
     }
 
-    fn remove_stale_locks(&self, repository: &Repository) {
-        let modified = |path: &Path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
-        let Some(noted) = modified(&self.path) else { return };
+    pub fn remove_stale_locks(&self, repository: &Repository) {
+        let Some(noted) = self.abandoned else { return };
         let is_ours = |lock: &PathBuf| {
             modified(lock).and_then(|time| time.duration_since(noted).ok()).is_some_and(|age| age < LOCK_WINDOW)
         };
         let mut locks = ["index.lock", "HEAD.lock", "shallow.lock"].map(|name| repository.path().join(name)).to_vec();
-        let references = owner::everything_in(&self.git_folder.join("refs"));
+        let references = owner::everything_in(&repository.commondir().join("refs"));
         locks.extend(references.filter(|path| path.extension().is_some_and(|extension| extension == "lock")));
         let locks: Vec<_> = locks.into_iter().filter(is_ours).map(|lock| (modified(&lock), lock)).collect();
         if !locks.is_empty() {
@@ -65,6 +66,10 @@ impl Journal {
             let _ = fs::remove_file(lock);
         }
     }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
 impl Drop for Journal {

@@ -55,6 +55,9 @@ impl Origin {
                 Transport::Http(Http::new(address, credentials, pause))
             }
         };
+        if let Transport::Folder(target) = &transport {
+            checkout.journal.remove_stale_locks(target);
+        }
         let branch = local.or_else(|| triggering_branch(project.as_ref()?));
         Ok(Self { name: Some(name), branch, transport, project, token })
     }

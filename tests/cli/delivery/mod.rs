@@ -5,6 +5,7 @@ mod checkouts;
 mod demotions;
 mod faults;
 mod jobs;
+mod kills;
 mod plain;
 mod races;
 mod standing;

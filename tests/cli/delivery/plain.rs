@@ -7,7 +7,7 @@ fn verdict(repo: &Repo, mode: &str, day: &str) -> Run {
 }
 
 /// A clone, and the folder of its bare remote.
-fn with_folder_remote() -> (Repo, tempfile::TempDir) {
+pub fn with_folder_remote() -> (Repo, tempfile::TempDir) {
     let (repo, remote) = (agent(), tempfile::TempDir::new().unwrap());
     let path = remote.path().to_str().unwrap();
     repo.git(&["clone", "-q", "--bare", ".", path]);
