@@ -65,7 +65,6 @@ fn receipt<F>(session: &Session, landed: &Landed<F>, mode: Mode) -> Receipt {
         changed: landed.plan.paths(),
         commit: landed.pushed.filter(|_| has_changes).map(commit),
         fallback: landed.fallback.as_ref().filter(|_| has_changes).map(|problem| problem.cause.clone()),
-        web: landed.web.clone(),
         ..Receipt::new(mode)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::change::{Mode, ProposalKey, Web};
+use crate::change::{Mode, ProposalKey};
 use crate::repo::RepoPath;
 
 #[derive(Debug, Serialize)]
@@ -17,9 +17,6 @@ pub struct Receipt {
     pub pull_requests: Vec<PullRequest>,
     /// Why `commit` became a pull request, if it did. It is among the warnings too.
     pub fallback: Option<String>,
-    /// The pages of the commit that the run read.
-    #[serde(skip)]
-    pub web: Option<Web>,
 }
 
 impl Receipt {
@@ -32,7 +29,6 @@ impl Receipt {
             commit: None,
             pull_requests: Vec::new(),
             fallback: None,
-            web: None,
         }
     }
 }

@@ -9,7 +9,7 @@ mod origin;
 mod transport;
 
 pub use checkout::Checkout;
-pub use commits::{Entry, Stamp, TreeEdits};
+pub use commits::{Entry, TreeEdits};
 pub use origin::Origin;
 pub use transport::{Depth, Heads, PushError};
 
