@@ -62,6 +62,10 @@ impl<'a> Judge<'a> {
                 dated: setting.near(REACH).any(|token| token.class == Class::Day),
                 credited: setting.credits_tracker(),
                 traced_nearby: weight_of(traces),
+                commonness: match setting.own() {
+                    [word] if word.is_word() => self.vocabulary.commonness(subject, word.id),
+                    _ => 0.0,
+                },
                 rarity: self.rarity(subject, keyword, setting.own()),
             };
             signals =

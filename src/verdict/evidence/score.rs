@@ -46,6 +46,8 @@ pub struct KeywordSignals {
     pub traced_nearby: f32,
     /// From 0 for an everyday word to 1 for a name or phrase that no other skill uses.
     pub rarity: f32,
+    /// From 0 to 1 for a single word that everyone uses.
+    pub commonness: f32,
 }
 
 impl Signals {
@@ -80,7 +82,14 @@ impl Signals {
         }
     }
 
+    /// A keyword that everyone uses points at nothing, so its passage is weighed as if it were not there.
     fn by_model(&self) -> f32 {
+        let (with, commonness) = (self.weighted_sum(), self.keyword.map_or(0.0, |keyword| keyword.commonness));
+        let without = Self { keyword: None, ..*self }.weighted_sum().min(with);
+        commonness * without + (1.0 - commonness) * with
+    }
+
+    fn weighted_sum(&self) -> f32 {
         self.inputs().iter().zip(WEIGHTS).map(|(input, weight)| input * weight).sum()
     }
 

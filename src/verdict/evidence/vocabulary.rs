@@ -7,6 +7,8 @@ use super::language::{Class, Figure, Id, Token, id_of};
 
 /// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
 const SMOOTHING: f32 = 0.5;
+/// A word with this share of all text is half way to being common.
+const COMMON_FREQUENCY: f32 = 0.002;
 /// How many of a passage's most telling words are also averaged apart.
 const TELLING: usize = 3;
 
@@ -86,6 +88,16 @@ impl Vocabulary {
     /// How often the logs and reports of other skills use `term`.
     pub fn uses_by_others(&self, subject: usize, term: Id) -> u32 {
         self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
+    }
+
+    /// From 0 to 1: how far `term` is a word that everyone uses, and the tracker hardly more than the rest.
+    pub fn commonness(&self, subject: usize, term: Id) -> f32 {
+        let (all, total) = (self.uses_by_all(term), self.total.all.max(1) as f32);
+        let frequency = (all as f32 / total / COMMON_FREQUENCY).powi(2);
+        // No word can lean far to a tracker that writes most of the text.
+        let enough = (0.6 * (total / self.size_of(subject).max(1) as f32).ln()).min(1.0);
+        let lean = self.lean(subject, self.uses(subject, term), all);
+        frequency / (1.0 + frequency) / (1.0 + (4.0 * (lean - enough)).exp())
     }
 
     /// Whether figures of this size are more the tracker's than anyone's.

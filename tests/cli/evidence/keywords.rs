@@ -122,6 +122,13 @@ fn the_trackers_output_tells_its_sense_of_a_word_from_another() {
 }
 
 #[test]
+fn a_keyword_that_the_whole_fleet_uses_keeps_no_tracker_alive() {
+    let repo = with_busy_fleet(repo_with(&["reader"]));
+    let evidence = assert_cited(&repo, "On May 4 some 45 readers wrote in.", false);
+    assert!(evidence["why"].as_str().unwrap().contains("the whole fleet uses"), "{evidence}");
+}
+
+#[test]
 fn a_name_that_no_other_skill_uses_counts_for_a_tracker_without_output() {
     let repo = with_busy_fleet(repo_with(&["berth"]));
     repo.replace(crate::support::STATE, "[bunker]", "[MARPOL]");
