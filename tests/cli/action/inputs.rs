@@ -40,6 +40,18 @@ fn every_command_that_the_manifest_names_exists() {
 }
 
 #[test]
+fn deliver_reaches_a_subcommand_and_is_ignored_by_a_command_that_changes_nothing() {
+    let github = GitHub::hosting(&fleet());
+    let added =
+        Step::hosted(&github, &[("command", "beats"), ("args", "add 'Ferry strike'"), ("deliver", "pr")]).exits(0);
+    assert_eq!(added.json("pull-requests")[0]["number"], 1);
+    let inputs = [("command", "explain tide-watch"), ("deliver", "pr"), ("today", PENDING_DAY)];
+    let explained = Step::hosted(&github, &inputs).exits(0);
+    assert!(explained.summary.contains("```text\n") && explained.summary.contains(ARTICLE), "{}", explained.summary);
+    assert_eq!((explained.outputs["pull-requests"].as_str(), github.pulls().len()), ("", 1));
+}
+
+#[test]
 fn arguments_are_split_without_a_shell_and_win_over_inputs() {
     let workspace = Repo::with(&[("an $(agent)/aeon.yml", SCHEDULES)]);
     let quoted = "--repo 'an $(agent)'\r\n# a comment\r\n--deliver dry-run";
