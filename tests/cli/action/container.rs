@@ -45,14 +45,14 @@ fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Has `act` run an example workflow, unchanged, and gives its log.
+/// Has `act` run an example workflow, unchanged, and gives its log. `event` may be followed by its inputs.
 #[track_caller]
 fn act(github: &GitHub, chat: &Server, example: &str, event: &str, today: &str) -> String {
     let checkout = github.checkout();
     let owner = hand_to_runner(&checkout);
     let action = action_as_of(today);
     let mut act = Command::new("act");
-    act.current_dir(checkout.path()).env("ACT_DISABLE_VERSION_CHECK", "1").args([event, "--workflows"]);
+    act.current_dir(checkout.path()).env("ACT_DISABLE_VERSION_CHECK", "1").args(event.split(' ')).arg("--workflows");
     act.arg(in_project("examples/workflows").join(example));
     act.args(["--platform", &format!("ubuntu-latest={}", from_script("JOB_IMAGE"))]);
     act.args(["--local-repository", &format!("signal-verdict/signal-verdict@v1={}", action.path().display())]);
@@ -185,4 +185,14 @@ fn every_client_trusts_the_images_authorities_and_no_other() {
     assert_eq!((github.pulls().len(), chat.requests().len()), (1, 1));
     run(&[&mounted_at("/private.pem"), "--env=SSL_CERT_FILE=/private.pem"], "2026-03-23").ok();
     assert_eq!(chat.requests().len(), 2);
+}
+
+#[test]
+#[ignore = "needs the image and act"]
+fn a_new_user_runs_init_from_the_weekly_example() {
+    let (github, chat) = (GitHub::hosting(&Repo::with(&[("aeon.yml", SCHEDULES)])), chat());
+    let tip = github.tip("main");
+    act(&github, &chat, "weekly.yml", "workflow_dispatch --input command=init", PENDING_DAY);
+    assert_eq!(github.tip("main"), tip);
+    assert!(github.read(&github.pull(1).branch, STATE).contains("| tide-watch "));
 }
