@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use super::*;
+use crate::support::SETTINGS;
 use crate::support::github::REPOSITORY;
 use crate::support::server::{Reply, Server};
 
@@ -154,11 +155,12 @@ impl Drop for Tls {
     }
 }
 
-/// Git, the API and chat each have a TLS client of their own.
+/// Git, the API and chat each have a TLS client of their own. A review and a withdrawal make every kind of call.
 #[test]
 #[ignore = "needs the image and socat"]
 fn every_client_trusts_the_images_authorities_and_no_other() {
     let (github, chat) = (GitHub::hosting(&fleet()), chat());
+    github.commit("main", |desk| _ = desk.write(SETTINGS, "delivery:\n  reviewers: [octocat]\n"));
     let (secure_github, secure_chat) = (Tls::before(github.url()), Tls::before(&chat.url()));
     let run = |options: &[&str], today: &str| {
         let checkout = github.checkout();
@@ -183,8 +185,12 @@ fn every_client_trusts_the_images_authorities_and_no_other() {
     let mounted_at = |path: &str| format!("--volume={}/authority.pem:{path}:ro", from_script("CERTIFICATES"));
     run(&[&mounted_at(AUTHORITIES)], DEADLINE).ok();
     assert_eq!((github.pulls().len(), chat.requests().len()), (1, 1));
+
+    let cited = "# Sky\n\nThe lunar eclipse lasted 94 minutes, so the observatory kept its doors open past midnight.\n";
+    github.commit("main", |desk| _ = desk.write("articles/2026-03-20.md", cited));
     run(&[&mounted_at("/private.pem"), "--env=SSL_CERT_FILE=/private.pem"], "2026-03-23").ok();
-    assert_eq!(chat.requests().len(), 2);
+    let pull = github.pull(1);
+    assert_eq!((pull.open, pull.reviewers.len(), pull.comments.len(), chat.requests().len()), (false, 1, 1, 2));
 }
 
 #[test]
