@@ -19,6 +19,7 @@ mod pause;
 mod problem;
 mod progress;
 mod repo;
+mod report;
 mod settings;
 mod testimonials;
 mod text;

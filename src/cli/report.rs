@@ -1,9 +1,88 @@
+use std::path::{Path, PathBuf};
+
 use super::{Context, Output};
+use crate::change::FileEdit;
+use crate::console;
+use crate::deliver::disk;
+use crate::problem::{Problem, Problems};
+use crate::repo::RepoPath;
+use crate::report::{Report, html, markdown, terminal};
 
-/// The `report` command
+/// Show what each skill ran, cost and was cited for, and what demoting it would save
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  signal-verdict report                      A table for the terminal
+  signal-verdict report --out report.html    One page with charts and the evidence
+  signal-verdict report --as markdown        Markdown on stdout")]
+pub struct Args {
+    /// Write the report to this file, in the form that its extension names: .html, .md, .json or .txt
+    #[arg(long, value_name = "FILE", value_parser = parse_target)]
+    out: Option<Target>,
+    /// The form to print; `--format json` overrides it
+    #[arg(long = "as", value_enum, value_name = "FORM", default_value_t = Form::Text, conflicts_with = "out")]
+    form: Form,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Output> {
-    anyhow::bail!("`report` is not built yet")
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Form {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+    Html,
+}
+
+#[derive(Debug, Clone)]
+struct Target {
+    path: PathBuf,
+    form: Form,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
+    let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
+    let report = Report::gather(&snapshot, &settings, context.today, &mut problems)?;
+    let mut output =
+        Output::new(&report, String::new())?.with_summary(markdown::render(&report)).with_problems(problems);
+    let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {
+        Form::Text => terminal::render(&report),
+        Form::Markdown => markdown::render(&report),
+        Form::Json => console::json_text(&output.json()),
+        Form::Html => html::render(&report, &repository_name(&context.root)),
+    };
+    output.text = match args.out {
+        None => rendered,
+        Some(Target { path, .. }) => {
+            write(&path, console::plain(rendered.trim_end()) + "\n")?;
+            format!("{}\n\nWrote {}.", terminal::answer(&report), path.display())
+        }
+    };
+    Ok(output)
+}
+
+fn parse_target(typed: &str) -> Result<Target, &'static str> {
+    let path = PathBuf::from(typed);
+    let form = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        Some("html" | "htm") => Form::Html,
+        Some("md" | "markdown") => Form::Markdown,
+        Some("json") => Form::Json,
+        Some("txt") => Form::Text,
+        _ => return Err("end the name in .html, .md, .json or .txt, or print the report with `--as FORM`"),
+    };
+    Ok(Target { path, form })
+}
+
+fn write(path: &Path, text: String) -> Result<(), Problem> {
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(Problem::error("this is not a plain file", "give `--out` another name").in_file(path.display()));
+    }
+    let name = RepoPath::fixed(path.file_name().unwrap_or_default().to_string_lossy());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    disk::write_all(folder, [&FileEdit { path: name, bytes: text.into() }])
+        .map_err(|problem| problem.in_file(path.display()))
+}
+
+/// In the action every checkout's folder has the same name.
+fn repository_name(root: &Path) -> String {
+    let named = std::env::var("GITHUB_REPOSITORY").ok().filter(|name| !name.is_empty());
+    named.unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }

@@ -19,6 +19,11 @@ impl Dollars {
         Self(self.0 * factor)
     }
 
+    /// For an amount that a reader will multiply.
+    pub fn precise(self) -> String {
+        format!("${:.3}", self.0)
+    }
+
     /// `None` if there is nothing to add up, which is not the same as costing nothing.
     pub fn total(amounts: impl IntoIterator<Item = Self>) -> Option<Self> {
         amounts.into_iter().reduce(|a, b| Self(a.0 + b.0))

@@ -17,3 +17,4 @@ pub mod week;
 
 pub use check::check;
 pub use job::{Outcome, Sync, Verdict, Weekly};
+pub use proposals::Dependents;

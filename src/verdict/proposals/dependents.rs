@@ -6,6 +6,7 @@ use crate::fleet::SkillName;
 use crate::text::split_lines;
 use crate::verdict::survey::Survey;
 
+#[derive(serde::Serialize)]
 pub struct Dependents {
     pub chains: Vec<SkillName>,
     /// Enabled skills whose instructions name one of its output files.

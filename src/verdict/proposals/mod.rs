@@ -3,6 +3,8 @@
 mod body;
 mod dependents;
 
+pub use self::dependents::Dependents;
+
 use super::ledger::{Ledger, Status, Tracker};
 use super::queue::{Advice, Demotion, Stage, Step};
 use super::survey::Survey;

@@ -1,0 +1,70 @@
+//! The report as Markdown, for a file or a job summary.
+
+use super::columns::{self, Table};
+use super::phrase::code;
+use super::row::Row;
+use super::{Report, words};
+use crate::markdown::escape;
+use crate::text::shorten;
+use crate::verdict::render::article_link;
+
+pub fn render(report: &Report) -> String {
+    let case = |row: &Row| {
+        Some(format!("- {}: {}\n", code(&row.name), words::case(row, row.tracker.as_ref()?, report.date).0))
+    };
+    let mut parts = vec![
+        format!("## Fleet report, {}", report.date),
+        format!("**{}**", words::headline(report)),
+        words::lead(report).0,
+        report.skills.iter().filter(|row| words::is_notable(row)).filter_map(case).collect(),
+    ];
+    parts.extend(columns::tables(report).iter().map(skills));
+    parts.push(section("Latest citations", report.skills.iter().filter_map(latest_citation).collect()));
+    parts.push(section(
+        "Behind the figures",
+        words::notes(report).iter().map(|note| format!("- {}\n", note.0)).collect(),
+    ));
+    parts.push(prices(report));
+    parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+/// Nothing, if there is no body.
+fn section(title: &str, body: String) -> String {
+    if body.is_empty() { body } else { format!("### {title}\n\n{body}") }
+}
+
+fn skills(skills: &Table<'_>) -> String {
+    let header: Vec<&str> =
+        [skills.subject].into_iter().chain(skills.columns.iter().map(|column| column.title())).collect();
+    let line = |row: &&Row| {
+        [code(&row.name)].into_iter().chain(skills.columns.iter().map(|column| column.cell(row))).collect()
+    };
+    let is_figure = |column: usize| column > 0 && skills.columns[column - 1].is_figure();
+    section(skills.title, table(&header, skills.rows.iter().map(line).collect(), is_figure))
+}
+
+fn latest_citation(row: &Row) -> Option<String> {
+    let last = row.tracker.as_ref()?.citations.last()?;
+    Some(format!(
+        "- {} in {}: {}\n",
+        code(&row.name),
+        article_link(None, last),
+        escape::code(&shorten(&last.excerpt, 200))
+    ))
+}
+
+fn prices(report: &Report) -> String {
+    let rows =
+        report.prices.iter().map(|(model, price)| [vec![code(model)], columns::price_cells(price.as_ref())].concat());
+    section(columns::PRICE_TITLE, table(&columns::PRICE_COLUMNS, rows.collect(), |column| (1..5).contains(&column)))
+}
+
+/// Nothing, if there are no rows.
+fn table(header: &[&str], rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let rule: String = (0..header.len()).map(|column| if is_figure(column) { "--:|" } else { "---|" }).collect();
+    let body: String = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    format!("| {} |\n|{rule}\n{body}", header.join(" | "))
+}

@@ -1,0 +1,140 @@
+//! The fleet report: what each skill ran, applied, was cited for and cost.
+//!
+//! [`Report`] holds the figures and is the JSON form. `words` and `columns` put them into words once, and
+//! the other three forms only lay those out.
+
+mod columns;
+pub mod html;
+pub mod markdown;
+mod phrase;
+mod row;
+pub mod terminal;
+mod tracking;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use self::row::{Role, Row};
+use self::tracking::Review;
+use crate::date::Date;
+use crate::fleet::{Dollars, Price, Prices, SkillName};
+use crate::judge::{self, Tally};
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+use crate::verdict::backtest::{Backtest, Span};
+use crate::verdict::init::{self, Suggestion};
+use crate::verdict::state::TrackerFile;
+
+#[derive(Serialize)]
+pub struct Report {
+    date: Date,
+    /// Whether the trackers are those that `init` would set up, for want of a tracker file.
+    suggested: bool,
+    /// The Mondays of the backtest.
+    weeks: Vec<Date>,
+    /// The outward articles that were searched.
+    articles_scanned: usize,
+    /// The day of the last article or log.
+    last_activity: Option<Date>,
+    /// The day of the first recorded run.
+    runs_since: Option<Date>,
+    /// The trackers that no article cites, or none within the rolling window.
+    uncited: Vec<SkillName>,
+    totals: Totals,
+    /// Uncited trackers first, and in each role the dearest first.
+    skills: Vec<Row>,
+    /// Each model that a run used, with its price if it has one.
+    prices: BTreeMap<String, Option<Price>>,
+}
+
+/// Each sum leaves out the skills for which it is not known.
+#[derive(Serialize)]
+struct Totals {
+    runs: u64,
+    recorded_runs: u64,
+    usd: Option<Dollars>,
+    usd_a_month: Option<Dollars>,
+    uncited_usd_a_month: Option<Dollars>,
+    /// For the uncited trackers that are not pinned.
+    demotion_saves_usd: Option<Dollars>,
+}
+
+impl Report {
+    pub fn gather(
+        snapshot: &Snapshot,
+        settings: &Settings,
+        today: Date,
+        problems: &mut Problems,
+    ) -> anyhow::Result<Self> {
+        let file = TrackerFile::load(snapshot, settings, problems)?;
+        let suggested = file.is_none();
+        let Suggestion { ledger, settings, .. } = match file {
+            Some(file) => Suggestion { ledger: file.ledger, settings: settings.clone() },
+            None => init::suggest(snapshot, settings, today, problems)?,
+        };
+        let backtest = Backtest::run(snapshot, &settings, &ledger, Span { from: None, to: None, today }, problems)?;
+        let prices = Prices::new(&settings.report);
+        let record = if suggested { &backtest.ledger } else { &ledger };
+        let review = Review { record, backtest: &backtest, settings: &settings, prices: &prices, today };
+        Ok(Self::new(review, &judge::tally(snapshot, today, problems), suggested))
+    }
+
+    fn new(review: Review<'_>, judged: &BTreeMap<SkillName, Tally>, suggested: bool) -> Self {
+        let survey = &review.backtest.survey;
+        let schedules = &survey.fleet.schedules;
+        let in_use = survey
+            .fleet
+            .skills
+            .iter()
+            .filter(|(name, skill)| skill.enabled || skill.under_review || schedules.chained_runs(name) > 0.0);
+        let names: BTreeSet<_> = in_use.map(|(name, _)| name).chain(survey.runs.names()).chain(judged.keys()).collect();
+        let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
+        skills.sort_by(Row::by_importance);
+        let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
+        Self {
+            date: review.today,
+            suggested,
+            weeks: review.backtest.weeks.iter().map(|week| week.date).collect(),
+            articles_scanned: survey.outward_in(review.period()).count(),
+            last_activity: review.last_activity(),
+            runs_since: survey.runs.first_day(),
+            uncited: in_role(&skills, Role::Uncited).map(|row| row.name.clone()).collect(),
+            totals: Totals::of(&skills),
+            prices: models.map(|model| (model.clone(), review.prices.get(model))).collect(),
+            skills,
+        }
+    }
+
+    fn trackers(&self) -> Vec<&Row> {
+        self.skills.iter().filter(|row| row.tracker.is_some()).collect()
+    }
+
+    fn others(&self) -> Vec<&Row> {
+        self.skills.iter().filter(|row| row.tracker.is_none()).collect()
+    }
+}
+
+impl Totals {
+    fn of(skills: &[Row]) -> Self {
+        let demotable = in_role(skills, Role::Uncited).filter(|row| !row.is_pinned());
+        Self {
+            runs: skills.iter().filter_map(|row| row.cost.runs.total).fold(0, u64::saturating_add),
+            recorded_runs: skills.iter().map(|row| row.cost.runs.recorded).sum(),
+            usd: Dollars::total(skills.iter().filter_map(|row| row.cost.usd)),
+            usd_a_month: monthly(skills),
+            uncited_usd_a_month: monthly(in_role(skills, Role::Uncited)),
+            demotion_saves_usd: Dollars::total(demotable.filter_map(|row| row.outlay.demotion_saves_usd)),
+        }
+    }
+}
+
+fn in_role(skills: &[Row], role: Role) -> impl Iterator<Item = &Row> {
+    skills.iter().filter(move |row| row.role == role)
+}
+
+fn monthly<'a>(skills: impl IntoIterator<Item = &'a Row>) -> Option<Dollars> {
+    Dollars::total(skills.into_iter().filter_map(|row| row.outlay.usd_a_month))
+}

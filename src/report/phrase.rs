@@ -1,0 +1,48 @@
+//! A line of the report's own words, which each form shows in its way.
+
+use std::fmt::Display;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use crate::markdown::escape;
+use crate::text::{list_with_more, shorten};
+
+const LONGEST_NAME: usize = 120;
+const MOST_NAMES: usize = 8;
+
+/// Markdown with only `**` and code spans. Other people's words get in through [`code`] alone.
+pub struct Phrase(pub String);
+
+pub enum Piece {
+    Plain(String),
+    Strong(String),
+    Code(String),
+}
+
+impl Phrase {
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        let mut strong = false;
+        Parser::new(&self.0).filter_map(move |event| match event {
+            Event::Text(text) if strong => Some(Piece::Strong(text.into_string())),
+            Event::Text(text) => Some(Piece::Plain(text.into_string())),
+            Event::Code(text) => Some(Piece::Code(text.into_string())),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+                strong = !strong;
+                None
+            }
+            _ => None,
+        })
+    }
+
+    pub fn of_sentences(sentences: impl IntoIterator<Item = Option<String>>) -> Self {
+        Self(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
+pub fn code(text: impl Display) -> String {
+    escape::code(&shorten(&text.to_string(), LONGEST_NAME))
+}
+
+pub fn codes<T: Display>(texts: impl IntoIterator<Item = T>) -> String {
+    list_with_more(&texts.into_iter().map(code).collect::<Vec<_>>(), MOST_NAMES)
+}

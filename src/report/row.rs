@@ -1,0 +1,97 @@
+//! One skill's line of the report.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use super::tracking::{Review, Signal, Tracking};
+use crate::fleet::{Cost, Dollars, SkillName};
+use crate::judge::Tally;
+use crate::text::shorten;
+use crate::verdict::outlay::Outlay;
+use crate::verdict::queue::{Advice, NoEdit};
+
+#[derive(Serialize)]
+pub struct Row {
+    pub name: SkillName,
+    pub role: Role,
+    /// As `aeon.yml` has it.
+    pub schedule: Option<String>,
+    /// What a demotion would make of the schedule, or why it would edit nothing.
+    pub demotion: Advice,
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(flatten)]
+    pub outlay: Outlay,
+    /// The outward articles that it wrote.
+    pub articles_written: usize,
+    pub judgments: Option<Tally>,
+    pub tracker: Option<Tracking>,
+}
+
+/// In the report's order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Uncited,
+    Cited,
+    /// A tracker that has had no chance to be cited.
+    Untested,
+    Writer,
+    Other,
+}
+
+impl Row {
+    pub fn of(name: &SkillName, review: Review<'_>, judgments: Option<&Tally>) -> Self {
+        let survey = &review.backtest.survey;
+        let schedules = &survey.fleet.schedules;
+        let (cost, tracker) = (Cost::of(name, &survey.runs, review.prices), review.tracking(name));
+        let articles_written =
+            survey.outward_in(review.period()).filter(|article| article.owner.as_ref() == Some(name)).count();
+        let role = match tracker.as_ref().map(|tracker| tracker.signal) {
+            Some(Signal::Uncited | Signal::Lapsed) => Role::Uncited,
+            Some(Signal::Cited | Signal::OnRecord) => Role::Cited,
+            Some(Signal::NoKeywords | Signal::NoArticles) => Role::Untested,
+            None if articles_written > 0 => Role::Writer,
+            None => Role::Other,
+        };
+        Self {
+            name: name.clone(),
+            role,
+            schedule: schedules.get(name).map(|entry| shorten(&entry.schedule, 200)),
+            demotion: Advice::for_tracker(name, schedules),
+            outlay: Outlay::of(name, &cost, schedules),
+            cost,
+            articles_written,
+            judgments: judgments.copied(),
+            tracker,
+        }
+    }
+
+    pub fn by_importance(&self, other: &Self) -> Ordering {
+        let dearer = |amount: fn(&Self) -> Option<Dollars>| {
+            amount(other).unwrap_or_default().0.total_cmp(&amount(self).unwrap_or_default().0)
+        };
+        let by_role = (self.role, !self.is_scheduled()).cmp(&(other.role, !other.is_scheduled()));
+        by_role.then(dearer(|row| row.outlay.usd_a_month)).then(dearer(|row| row.cost.usd))
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.outlay.runs_a_month > 0.0
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.tracker.as_ref().is_some_and(|tracker| tracker.pinned)
+    }
+
+    /// How it runs, where that is not by a schedule of its own.
+    pub fn mode(&self) -> Option<&'static str> {
+        match self.demotion {
+            _ if self.outlay.chained_runs_a_month > 0.0 => Some("in a chain"),
+            Advice::Note(NoEdit::Disabled) => Some("disabled"),
+            Advice::Note(NoEdit::Manual) => Some("manual"),
+            Advice::Note(NoEdit::Absent) => Some("unscheduled"),
+            Advice::Note(NoEdit::AlreadyRare) | Advice::Edit { .. } => None,
+        }
+    }
+}
