@@ -3,8 +3,9 @@
 use super::columns::{self, Table};
 use super::phrase::code;
 use super::row::Row;
-use super::{Report, words};
+use super::{Report, testimonials, words};
 use crate::markdown::escape;
+use crate::testimonials::Dashboard;
 use crate::text::shorten;
 use crate::verdict::render::article_link;
 
@@ -20,6 +21,7 @@ pub fn render(report: &Report) -> String {
     ];
     parts.extend(columns::tables(report).iter().map(skills));
     parts.push(section("Latest citations", report.skills.iter().filter_map(latest_citation).collect()));
+    parts.extend(report.testimonials.iter().flat_map(quotes));
     parts.push(section(
         "Behind the figures",
         words::notes(report).iter().map(|note| format!("- {}\n", note.0)).collect(),
@@ -51,6 +53,17 @@ fn latest_citation(row: &Row) -> Option<String> {
         article_link(None, last),
         escape::code(&shorten(&last.excerpt, 200))
     ))
+}
+
+fn quotes(dashboard: &Dashboard) -> [String; 3] {
+    let quotes = testimonials::quote_rows(dashboard, escape::code);
+    let evals = testimonials::eval_rows(dashboard, escape::code);
+    let history = table(&testimonials::EVAL_COLUMNS, evals, |column| (2..6).contains(&column));
+    [
+        section(testimonials::TITLE, testimonials::summary(dashboard)),
+        table(&testimonials::QUOTE_COLUMNS, quotes, |column| (3..8).contains(&column)),
+        section(&testimonials::eval_title(dashboard), history),
+    ]
 }
 
 fn prices(report: &Report) -> String {

@@ -9,6 +9,7 @@ pub mod markdown;
 mod phrase;
 mod row;
 pub mod terminal;
+mod testimonials;
 mod tracking;
 mod words;
 
@@ -24,6 +25,7 @@ use crate::judge::{self, Tally};
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
+use crate::testimonials::{Dashboard, dashboard};
 use crate::verdict::backtest::{Backtest, Span};
 use crate::verdict::init::{self, Suggestion};
 use crate::verdict::state::TrackerFile;
@@ -37,8 +39,6 @@ pub struct Report {
     weeks: Vec<Date>,
     /// The outward articles that were searched.
     articles_scanned: usize,
-    /// The day of the last article or log.
-    last_activity: Option<Date>,
     /// The day of the first recorded run.
     runs_since: Option<Date>,
     /// The trackers that no article cites, or none within the rolling window.
@@ -48,6 +48,7 @@ pub struct Report {
     skills: Vec<Row>,
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
+    testimonials: Option<Dashboard>,
 }
 
 /// Each sum leaves out the skills for which it is not known.
@@ -79,10 +80,11 @@ impl Report {
         let prices = Prices::new(&settings.report);
         let record = if suggested { &backtest.ledger } else { &ledger };
         let review = Review { record, backtest: &backtest, settings: &settings, prices: &prices, today };
-        Ok(Self::new(review, &judge::tally(snapshot, today, problems), suggested))
+        let fleet = Self::new(review, &judge::tally(snapshot, today, problems));
+        Ok(Self { suggested, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
     }
 
-    fn new(review: Review<'_>, judged: &BTreeMap<SkillName, Tally>, suggested: bool) -> Self {
+    fn new(review: Review<'_>, judged: &BTreeMap<SkillName, Tally>) -> Self {
         let survey = &review.backtest.survey;
         let schedules = &survey.fleet.schedules;
         let in_use = survey
@@ -96,15 +98,15 @@ impl Report {
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
         Self {
             date: review.today,
-            suggested,
+            suggested: false,
             weeks: review.backtest.weeks.iter().map(|week| week.date).collect(),
             articles_scanned: survey.outward_in(review.period()).count(),
-            last_activity: review.last_activity(),
             runs_since: survey.runs.first_day(),
             uncited: in_role(&skills, Role::Uncited).map(|row| row.name.clone()).collect(),
             totals: Totals::of(&skills),
             prices: models.map(|model| (model.clone(), review.prices.get(model))).collect(),
             skills,
+            testimonials: None,
         }
     }
 

@@ -5,14 +5,18 @@ use unicode_width::UnicodeWidthStr;
 use super::columns::{self, Column, Table};
 use super::phrase::{Phrase, Piece};
 use super::row::{Role, Row};
-use super::{Report, words};
+use super::{Report, testimonials, words};
 use crate::console::{self, BAD, BOLD, DIM, GOOD, paint, plain};
+use crate::testimonials::Dashboard;
+use crate::text::shorten;
 
+const QUOTE_WIDTH: usize = 60;
 const PROSE_WIDTH: usize = 100;
 
 pub fn render(report: &Report) -> String {
     let mut parts = vec![answer(report)];
     parts.extend(columns::tables(report).iter().map(table));
+    parts.extend(report.testimonials.iter().flat_map(quotes));
     let prices =
         report.prices.iter().map(|(model, price)| [vec![model.clone()], columns::price_cells(price.as_ref())].concat());
     let prices: Vec<_> = prices.collect();
@@ -61,6 +65,20 @@ fn table(table: &Table<'_>) -> String {
     })
 }
 
+fn quotes(dashboard: &Dashboard) -> Vec<String> {
+    let mut parts = vec![format!("{}: {}", paint(BOLD, testimonials::TITLE), testimonials::summary(dashboard))];
+    let rows = testimonials::quote_rows(dashboard, |text| shorten(text, QUOTE_WIDTH));
+    if !rows.is_empty() {
+        parts.push(aligned(&testimonials::QUOTE_COLUMNS, rows, |column| (3..8).contains(&column)));
+    }
+    let rows = testimonials::eval_rows(dashboard, str::to_owned);
+    if !rows.is_empty() {
+        let table = aligned(&testimonials::EVAL_COLUMNS, rows, |column| (2..6).contains(&column));
+        parts.push(format!("{}\n{table}", testimonials::eval_title(dashboard)));
+    }
+    parts
+}
+
 fn short_title(column: Column) -> &'static str {
     match column {
         Column::Cited => "Weeks",
@@ -72,7 +90,7 @@ fn short_title(column: Column) -> &'static str {
 }
 
 /// A table whose figures line up on the right.
-pub(super) fn aligned(header: &[&str], mut rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
+fn aligned(header: &[&str], mut rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
     rows.insert(0, header.iter().map(|title| (*title).to_owned()).collect());
     for column in (0..header.len()).filter(|column| is_figure(*column)) {
         let widest = rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);

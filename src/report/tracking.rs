@@ -77,7 +77,7 @@ impl Review<'_> {
         Period::new(self.record.trackers.iter().map(Tracker::start).min().unwrap_or(Date::MIN), self.today)
     }
 
-    pub fn last_activity(self) -> Option<Date> {
+    fn last_activity(self) -> Option<Date> {
         let shelf = &self.backtest.survey.shelf;
         shelf.articles.last().map(|article| article.date).max(shelf.logs.last().map(|log| log.date))
     }

@@ -32,7 +32,7 @@ pub fn lead(report: &Report) -> Phrase {
     let totals = &report.totals;
     let period = report.weeks.first().zip(report.weeks.last()).map(|(first, last)| {
         let (articles, weeks) = (counted(report.articles_scanned, "outward article"), report.weeks.len());
-        format!("Searched {articles} over {}, {first} to {last}.", counted(weeks, "weekly run"))
+        format!("Searched {articles} and replayed {}, {first} to {last}.", counted(weeks, "weekly run"))
     });
     let cost = totals.usd_a_month.map(|all| match totals.uncited_usd_a_month {
         Some(uncited) => format!("The fleet costs about **{all}** a month, **{uncited}** of it on uncited trackers."),

@@ -8,7 +8,7 @@ use crate::report::phrase::{Phrase, code};
 use crate::report::row::{Role, Row};
 use crate::report::tracking::Tracking;
 use crate::report::{Report, words};
-use crate::text::{compact, counted, one_line, shorten};
+use crate::text::{compact, counted, one_line, shorten, steers_display};
 use crate::verdict::evidence::Evidence;
 use crate::verdict::queue::Advice;
 
@@ -61,11 +61,23 @@ fn passage(evidence: &Evidence) -> Markup {
     let place = |path: &dyn std::fmt::Display, line: usize| html! { code { (one_line(&format!("{path}:{line}"))) } };
     html! {
         figure.passage.counted[evidence.counted] {
-            blockquote { (one_line(&evidence.excerpt)) }
+            blockquote { (highlighted(evidence)) }
             figcaption { (place(&evidence.article, evidence.line)) " " (one_line(&evidence.why)) }
             @if let Some(origin) = &evidence.origin {
                 p { "From " (place(&origin.path, origin.line)) " " q { (one_line(&origin.excerpt)) } }
             }
+        }
+    }
+}
+
+fn highlighted(Evidence { excerpt, highlight, .. }: &Evidence) -> Markup {
+    let shown = |part: &str| part.replace(steers_display, " ");
+    html! {
+        @match excerpt.get(highlight.clone()).filter(|matched| !matched.is_empty()) {
+            Some(matched) => {
+                (shown(&excerpt[..highlight.start])) mark { (shown(matched)) } (shown(&excerpt[highlight.end..]))
+            }
+            None => (shown(excerpt)),
         }
     }
 }

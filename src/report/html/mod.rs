@@ -2,6 +2,7 @@
 
 mod charts;
 mod detail;
+mod quotes;
 mod skills;
 
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
@@ -39,6 +40,7 @@ pub fn render(report: &Report, repository: &str) -> String {
                     }
                     (overview(report))
                     @for table in columns::tables(report) { (skills::section(report, &table)) }
+                    @if let Some(dashboard) = &report.testimonials { (quotes::section(dashboard)) }
                     (method(report))
                     footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) " from the repository's own files." }
                 }

@@ -1,0 +1,78 @@
+//! The testimonials section: a card for each quote, and the eval history.
+
+use maud::{Markup, html};
+
+use super::charts;
+use crate::report::testimonials::{self, DIMENSIONS, EVAL_COLUMNS};
+use crate::testimonials::{Dashboard, Entry, Eval, Grade};
+use crate::text::one_line;
+
+const BEST_MARK: f64 = 5.0;
+const DRAWN_EVALS: usize = 40;
+
+pub fn section(dashboard: &Dashboard) -> Markup {
+    let rows = testimonials::eval_rows(dashboard, str::to_owned);
+    let rows = rows.iter().filter_map(|row| row.split_first()).map(|(run, cells)| (run.as_str(), cells.to_vec()));
+    html! {
+        section {
+            div.heading { h2 { (testimonials::TITLE) } p { (testimonials::summary(dashboard)) } }
+            div.quotes { @for entry in testimonials::entries(dashboard) { (card(entry)) } }
+            @if !dashboard.evals.is_empty() {
+                div.card.padded.evals {
+                    (history(&dashboard.evals[dashboard.evals.len().saturating_sub(DRAWN_EVALS)..]))
+                    (super::table(&testimonials::eval_title(dashboard), &EVAL_COLUMNS, rows))
+                }
+            }
+        }
+    }
+}
+
+fn card(entry: &Entry) -> Markup {
+    let (quote, score) = (&entry.quote, &entry.quote.score);
+    html! {
+        figure class={ "card padded quote " (tone(score.grade)) } {
+            blockquote { q { (one_line(&quote.text)) } }
+            dl.marks {
+                @for (dimension, mark) in DIMENSIONS.into_iter().zip(score.dimensions()) {
+                    dt { (dimension) }
+                    dd { (charts::meter(mark.into(), BEST_MARK)) (mark) }
+                }
+            }
+            figcaption {
+                b { (one_line(&quote.speaker)) } ", " code { (one_line(&quote.place.to_string())) } br;
+                b { (score.grade) " " (score.total) "/20" } ", " (testimonials::status(entry)) ". " (one_line(&score.reason))
+            }
+        }
+    }
+}
+
+/// A column for each run, of its quotes by grade.
+fn history(evals: &[Eval]) -> Markup {
+    let counts = |eval: &Eval| testimonials::by_grade(eval.counts).map(|count| count as f64);
+    let tallest = evals.iter().map(|eval| counts(eval).iter().sum()).fold(1.0, f64::max);
+    html! {
+        figure {
+            div.history role="img" aria-label="The quotes of each run by grade, oldest first" {
+                @for eval in evals {
+                    span title=[eval.ts.as_deref().map(one_line)] {
+                        @for (grade, count) in Grade::ALL.into_iter().zip(counts(eval)) {
+                            i class=(tone(grade)) style=(format!("height:{:.1}%", count / tallest * 100.0)) {}
+                        }
+                    }
+                }
+            }
+            figcaption.legend {
+                @for grade in Grade::ALL { span class=(tone(grade)) { i {} (grade) } }
+                span { "Quotes in each run, oldest first" }
+            }
+        }
+    }
+}
+
+fn tone(grade: Grade) -> &'static str {
+    match grade {
+        Grade::High => "high",
+        Grade::Medium => "medium",
+        Grade::Low => "low",
+    }
+}

@@ -1,0 +1,68 @@
+//! The testimonials section, in words and cells that every form shares.
+
+use crate::testimonials::{Counts, Dashboard, Entry, Eval, Status};
+use crate::text::{counted, shorten};
+
+use super::columns::NONE;
+
+pub const TITLE: &str = "Testimonials";
+pub const DIMENSIONS: [&str; 4] = ["Specificity", "Authenticity", "Impact", "Clarity"];
+pub const QUOTE_COLUMNS: [&str; 9] =
+    ["Speaker", "Status", "Grade", DIMENSIONS[0], DIMENSIONS[1], DIMENSIONS[2], DIMENSIONS[3], "Total", "Quote"];
+pub const EVAL_COLUMNS: [&str; 7] = ["Run", "Action", "Score", "High", "Medium", "Low", "Issue"];
+const LATEST_EVALS: usize = 10;
+
+pub fn summary(dashboard: &Dashboard) -> String {
+    format!(
+        "{} in the queue, {} waiting for review, {} declined.",
+        counted(dashboard.queue.len(), "quote"),
+        dashboard.review.len(),
+        dashboard.declined
+    )
+}
+
+pub fn entries(dashboard: &Dashboard) -> impl Iterator<Item = &Entry> {
+    dashboard.queue.iter().chain(&dashboard.review)
+}
+
+pub fn status(entry: &Entry) -> &'static str {
+    match entry.status {
+        Status::Review => "in review",
+        Status::Queued => "queued",
+        Status::Asked => "asked",
+        Status::Granted => "granted",
+        Status::Declined => "declined",
+    }
+}
+
+/// Other people's words pass through `quoted`, here and in [`eval_rows`].
+pub fn quote_rows(dashboard: &Dashboard, quoted: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+    let cells = |entry: &Entry| {
+        let (quote, score) = (&entry.quote, &entry.quote.score);
+        let who = [quoted(&shorten(&quote.speaker, 40)), status(entry).to_owned(), score.grade.to_string()];
+        let marks = score.dimensions().into_iter().chain([score.total]).map(|mark| mark.to_string());
+        who.into_iter().chain(marks).chain([quoted(&quote.text)]).collect()
+    };
+    entries(dashboard).map(cells).collect()
+}
+
+pub fn eval_title(dashboard: &Dashboard) -> String {
+    let all = dashboard.evals.len();
+    format!("Eval history, the latest {} of {}", all.min(LATEST_EVALS), counted(all, "run"))
+}
+
+/// The newest first.
+pub fn eval_rows(dashboard: &Dashboard, quoted: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+    let text = |text: Option<&String>| text.map_or_else(|| NONE.to_owned(), |text| quoted(&shorten(text, 80)));
+    let cells = |eval: &Eval| {
+        let run = [text(eval.ts.as_ref()), text(eval.action.as_ref()), format!("{:.1}", eval.score)];
+        let issue = text(eval.primary_issue.as_ref().or(eval.refusal.as_ref()));
+        run.into_iter().chain(by_grade(eval.counts).map(|count| count.to_string())).chain([issue]).collect()
+    };
+    dashboard.evals.iter().rev().take(LATEST_EVALS).map(cells).collect()
+}
+
+/// High, medium and low.
+pub fn by_grade(counts: Counts) -> [usize; 3] {
+    [counts.high_count, counts.medium_count, counts.low_count]
+}

@@ -1,0 +1,110 @@
+use serde_json::json;
+
+use super::{COUNTS, DAY, ROWS, USAGE, assert_dollars, costed, printed, report, skill};
+use crate::support::SETTINGS;
+
+/// Twice a week.
+const RIVER_RUNS: f64 = 2.0 * 365.25 / 7.0 / 12.0;
+
+#[test]
+fn cost_is_the_mean_recorded_run_times_the_real_runs() {
+    let report = report(&costed());
+    let crops = skill(&report, "crop-watch");
+    assert_eq!(crops["runs"], json!({ "total": 30, "failures": 2, "recorded": 2, "basis": "counter" }));
+    assert_eq!(crops["tokens"], 2_400_000);
+    assert_dollars(&crops["usd"], 18.0);
+    assert_dollars(&crops["usd_a_month"], 0.6 * 365.25 / 12.0);
+    assert_dollars(&crops["tracker"]["per_citation"]["usd"], 18.0);
+    assert_dollars(&report["totals"]["usd"], 30.0);
+    assert_dollars(&report["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
+}
+
+#[test]
+fn a_citation_from_before_the_records_does_not_make_citations_look_cheap() {
+    let repo = costed();
+    repo.write("articles/essay-2026-02-25.md", crate::verdict::ON_CROPS);
+    let tracker = &skill(&report(&repo), "crop-watch")["tracker"];
+    assert_eq!(tracker["citations"].as_array().unwrap().len(), 2);
+    assert_eq!(tracker["per_citation"], json!({ "usd": 18.0, "since": "2026-03-01", "citations": 1, "usd_spent": 18.0 }));
+}
+
+#[test]
+fn an_unknown_model_shows_tokens_only_until_the_settings_price_it() {
+    let repo = costed();
+    repo.replace(USAGE, "claude-opus-4-7", "house/Model-X");
+    let river = skill(&report(&repo), "river-gauge");
+    assert_eq!(river["tokens"], 9_200_000);
+    assert!(river["usd"].is_null() && river["demotion_saves_usd"].is_null());
+    assert!(printed(&repo, "markdown").contains("No price is known for `house/model-x`"));
+
+    repo.write(SETTINGS, "report:\n  prices:\n    model-x: { input: 1, output: $10, as-of: 2026-03-01 }\n    claude-sonnet-4-6: { input: 0, output: 0 }\n");
+    let report = report(&repo);
+    assert_dollars(&skill(&report, "river-gauge")["usd"], 8.0 * (0.1 + 0.1 + 0.1 + 0.05));
+    assert_dollars(&skill(&report, "crop-watch")["usd"], 0.0);
+    assert!(printed(&repo, "markdown").contains("your settings as of 2026-03-01"));
+}
+
+#[test]
+fn a_bad_price_is_refused_at_its_line() {
+    for price in ["-1", ".nan", "3,75", "cheap"] {
+        let repo = costed();
+        repo.write(SETTINGS, format!("report:\n  prices:\n    x:\n      output: 1\n      input: {price}\n"));
+        repo.run(&["report"]).exits(1).says("signal-verdict.yml:5").says("such as 3.75");
+    }
+}
+
+#[test]
+fn the_months_ahead_are_priced_on_the_model_in_use() {
+    let repo = costed();
+    repo.write(USAGE, format!("{ROWS}2026-03-24,river-gauge,claude-haiku-4-5,100000,0,0,0\n"));
+    let river = skill(&report(&repo), "river-gauge");
+    assert_dollars(&river["usd"], 8.0 * 0.8);
+    assert_dollars(&river["usd_a_month"], 0.1 * RIVER_RUNS);
+    repo.replace(USAGE, "claude-haiku-4-5", "other");
+    assert!(printed(&repo, "text").contains("$6.00+"));
+}
+
+#[test]
+fn a_demotion_does_not_stop_a_chain_and_saves_nothing_on_a_skill_with_no_schedule() {
+    let repo = costed();
+    let chain = "chains:\n  dawn:\n    schedule: \"0 5 1,15 * *\"\n    steps:\n      - skill: river-gauge, consume: [crop-watch]\n";
+    repo.write("aeon.yml", repo.read("aeon.yml") + chain);
+    let chained = report(&repo);
+    assert_dollars(&skill(&chained, "river-gauge")["usd_a_month"], 1.5 * (RIVER_RUNS + 2.0));
+    assert_dollars(&chained["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
+    assert_eq!(skill(&chained, "crop-watch")["chained_runs_a_month"], 0.0);
+    repo.replace("aeon.yml", "20 9 * * 2,5", "workflow_dispatch");
+    let text = printed(&repo, "markdown");
+    assert!(text.contains("would save nothing: it is manual") && text.contains("2 times a month (about $3.00)"), "{text}");
+}
+
+#[test]
+fn totals_that_run_past_today_are_cut_and_marked() {
+    let repo = costed();
+    let crops = skill(&repo.json(&["report", "--today", "2026-03-10"]), "crop-watch");
+    assert_eq!(crops["runs"], json!({ "total": 15, "failures": null, "recorded": 1, "basis": "prorated" }));
+    assert_dollars(&crops["usd"], 4.5);
+    repo.remove(COUNTS);
+    let runs = json!({ "total": 2, "failures": null, "recorded": 2, "basis": "rows" });
+    assert_eq!(skill(&report(&repo), "crop-watch")["runs"], runs);
+}
+
+#[test]
+fn the_verdicts_summary_has_the_cost_and_the_saving() {
+    let (repo, folder) = (costed(), tempfile::tempdir().unwrap());
+    let summary = folder.path().join("summary.md");
+    let mut action = repo.command(&["action"]);
+    action.env("GITHUB_WORKSPACE", repo.path()).env("GITHUB_STEP_SUMMARY", &summary).env("INPUT_DELIVER", "dry-run");
+    crate::support::Run::of(action.env("INPUT_ARGS", format!("--today {DAY}"))).ok();
+    let summary = std::fs::read_to_string(summary).unwrap();
+    assert!(summary.contains("save about **$11.55 a month**") && summary.contains("$13.05 (save $11.55)"), "{summary}");
+}
+
+#[test]
+fn a_demotion_pull_request_has_the_cost_and_the_saving() {
+    let hub = crate::support::github::GitHub::hosting(costed().commit_on(DAY));
+    hub.run(&["verdict", "--today", DAY, "--deliver", "commit"]).ok();
+    let body = hub.pull(1).body;
+    assert!(body.contains("| Cost | about $13.05 a month ($1.50 a run, the mean of 1 of its 8 runs,"), "{body}");
+    assert!(body.contains("| Saving | **about $11.55 a month** |"), "{body}");
+}

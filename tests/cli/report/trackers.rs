@@ -1,0 +1,51 @@
+use serde_json::json;
+
+use super::{costed, printed, report, skill};
+use crate::support::{Repo, SETTINGS, STATE};
+use crate::verdict::{ON_NOTHING, ON_RIVERS};
+
+#[test]
+fn weeks_come_from_the_backtest_and_the_status_from_the_tracker_file() {
+    let report = report(&costed());
+    let (crops, river) = (&skill(&report, "crop-watch")["tracker"], &skill(&report, "river-gauge")["tracker"]);
+    assert_eq!((&crops["citation_weeks"], &crops["last_citation"]), (&json!(1), &json!("2026-03-04")));
+    assert_eq!((&river["status"], &report["uncited"]), (&json!("pending"), &json!(["river-gauge"])));
+}
+
+#[test]
+fn a_citation_since_the_last_monday_counts() {
+    let repo = costed();
+    repo.write("articles/essay-2026-03-31.md", ON_RIVERS);
+    assert_eq!(repo.json(&["report", "--today", "2026-04-01"])["uncited"], json!([]));
+}
+
+#[test]
+fn a_tracker_lapses_after_the_rolling_window_and_a_pinned_one_adds_no_saving() {
+    let repo = costed();
+    repo.write("articles/essay-2026-03-28.md", ON_NOTHING);
+    repo.write(SETTINGS, "verdict: { rolling-window-days: 14 }\ntrackers: { river-gauge: { pinned: true } }\n");
+    let report = report(&repo);
+    let crops = skill(&report, "crop-watch");
+    assert_eq!(crops["tracker"]["signal"], "lapsed");
+    assert_eq!(report["totals"]["demotion_saves_usd"], crops["demotion_saves_usd"]);
+}
+
+#[test]
+fn silence_with_no_articles_or_after_they_were_wiped_is_not_held_against_a_tracker() {
+    let repo = costed();
+    repo.remove("articles/essay-2026-03-04.md");
+    assert!(printed(&repo, "text").starts_with("No tracker has had a chance"));
+    repo.write("articles/essay-2026-03-28.md", ON_NOTHING).replace(STATE, "pending | 0 | 0", "pass | 2 | 4");
+    assert_eq!(skill(&report(&repo), "river-gauge")["tracker"]["signal"], "on-record");
+}
+
+#[test]
+fn it_works_without_a_tracker_file_and_writes_nothing() {
+    let repo = costed();
+    repo.remove(STATE);
+    let before = repo.files();
+    assert_eq!(report(&repo)["suggested"], true);
+    assert!(printed(&repo, "markdown").contains("`signal-verdict init`"));
+    assert_eq!(repo.files(), before);
+    assert!(printed(&Repo::new(), "html").contains("No tracker is under review."));
+}
