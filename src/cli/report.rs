@@ -76,7 +76,7 @@ fn write(path: &Path, text: String) -> Result<(), Problem> {
         return Err(Problem::error("this is not a plain file", "give `--out` another name").in_file(path.display()));
     }
     let name = RepoPath::fixed(path.file_name().unwrap_or_default().to_string_lossy());
-    let folder = path.parent().unwrap_or(Path::new(""));
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     disk::write_all(folder, [&FileEdit { path: name, bytes: text.into() }])
         .map_err(|problem| problem.in_file(path.display()))
 }

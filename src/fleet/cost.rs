@@ -35,7 +35,12 @@ impl fmt::Display for Dollars {
         match self.0 {
             amount if amount <= 0.0 => f.write_str("$0"),
             amount if amount < 0.005 => f.write_str("<$0.01"),
-            amount => write!(f, "${amount:.2}"),
+            amount => {
+                let mut digits = format!("{amount:.2}");
+                let whole = digits.len().saturating_sub(3);
+                (1..whole).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+                write!(f, "${digits}")
+            }
         }
     }
 }
@@ -132,4 +137,15 @@ fn by_model(rows: &[Usage], prices: &Prices) -> Vec<ModelUse> {
 fn model_in_use(rows: &[Usage]) -> Option<&String> {
     let latest = &rows[rows.len().saturating_sub(LATEST_RUNS)..];
     latest.iter().map(|row| &row.model).max_by_key(|model| latest.iter().filter(|row| row.model == **model).count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dollars_are_shown_to_the_cent() {
+        let shown = [0.0, 0.004, 0.25, 999.99, 999.999, 1_234_567.891].map(|amount| Dollars(amount).to_string());
+        assert_eq!(shown, ["$0", "<$0.01", "$0.25", "$999.99", "$1,000.00", "$1,234,567.89"]);
+    }
 }

@@ -17,14 +17,22 @@ pub fn headline(report: &Report) -> String {
     let (all, uncited) = (report.trackers().len(), report.uncited.len());
     let cited = in_role(&report.skills, Role::Cited).count();
     let share = |part: usize| format!("{part} of {} {}", counted(all, "tracker"), if part == 1 { "is" } else { "are" });
+    let so_far = if first_verdict(report).is_some() { " so far" } else { "" };
     match report.totals.demotion_saves_usd {
         _ if all == 0 => "No tracker is under review.".to_owned(),
         _ if cited + uncited == 0 => "No tracker has had a chance to be cited yet.".to_owned(),
         _ if cited == all => "Every tracker is cited.".to_owned(),
         _ if uncited == 0 => format!("{} cited, and the rest cannot be judged yet.", share(cited)),
-        Some(saved) => format!("{} uncited. Demotion would save about {saved} a month.", share(uncited)),
-        None => format!("{} uncited.", share(uncited)),
+        Some(saved) => format!("{} uncited{so_far}. Demotion would save about {saved} a month.", share(uncited)),
+        None => format!("{} uncited{so_far}.", share(uncited)),
     }
+}
+
+/// The earliest Verdict Bar of the uncited trackers, if all of them still have time.
+fn first_verdict(report: &Report) -> Option<Date> {
+    let trackers = in_role(&report.skills, Role::Uncited).filter_map(|row| row.tracker.as_ref());
+    let bars = trackers.map(|tracker| tracker.verdict_bar.filter(|_| tracker.status != Status::Demote));
+    bars.min().flatten().filter(|bar| *bar > report.date)
 }
 
 /// What the headline rests on.
@@ -38,6 +46,7 @@ pub fn lead(report: &Report) -> Phrase {
         Some(uncited) => format!("The fleet costs about **{all}** a month, **{uncited}** of it on uncited trackers."),
         None => format!("The fleet costs about **{all}** a month."),
     });
+    let early = first_verdict(report).map(|bar| format!("No demotion is due before {bar}."));
     let unknown = unpriced(in_role(&report.skills, Role::Uncited)).len();
     let unknown = (unknown > 0 && cost.is_some())
         .then(|| format!("The cost of {} is not known.", counted(unknown, "uncited tracker")));
@@ -51,7 +60,21 @@ pub fn lead(report: &Report) -> Phrase {
             )
         }),
     };
-    Phrase::of_sentences([period.filter(|_| !report.trackers().is_empty()), cost, unknown, source])
+    Phrase::of_sentences([
+        period.filter(|_| !report.trackers().is_empty()),
+        early,
+        cost,
+        unknown,
+        dearest(report),
+        source,
+    ])
+}
+
+/// Where the money goes, if not to a tracker.
+fn dearest(report: &Report) -> Option<String> {
+    let priced = report.skills.iter().filter_map(|row| Some((row, row.outlay.usd_a_month.filter(|usd| usd.0 > 0.0)?)));
+    let (row, usd) = priced.max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).filter(|(row, _)| row.tracker.is_none())?;
+    Some(format!("The dearest skill, {}, is not a tracker and costs {usd}.", code(&row.name)))
 }
 
 /// Whether a tracker's case needs a reader's attention.

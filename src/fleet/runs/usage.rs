@@ -84,7 +84,12 @@ fn parse_run(
         let first = groups.next().unwrap_or_default().to_owned();
         let digits = groups.try_fold(first, |digits, group| (group.len() == 3).then(|| digits + group));
         let count = if matches!(cell, "" | "null") { Some(0) } else { digits.and_then(|digits| digits.parse().ok()) };
-        count.ok_or_else(|| skipped(format!("`{cell}` is not a number of tokens")))
+        // A spreadsheet writes large numbers as `2.7E+05`.
+        let scientific =
+            || cell.parse::<f64>().ok().filter(|count| cell.contains(['e', 'E']) && (0.0..1e15).contains(count));
+        count
+            .or_else(|| scientific().map(|count| count.round() as u64))
+            .ok_or_else(|| skipped(format!("`{cell}` is not a number of tokens")))
     };
     let usage = Usage {
         date: parse_leading(date).map_err(|error| skipped(error.to_string()))?.0,

@@ -52,7 +52,7 @@ pub fn shares(report: &Report) -> Markup {
     }
 }
 
-/// A skill's monthly cost against the dearest in its table.
+/// A skill's monthly cost against the fleet's dearest.
 pub fn cost_bar(row: &Row, dearest: f64) -> Markup {
     html! {
         @if let Some(usd) = row.outlay.usd_a_month.filter(|usd| usd.0 > 0.0) { (meter(usd.0, dearest)) }

@@ -114,7 +114,7 @@ fn workings(row: &Row) -> Vec<(&'static str, String)> {
 fn runs(row: &Row) -> String {
     let (runs, counter, rows) = (row.cost.runs, code("cron-state.json"), code("token-usage.csv"));
     match (runs.total, runs.basis) {
-        (None, _) => "None is on record.".to_owned(),
+        (None, _) => "No count is on record for this day.".to_owned(),
         (Some(total), Basis::Counter) => format!("**{total}** in {counter}, of which {rows} has {}.", runs.recorded),
         (Some(total), Basis::Rows) => format!("At least **{total}**: the rows of {rows}, with no count in {counter}."),
         (Some(total), Basis::Prorated) => {

@@ -4,14 +4,14 @@ use maud::{Markup, html};
 
 use super::{charts, detail};
 use crate::report::columns::{Column, Table};
-use crate::report::row::Row;
+use crate::report::row::{Role, Row};
 use crate::report::{Report, words};
 
 pub fn section(report: &Report, table: &Table<'_>) -> Markup {
     // The status sits under the name, and the count of recorded runs is in the detail.
     let shown = |column: &Column| column.is_figure() && *column != Column::Recorded;
     let columns: Vec<Column> = table.columns.iter().copied().filter(shown).collect();
-    let dearest = table.rows.iter().filter_map(|row| row.outlay.usd_a_month).map(|usd| usd.0).fold(0.0, f64::max);
+    let dearest = report.skills.iter().filter_map(|row| row.outlay.usd_a_month).map(|usd| usd.0).fold(0.0, f64::max);
     let tracks: String = columns.iter().map(|column| format!(" {}fr", weight(*column))).collect();
     let has_weeks = columns.contains(&Column::Cited);
     html! {
@@ -30,7 +30,12 @@ pub fn section(report: &Report, table: &Table<'_>) -> Markup {
 }
 
 fn entry(report: &Report, row: &Row, columns: &[Column], dearest: f64) -> Markup {
-    let label = if row.tracker.is_some() { Column::Status } else { Column::Remark }.cell(row);
+    let label = match row.role {
+        Role::Uncited => format!("uncited · {}", Column::Status.cell(row)),
+        Role::Cited => format!("cited · {}", Column::Status.cell(row)),
+        Role::Untested => Column::Status.cell(row),
+        Role::Writer | Role::Other => Column::Remark.cell(row),
+    };
     html! {
         details class=(charts::tone(row.role)) id={ "skill-" (row.name) } {
             summary {

@@ -25,7 +25,10 @@ fn a_citation_from_before_the_records_does_not_make_citations_look_cheap() {
     repo.write("articles/essay-2026-02-25.md", crate::verdict::ON_CROPS);
     let tracker = &skill(&report(&repo), "crop-watch")["tracker"];
     assert_eq!(tracker["citations"].as_array().unwrap().len(), 2);
-    assert_eq!(tracker["per_citation"], json!({ "usd": 18.0, "since": "2026-03-01", "citations": 1, "usd_spent": 18.0 }));
+    assert_eq!(
+        tracker["per_citation"],
+        json!({ "usd": 18.0, "since": "2026-03-01", "citations": 1, "usd_spent": 18.0 })
+    );
 }
 
 #[test]
@@ -75,7 +78,10 @@ fn a_demotion_does_not_stop_a_chain_and_saves_nothing_on_a_skill_with_no_schedul
     assert_eq!(skill(&chained, "crop-watch")["chained_runs_a_month"], 0.0);
     repo.replace("aeon.yml", "20 9 * * 2,5", "workflow_dispatch");
     let text = printed(&repo, "markdown");
-    assert!(text.contains("would save nothing: it is manual") && text.contains("2 times a month (about $3.00)"), "{text}");
+    assert!(
+        text.contains("would save nothing: it is manual") && text.contains("2 times a month (about $3.00)"),
+        "{text}"
+    );
 }
 
 #[test]

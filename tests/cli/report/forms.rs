@@ -19,7 +19,8 @@ fn each_form_has_every_section() {
     insta::assert_snapshot!("text", shown("text"));
     insta::assert_snapshot!("markdown", shown("markdown"));
     let (page, json) = (shown("html"), shown("json"));
-    for part in ["<mark>wheat harvest</mark>", "30 runs × $0.600 = <b>$18.00</b>", "2 judged sessions", "Authenticity"] {
+    for part in ["<mark>wheat harvest</mark>", "30 runs × $0.600 = <b>$18.00</b>", "2 judged sessions", "Authenticity"]
+    {
         assert!(page.contains(part), "{part}");
     }
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();

@@ -13,6 +13,12 @@ fn weeks_come_from_the_backtest_and_the_status_from_the_tracker_file() {
 }
 
 #[test]
+fn the_headline_says_when_it_is_too_early_for_a_demotion() {
+    let text = costed().run(&["report", "--today", "2026-03-23", "--as", "markdown"]).ok().stdout;
+    assert!(text.contains("1 of 2 trackers is uncited so far.") && text.contains("due before"), "{text}");
+}
+
+#[test]
 fn a_citation_since_the_last_monday_counts() {
     let repo = costed();
     repo.write("articles/essay-2026-03-31.md", ON_RIVERS);
