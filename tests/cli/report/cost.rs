@@ -3,8 +3,8 @@ use serde_json::json;
 use super::{COUNTS, DAY, ROWS, USAGE, assert_dollars, costed, printed, report, skill};
 use crate::support::SETTINGS;
 
-/// Twice a week.
-const RIVER_RUNS: f64 = 2.0 * 365.25 / 7.0 / 12.0;
+/// Twice a week: the Tuesdays and Fridays of four years, by the month.
+const RIVER_RUNS: f64 = 418.0 / 48.0;
 
 #[test]
 fn cost_is_the_mean_recorded_run_times_the_real_runs() {
@@ -103,7 +103,7 @@ fn the_verdicts_summary_has_the_cost_and_the_saving() {
     action.env("GITHUB_WORKSPACE", repo.path()).env("GITHUB_STEP_SUMMARY", &summary).env("INPUT_DELIVER", "dry-run");
     crate::support::Run::of(action.env("INPUT_ARGS", format!("--today {DAY}"))).ok();
     let summary = std::fs::read_to_string(summary).unwrap();
-    assert!(summary.contains("save about **$11.55 a month**") && summary.contains("$13.05 (save $11.55)"), "{summary}");
+    assert!(summary.contains("save about **$11.56 a month**") && summary.contains("$13.06 (save $11.56)"), "{summary}");
 }
 
 #[test]
@@ -111,6 +111,6 @@ fn a_demotion_pull_request_has_the_cost_and_the_saving() {
     let hub = crate::support::github::GitHub::hosting(costed().commit_on(DAY));
     hub.run(&["verdict", "--today", DAY, "--deliver", "commit"]).ok();
     let body = hub.pull(1).body;
-    assert!(body.contains("| Cost | about $13.05 a month ($1.50 a run, the mean of 1 of its 8 runs,"), "{body}");
-    assert!(body.contains("| Saving | **about $11.55 a month** |"), "{body}");
+    assert!(body.contains("| Cost | about $13.06 a month ($1.50 a run, the mean of 1 of its 8 runs,"), "{body}");
+    assert!(body.contains("| Saving | **about $11.56 a month** |"), "{body}");
 }
