@@ -1,5 +1,4 @@
 //! Tells which scheduled agent skills are ever used. `docs/architecture.md` maps the modules.
-#![allow(dead_code, unused_imports)]
 
 mod beats;
 mod change;

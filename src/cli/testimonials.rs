@@ -17,7 +17,7 @@ use crate::testimonials::{QuoteId, Remedied, Stamp};
     after_help = "Examples:
   signal-verdict testimonials scan calls/
   signal-verdict testimonials list --status pending
-  signal-verdict testimonials score --speaker Dana --text \"Payroll took two days. Now I do it in an hour.\""
+  signal-verdict testimonials score --speaker Dana --text \"Two days of payroll now take an hour.\""
 )]
 pub struct Args {
     #[command(subcommand)]

@@ -14,11 +14,11 @@ mod skills;
 pub use articles::{Article, Audience, Shelf, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
-pub use logs::{LOG_FOLDER, Log, LogSection, log_files};
+pub use logs::{LOG_FOLDER, Log, log_files};
 pub use name::SkillName;
 pub use prices::{Price, PriceSource, Prices};
 pub use runs::{Basis, RunRecords, Runs, Tokens, Usage};
-pub use schedule::{SCHEDULE_FILE, ScheduleEntry, Schedules};
+pub use schedule::{SCHEDULE_FILE, Schedules};
 pub use skills::{Skill, Skills};
 
 use crate::problem::Problems;

@@ -11,7 +11,7 @@ mod wire;
 
 use std::time::Duration;
 
-pub use prompt::{CHARACTERS_PER_TOKEN, Prompt};
+pub use prompt::Prompt;
 pub use redact::redact;
 pub use reply::first_json_block;
 

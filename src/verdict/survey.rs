@@ -28,8 +28,7 @@ impl Survey {
         let fleet = Fleet::load(snapshot, &ledger.names(), problems);
         let shelf = Shelf::load(snapshot, settings, &fleet.skills, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
-        let search =
-            Search { snapshot, settings, skills: &fleet.skills, shelf: &shelf, subjects: &ledger.subjects(), period };
+        let search = Search { snapshot, skills: &fleet.skills, shelf: &shelf, subjects: &ledger.subjects(), period };
         let findings = search.run(problems);
         let runs = RunRecords::load(snapshot, period.to, problems);
         let published_by = match shelf.articles.first() {

@@ -1,5 +1,5 @@
 //! Drives the built binary on real git repositories and loopback servers. One test binary keeps linking quick.
-#![allow(clippy::unwrap_used, dead_code, unused_imports)]
+#![allow(clippy::unwrap_used)]
 
 mod action;
 mod beats;
@@ -9,6 +9,7 @@ mod evidence;
 mod hardening;
 mod init;
 mod judge;
+mod manual;
 mod report;
 mod settings;
 mod support;

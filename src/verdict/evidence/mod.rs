@@ -36,7 +36,6 @@ use crate::date::{Date, Period};
 use crate::fleet::{Shelf, SkillName, Skills};
 use crate::problem::Problems;
 use crate::repo::{RepoPath, Snapshot};
-use crate::settings::Settings;
 
 /// The shelf must reach this far back before the period that is searched.
 pub const LEAD_DAYS: u64 = 14;
@@ -103,7 +102,6 @@ pub struct Findings {
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub snapshot: &'a Snapshot,
-    pub settings: &'a Settings,
     pub skills: &'a Skills,
     pub shelf: &'a Shelf,
     pub subjects: &'a [Subject],

@@ -130,7 +130,7 @@ fn objection(signals: &Signals) -> &'static str {
     match signals.output_size {
         0 => "may be meant in another sense, and the tracker has no recent output to compare with",
         _ if signals.keyword.is_some_and(|keyword| keyword.commonness > 0.5) => {
-            "is a word that the whole fleet uses, and nothing else here points to the tracker"
+            "is a word that the whole fleet uses, and may be meant in another sense: nothing else points to the tracker"
         }
         _ if signals.keyword.is_some_and(|keyword| keyword.measure.is_some()) => {
             "comes with a figure, but not one like those that the tracker reports"

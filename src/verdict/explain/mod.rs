@@ -70,7 +70,7 @@ impl Explanation {
         let shelf = Shelf::load(snapshot, settings, &skills, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
         let subjects = [Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() }];
-        let search = Search { snapshot, settings, skills: &skills, shelf: &shelf, subjects: &subjects, period };
+        let search = Search { snapshot, skills: &skills, shelf: &shelf, subjects: &subjects, period };
         let articles = shelf.articles.iter().filter(|article| period.contains(article.date));
         Ok(Self { from, ..Self::from_findings(tracker, period, articles, search.run_to_depth(DEPTH, problems)) })
     }

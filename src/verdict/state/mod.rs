@@ -15,7 +15,6 @@ pub use self::enrolment::Enrolment;
 use self::keywords::KeywordMap;
 use self::table::Table;
 use self::weekly_log::WeeklyLog;
-use super::evidence::Subject;
 use super::ledger::{Ledger, Tracker};
 use super::week::Week;
 use crate::date::{Date, parse_leading};
@@ -92,10 +91,6 @@ impl TrackerFile {
         let queue = DemotionQueue::read(&source, &table);
         let ledger = Ledger { deadline, trackers, entries: log.entries(), queue: queue.demotions() };
         Some(Self { ledger, source, table, keywords, log, queue })
-    }
-
-    pub fn subjects(&self) -> Vec<Subject> {
-        self.ledger.subjects()
     }
 
     /// Refuses to count a day that lies before one already counted.
