@@ -13,7 +13,7 @@ jobs:
   test:
     name: Test
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions:
       contents: read
     steps:
@@ -22,9 +22,14 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: cargo fmt --check
+      - run: cargo check --locked
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
       - run: .ci/openapi
+      - run: .ci/kills
+      - run: .ci/postgres
+      - run: .ci/browser
+      - run: .ci/package
 
   workflows:
     name: Lint the workflows

@@ -4,6 +4,7 @@
 mod action;
 mod beats;
 mod chat;
+mod compatibility;
 mod delivery;
 mod evidence;
 mod hardening;

@@ -46,7 +46,7 @@ fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Has `act` run an example workflow, unchanged, and gives its log. `event` may be followed by its inputs.
+/// Has `act` run an example workflow, or one at an absolute path, and gives its log. `event` may be followed by its inputs.
 #[track_caller]
 fn act(github: &GitHub, chat: &Server, example: &str, event: &str, today: &str) -> String {
     let checkout = github.checkout();
@@ -193,12 +193,24 @@ fn every_client_trusts_the_images_authorities_and_no_other() {
     assert_eq!((pull.open, pull.reviewers.len(), pull.comments.len(), chat.requests().len()), (false, 1, 1, 2));
 }
 
+/// On the demo, or on the agent's repository that `NEW_USER_REPOSITORY` names.
 #[test]
 #[ignore = "needs the image and act"]
-fn a_new_user_runs_init_from_the_weekly_example() {
-    let (github, chat) = (GitHub::hosting(&Repo::with(&[("aeon.yml", SCHEDULES)])), chat());
+fn a_new_user_gets_from_the_readme_to_a_first_verdict() {
+    let source = Repo::from_fixtures(&[&std::env::var("NEW_USER_REPOSITORY").unwrap_or("demo".to_owned())]);
+    let _ = fs::remove_file(source.path().join(STATE));
+    let logs = source.files().into_keys().filter(|path| path.starts_with("memory/logs"));
+    let today = logs.filter_map(|path| path.file_stem()?.to_str()?.parse::<chrono::NaiveDate>().ok()).max().unwrap();
+    let (_, readme) = include_str!("../../../README.md").split_once("```yaml\n").unwrap();
+    let pasted = Repo::with(&[("pasted.yml", readme.split_once("```").unwrap().0)]);
+    let (github, chat, workflow) = (GitHub::hosting(&source), chat(), pasted.path().join("pasted.yml"));
+    let run = |event| act(&github, &chat, workflow.to_str().unwrap(), event, &today.to_string());
+
     let tip = github.tip("main");
-    act(&github, &chat, "weekly.yml", "workflow_dispatch --input command=init", PENDING_DAY);
+    run("workflow_dispatch --input command=init");
     assert_eq!(github.tip("main"), tip);
-    assert!(github.read(&github.pull(1).branch, STATE).contains("| tide-watch "));
+    github.merge(1);
+    let log = run("schedule");
+    assert!(log.contains("Summary") && log.contains(r#"::set-output:: cited=[""#), "{log}");
+    assert!(github.read("main", STATE).contains(&format!("- {today}: ")));
 }
