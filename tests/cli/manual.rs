@@ -16,7 +16,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SCHEMA: &str = include_str!("../../docs/settings.schema.json");
 
 /// Commands that build or install, which the scripts in `.ci/` run, and those too large for a test.
-const NOT_OURS_TO_RUN: [&str; 4] = ["cargo ", "docker ", "scripts/", "fuzz/"];
+const NOT_OURS_TO_RUN: [&str; 3] = ["cargo ", "docker ", "scripts/"];
 
 #[derive(Default)]
 struct Page {
