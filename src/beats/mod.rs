@@ -13,12 +13,12 @@ mod suggest;
 mod thread;
 mod words;
 
+pub use file::PATH;
 pub use manual::{Edit, Edited};
 pub use run::{Findings, Outcome, Run, ThreadReport};
 pub use suggest::{Suggestion, suggest};
 pub use thread::{Beat, Status, Thread};
 
-use self::file::PATH;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;

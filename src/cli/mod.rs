@@ -6,6 +6,8 @@ mod beats;
 mod check;
 mod demo;
 mod explain;
+#[cfg(fuzzing)]
+mod fuzz;
 mod init;
 mod judge;
 mod output;

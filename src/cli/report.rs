@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Output};
 use crate::change::FileEdit;
-use crate::console;
 use crate::deliver::disk;
+use crate::fleet::LOG_FOLDER;
 use crate::problem::{Problem, Problems};
 use crate::repo::RepoPath;
 use crate::report::{Report, html, markdown, terminal};
+use crate::{beats, console, verdict};
 
 /// Show what each skill ran, cost and was cited for, and what demoting it would save
 #[derive(Debug, clap::Args)]
@@ -52,6 +53,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     output.text = match args.out {
         None => rendered,
         Some(Target { path, .. }) => {
+            refuse_state_file(&path, &context.root)?;
             write(&path, console::plain(rendered.trim_end()) + "\n")?;
             format!("{}\n\nWrote {}.", terminal::answer(&report), path.display())
         }
@@ -69,6 +71,17 @@ fn parse_target(typed: &str) -> Result<Target, &'static str> {
         _ => return Err("end the name in .html, .md, .json or .txt, or print the report with `--as FORM`"),
     };
     Ok(Target { path, form })
+}
+
+/// `--out` overwrites, but not the records that the fleet and the checks keep.
+fn refuse_state_file(path: &Path, root: &Path) -> Result<(), Problem> {
+    let kept = [verdict::state::PATH, beats::PATH, LOG_FOLDER, "memory/MEMORY.md", "memory/cron-state.json"];
+    let Ok(target) = path.canonicalize() else { return Ok(()) };
+    if kept.into_iter().filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
+        let cause = "the report would replace one of the repository's records";
+        return Err(Problem::error(cause, "give `--out` another name").in_file(path.display()));
+    }
+    Ok(())
 }
 
 fn write(path: &Path, text: String) -> Result<(), Problem> {

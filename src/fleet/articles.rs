@@ -57,6 +57,8 @@ pub struct Shelf {
     pub articles: Vec<Article>,
     /// These start two weeks before the period, to tell who wrote its first articles.
     pub logs: Vec<Log>,
+    /// Files that nothing dates. They are in no week, and stand as of the period's last day.
+    pub undated: Vec<Article>,
 }
 
 impl Shelf {
@@ -73,15 +75,16 @@ impl Shelf {
             settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty()).collect();
         let describe = |(date, path): (Date, RepoPath)| {
             let stem = markdown_stem(path.file_name()).unwrap_or_default();
-            let family = ArticleName::of(stem).family;
+            let family = family_of(&path, stem, skills);
             let declared = with_outputs.iter().find(|(_, tracker)| tracker.outputs.matches(&path));
             let owner = declared.map(|(name, _)| (*name).clone()).or_else(|| ownership.owner(stem, &family, date));
             let mut article = Article { path, date, family, owner, audience: Audience::TrackerReport };
             article.audience = audience(&article, declared.is_some(), settings, skills);
             article
         };
-        let articles = dated(snapshot, candidates(snapshot, settings, period, problems), settings, problems);
-        Self { articles: articles.into_iter().filter(|(date, _)| period.contains(*date)).map(describe).collect(), logs }
+        let (articles, undated) = dated(snapshot, candidates(snapshot, settings, period, problems), settings, problems);
+        let articles = articles.into_iter().filter(|(date, _)| period.contains(*date)).map(describe).collect();
+        Self { articles, undated: undated.into_iter().map(|path| describe((period.to, path))).collect(), logs }
     }
 
     pub fn outward(&self) -> impl Iterator<Item = &Article> {
@@ -93,7 +96,8 @@ impl Shelf {
 pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date) -> Option<Date> {
     // Loading the shelf reports the same problems.
     let problems = &mut Problems::default();
-    let articles = dated(snapshot, candidates(snapshot, settings, Period::until(today), problems), settings, problems);
+    let (articles, _) =
+        dated(snapshot, candidates(snapshot, settings, Period::until(today), problems), settings, problems);
     articles.first().map(|(date, _)| *date).filter(|date| *date <= today)
 }
 
@@ -123,13 +127,13 @@ fn candidates(snapshot: &Snapshot, settings: &Settings, period: Period, problems
     found
 }
 
-/// Dates each file by its name, else its front matter, else the commit that added it.
+/// Dates each file by its name, else its front matter, else the commit that added it. The rest come second.
 fn dated(
     snapshot: &Snapshot,
     paths: BTreeSet<RepoPath>,
     settings: &Settings,
     problems: &mut Problems,
-) -> BTreeSet<(Date, RepoPath)> {
+) -> (BTreeSet<(Date, RepoPath)>, Vec<RepoPath>) {
     let (mut found, mut undated) = (BTreeSet::new(), Vec::new());
     for path in paths {
         match last_date_in(path.file_name()) {
@@ -142,19 +146,29 @@ fn dated(
         }
     }
     let added = snapshot.added_on(&undated, problems);
-    for path in undated {
-        match added.get(&path) {
-            Some(date) => found.extend([(*date, path)]),
-            None => problems.push(
-                Problem::warning(
-                    "skipped: neither its name, its front matter nor this clone's history gives it a date",
-                    "put a date in its name or front matter, or commit it and fetch the whole history (`fetch-depth: 0`)",
-                )
-                .in_file(path),
-            ),
-        }
-    }
-    found
+    undated.retain(|path| !added.contains_key(path));
+    found.extend(added.into_iter().map(|(path, date)| (date, path)));
+    problems.extend(undated.iter().map(|path| {
+        Problem::warning(
+            "skipped: neither its name, its front matter nor this clone's history gives it a date",
+            "put a date in its name or front matter, or commit it and fetch the whole history (`fetch-depth: 0`)",
+        )
+        .in_file(path)
+    }));
+    (found, undated)
+}
+
+/// A name that starts with its date is a daily article's, unless its rest or its folder names a kind of report.
+fn family_of(path: &RepoPath, stem: &str, skills: &Skills) -> String {
+    let family = ArticleName::of(stem).family;
+    let Some((_, date)) = find_numeric(stem).filter(|_| family.is_empty()) else { return family };
+    let is_report = |name: &String| {
+        let skill = skills.named(name).and_then(|name| skills.get(name));
+        is_ours(name)
+            || is_among(name, &OPS_FAMILIES)
+            || skill.is_some_and(|skill| skill.under_review || skill.is_ops())
+    };
+    [slug(&stem[date.end..]), slug(path.folder().file_name())].into_iter().find(is_report).unwrap_or(family)
 }
 
 fn front_matter_date(snapshot: &Snapshot, path: &RepoPath) -> Result<Option<Date>, Problem> {
@@ -210,7 +224,11 @@ pub(super) fn markdown_stem(name: &str) -> Option<&str> {
 /// A name such as `recap-FROM-to-UNTIL` was published on its last date.
 fn last_date_in(name: &str) -> Option<Date> {
     let (date, span) = find_numeric(name)?;
-    last_date_in(&name[span.end..]).or(Some(date))
+    let rest = &name[span.end..];
+    let ends_range = |gap: &str| matches!(slug(gap).as_str(), "" | "to" | "through" | "thru" | "until");
+    Some(
+        find_numeric(rest).filter(|(_, span)| ends_range(&rest[..span.start])).map_or(date, |(last, _)| last.max(date)),
+    )
 }
 
 pub(super) struct ArticleName {

@@ -57,6 +57,7 @@ impl Log {
 /// Cut by line, since one unclosed fence in a log would hide every later section from a parser.
 fn sections(text: &str, author: Option<SkillName>, skills: &Skills) -> Vec<LogSection> {
     let mut found = vec![LogSection { skill: author.clone(), bookkeeping: false, span: 0..text.len() }];
+    let mut open_level = 0;
     for (start, line) in split_lines(text) {
         let (level, heading) = match line.split_once(' ') {
             Some((marks @ ("#" | "##" | "###"), heading)) => (marks.len(), heading.trim()),
@@ -65,14 +66,16 @@ fn sections(text: &str, author: Option<SkillName>, skills: &Skills) -> Vec<LogSe
         let title = title_of(heading);
         // Under a title-case section, `### Article` is a subsection, while `### repo-pulse` starts another skill's.
         let typed_as_name = heading.starts_with(|c: char| c.is_ascii_lowercase());
+        let may_be_nested = level == 3 && open_level != 3 && !typed_as_name;
         let skill = match level {
             1 => skills.named(&title),
-            3 if !typed_as_name => skills.named(&title).filter(|_| title.contains('-')),
+            _ if may_be_nested => skills.named(&title).filter(|_| title.contains('-')),
             _ => skills.meant_by(&title),
         };
         if skill.is_none() && (level == 1 || level == 3 && !typed_as_name) {
             continue;
         }
+        open_level = level;
         if let Some(last) = found.last_mut() {
             last.span.end = start;
         }

@@ -25,9 +25,28 @@ const OUTPUT_WORDS: [&str; 12] = [
     "created",
     "path",
 ];
-const INPUT_WORDS: [&str; 16] = [
-    "source", "sources", "read", "from", "input", "latest", "based", "cited", "see", "used", "previous", "prior",
-    "related", "context", "checked", "for",
+const INPUT_WORDS: [&str; 21] = [
+    "source",
+    "sources",
+    "read",
+    "from",
+    "input",
+    "latest",
+    "based",
+    "cited",
+    "see",
+    "used",
+    "previous",
+    "prior",
+    "related",
+    "context",
+    "checked",
+    "for",
+    "included",
+    "quoted",
+    "featured",
+    "mentioned",
+    "appears",
 ];
 
 struct Claim {
@@ -70,8 +89,11 @@ impl<'a> Ownership<'a> {
         let recent = &claims[claims.partition_point(|claim| claim.date < days_before(date, CLAIM_DAYS))..];
         let near = &recent[..recent.partition_point(|claim| days_before(claim.date, 1) <= date)];
         let is_named = |claim: &&Claim| Some(&claim.skill) == named;
-        let exact = near.iter().filter(|claim| claim.stem == stem).min_by_key(|claim| !is_named(claim));
         let generic = family.is_empty() || is_publication(family) && !family.contains('-');
+        // A tracker that adds a paragraph to the day's article does not make it a report.
+        let is_guest = |claim: &Claim| generic && self.skills.get(&claim.skill).is_some_and(|skill| skill.under_review);
+        let exact =
+            near.iter().filter(|claim| claim.stem == stem).min_by_key(|claim| (!is_named(claim), is_guest(claim)));
         let of_family = || near.iter().rfind(|claim| claim.date <= date && !generic && named.is_none());
         let by_name = || if generic { named } else { self.skills.meant_by(family) };
         exact.or_else(of_family).map(|claim| &claim.skill).or_else(by_name).cloned()

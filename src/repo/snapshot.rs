@@ -164,7 +164,12 @@ impl Snapshot {
     pub fn content(&self, path: &RepoPath) -> Result<String, Problem> {
         let gone =
             || Problem::error("this file is a broken link or has vanished", "restore or delete it").in_file(path);
-        self.text(path, Limit::Content)?.ok_or_else(gone)
+        let text = self.text(path, Limit::Content)?.ok_or_else(gone)?;
+        if text.starts_with("version https://git-lfs.") {
+            let remedy = "fetch its text with `git lfs pull`, or keep Markdown out of Git LFS";
+            return Err(Problem::error("this is a Git LFS pointer, not the text", remedy).in_file(path));
+        }
+        Ok(text)
     }
 
     /// The day on which each of `paths` was committed, where the history tells.

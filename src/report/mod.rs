@@ -33,7 +33,7 @@ use crate::verdict::state::TrackerFile;
 #[derive(Serialize)]
 pub struct Report {
     date: Date,
-    /// Whether the trackers are those that `init` would set up, for want of a tracker file.
+    /// Whether the trackers are those that `init` would set up, for want of any in the tracker file.
     suggested: bool,
     /// The Mondays of the backtest.
     weeks: Vec<Date>,
@@ -70,7 +70,7 @@ impl Report {
         today: Date,
         problems: &mut Problems,
     ) -> anyhow::Result<Self> {
-        let file = TrackerFile::load(snapshot, settings, problems)?;
+        let file = TrackerFile::load(snapshot, settings, problems)?.filter(|file| !file.ledger.trackers.is_empty());
         let suggested = file.is_none();
         let Suggestion { ledger, settings, .. } = match file {
             Some(file) => Suggestion { ledger: file.ledger, settings: settings.clone() },

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::date::{Date, Period, days_before};
+use crate::date::{Date, Period};
 use crate::fleet::{Cost, Dollars, Prices, SkillName};
 use crate::settings::Settings;
 use crate::verdict::Dependents;
@@ -77,11 +77,6 @@ impl Review<'_> {
         Period::new(self.record.trackers.iter().map(Tracker::start).min().unwrap_or(Date::MIN), self.today)
     }
 
-    fn last_activity(self) -> Option<Date> {
-        let shelf = &self.backtest.survey.shelf;
-        shelf.articles.last().map(|article| article.date).max(shelf.logs.last().map(|log| log.date))
-    }
-
     pub fn tracking(self, name: &SkillName) -> Option<Tracking> {
         let tracker = self.record.trackers.iter().find(|tracker| tracker.name == *name)?;
         let (survey, life) = (&self.backtest.survey, Period::new(tracker.start(), self.today));
@@ -129,12 +124,10 @@ impl Review<'_> {
         }
     }
 
-    /// The window ends with the repository's last activity, so that an old checkout does not make every tracker lapse.
     fn has_lapsed(self, name: &SkillName, last_citation: Date) -> bool {
-        self.settings.verdict.rolling_window_days.zip(self.last_activity()).is_some_and(|(days, end)| {
-            let window = Period::new(days_before(end, u64::from(days.get()) - 1), end);
-            last_citation < window.from && self.backtest.survey.chances(name, window).next().is_some()
-        })
+        let days = self.settings.verdict.rolling_window_days;
+        let window = days.and_then(|days| self.backtest.survey.last_window(name, days.get().into()));
+        window.is_some_and(|window| last_citation < window.from)
     }
 
     fn per_citation(self, tracker: &Tracker, citations: &[Evidence]) -> Option<PerCitation> {

@@ -58,9 +58,7 @@ impl Backtest {
         let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
         let start = first_run.or_else(|| first_article_date(snapshot, settings, to)).unwrap_or(to);
         let survey = Survey::take(snapshot, settings, &ledger, Period::new(start, to), problems)?;
-        let last_activity =
-            survey.shelf.articles.last().map(|article| article.date).max(survey.shelf.logs.last().map(|log| log.date));
-        let to = if span.to.is_some() { to } else { to.min(days_after(last_activity.unwrap_or(to), 6)) };
+        let to = if span.to.is_some() { to } else { to.min(days_after(survey.last_activity().unwrap_or(to), 6)) };
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
         let (mut weeks, mut trackers) = (Vec::new(), Vec::new());
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {

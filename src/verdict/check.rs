@@ -31,6 +31,10 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     for article in shelf.outward() {
         problems.tolerate(snapshot.content(&article.path));
     }
+    for folder in settings.articles.outward.roots().filter(|folder| !snapshot.exists(folder)) {
+        let cause = format!("`articles.outward` looks in `{folder}`, which does not exist");
+        problems.push(Problem::warning(cause, "correct that pattern").in_file(settings::PATH));
+    }
     if !settings.articles.outward.is_empty() && shelf.outward().next().is_none() {
         problems.push(
             Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH),

@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Findings, LEAD_DAYS, Search};
 use super::ledger::Ledger;
-use crate::date::{Date, Period};
+use crate::date::{Date, Period, days_before};
 use crate::fleet::{Article, Fleet, RunRecords, Shelf, SkillName};
 use crate::problem::Problems;
 use crate::repo::Snapshot;
@@ -46,6 +46,18 @@ impl Survey {
     /// The articles of `period` that could have cited `name`.
     pub fn chances(&self, name: &SkillName, period: Period) -> impl Iterator<Item = &Article> {
         self.outward_in(period).filter(move |article| article.can_cite(name))
+    }
+
+    /// The day of the newest article or log.
+    pub fn last_activity(&self) -> Option<Date> {
+        self.shelf.articles.last().map(|article| article.date).max(self.shelf.logs.last().map(|log| log.date))
+    }
+
+    /// The rolling window, if anything in it could have cited `name`. It ends with the repository's last activity,
+    /// so that an old checkout does not make every tracker lapse.
+    pub fn last_window(&self, name: &SkillName, days: u64) -> Option<Period> {
+        let window = self.last_activity().map(|end| Period::new(days_before(end, days - 1), end));
+        window.filter(|window| self.chances(name, *window).next().is_some())
     }
 
     /// Each article's strongest evidence, counted or not.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Findings};
 use super::ledger::{ArticleRef, Entry, Ledger, Proof, Standing, Status, Tracker};
 use super::queue::{Circumstances, Demotion, Queue, Step};
 use super::survey::{Survey, strongest};
@@ -111,11 +111,11 @@ impl<'a> Run<'a> {
                     && self.is_due(tracker)
                     && !recent.any(|entry| entry.cited_on(&tracker.name) >= Some(*from))
             }),
-            // While a pull request is open, better keywords can still find an old citation and close it.
+            // Better keywords can still find an old citation, and so undo the demotion.
+            Status::Demote if never_cited => Some(tracker.start()),
             Status::Demote => {
                 match self.ledger.queue.get(&tracker.name).map_or(Some((Step::Demote, self.today)), Demotion::open_step)
                 {
-                    Some((Step::Demote, _)) if never_cited => Some(tracker.start()),
                     Some((Step::Demote, since)) => rolling.map(|days| days_before(since, days - 1)),
                     _ => None,
                 }
@@ -167,9 +167,7 @@ impl<'a> Run<'a> {
         let from =
             self.current.and_then(|entry| entry.cited_on(name)).map_or(window.from, |date| date.min(window.from));
         let is_new = |evidence: &Evidence| {
-            let was_seen =
-                |entry: &Entry| evidence.date == entry.date && entry.seen.contains(&ArticleRef::to(&evidence.article));
-            window.contains(evidence.date) && !self.earlier.is_some_and(was_seen)
+            window.contains(evidence.date) && !self.earlier.is_some_and(|entry| has_seen(entry, name, evidence, survey))
         };
         let is_proof =
             |evidence: &Evidence| proof.is_some_and(|proof| proof.article == ArticleRef::to(&evidence.article));
@@ -179,9 +177,11 @@ impl<'a> Run<'a> {
 
     /// Why silence in `trial` says nothing against the tracker.
     fn excuse(&self, name: &SkillName, trial: Period, survey: &Survey) -> Option<Spared> {
+        let Findings { unreadable, in_undated, .. } = &survey.findings;
+        let is_unread = in_undated.contains(name) || unreadable.iter().any(|(date, _)| trial.contains(*date));
         let excuses = [
             (survey.chances(name, trial).next().is_none(), Spared::NoArticles),
-            (survey.findings.unreadable.iter().any(|(date, _)| trial.contains(*date)), Spared::UnreadableArticle),
+            (is_unread, Spared::UnreadableArticle),
             (survey.runs.kept && survey.runs.successes(name, self.today) < FEWEST_RUNS, Spared::TooFewRuns),
         ];
         excuses.into_iter().find_map(|(holds, excuse)| holds.then_some(excuse))
@@ -217,12 +217,22 @@ impl<'a> Run<'a> {
     }
 
     fn proof(&self, score: &Score) -> Option<Proof> {
-        let best = strongest(&score.citations).map(|best| Proof {
-            article: ArticleRef::to(&best.article),
-            line: best.line,
-            excerpt: shorten(&best.excerpt, PROOF_LENGTH),
-        });
-        best.or_else(|| self.current?.proofs.get(&score.name).cloned())
+        let quoting = |evidence: &Evidence| Proof {
+            article: ArticleRef::to(&evidence.article),
+            line: evidence.line,
+            excerpt: shorten(&evidence.excerpt, PROOF_LENGTH),
+        };
+        let typed = self.current.and_then(|entry| entry.proofs.get(&score.name));
+        // A person's remark after the excerpt is read as part of it, and stays.
+        let has_remark = |typed: &&Proof| {
+            let mut ours = score.citations.iter().map(quoting).filter(|ours| ours.article == typed.article);
+            ours.any(|ours| typed.excerpt.strip_prefix(&ours.excerpt).is_some_and(|rest| !rest.is_empty()))
+        };
+        typed
+            .filter(has_remark)
+            .cloned()
+            .or_else(|| strongest(&score.citations).map(quoting))
+            .or_else(|| typed.cloned())
     }
 
     /// The change of status since the week began.
@@ -258,6 +268,21 @@ impl<'a> Run<'a> {
         }
         queue
     }
+}
+
+/// Whether the run that wrote `entry` had this article before it already.
+fn has_seen(entry: &Entry, name: &SkillName, evidence: &Evidence, survey: &Survey) -> bool {
+    if evidence.date != entry.date {
+        return false;
+    }
+    let article = ArticleRef::to(&evidence.article);
+    let is_gone = |seen: &ArticleRef| {
+        survey.outward_in(Period::new(entry.date, entry.date)).all(|other| ArticleRef::to(&other.path) != *seen)
+    };
+    // The prompt records neither evidence nor what it saw, and may have credited this very article.
+    let is_by_prompt = entry.seen.is_empty() && entry.proofs.is_empty();
+    is_by_prompt && entry.cited.contains(name)
+        || entry.seen.iter().any(|seen| *seen == article || seen.file_name() == article.file_name() && is_gone(seen))
 }
 
 impl Score {

@@ -52,6 +52,9 @@ impl<'a> Judge<'a> {
     fn mentioned(&self, Mention { subject, keyword, span }: Mention) -> Option<Candidate<'a>> {
         let sentence = self.reading.sentence_at(span.start)?;
         let setting = Setting::new(self.reading, sentence, span.clone(), self.names, subject);
+        if !(self.keywords.is_listed(subject, keyword) || setting.credits_tracker()) {
+            return None;
+        }
         let mut signals = Signals { flaw: setting.flaw(), ..Signals::default() };
         let mut traces = &[][..];
         if !signals.flaw.is_some_and(Flaw::is_fatal) {

@@ -21,7 +21,7 @@ pub struct Keywords {
 #[derive(Debug, Clone)]
 pub struct Mention {
     pub subject: usize,
-    /// An index into the subject's keywords.
+    /// An index into the subject's keywords. The one past their end stands for its name.
     pub keyword: usize,
     pub span: Range<usize>,
 }
@@ -29,8 +29,10 @@ pub struct Mention {
 impl Keywords {
     pub fn new(subjects: &[Subject]) -> Result<Self, Problem> {
         let mut owners: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
-        for (subject, Subject { keywords, .. }) in subjects.iter().enumerate() {
-            for (keyword, typed) in keywords.iter().enumerate() {
+        for (subject, Subject { name, keywords }) in subjects.iter().enumerate() {
+            // A name of one word, such as `digest`, is mostly just that word.
+            let name = Some(name.as_str()).filter(|name| name.contains('-'));
+            for (keyword, typed) in keywords.iter().map(String::as_str).chain(name).enumerate() {
                 for spelling in spellings(typed) {
                     owners.entry(spelling).or_default().push((subject, keyword));
                 }
@@ -45,7 +47,12 @@ impl Keywords {
 
     /// Such a word is likelier to have another sense than a name, a ticker or a phrase is.
     pub fn is_plain_word(&self, subject: usize, keyword: usize) -> bool {
-        self.plain[subject][keyword]
+        self.plain[subject].get(keyword).is_some_and(|plain| *plain)
+    }
+
+    /// Whether the operator listed it, as opposed to its being the tracker's name.
+    pub fn is_listed(&self, subject: usize, keyword: usize) -> bool {
+        keyword < self.plain[subject].len()
     }
 
     /// The whole-word matches in text that has been through [`fold`], in the order in which they start.
@@ -90,15 +97,14 @@ fn is_whole(text: &str, span: Range<usize>) -> bool {
     let in_word = |c: Option<char>| c.is_some_and(|c| (c.is_alphanumeric() || c == '_') && !is_unspaced(c));
     let is_apart = |edge: Option<char>, outside| edge.is_some_and(is_unspaced) || !in_word(outside);
     // `C` is not in `C++`, nor `14` in `3.14`.
-    let in_number = |edge: Option<char>, mut outside: std::str::Chars| {
+    let in_number = |edge: Option<char>, outside: &mut dyn Iterator<Item = char>| {
         edge.is_some_and(|c| c.is_ascii_digit())
             && matches!(outside.next(), Some('.' | ','))
             && outside.next().is_some_and(|c| c.is_ascii_digit())
     };
     let (first, last) = (found.chars().next(), found.chars().next_back());
-    let backwards: String = before.chars().rev().take(2).collect();
-    is_apart(first, backwards.chars().next())
+    is_apart(first, before.chars().next_back())
         && is_apart(last, after.chars().next())
         && !(after.starts_with("++") || found.len() == 1 && after.starts_with('#'))
-        && !(in_number(first, backwards.chars()) || in_number(last, after.chars()))
+        && !(in_number(first, &mut before.chars().rev()) || in_number(last, &mut after.chars()))
 }

@@ -29,6 +29,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use self::keywords::Keywords;
+use self::prose::Prose;
 use self::setting::Names;
 use self::sweep::Sweep;
 use self::writings::writings;
@@ -97,6 +98,8 @@ pub struct Findings {
     pub matched: BTreeMap<SkillName, BTreeSet<usize>>,
     /// The outward articles that could not be read, each also reported as a warning.
     pub unreadable: Vec<(Date, RepoPath)>,
+    /// The trackers with a keyword in an outward article that has no date, and so could not be judged.
+    pub in_undated: BTreeSet<SkillName>,
 }
 
 #[derive(Clone, Copy)]
@@ -117,6 +120,19 @@ impl Search<'_> {
     pub fn run_to_depth(self, depth: usize, problems: &mut Problems) -> Findings {
         let Some(keywords) = problems.keep(Keywords::new(self.subjects)) else { return Findings::default() };
         let writings = writings(self.snapshot, self.skills, self.shelf, self.period.with_lead(LEAD_DAYS), problems);
-        Sweep { search: self, keywords, names: Names::new(self.skills, self.subjects), depth }.run(&writings, problems)
+        let in_undated = self.named_in_undated(&keywords);
+        let sweep = Sweep { search: self, keywords, names: Names::new(self.skills, self.subjects), depth };
+        Findings { in_undated, ..sweep.run(&writings, problems) }
+    }
+
+    fn named_in_undated(self, keywords: &Keywords) -> BTreeSet<SkillName> {
+        let mut named = BTreeSet::new();
+        for article in self.shelf.undated.iter().filter(|article| article.is_outward()) {
+            let Ok(text) = self.snapshot.content(&article.path) else { continue };
+            let mentions = keywords.find(&language::fold(&Prose::of(&text).text));
+            let names = mentions.iter().map(|mention| &self.subjects[mention.subject].name);
+            named.extend(names.filter(|name| article.can_cite(name)).cloned());
+        }
+        named
     }
 }

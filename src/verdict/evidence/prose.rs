@@ -49,7 +49,11 @@ impl Prose {
         let mut reader = Reader::default();
         reader.prose.text.reserve(source.len());
         for (event, span) in Parser::new_ext(&source[start..], options).into_offset_iter() {
-            reader.read(event, start + span.start);
+            // One tilde on each side is how two approximate figures are written.
+            let is_strike = matches!(event, Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough));
+            if !is_strike || source[start + span.start..].starts_with("~~") {
+                reader.read(event, start + span.start);
+            }
         }
         reader.end_passage();
         reader.prose
@@ -81,6 +85,8 @@ struct Reader {
     hidden: usize,
     lists: usize,
     in_footnote: bool,
+    /// Whether the open passage is the first below a horizontal rule.
+    after_rule: bool,
     /// What ends the comment or element that HTML is inside.
     html_until: Option<String>,
     link: Option<(usize, String)>,
@@ -106,7 +112,7 @@ impl Reader {
             }
             Event::Html(html) | Event::InlineHtml(html) => self.html(&html, at),
             Event::SoftBreak | Event::HardBreak => self.line_break(at),
-            Event::Rule => self.aside = None,
+            Event::Rule => (self.aside, self.after_rule) = (None, true),
             _ => {}
         }
     }
@@ -255,7 +261,8 @@ impl Reader {
 
     fn role(&mut self, span: Range<usize>) -> Role {
         let text = self.prose.text[span].trim();
-        let labelled = role_of_label(text);
+        let is_credit = std::mem::take(&mut self.after_rule) && text.starts_with("Data:");
+        let labelled = if is_credit { Some(Role::Sources) } else { role_of_label(text) };
         self.aside.take_if(|(_, reach)| match *reach {
             Reach::Section(level) => self.heading.is_some_and(|heading| heading <= level),
             Reach::List => self.lists == 0,

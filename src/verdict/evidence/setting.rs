@@ -144,7 +144,8 @@ impl<'a> Setting<'a> {
     pub fn credits_tracker(&self) -> bool {
         let name = self.names.words_of(self.subject);
         self.window(REACH).windows(name.len() + CREDIT_REACH).any(|run| {
-            run.iter().any(|token| is_reporting(self.word(token))) && run.windows(name.len()).any(|it| spells(it, name))
+            let reports = self.word(&run[0]) == "per" || run.iter().any(|token| is_reporting(self.word(token)));
+            reports && run.windows(name.len()).any(|it| spells(it, name))
         })
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::settings_file::ROLLING_WINDOW_DAYS;
-use crate::date::{Date, Period, days_before};
+use crate::date::{Date, Period};
 use crate::fleet::SkillName;
 use crate::verdict::backtest::Backtest;
 use crate::verdict::ledger::Tracker;
@@ -18,7 +18,7 @@ pub struct Outlook {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Prospect {
-    /// Cited in the rolling window that ends with the latest outward article.
+    /// Cited, and not lapsed as `report` sees it.
     Earning,
     Lapsed,
     Uncited,
@@ -33,13 +33,13 @@ pub fn outlook(backtest: &Backtest, today: Date) -> Vec<Outlook> {
     let of = |tracker: &Tracker| {
         let (name, life) = (&tracker.name, Period::new(tracker.start(), today));
         let last_cited = survey.citations(name, life).last().map(|evidence| evidence.date);
-        let window = survey.chances(name, life).last().map(|latest| days_before(latest.date, ROLLING_WINDOW_DAYS - 1));
-        let prospect = match (window, last_cited) {
-            (None, _) => Prospect::NoChance,
-            (Some(from), Some(cited)) if cited >= from => Prospect::Earning,
-            (_, Some(_)) => Prospect::Lapsed,
-            (Some(from), None) if tracker.start() > from => Prospect::TooEarly,
-            (_, None) => Prospect::Uncited,
+        let from = survey.last_window(name, ROLLING_WINDOW_DAYS).map(|window| window.from);
+        let prospect = match last_cited {
+            Some(cited) if from.is_some_and(|from| cited < from) => Prospect::Lapsed,
+            Some(_) => Prospect::Earning,
+            None if survey.chances(name, life).next().is_none() => Prospect::NoChance,
+            None if from.is_some_and(|from| tracker.start() > from) => Prospect::TooEarly,
+            None => Prospect::Uncited,
         };
         Outlook { name: name.clone(), prospect, last_cited }
     };

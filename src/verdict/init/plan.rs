@@ -16,7 +16,7 @@ use crate::problem::{Problem, Problems};
 use crate::repo::{RepoPath, Snapshot};
 use crate::settings::{self, Settings};
 use crate::text::{Document, counted, list};
-use crate::verdict::ledger::{Ledger, Standing, Tracker};
+use crate::verdict::ledger::{Ledger, Standing, Status, Tracker};
 use crate::verdict::state::{Enrolment, PATH};
 
 /// The time to correct a keyword before the first demotion can be proposed.
@@ -114,7 +114,9 @@ impl Plan {
         let rows: Vec<Tracker> = choices.trackers.iter().map(TrackerChoice::row).collect();
         let (state, enrolled) = enrolment.complete(deadline, &rows, problems)?;
         warn_of_early_verdicts(&choices.trackers, &enrolled, problems);
-        let (settings_file, keys) = settings_file::completed(snapshot, &patterns, problems)?;
+        let has_passed =
+            !ledger.entries.is_empty() && ledger.trackers.iter().any(|tracker| tracker.standing.status == Status::Pass);
+        let (settings_file, keys) = settings_file::completed(snapshot, &patterns, has_passed, problems)?;
         let settings =
             Settings::load(&snapshot.clone().with_file(settings_file.path().clone(), settings_file.to_bytes()))?;
         if keys.iter().any(|key| key == "articles.outward") {

@@ -10,10 +10,12 @@ use crate::text::Document;
 pub const ROLLING_WINDOW_DAYS: u64 = 28;
 const OPENING: &str = "# Settings for signal-verdict. Every key is optional; `signal-verdict schema` lists them all.\n";
 
-/// The file with each key that it lacks, and those keys' names.
+/// The file with each key that it lacks, and those keys' names. The rolling window is not added once a tracker
+/// `has_passed`, since the next run could take that pass back.
 pub fn completed(
     snapshot: &Snapshot,
     patterns: &Patterns,
+    has_passed: bool,
     problems: &mut Problems,
 ) -> Result<(Document, Vec<String>), Problem> {
     let path = RepoPath::fixed(PATH);
@@ -21,7 +23,8 @@ pub fn completed(
     let mut added = Vec::new();
     for key in keys(patterns) {
         let is_set = key.is_in(&file);
-        match (!is_set).then(|| key.add_to(&file)).flatten() {
+        let is_safe = !(has_passed && key.section == "verdict");
+        match (is_safe && !is_set).then(|| key.add_to(&file)).flatten() {
             Some(edited) => {
                 file = edited;
                 added.push(format!("{}.{}", key.section, key.name));

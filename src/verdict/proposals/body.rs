@@ -1,9 +1,11 @@
 //! The text of a pull request: the case for it, in one screen.
 
+use std::collections::BTreeSet;
+
 use super::Case;
 use super::dependents::Dependents;
 use crate::date::{Period, days_before};
-use crate::fleet::{Cost, Cron, Prices, SkillName};
+use crate::fleet::{Audience, Cost, Cron, Prices, SkillName};
 use crate::markdown::escape::code;
 use crate::settings;
 use crate::text::{compact, counted, list, list_with_more, rounded, shorten};
@@ -14,6 +16,7 @@ use crate::verdict::survey::strongest;
 use crate::verdict::week::Run;
 
 const MOST_KEYWORDS: usize = 20;
+const MOST_FAMILIES: usize = 12;
 const MOST_MISSES: usize = 3;
 const MOST_DEPENDENTS: usize = 12;
 
@@ -87,6 +90,7 @@ fn facts(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<P
             tracker.first_run.map_or_else(|| chances.first().map_or(trial.to, |article| article.date), |_| trial.from);
         rows.push(("Period", format!("{from} to {}", trial.to)));
         rows.push(("Searched", counted(chances.len(), "outward article")));
+        rows.extend(left_out(case, trial).map(|families| ("Left out by the settings", families)));
     }
     rows.push(("Weeks cited", format!("{} of {}", tracker.standing.citation_weeks, tracker.standing.total_weeks)));
     let keywords: Vec<String> = tracker.keywords.iter().map(|keyword| code(&shorten(keyword, 80))).collect();
@@ -103,6 +107,15 @@ fn facts(case: Case<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<P
     rows.push(("Runs a month", format!("{} → {}", rounded(runs(current)), rounded(after))));
     rows.extend(cost(case, name, runs(current) - after));
     rows.iter().fold("| | |\n|---|---|".to_owned(), |table, (label, value)| format!("{table}\n| {label} | {value} |"))
+}
+
+/// A new kind of essay that `articles.outward` does not list would otherwise go unnoticed.
+fn left_out(case: Case<'_>, trial: Period) -> Option<String> {
+    let articles = case.survey.shelf.articles.iter().filter(|article| trial.contains(article.date));
+    let excluded = articles.filter(|article| article.audience == Audience::Excluded);
+    let families: BTreeSet<&str> = excluded.map(|article| article.family.as_str()).collect();
+    let pattern = |family: &&str| code(format!("{}-DATE", shorten(family, 60)).trim_start_matches('-'));
+    (!families.is_empty()).then(|| list_with_more(&families.iter().map(pattern).collect::<Vec<_>>(), MOST_FAMILIES))
 }
 
 /// The rows on what it costs, and on what `fewer_runs` a month would save. There are none without records.

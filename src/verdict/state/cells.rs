@@ -29,12 +29,39 @@ fn is_blank(text: &str) -> bool {
     matches!(slug(text).as_str(), "" | "n-a" | "na" | "none" | "tbd" | "yyyy-mm-dd")
 }
 
+/// `text` with spaces, byte for byte, where it is struck through.
+pub fn unstruck(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("~~")
+        && let Some((struck, after)) = after.split_once("~~")
+    {
+        kept += before;
+        kept += &" ".repeat(struck.len() + 4);
+        rest = after;
+    }
+    kept + rest
+}
+
 pub fn date(cell: &str) -> Result<Option<Date>, Problem> {
-    let text = plain_text(cell);
+    let text = plain_text(&unstruck(cell));
     if is_blank(&text) {
         return Ok(None);
     }
-    Ok(Some(parse_leading(text.trim_start_matches(['<', '"', '\'', '~']))?.0))
+    let (date, rest) = parse_leading(text.trim_start_matches(['<', '"', '\'', '~', '→', '-', '>', ' ']))?;
+    match replacement_in(rest).filter(|other| *other != date) {
+        Some(other) => Err(Problem::error(
+            format!("there are two dates, {date} and {other}"),
+            "delete the one that no longer holds, or strike it through",
+        )),
+        None => Ok(Some(date)),
+    }
+}
+
+/// The date in a remark such as `→ DATE` or `extended to DATE`.
+fn replacement_in(remark: &str) -> Option<Date> {
+    let remark = remark.to_lowercase();
+    let cues = ["→", "->", "=>", "extended to", "extended until", "moved to", "postponed to", "pushed to", "now"];
+    cues.into_iter().find_map(|cue| Some(parse_leading(remark.split_once(cue)?.1).ok()?.0))
 }
 
 /// `None` for the template's `<skill-name>`.
@@ -56,9 +83,10 @@ pub fn name(cell: &str) -> Result<Option<SkillName>, Problem> {
 pub fn status(cell: &str) -> Result<Status, Problem> {
     let refusal =
         || Problem::error(format!("`{}` is not a status", shorten(cell, 60)), "write `pending`, `pass` or `demote`");
+    let left = unstruck(cell);
     match status_word(cell) {
         Some((status, _)) => Ok(status),
-        None if is_blank(&plain_text(cell)) && !cell.contains(|c: char| !c.is_ascii() && !"—–\u{a0}".contains(c)) => {
+        None if is_blank(&plain_text(&left)) && !left.contains(|c: char| !c.is_ascii() && !"—–\u{a0}".contains(c)) => {
             Ok(Status::Pending)
         }
         None => Err(refusal()),
@@ -67,6 +95,7 @@ pub fn status(cell: &str) -> Result<Status, Problem> {
 
 /// The cell's first word, if it is a status.
 fn status_word(cell: &str) -> Option<(Status, Range<usize>)> {
+    let cell = unstruck(cell);
     let start = cell.find(char::is_alphabetic)?;
     let end = cell[start..].find(|c: char| !c.is_alphabetic()).map_or(cell.len(), |length| start + length);
     Some((Status::from_word(&cell[start..end])?, start..end))
@@ -80,7 +109,7 @@ pub struct Count {
 }
 
 pub fn count(cell: &str) -> Result<Count, Problem> {
-    if is_blank(&plain_text(cell)) {
+    if is_blank(&plain_text(&unstruck(cell))) {
         return Ok(Count::default());
     }
     let refusal =
@@ -92,6 +121,7 @@ pub fn count(cell: &str) -> Result<Count, Problem> {
 
 /// Where the digits of `3`, `**3** weeks`, `3/5` or `3 of 5` are.
 fn numbers(cell: &str) -> Option<(Range<usize>, Option<Range<usize>>)> {
+    let cell = unstruck(cell);
     let digits_from = |from: usize| {
         let start = from + cell[from..].find(|c: char| c.is_ascii_digit())?;
         Some(start..cell[start..].find(|c: char| !c.is_ascii_digit()).map_or(cell.len(), |length| start + length))
@@ -119,7 +149,7 @@ pub fn with_status(cell: &str, status: Status) -> String {
             repadded(cell, &format!("{}{word}{}", &cell[..span.start], &cell[span.end..]))
         }
         None if status == Status::Pending => cell.to_owned(),
-        None => repadded(cell, &word),
+        None => repadded(cell, &filled(cell, &word)),
     }
 }
 
@@ -132,10 +162,15 @@ pub fn with_count(cell: &str, value: u32, standing: Standing) -> String {
             text.replace_range(cited, &standing.citation_weeks.to_string());
         }
         Some((span, None)) if cell[span.clone()].parse() != Ok(value) => text.replace_range(span, &value.to_string()),
-        None if value > 0 => text = value.to_string(),
+        None if value > 0 => text = filled(cell, &value.to_string()),
         _ => {}
     }
     if text == cell { text } else { repadded(cell, &text) }
+}
+
+/// What a cell with no value becomes: a dash gives way, and struck text stays.
+fn filled(cell: &str, value: &str) -> String {
+    if cell.contains("~~") { format!("{} {value}", cell.trim_end()) } else { value.to_owned() }
 }
 
 /// `text` with the padding of `cell`. A cell that was padded to line up keeps its width where it can.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::table::Table;
 use super::{Part, Source};
-use crate::date::{Date, parse_leading};
+use crate::date::{Date, find_numeric, parse_leading};
 use crate::fleet::SkillName;
 use crate::markdown::{BlockKind, Item, Splices};
 use crate::verdict::queue::{Advice, Demotion, Event, NoEdit, Queue, Stage, Step};
@@ -25,8 +25,14 @@ struct TypedDemotion {
     marker: String,
     /// The line that holds the advice, without its marker and ending, and whether it is the bullet's own.
     advice: Option<(Range<usize>, bool)>,
-    events: Vec<Range<usize>>,
+    events: Vec<TypedEvent>,
     has_notes: bool,
+}
+
+struct TypedEvent {
+    line: Range<usize>,
+    /// Where its words start, if a person's remark follows them.
+    remarked_at: Option<usize>,
 }
 
 impl DemotionQueue {
@@ -88,6 +94,12 @@ impl TypedDemotion {
             let line = source.outline.lines.span(item.line, item.line);
             line.start + item.marker(text).len()..line.start + text[line].trim_end().len().max(item.marker(text).len())
         };
+        // Without what a person added to the line, where our own words can be told from it.
+        let advice_in = |item: &Item, demotion: Option<&Demotion>| {
+            let (span, ours) = (own_words(item), demotion.map(advice_text));
+            let end = ours.and_then(|ours| Some(span.start + text[span.clone()].find(&ours)? + ours.len()));
+            (span.start..end.unwrap_or(span.end), end.is_some_and(|end| end < span.end))
+        };
         let mut typed = Self {
             name: name.parse().ok()?,
             demotion: read_advice(rest.trim()),
@@ -98,18 +110,32 @@ impl TypedDemotion {
             events: Vec::new(),
             has_notes: item.head != source.outline.lines.span(item.line, item.line),
         };
-        typed.advice = (typed.demotion.is_some() || typed.has_left).then(|| (own_words(item), true));
+        let departure_in = |item: &Item| {
+            let span = own_words(item);
+            span.start..find_numeric(&text[span.clone()]).map_or(span.end, |(_, date)| span.start + date.end)
+        };
+        let (span, has_remark) = advice_in(item, typed.demotion.as_ref());
+        typed.has_notes |= has_remark;
+        typed.advice =
+            typed.demotion.as_ref().map(|_| (span, true)).or(typed.has_left.then(|| (departure_in(item), true)));
         for child in &item.children {
-            match (&mut typed.demotion, read_event(&child.text)) {
-                (Some(demotion), Some(event)) => {
+            let event = typed.demotion.as_ref().and_then(|demotion| read_event(&child.text, demotion.since));
+            match (&mut typed.demotion, event) {
+                (Some(demotion), Some((event, has_remark))) => {
                     demotion.events.push(event);
-                    typed.events.push(source.outline.lines.span(child.line, child.line));
+                    typed.has_notes |= has_remark || !child.children.is_empty();
+                    typed.events.push(TypedEvent {
+                        line: source.outline.lines.span(child.line, child.line),
+                        remarked_at: (has_remark || child.span != child.head).then(|| own_words(child).start),
+                    });
                 }
                 (None, _) if read_advice(&child.text).is_some() => {
-                    (typed.demotion, typed.advice) = (read_advice(&child.text), Some((own_words(child), false)));
+                    typed.demotion = read_advice(&child.text);
+                    let (span, has_remark) = advice_in(child, typed.demotion.as_ref());
+                    (typed.advice, typed.has_notes) = (Some((span, false)), typed.has_notes || has_remark);
                 }
                 _ if child.text.starts_with(LEFT) => {
-                    (typed.has_left, typed.advice) = (true, Some((own_words(child), false)))
+                    (typed.has_left, typed.advice) = (true, Some((departure_in(child), false)))
                 }
                 _ => typed.has_notes = true,
             }
@@ -128,7 +154,7 @@ impl TypedDemotion {
         }
         let kept =
             old.map_or(0, |old| old.events.iter().zip(&demotion.events).take_while(|(old, new)| old == new).count());
-        self.events[kept..].iter().for_each(|span| splices.remove(span.clone()));
+        self.events[kept..].iter().for_each(|event| event.retire(splices));
         splices.insert_lines(self.span.end, &event_lines(&demotion.events[kept..], &self.marker));
     }
 
@@ -150,7 +176,17 @@ impl TypedDemotion {
             Some(_) => self.replace_advice(&words, splices),
             None => splices.insert_lines(self.span.end, &nested(&self.marker, &words)),
         }
-        self.events.iter().for_each(|span| splices.remove(span.clone()));
+        self.events.iter().for_each(|event| event.retire(splices));
+    }
+}
+
+impl TypedEvent {
+    /// A line with a remark stays, in words that are no longer read as an event.
+    fn retire(&self, splices: &mut Splices<'_>) {
+        match self.remarked_at {
+            Some(at) => splices.replace(at..at, "earlier: "),
+            None => splices.remove(self.line.clone()),
+        }
     }
 }
 
@@ -200,16 +236,20 @@ fn event_words(step: Step, stage: Stage) -> String {
     if step == Step::Demote { stage.to_owned() } else { format!("{step} {stage}") }
 }
 
-/// A person may type `declined` with a date, as well as close the pull request.
-fn read_event(text: &str) -> Option<Event> {
+/// The event, and whether a remark follows it. A person may type `declined`, as well as close the pull request;
+/// without a date it holds from the demotion on.
+fn read_event(text: &str, since: Date) -> Option<(Event, bool)> {
     let text = text.to_lowercase();
     let mut kinds = Step::ALL
         .into_iter()
         .flat_map(|step| [Stage::Proposed, Stage::Declined, Stage::Done].map(|stage| (step, stage)));
     kinds.find_map(|(step, stage)| {
-        let (date, rest) = parse_leading(text.strip_prefix(&event_words(step, stage))?).ok()?;
+        let rest = text.strip_prefix(&event_words(step, stage))?;
+        let dated = parse_leading(rest.trim_start_matches([':', ' ']).trim_start_matches("on ")).ok();
+        let (date, rest) = dated.or((stage == Stage::Declined).then_some((since, rest)))?;
         let number =
             rest.split_once('#').and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-        Some(Event { step, stage, date, pull_request: number })
+        let has_remark = rest.replace("(pull request #", "").contains(char::is_alphabetic);
+        Some((Event { step, stage, date, pull_request: number }, has_remark))
     })
 }

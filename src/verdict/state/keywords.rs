@@ -9,7 +9,7 @@ use super::{PATH, Part, Source};
 use crate::fleet::SkillName;
 use crate::markdown::{Block, BlockKind};
 use crate::problem::{Problem, Problems};
-use crate::text::{one_line, split_lines};
+use crate::text::{one_line, shorten, split_lines};
 
 pub struct KeywordMap {
     /// Each name's line and keywords.
@@ -53,12 +53,20 @@ impl KeywordMap {
             let Ok(name) = key.trim_matches(['*', '`']).parse::<SkillName>() else { continue };
             let (line, inline) = typed.get(key.as_str()).copied().unwrap_or((first_line, ""));
             let items = match value {
-                Keywords::List(items) => items,
+                Keywords::List(items) => {
+                    let phrases = items.iter().flatten().filter(|item| is_list_in_one_item(item, yaml));
+                    problems.extend(phrases.map(|item| {
+                        let cause = format!("`{}` is searched for as one phrase", shorten(item, 60));
+                        Problem::warning(cause, "give each keyword its own line, or put the phrase in quotes")
+                            .at(PATH, line)
+                    }));
+                    items
+                }
                 // As typed, so that `4.10` does not become `4.1`.
                 Keywords::Number => vec![Some(inline.to_owned())],
                 Keywords::Text(text) if inline.starts_with(['"', '\'']) => vec![Some(text)],
                 Keywords::Text(text) => {
-                    text.split('\n').flat_map(|line| line.split(", ")).map(|word| Some(word.to_owned())).collect()
+                    text.split('\n').flat_map(split_at_commas).map(|word| Some(word.to_owned())).collect()
                 }
             };
             if items.contains(&None) {
@@ -79,6 +87,19 @@ impl KeywordMap {
     pub fn names(&self) -> impl Iterator<Item = (&SkillName, usize)> {
         self.stanzas.iter().map(|(name, (line, _))| (name, *line))
     }
+}
+
+/// The comma of `1,000` splits nothing.
+fn split_at_commas(text: &str) -> impl Iterator<Item = &str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let commas = text.match_indices(',').map(|(at, _)| at);
+    let cuts = commas.filter(move |at| !(text[..*at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit)));
+    let mut start = 0;
+    cuts.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+fn is_list_in_one_item(item: &str, yaml: &str) -> bool {
+    split_at_commas(item).nth(1).is_some() && yaml.contains(&format!("- {item}"))
 }
 
 fn is_real(keyword: &str) -> bool {

@@ -87,14 +87,18 @@ impl TrackerFile {
             problems.extend(gap_in(&tracker, &keywords, &table).map(|problem| problem.at(PATH, row.line)));
             trackers.push(tracker);
         }
-        let log = WeeklyLog::read(&source, problems);
+        let log = WeeklyLog::read(&source, &table, problems);
         let queue = DemotionQueue::read(&source, &table);
         let ledger = Ledger { deadline, trackers, entries: log.entries(), queue: queue.demotions() };
         Some(Self { ledger, source, table, keywords, log, queue })
     }
 
-    /// Refuses to count a day that lies before one already counted.
+    /// Refuses to count a day that lies before one already counted, or a week again without knowing whom it counted.
     pub fn admit(&self, today: Date) -> Result<(), Problem> {
+        if let Some(line) = self.log.incomplete_in_week_of(today) {
+            let cause = "this week's entry counts more trackers than it names, so a re-run could count one twice";
+            return Err(Problem::error(cause, "name each under `cited:` or `uncited:`").at(PATH, line));
+        }
         let Some((date, line)) = self.log.latest().filter(|(date, _)| *date > today) else { return Ok(()) };
         let cause = format!("the Weekly Log already has an entry for {date}, which is after {today}");
         Err(Problem::error(cause, "use `backtest` to look at earlier weeks, or correct this date").at(PATH, line))
@@ -183,9 +187,13 @@ impl Source {
     fn sections(&self, part: Part) -> impl Iterator<Item = Section<'_>> {
         let title = slug(part.title());
         // `Weekly Log (newest last)` is the section; `Weekly Log Archive` is another.
+        let is_titled = move |lead: &str| {
+            let lead = slug(lead.trim_start_matches(|c: char| !c.is_alphabetic()));
+            lead.strip_suffix('s').unwrap_or(&lead) == title
+        };
         self.outline
             .sections()
-            .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(|lead| slug(lead) == title))
+            .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(&is_titled))
     }
 
     /// A heading for a part that the file lacks, at the level of its others.
@@ -245,8 +253,10 @@ impl Source {
 }
 
 fn deadline_in(source: &str) -> Result<Option<Date>, Problem> {
+    let source = cells::unstruck(source).replace(" -> ", " → ");
     // The template's angle brackets often stay around the date, and would be read as a tag.
-    let source = if source.contains("<!--") { plain_text(source) } else { plain_text(&source.replace(['<', '>'], "")) };
+    let source =
+        if source.contains("<!--") { plain_text(&source) } else { plain_text(&source.replace(['<', '>'], "")) };
     let text = source.trim_start_matches(|c: char| !c.is_alphabetic());
     let Some(rest) = text.get(..8).filter(|word| word.eq_ignore_ascii_case("deadline")).map(|_| text[8..].trim_start())
     else {

@@ -10,7 +10,7 @@ use crate::date::Date;
 use crate::fleet::SkillName;
 use crate::markdown::{Block, BlockKind, Splices, plain_text};
 use crate::problem::{Problem, Problems};
-use crate::text::{slug, split_lines};
+use crate::text::{nearest, slug, split_lines};
 use crate::verdict::ledger::{Standing, Status};
 
 #[derive(Default)]
@@ -165,13 +165,26 @@ fn header(line: &str) -> Header {
     else {
         return Header::Foreign;
     };
+    // Passing over a mistyped date column would judge its trackers from the wrong day.
+    let like = |name: &str| place(&[nearest(name, titles.iter().map(String::as_str))?]);
     let counts =
         (place(&["citation-weeks", "cited-weeks", "weeks-cited", "citations"]), place(&["total-weeks", "weeks"]));
     match (place(&["status"]), counts) {
         (Some(status), (Some(citation_weeks), Some(total_weeks))) => Header::Ours(Columns {
             name,
-            first_run: place(&["first-run", "first-run-date"]),
-            bar: place(&["verdict-bar", "deadline", "bar"]),
+            first_run: place(&["first-run", "first-run-date", "first-seen", "start", "start-date", "started", "since"])
+                .or_else(|| like("first-run")),
+            bar: place(&[
+                "verdict-bar",
+                "deadline",
+                "bar",
+                "verdict-date",
+                "verdict-day",
+                "verdict-by",
+                "due",
+                "due-date",
+            ])
+            .or_else(|| like("verdict-bar")),
             status,
             citation_weeks,
             total_weeks,

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::table::Table;
 use super::{PATH, Part, Source};
 use crate::date::{Date, DateError, monday_of, parse_leading};
 use crate::fleet::SkillName;
-use crate::markdown::{BlockKind, Item, Splices, escape};
+use crate::markdown::{BlockKind, Item, Splices, escape, plain_text};
 use crate::problem::{Problem, Problems};
 use crate::text::{list, split_lines};
 use crate::verdict::ledger::{ArticleRef, Entry, Proof, Status};
@@ -33,16 +34,29 @@ struct TypedEntry {
     body: usize,
     /// The nested lines that we wrote.
     ours: Vec<Range<usize>>,
+    /// Whether its `[n/m cited]` counts trackers that it does not name.
+    is_incomplete: bool,
 }
 
 impl WeeklyLog {
-    pub(super) fn read(source: &Source, problems: &mut Problems) -> Self {
+    pub(super) fn read(source: &Source, table: &Table, problems: &mut Problems) -> Self {
         let items = source.sections(Part::Log).flat_map(|section| section.items());
         let mut typed: Vec<_> =
-            items.filter_map(|item| problems.keep(TypedEntry::read(source.text(), item)).flatten()).collect();
+            items.filter_map(|item| problems.keep(TypedEntry::read(source.text(), item, table)).flatten()).collect();
         typed.sort_by_key(|typed| (typed.entry.date, typed.line));
         typed.dedup_by_key(|typed| typed.line);
+        let latest = typed.last().map(|typed| typed.entry.date);
+        problems.extend(unlisted_entries(source).filter(|(date, _)| Some(*date) > latest).map(|(_, line)| {
+            Problem::error("this entry is not a list item, so its week would be counted again", "start it with `- `")
+                .at(PATH, line)
+        }));
         Self { typed }
+    }
+
+    /// The line of an entry of that week which does not name all that it counted.
+    pub fn incomplete_in_week_of(&self, day: Date) -> Option<usize> {
+        let is_in_week = |typed: &&TypedEntry| monday_of(typed.entry.date) == monday_of(day);
+        self.typed.iter().filter(is_in_week).find(|typed| typed.is_incomplete).map(|typed| typed.line)
     }
 
     /// One entry for each week.
@@ -81,6 +95,24 @@ impl WeeklyLog {
     }
 }
 
+/// The date and line of each entry that stands in a paragraph.
+fn unlisted_entries(source: &Source) -> impl Iterator<Item = (Date, usize)> {
+    let blocks = source.sections(Part::Log).flat_map(|section| section.blocks);
+    let paragraphs = blocks.filter(|block| matches!(block.kind, BlockKind::Paragraph));
+    let lines = paragraphs.flat_map(|block| (block.line..).zip(split_lines(&source.text()[block.span.clone()])));
+    lines.filter_map(|(line, (_, text))| {
+        let text = plain_text(text).to_lowercase();
+        let (date, rest) = parse_leading(&text).ok()?;
+        total_in(rest).map(|_| (date, line))
+    })
+}
+
+/// The `m` of `[n/m cited]`.
+fn total_in(summary: &str) -> Option<usize> {
+    let (_, total) = summary.split_once("cited]")?.0.rsplit_once('/')?;
+    total.trim().parse().ok()
+}
+
 fn start_log(source: &Source, lines: &str, splices: &mut Splices<'_>) {
     let Some(section) = source.sections(Part::Log).next().map(|section| section.lead()) else {
         return splices.insert_block(source.text().len(), &(source.heading(Part::Log) + lines));
@@ -97,7 +129,7 @@ fn start_log(source: &Source, lines: &str, splices: &mut Splices<'_>) {
 
 impl TypedEntry {
     /// `None` for a bullet that is somebody's note.
-    fn read(text: &str, item: &Item) -> Result<Option<Self>, Problem> {
+    fn read(text: &str, item: &Item, table: &Table) -> Result<Option<Self>, Problem> {
         let words = item.text.to_lowercase();
         let (date, rest) = match parse_leading(&words) {
             _ if !words.contains("cited") => return Ok(None),
@@ -105,12 +137,20 @@ impl TypedEntry {
             Err(DateError::Absent(_)) => return Ok(None),
             Err(error) => return Err(Problem::from(error).at(PATH, item.line)),
         };
-        let Some((cited, rest)) = rest.split_once("uncited:") else { return Ok(None) };
-        let (uncited, scanned) = rest.split_once("articles scanned:").unwrap_or((rest, ""));
+        let (lists, scanned) = rest.split_once("articles scanned:").unwrap_or((rest, ""));
+        let total = total_in(lists);
+        let Some((cited, uncited)) = lists.split_once("uncited:").or(total.map(|_| (lists, ""))) else {
+            return Ok(None);
+        };
+        let running = || table.rows.iter().filter(|row| row.first_run <= Some(date)).map(|row| row.name.clone());
+        let listed = |typed: &str| match names(typed) {
+            all if matches!(&all[..], [only] if only.as_str() == "all" && !table.has(only)) => running().collect(),
+            names => names,
+        };
         let mut entry = Entry {
             date,
-            cited: names(cited.split_once("cited:").map_or("", |(_, names)| names)),
-            uncited: names(uncited),
+            cited: listed(cited.split_once("cited:").map_or("", |(_, names)| names)),
+            uncited: listed(uncited),
             articles_scanned: scanned.split_whitespace().next().and_then(|count| count.parse().ok()).unwrap_or(0),
             ..Entry::default()
         };
@@ -131,6 +171,7 @@ impl TypedEntry {
         let summary = item.head.start + marker.len()..item.head.start + summary_length(head).max(marker.len());
         let body = whole_line(text, summary.end).end.max(item.head.end);
         Ok(Some(Self {
+            is_incomplete: total.is_some_and(|total| total > entry.cited.len() + entry.uncited.len()),
             entry,
             line: item.line,
             span: item.span.clone(),
@@ -169,7 +210,8 @@ fn whole_line(text: &str, start: usize) -> Range<usize> {
 }
 
 fn names(typed: &str) -> Vec<SkillName> {
-    let listed = typed.split(['|', ']']).next().unwrap_or_default().split([',', '[']).map(str::trim);
+    let listed = typed.split(['|', ']']).next().unwrap_or_default().split([',', ';', '[']);
+    let listed = listed.flat_map(|names| names.split(" and ")).map(str::trim);
     listed.filter(|name| *name != "none").filter_map(|name| name.split(" (").next()?.parse().ok()).collect()
 }
 

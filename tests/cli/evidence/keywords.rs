@@ -135,3 +135,28 @@ fn a_name_that_no_other_skill_uses_counts_for_a_tracker_without_output() {
     repo.write(ESSAY, "MARPOL now covers the whole of the Baltic.");
     assert_eq!(repo.json(&["--today", super::TODAY, "explain", "fuel-desk"])["articles"][0]["cited"], true);
 }
+
+#[test]
+fn a_finding_that_is_credited_to_the_tracker_needs_no_keyword() {
+    let cases = [
+        ("According to dock-watch, 53 vessels are waiting off the terminal.", true),
+        ("The queue has grown to 53 vessels, per dock-watch.", true),
+        ("We rewrote dock-watch on Tuesday, and it runs 2 times per day.", false),
+    ];
+    for (sentence, cited) in cases {
+        let repo = with_busy_fleet(repo_with(&["demurrage"]));
+        assert_eq!(judged(repo.write(ESSAY, sentence))["cited"], cited, "{sentence}");
+    }
+}
+
+#[test]
+fn single_tildes_hide_nothing_and_a_credit_line_says_nothing() {
+    let cases = [
+        ("Waits went from ~3 days as the port strike closed two terminals to 9~ now.", true),
+        ("It is over. ~~The port strike closed two terminals.~~", false),
+        ("It is over.\n\n---\n*Data: port strike figures from the harbour office, as of 8 May*", false),
+    ];
+    for (text, cited) in cases {
+        assert_eq!(judged(repo_with(&["port strike"]).write(ESSAY, text))["cited"], cited, "{text}");
+    }
+}

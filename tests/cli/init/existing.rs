@@ -145,3 +145,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_rolling_window_is_not_sprung_on_trackers_that_have_passed() {
+    let repo = harbour();
+    repo.write(
+        STATE,
+        format!("{TYPED}\n### weekly log\n- 2026-04-06: [1/1 cited] — cited: [dredge-watch] | uncited: []\n"),
+    );
+    repo.run(&["init", "--today", TODAY]).ok().says("`verdict.rolling-window-days` is left as it is");
+    assert!(!repo.read(SETTINGS).contains("rolling-window-days"));
+}

@@ -69,3 +69,11 @@ fn other_peoples_words_stay_text() {
     repo.run(&["report", "--today", DAY, "--out", "report.json"]).ok();
     assert!(!repo.read("report.json").contains('\u{1b}'));
 }
+
+#[test]
+fn the_report_never_replaces_a_record() {
+    let repo = costed();
+    let before = repo.files();
+    repo.run(&["report", "--out", "memory/../memory/topics/tracked-skills.md"]).exits(1).says("another name");
+    assert_eq!(repo.files(), before);
+}

@@ -154,3 +154,53 @@ fn the_repository_is_found_from_a_subfolder_and_a_sparse_one_is_refused() {
     repo.git(&["sparse-checkout", "set", "memory"]);
     repo.run(&["verdict", "--today", "2026-03-09"]).exits(1).says("sparse");
 }
+
+#[test]
+fn a_name_that_starts_with_its_date_is_a_report_if_its_rest_or_its_folder_says_so() {
+    for name in [
+        "articles/river-gauge/2026-03-05.md",
+        "articles/2026-03-05-river-gauge.md",
+        "articles/2026-03-05-self-review.md",
+    ] {
+        assert!(!cites(name, &[]), "{name}");
+    }
+    assert!(cites("articles/essay/2026-03-05.md", &[]));
+}
+
+#[test]
+fn a_later_date_in_a_title_does_not_move_the_article() {
+    assert!(cites("articles/essay-2026-03-05-ahead-of-the-2026-06-01-launch.md", &[]));
+}
+
+#[test]
+fn an_essay_does_not_become_the_report_of_a_tracker_that_is_logged_near_it() {
+    let logs = [
+        "### River Gauge\n- Read the gauge\n### Essay\n- Saved: articles/2026-03-05.md\n",
+        "## River Gauge\n- Report included in articles/2026-03-05.md\n",
+        "## River Gauge\n- Updated: articles/2026-03-05.md\n## Essay\n- Saved: articles/2026-03-05.md\n",
+    ];
+    for log in logs {
+        assert!(cites("articles/2026-03-05.md", &[("memory/logs/2026-03-05.md", log)]), "{log}");
+    }
+}
+
+#[test]
+fn an_article_that_cannot_be_judged_spares_the_tracker_that_it_may_cite() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 90\n";
+    let cases = [
+        ("articles/barges.md", ON_RIVERS, "pending"),
+        ("articles/essay-2026-03-05.md", pointer, "pending"),
+        ("articles/about.md", super::ON_NOTHING, "demote"),
+    ];
+    for (path, text, status) in cases {
+        let result = verdict(fleet().write(path, text), "2026-03-30");
+        assert_eq!(result["trackers"][1]["status"], status, "{path}");
+        assert_eq!(result["problems"][0]["file"], path);
+    }
+}
+
+#[test]
+fn check_warns_of_a_pattern_whose_folder_is_missing() {
+    let settings = "articles:\n  outward: [articles/essay-*.md, artcles/column-*.md]\n";
+    fleet().write(SETTINGS, settings).run(&["check"]).ok().says("looks in `artcles`, which does not exist");
+}

@@ -117,3 +117,31 @@ fn a_persons_words_in_the_queue_survive() {
         [queued, queue(&repo)].map(|text| text.split("## Weekly Log").next().unwrap().to_owned()).concat()
     );
 }
+
+#[test]
+fn remarks_on_our_own_lines_outlive_the_entry() {
+    let repo = demoted();
+    repo.replace(STATE, "to `20 9 1 * *`\n", "to `20 9 1 * *` — ask the harbour office first\n");
+    verdict(repo.replace("aeon.yml", "20 9 * * 2,5", "5 8 * * *"), "2026-04-06");
+    repo.replace(
+        STATE,
+        "`5 8 1 * *` — ask the harbour office first\n",
+        "`5 8 1 * *` — ask the harbour office first\n  - declined, we read it daily\n",
+    );
+    assert_eq!(verdict(&repo, "2026-04-06")["changed"], json!([]));
+    verdict(repo.write("articles/essay-2026-04-08.md", ON_RIVERS), "2026-04-13");
+    assert_eq!(
+        queue(&repo),
+        "- river-gauge: left the queue 2026-04-13 — ask the harbour office first\n  - earlier: declined, we read it daily\n"
+    );
+}
+
+#[test]
+fn a_better_keyword_undoes_a_demotion_that_was_carried_out() {
+    let repo = fleet();
+    verdict(repo.write("articles/essay-2026-03-05.md", ON_RIVERS).replace(STATE, "water level", "flood"), "2026-03-30");
+    verdict(repo.replace("aeon.yml", "20 9 * * 2,5", "20 9 1 * *"), "2026-04-06");
+    let result = verdict(repo.replace(STATE, "\"flood\"", "\"water level\""), "2026-04-13");
+    assert_eq!(standing(&result, "river-gauge"), "cited pass 1/3");
+    assert!(queue(&repo).contains("restore proposed"), "{}", queue(&repo));
+}

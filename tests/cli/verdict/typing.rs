@@ -36,6 +36,10 @@ fn a_cell_changes_in_its_own_style() {
             "| crop-watch   | 2026-02-24 |  | pending   | 0     |     9 |",
             "| crop-watch   | 2026-02-24 |  | pass      | 1     |    10 |",
         ),
+        (
+            "| crop-watch | 2026-02-24 | ~~2026-06-01~~ 2026-03-30 | ~~demote~~ pending | ~~7~~ 2 | ~~9~~ |",
+            "| crop-watch | 2026-02-24 | ~~2026-06-01~~ 2026-03-30 | ~~demote~~ pass | ~~7~~ 3 | ~~9~~ 3 |",
+        ),
         ("| crop-watch | 2026-02-24 |", "| crop-watch | 2026-02-24 | | pass | 1 | 1 |"),
         (
             "| Crop Watch (daily) | | | pending (new) | **0** | 2 weeks | extra |",
@@ -73,6 +77,7 @@ fn keywords_are_read_however_they_are_listed() {
     let stanzas = [
         "river-gauge: water level",
         "river-gauge: flood, water level",
+        "river-gauge: flood,water level",
         "\"River Gauge\": [flood, 'water level']",
         "river-gauge:\n\t- “water level”",
         "river-gauge: [flood]\nriver-gauge: [water level]",
@@ -125,6 +130,10 @@ fn what_is_ambiguous_is_refused_with_its_line_and_nothing_is_written() {
             ":12: `02/03/2026` could be read day first or month first",
         ),
         ("**Deadline:** 2026-03-30", "**Deadline:** 2026-02-30", ":6: `2026-02-30` is not a day of the calendar"),
+        ("2026-03-30   #", "2026-03-30 -> 2026-04-27 #", ":6: there are two dates, 2026-03-30 and 2026-04-27"),
+        ("2026-03-30 | pending", "2026-03-30 (extended to May 4, 2026) | pending", ":12: there are two dates"),
+        ("(populated on each run)", "2026-03-09: [0/2 cited] — cited: []", ":25: this entry is not a list item"),
+        ("(populated on each run)", "- 2026-03-09: [1/2 cited]", ":25: this week's entry counts more trackers"),
         ("# the bar", "\n- Deadline: 2026-04-06", ":7: there are two deadlines"),
         ("| pending | 0 | 0 |\n|", "| paused | 0 | 0 |\n|", ":12: `paused` is not a status"),
         ("| pending | 0 | 0 |\n|", "| pending | -1 | 0 |\n|", ":12: `-1` is not a number of weeks"),
@@ -153,4 +162,50 @@ fn what_is_ambiguous_is_refused_with_its_line_and_nothing_is_written() {
         assert_eq!(repo.files(), before, "{new}");
     }
     fleet().write(STATE, b"# Tracked\n\ncaf\xe9\n").run(&["verdict"]).exits(1).says(":3: this line is not valid UTF-8");
+}
+
+#[test]
+fn a_bar_that_was_put_off_demotes_nothing_on_the_old_day() {
+    let edits: [&[(&str, &str)]; 3] = [
+        &[("| 2026-03-30 | pending | 0 | 0 |\n\n", "| ~~2026-03-30~~ → 2026-04-27 | pending | 0 | 0 |\n\n")],
+        &[
+            ("| 2026-03-30 | pending | 0 | 0 |\n\n", "| | pending | 0 | 0 |\n\n"),
+            ("2026-03-30   #", "~~2026-03-30~~ 2026-04-27 #"),
+        ],
+        &[
+            ("| 2026-03-30 | pending | 0 | 0 |\n\n", "| 2026-04-27 | pending | 0 | 0 |\n\n"),
+            ("| Verdict Bar |", "| Verdit Bar |"),
+        ],
+    ];
+    for edits in edits {
+        let repo = fleet();
+        edits.iter().for_each(|(old, new)| _ = repo.replace(STATE, old, new));
+        assert_eq!(verdict(&repo, "2026-03-30")["trackers"][1]["verdict_bar"], "2026-04-27", "{edits:?}");
+    }
+}
+
+#[test]
+fn keywords_that_share_a_list_item_are_warned_of_unless_they_are_quoted() {
+    let problems = |item| verdict(fleet().replace(STATE, "\"water level\"", item), "2026-03-09")["problems"].clone();
+    assert_eq!(problems("flood, water level")[0]["cause"], "`flood, water level` is searched for as one phrase");
+    assert_eq!([problems("\"Kaub, Germany\""), problems("1,000 barges")], [json!([]), json!([])]);
+}
+
+#[test]
+fn a_week_that_the_prompt_logged_in_its_own_words_is_not_counted_again() {
+    let logs = [
+        "## Weekly Log\n- 2026-03-09: [2/2 cited] — cited: all | uncited: none | articles scanned: 1",
+        "## Weekly Logs\n- 2026-03-09: [2/2 cited] — cited: crop-watch and river-gauge | articles scanned: 1",
+        "## 4. Weekly Log\n- 2026-03-09: [2/2 cited] — cited: [crop-watch; river-gauge] | uncited: []",
+    ];
+    for log in logs {
+        let repo = fleet();
+        let counted = TRACKERS.replace("0 | 0", "1 | 1").replace("## Weekly Log\n(populated on each run)", log);
+        let result = verdict(repo.write(STATE, counted), "2026-03-09");
+        assert_eq!(
+            [standing(&result, "crop-watch"), standing(&result, "river-gauge")],
+            ["cited pending 1/1"; 2],
+            "{log}"
+        );
+    }
 }

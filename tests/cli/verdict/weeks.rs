@@ -148,3 +148,26 @@ fn a_same_day_re_run_rewrites_only_our_section_of_the_log() {
     );
     assert_eq!((text.matches("## Signal Verdict").count(), text.matches("2/2").count()), (1, 1));
 }
+
+#[test]
+fn an_article_of_the_last_runs_day_is_not_counted_again_after_a_move_or_after_the_prompt() {
+    let repo = fleet();
+    verdict(repo.write("articles/essay-2026-03-09.md", ON_RIVERS), "2026-03-09");
+    repo.remove("articles/essay-2026-03-09.md").write("output/articles/essay-2026-03-09.md", ON_RIVERS);
+    assert_eq!(standing(&verdict(&repo, "2026-03-16"), "river-gauge"), "uncited pending 1/2");
+
+    let repo = fleet();
+    let entry = "- 2026-03-09: [1/2 cited] — cited: [river-gauge] | uncited: [crop-watch] | articles scanned: 1";
+    repo.replace(STATE, "(populated on each run)", entry).replace(STATE, "0 | 0 |\n\n", "1 | 1 |\n\n");
+    repo.write("articles/essay-2026-03-09.md", ON_RIVERS);
+    assert_eq!(standing(&verdict(&repo, "2026-03-16"), "river-gauge"), "uncited pending 1/2");
+}
+
+#[test]
+fn a_remark_on_the_evidence_survives_a_re_run() {
+    let repo = fleet();
+    verdict(&repo, "2026-03-09");
+    repo.replace(STATE, "the ministry said.", "the ministry said. Checked, and it is right.");
+    verdict(repo.write("articles/essay-2026-03-10.md", ON_RIVERS), "2026-03-10");
+    assert!(repo.read(STATE).contains("the ministry said. Checked, and it is right.\n"), "{}", repo.read(STATE));
+}
