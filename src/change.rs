@@ -153,7 +153,7 @@ pub type Reviews = BTreeMap<ProposalKey, Review>;
 
 #[derive(Debug, Clone)]
 pub struct Review {
-    /// Zero for a branch on a remote that has no pull requests. Such a review is always open.
+    /// Zero for a branch that has no pull request. Such a review is always open.
     pub number: u64,
     pub since: Date,
     pub state: ReviewState,

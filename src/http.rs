@@ -41,6 +41,9 @@ pub enum Failure {
     TooLarge(Box<crate::problem::Problem>),
     #[error("the connection failed: {0}")]
     Connection(String),
+    /// Nothing was sent.
+    #[error("the connection failed: {0}")]
+    Unreached(String),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -115,7 +118,7 @@ impl Client {
 pub fn is_transient(result: &Result<Reply, Failure>) -> bool {
     match result {
         Ok(reply) => reply.status.is_server_error() || matches!(reply.status.as_u16(), 408 | 429),
-        Err(failure) => matches!(failure, Failure::Timeout | Failure::Connection(_)),
+        Err(failure) => matches!(failure, Failure::Timeout | Failure::Connection(_) | Failure::Unreached(_)),
     }
 }
 
@@ -142,6 +145,10 @@ impl From<ureq::Error> for Failure {
         match error {
             ureq::Error::Timeout(_) => Self::Timeout,
             ureq::Error::BadUri(_) | ureq::Error::Http(_) | ureq::Error::RequireHttpsOnly(_) => Self::Invalid,
+            ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => Self::Unreached(error.to_string()),
+            ureq::Error::Io(ref io) if io.kind() == std::io::ErrorKind::ConnectionRefused => {
+                Self::Unreached(error.to_string())
+            }
             other => Self::Connection(other.to_string()),
         }
     }

@@ -13,6 +13,7 @@ jobs:
     permissions:
       contents: write # commits the beat file
       pull-requests: write # only used if the branch is protected
+      issues: write # creates the `needs-review` label
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

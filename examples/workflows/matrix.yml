@@ -1,5 +1,5 @@
 # One workflow for many agent repositories. The built-in token reaches only the repository that holds
-# the workflow, so FLEET_TOKEN is a fine-grained token that can write contents and pull requests in each.
+# the workflow, so FLEET_TOKEN is a fine-grained token that can write contents, pull requests and issues in each.
 name: Signal verdict for the fleet
 on:
   schedule:

@@ -18,6 +18,7 @@ jobs:
     permissions:
       contents: write # pushes the branches of the pull requests
       pull-requests: write # opens and updates them
+      issues: write # creates the `needs-review` label
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

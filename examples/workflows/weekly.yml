@@ -22,6 +22,7 @@ jobs:
     permissions:
       contents: write # commits the tracker file
       pull-requests: write # proposes demotions
+      issues: write # creates the `needs-review` label
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

@@ -48,7 +48,7 @@ enum Command {
     },
     /// Score one quote for specificity, authenticity, impact and clarity
     #[command(after_help = "Example:
-  signal-verdict testimonials score --speaker Dana --source call.vtt --text \"Now I do it in an hour.\"")]
+  signal-verdict testimonials score --speaker Dana --source call.vtt --text \"It takes an hour.\"")]
     Score {
         /// The quote, word for word (required)
         #[arg(long, allow_hyphen_values = true)]

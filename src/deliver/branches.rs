@@ -80,8 +80,9 @@ impl Desk<'_> {
     }
 
     /// Rebuilds the open pull requests of every job but `job`, from their own commits.
-    pub fn rebuild_others(&mut self, job: &str) {
-        let others = self.session.our_pulls().filter(|(marker, pull)| marker.job != job && pull.is_open());
+    pub fn rebuild_others(&mut self, job: Option<&str>) {
+        let others =
+            self.session.our_pulls().filter(|(marker, pull)| Some(marker.job.as_str()) != job && pull.is_open());
         for (marker, pull) in others.map(|(marker, pull)| (marker, pull.clone())).collect::<Vec<_>>() {
             self.attempt(|desk| {
                 let branch = &pull.head.branch;

@@ -42,9 +42,15 @@ pub fn run<J: Job>(job: &J, request: Request<'_>, reach: Reach) -> anyhow::Resul
 
     let mut desk = Desk::new(&mut session, &landed.settings.delivery, reach == Reach::Everything);
     desk.attempt(|desk| settle_standing(desk, job.name(), request.today, &landed));
-    settle_proposals(&mut desk, job.name(), request.today, &landed);
+    // Only the next full run tells whether the state in a closed pull request, and what follows from it, still counts.
+    let is_closed =
+        desk.session.pull_on(&landed.waiting.branch).is_some_and(|pull| state_of(pull) == ReviewState::Declined);
+    let decides = reach == Reach::Everything || !is_closed;
+    if decides {
+        settle_proposals(&mut desk, job.name(), request.today, &landed);
+    }
     if reach == Reach::OpenPulls {
-        desk.rebuild_others(job.name());
+        desk.rebuild_others(decides.then(|| job.name()));
     }
     desk.label_the_rest();
     desk.tidy(job.name());

@@ -162,26 +162,40 @@ impl Session {
         marked.filter(|(marker, pull)| pull.head.branch == self.branch_for(&marker.job, &marker.key))
     }
 
+    /// A branch of the job's that has no pull request stands for an open one.
     pub fn reviews(&mut self, job: &str) -> Result<Reviews, Problem> {
         let review = |marker: Marker, number, state| (marker.key, Review { number, since: marker.since, state });
-        if matches!(self.api, Api::Absent) {
-            let markers = self.branch_markers(job)?;
-            return Ok(markers.into_iter().map(|marker| review(marker, 0, ReviewState::Open)).collect());
+        let mut reviews = Reviews::new();
+        for (branch, marker) in self.unmarked_branches(job)? {
+            match self.pulls.get_mut(&branch) {
+                // Whoever closed it wrote over its body, and the commit still tells whose it was.
+                Some(pull) => pull.append_to_body(&marker.comment()),
+                None => reviews.extend([review(marker, 0, ReviewState::Open)]),
+            }
         }
         let pulls = self.our_pulls().filter(|(marker, _)| marker.job == job);
-        Ok(pulls.map(|(marker, pull)| review(marker, pull.number, marker::state_of(pull))).collect())
+        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, marker::state_of(pull))));
+        Ok(reviews)
     }
 
-    /// Where there are no pull requests, each of the job's branches stands for an open one.
-    fn branch_markers(&mut self, job: &str) -> Result<Vec<Marker>, Problem> {
-        let folder = branch_ref(&marker::branch_folder(job, self.unusual_base()));
-        let references: Vec<_> = self.heads.tips.keys().filter(|name| name.starts_with(&folder)).cloned().collect();
-        let mut markers = Vec::new();
-        for reference in references {
-            let commit = self.commit_at(&reference)?.and_then(|commit| self.checkout.git.find_commit(commit).ok());
-            markers.extend(commit.and_then(|commit| Body::parse(commit.message().ok()?).marker));
+    /// The job's branches with no pull request, or a closed one without a marker, each with its commit's marker.
+    fn unmarked_branches(&mut self, job: &str) -> Result<Vec<(String, Marker)>, Problem> {
+        if matches!(self.api, Api::Forbidden(_)) {
+            return Ok(Vec::new());
         }
-        Ok(markers)
+        let (heads, folder) = (branch_ref(""), marker::branch_folder(job, self.unusual_base()));
+        let is_unmarked =
+            |branch: &&str| self.pull_on(branch).is_none_or(|pull| !pull.is_open() && Marker::of(pull).is_none());
+        let branches = self.heads.tips.keys().filter_map(|reference| reference.strip_prefix(&heads));
+        let branches: Vec<_> =
+            branches.filter(|branch| branch.starts_with(&folder)).filter(is_unmarked).map(str::to_owned).collect();
+        let mut found = Vec::new();
+        for branch in branches {
+            let commit = self.commit_at(&branch_ref(&branch))?;
+            let commit = commit.and_then(|commit| self.checkout.git.find_commit(commit).ok());
+            found.extend(commit.and_then(|commit| Some((branch, Body::parse(commit.message().ok()?).marker?))));
+        }
+        Ok(found)
     }
 
     pub fn web(&self) -> Option<Web> {

@@ -101,7 +101,13 @@ fn unmerged_change(session: &mut Session, reference: &str, source: Oid, pull: Op
         // Only the whole history tells what a person's commits and merges changed.
         session.fetch(reference, Depth::All)?;
         let fork = session.checkout.git.merge_base(session.tip, source)?;
-        return Ok(Change::between(&session.checkout, fork, source)?);
+        let mut change = Change::between(&session.checkout, fork, source)?;
+        // A squash leaves no trace in the history of the part that it took.
+        let merged = pull.filter(|pull| pull.is_merged()).and_then(|pull| Oid::from_str(&pull.head.sha).ok());
+        let is_squashed =
+            |head: &Oid| session.checkout.contains(source, *head) && !session.checkout.contains(fork, *head);
+        change.from = merged.filter(is_squashed).unwrap_or(fork);
+        return Ok(change);
     };
     if !session.checkout.has(stamp.parent) {
         session.fetch(reference, Depth::Commits(2))?;

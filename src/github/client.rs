@@ -175,6 +175,9 @@ impl ApiError {
                  Actions > General"
                     .to_owned()
             }
+            _ if self.says("create labels") => {
+                "create the label, or give the token `issues: write` under the workflow's `permissions`".to_owned()
+            }
             _ if self.says("draft pull requests") => "set `delivery.draft` to false".to_owned(),
             _ if self.is_forbidden() => {
                 "give the token `pull-requests: write` under the workflow's `permissions`".to_owned()

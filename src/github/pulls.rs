@@ -60,6 +60,11 @@ impl Pull {
         self.body.as_deref().unwrap_or_default()
     }
 
+    /// In this copy only.
+    pub fn append_to_body(&mut self, line: &str) {
+        self.body = Some(format!("{}\n\n{line}", self.body()));
+    }
+
     pub fn is_open(&self) -> bool {
         self.state == "open"
     }

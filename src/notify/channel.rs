@@ -83,8 +83,10 @@ fn slack_bodies(text: &str) -> Vec<Value> {
 }
 
 fn webhook(channel: Channel, name: &'static str, bodies: Vec<Value>) -> Option<Post> {
-    let url = secret(name)?;
-    Some(Post { channel, variables: name, secret: url.clone(), url, headers: Vec::new(), bodies })
+    let secret = secret(name)?;
+    // Without a version Discord answers as its oldest API, which gives `retry-after` in milliseconds.
+    let url = secret.expose_secret().replace("//discord.com/api/webhooks/", "//discord.com/api/v10/webhooks/").into();
+    Some(Post { channel, variables: name, secret, url, headers: Vec::new(), bodies })
 }
 
 /// A key without a recipient is no mistake: Aeon's skills send their own mail with it.

@@ -47,7 +47,10 @@ impl Post {
 
     /// After a timeout or most server errors, the message may have arrived all the same.
     fn may_repeat(&self, result: &Result<Reply, Failure>) -> bool {
-        let turned_away = result.as_ref().is_ok_and(|reply| matches!(reply.status.as_u16(), 429 | 503));
+        let turned_away = match result {
+            Ok(reply) => matches!(reply.status.as_u16(), 429 | 503),
+            Err(failure) => matches!(failure, Failure::Unreached(_)),
+        };
         let repeats_are_dropped = self.headers.iter().any(|(name, _)| *name == Self::IDEMPOTENCY_KEY);
         turned_away || repeats_are_dropped && http::is_transient(result)
     }

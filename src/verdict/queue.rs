@@ -111,6 +111,13 @@ impl Demotion {
 
     /// Records what people did, on GitHub or in `aeon.yml` itself.
     fn observe(&mut self, now: Circumstances<'_>) {
+        // A person can reopen the pull request that they closed, and so take the refusal back.
+        self.events.pop_if(|event| {
+            let review =
+                now.reviews.get(&event.step.key(now.name)).filter(|review| Some(review.number) == event.pull_request);
+            event.stage == Stage::Declined
+                && review.is_some_and(|review| matches!(review.state, ReviewState::Open | ReviewState::Merged))
+        });
         let Some((step, since)) = self.open_step() else { return };
         let review = now.reviews.get(&step.key(now.name));
         let number = |state| review.filter(|review| review.state == state).map(|review| review.number);

@@ -155,3 +155,24 @@ fn an_oversized_reply_is_refused() {
     answer_first(&world, "/api/", vec![Reply::new(200, vec![b' '; 2 << 20])]);
     world.attempt("commit", WEEKS[0]).exits(1).says("limits.reply-mib");
 }
+
+#[test]
+fn a_label_that_may_not_be_created_names_the_permission() {
+    let world = World::new();
+    answer_first(
+        &world,
+        "/labels",
+        vec![refusal(403, "You do not have permission to create labels on this repository.")],
+    );
+    world.attempt("pr", WEEKS[0]).exits(1).says("before a bot merges it").says("`issues: write`");
+}
+
+#[test]
+fn a_branch_that_never_got_its_pull_request_is_withdrawn_too() {
+    let world = World::new();
+    world.state().refuses_to_open = true;
+    world.attempt("commit", DEADLINE).exits(1);
+    world.commit("main", |repo| publish(repo, "2026-05-20", "perihelion"));
+    world.attempt("commit", WEEKS[3]).exits(1);
+    assert_eq!(world.branches(), [DEMOTE_QUAKES, "main"]);
+}

@@ -177,3 +177,26 @@ fn a_trial_on_another_branch_leaves_the_real_pull_requests_alone() {
     let pull = world.pull(3);
     assert_eq!([pull.branch, pull.base], ["bot/signal-verdict-on-trial/demote/comets", "trial"]);
 }
+
+#[test]
+fn a_person_may_reopen_what_they_declined() {
+    let world = demoted();
+    world.close(1);
+    world.verdict("commit", WEEKS[3]);
+    world.state().pulls[0].open = true;
+    world.verdict("commit", WEEKS[4]);
+    assert!(world.pull(1).open && !queue_entry(&world, "comets").contains("declined"));
+    world.merge(1);
+    world.verdict("commit", WEEKS[4]);
+    assert!(queue_entry(&world, "comets").contains("done"));
+}
+
+#[test]
+fn a_pull_request_is_declined_even_if_its_body_was_written_over() {
+    let world = demoted();
+    world.state().pulls[0].body = "No, we keep this one.".to_owned();
+    world.close(1);
+    world.verdict("commit", WEEKS[3]);
+    assert!(queue_entry(&world, "comets").contains("declined"));
+    assert_eq!(world.pulls().len(), 2);
+}

@@ -154,3 +154,29 @@ fn a_direct_commit_supersedes_a_closed_pull_request() {
     world.verdict("pr", DEADLINE);
     assert_eq!(weeks_in(&world.read(STANDING, STATE)), WEEKS[1..3]);
 }
+
+#[test]
+fn it_may_be_squashed_with_a_persons_commit_while_a_run_adds_to_it() {
+    let world = World::new();
+    world.verdict("pr", WEEKS[0]);
+    world.edit(STANDING, "README.md", "Hello", "Hello from the branch");
+    let once = Once::new();
+    world.intercept(move |hub, request, serve| {
+        if sends_push(request) {
+            once.call_once(|| hub.squash(1));
+        }
+        serve()
+    });
+    world.verdict("pr", WEEKS[1]);
+    assert!(finish(&world).contains("| demote | 0 | 3 |"));
+}
+
+#[test]
+fn closing_it_does_not_make_sync_withdraw_the_demotions_that_it_held() {
+    let world = two_weeks_waiting();
+    world.verdict("pr", DEADLINE);
+    world.close(1);
+    world.squash(2);
+    assert_eq!(outcomes(&world.sync(DEADLINE)), ["demote/quakes updated"]);
+    world.merge(3);
+}
