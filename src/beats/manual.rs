@@ -98,5 +98,5 @@ fn close(
 }
 
 fn position(threads: &[Thread], name: &str) -> Option<usize> {
-    threads.iter().position(|thread| thread.key() == slug(name))
+    threads.iter().position(|thread| thread.key() == Thread::key_of(name))
 }

@@ -76,7 +76,11 @@ impl<'a> Page<'a> {
         let (mut lines, mut open) = (Vec::<Line<'a>>::new(), Vec::<usize>::new());
         for line in prose_lines(text) {
             let (body, marks) = (line.trim_start(), line.bytes().take_while(|byte| *byte == b'#').count());
-            let bullet = body.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(char::is_whitespace));
+            let numbered = || body.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['.', ')']);
+            let bullet = body
+                .strip_prefix(['-', '*', '+'])
+                .or_else(numbered)
+                .filter(|rest| rest.starts_with(char::is_whitespace));
             let (depth, source) = match line[marks..].strip_prefix(char::is_whitespace) {
                 Some(title) if (1..=6).contains(&marks) => (marks, title),
                 _ => (BODY + line.len() - body.len() + usize::from(bullet.is_some()), bullet.unwrap_or(body)),
@@ -209,7 +213,8 @@ impl<'a> Count<'a> {
         });
         static OTHER_SENSE: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"(?xi-u) \b(?: heartbeats?|bpm|tempo|drums?|paragraphs?|outline|drafted|hook|formatter|[0-9]+[\ -](?:tweets?|posts?)
+                r"(?xi-u) \b(?: heartbeats?|bpm|tempo|drums?|paragraphs?|outline|drafted|hook|formatter|structure|script|scenes?
+                | stocks|[0-9]+[\ -](?:tweets?|posts?)
                 | (?:tweet|x)\ thread|earnings|miss(?:es)?|eps|estimates|expectations|consensus )\b",
             )
         });
@@ -232,9 +237,15 @@ impl<'a> Count<'a> {
         let named_after = named_after.and_then(|rest| name_from(rest.split([':', '(', ',', ';', '—']).next()?));
         let clauses = self.before.split([':', '—', '–', '|', '(', ';']).flat_map(|part| part.split(" - "));
         // In a sentence of prose, what comes before the count is not a name.
-        let named_before = clauses.take(3).filter(|_| !self.before.contains(". ")).find_map(name_from);
+        let named_before = clauses.take(3).filter(|_| !has_full_stop(self.before)).find_map(name_from);
         bold.or(named_before).or(named_after.filter(|name| name.contains(char::is_uppercase)))
     }
+}
+
+fn has_full_stop(text: &str) -> bool {
+    let is_abbreviation =
+        |word: &str| word.contains('.') || ["vs", "v", "St", "Dr", "Inc", "Corp", "Co"].contains(&word);
+    text.match_indices(". ").any(|(at, _)| !is_abbreviation(text[..at].rsplit(' ').next().unwrap_or_default()))
 }
 
 fn bold_name(source: &str) -> Option<String> {
@@ -290,6 +301,9 @@ mod tests {
             ("- **Content signal:** Skerry ferry strike (2 beats so far)", "Skerry ferry strike"),
             ("- Thread \"Skerry ferry strike\" is at beat 2", "Skerry ferry strike"),
             ("- 2 beats on Skerry ferry strike: May 8 walkout, May 11 talks fail", "Skerry ferry strike 05-08 05-11"),
+            ("- U.S. chip controls — 3 beats", "U.S. chip controls"),
+            ("- Skerry vs. Oban trial — 2 beats", "Skerry vs. Oban trial"),
+            ("1. Halden mine — 2 beats\n   1. 2026-05-08: Union — walks out", "Halden mine 05-08"),
             ("| Skerry ferry strike | 2 beats | warm |", "Skerry ferry strike"),
             ("### Skerry ferry strike\n- Beat count: 2\n- 2026-05-08: Union — walks out", "Skerry ferry strike 05-08"),
             ("## Content signals\n- agent payments — 2 parallel threads", "agent payments"),
@@ -309,6 +323,9 @@ mod tests {
             "- Acme earnings: 3 beats, 2 misses",
             "- Resting pulse: 60 beats per minute",
             "- Launch thread: 5 tweets, 3 beats",
+            "- Essay structure: 3 beats, punchy ending",
+            "- Video script — 4 beats",
+            "- Cloud Stocks: 4 beats this week",
             "- Crawler build: 4 parallel threads",
             "- Skerry ferry strike — 1 beat",
             "- **Angle:** Two users said it. Two beats on the same day",

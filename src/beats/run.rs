@@ -100,7 +100,7 @@ fn admit(thread: &Thread, file: &BeatFile, today: Date) -> ThreadReport {
 fn inject(reports: &mut Vec<ThreadReport>, notes: Vec<Note>, today: Date) {
     let mut names: Vec<Terms> = reports.iter().map(|report| Terms::of(&report.thread.name)).collect();
     for Note { name, beats } in notes {
-        let (terms, key) = (Terms::of(&name), crate::text::slug(&name));
+        let (terms, key) = (Terms::of(&name), Thread::key_of(&name));
         let exact = reports.iter().position(|report| report.thread.key() == key);
         let Some(at) = exact.or_else(|| names.iter().position(|known| same_storyline(known, &terms))) else {
             let mut thread = Thread::new(name.clone(), infer_query(&name, &beats), today);

@@ -79,7 +79,12 @@ impl Thread {
 
     /// Equal for every spelling of the name.
     pub fn key(&self) -> String {
-        slug(&self.name)
+        Self::key_of(&self.name)
+    }
+
+    /// `C++` and `C#` are not one storyline.
+    pub fn key_of(name: &str) -> String {
+        slug(&name.replace("++", "pp").replace("# ", "sharp "))
     }
 
     pub fn beat_count(&self) -> usize {

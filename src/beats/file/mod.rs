@@ -62,6 +62,12 @@ impl BeatFile {
     ) -> anyhow::Result<Self> {
         let loaded = Self::load(snapshot, settings, problems);
         problems.stop_on_error()?;
+        let open = loaded.iter().flat_map(|file| &file.threads).filter(|thread| !thread.status.is_closed());
+        problems.extend(open.filter_map(|thread| {
+            let date = thread.latest().filter(|date| *date > today)?;
+            let cause = format!("`{}` has a beat of {date}, so nothing until then can be a new one", thread.name);
+            Some(Problem::warning(cause, "correct that date").in_file(PATH))
+        }));
         let template = || Document::new(RepoPath::fixed(PATH), TEMPLATE.replace("{today}", &today.to_string()));
         Ok(loaded.map_or_else(|| Self::parse(template(), settings.limits, problems), Ok)?)
     }

@@ -8,7 +8,7 @@ use super::layout::{Part, ThreadBlock};
 use super::{PATH, beat_line};
 use crate::beats::news::infer_query;
 use crate::beats::thread::{Beat, Status, Thread};
-use crate::date::{DateError, parse_leading};
+use crate::date::{DateError, find_numeric, parse_leading};
 use crate::problem::{Problem, Problems};
 use crate::text::{did_you_mean, nearest, shorten, slug};
 
@@ -27,6 +27,17 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
     let (added, last_checked, closed) = (date(Field::Added), date(Field::LastChecked), date(Field::Closed));
     let status = filled(Field::Status).filter_map(|entry| problems.keep(status(entry))).max().unwrap_or_default();
     let beats = beats(block, problems);
+    if let Some(entry) = filled(Field::Status).next().filter(|_| block.part == Part::Closed && !status.is_closed()) {
+        let cause = "this thread stands among the closed ones, so it is not searched";
+        problems.push(at(Problem::warning(cause, "reopen it with `beats add`, or move it"), entry));
+    }
+    let is_dated_row = |entry: &&Entry| entry.source.starts_with('|') && find_numeric(&entry.source).is_some();
+    if let Some(row) = block.entries.iter().find(is_dated_row) {
+        problems.push(at(
+            Problem::warning("beats in a table are not read", "list each as `- DATE: SOURCE — SUMMARY`"),
+            row,
+        ));
+    }
     Thread {
         name: block.name.clone(),
         // The section decides: a thread that was moved to the closed ones is closed.

@@ -19,6 +19,12 @@ const LIGHT_WEIGHT: f32 = 0.3;
 const QUERY_WEIGHT: f32 = 2.0;
 
 pub fn same_event(a: &Terms, b: &Terms, query: &Terms) -> bool {
+    // That a deal is off is told in the words of the deal.
+    static REVERSAL: LazyLock<Terms> = LazyLock::new(|| Terms::of("cancel not"));
+    let reverses = |terms: &Terms| REVERSAL.iter().any(|word| terms.has(word) && !query.has(word));
+    if reverses(a) != reverses(b) {
+        return false;
+    }
     let (a, b) = (Side::of(a, b, query), Side::of(b, a, query));
     let conflict =
         |kind: fn(Role) -> bool, weight: f32| if a.alone_has(kind) && b.alone_has(kind) { weight } else { 0.0 };
@@ -117,6 +123,9 @@ mod tests {
             "Auditor finds missing pension money",
             "Skerry Ferries strike: auditor finds pension money missing"
         ));
+        for reversal in ["Norvane calls off Kestrel Labs acquisition", "Norvane will not buy Kestrel Labs"] {
+            assert!(!same("Norvane to buy Kestrel Labs", reversal), "{reversal}");
+        }
         assert!(!same("Skerry Ferries strike begins", "Skerry Ferries strike ends"));
         assert!(!same("Skerry Ferries strike strands 40 trucks", "Skerry Ferries strike strands 900 pupils"));
     }

@@ -78,7 +78,14 @@ impl Topic {
     pub fn is_subject_of(&self, title: &Terms) -> bool {
         let shared = |terms: &Terms| terms.iter().filter(|term| term.role != Role::Light && title.has(term)).count();
         let of_query = shared(&self.terms);
-        of_query >= 1 && of_query + shared(&self.context) >= 2 && self.relevance(title) == Relevance::About
+        let holds = |clause: &&Clause| clause.alternatives.iter().any(|words| words.iter().all(|term| title.has(term)));
+        let (names, others): (Vec<_>, Vec<_>) = self.clauses.iter().partition(|clause| clause.is_name);
+        // A title is freer than a headline: `Tearing down the Tarrow dam` covers `Tarrow dam demolition`.
+        let is_paraphrase = !names.is_empty() && names.iter().all(holds) && others.iter().any(holds);
+        let relevance = self.relevance(title);
+        of_query >= 1
+            && of_query + shared(&self.context) >= 2
+            && (relevance == Relevance::About || is_paraphrase && relevance == Relevance::Near)
     }
 }
 
@@ -146,6 +153,14 @@ mod tests {
         assert!(about("Skerry Ferries offers deckhands 4%"));
         assert!(!about("Skerry Ferries paints its fleet"));
         assert!(!about("Deckhands strike on Baltic ferries"));
+    }
+
+    #[test]
+    fn a_title_needs_the_names_and_one_more_word() {
+        let covers = |query, title| Topic::new(query, &Thread::default(), &[]).is_subject_of(&Terms::of(title));
+        assert!(covers("Tarrow dam demolition", "Tearing down the Tarrow dam"));
+        assert!(!covers("Tarrow dam demolition", "A weekend in Tarrow"));
+        assert!(!covers("Skerry Ferries strike", "Skerry Ferries paints its fleet"));
     }
 
     #[test]

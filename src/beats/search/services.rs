@@ -1,9 +1,11 @@
 //! What each provider is asked, and how often.
 
 use std::fmt;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrono::NaiveTime;
+use regex::{Captures, Regex};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
@@ -14,7 +16,7 @@ use crate::date::{Date, days_after, days_before};
 use crate::http::{Client, Reply, Request};
 use crate::problem::Problem;
 use crate::settings::beats::{Endpoint, QUERY_SLOT, Remote, Service};
-use crate::text::shorten;
+use crate::text::{pattern, shorten};
 
 const BRAVE_KEY: &str = "BRAVE_API_KEY";
 
@@ -163,18 +165,24 @@ fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&
 /// GDELT refuses a whole query for a word under three letters, punctuation outside quotes or `OR` outside
 /// parentheses. It also matches translations, whose titles could not be judged.
 fn gdelt_query(query: &str) -> String {
-    let quoted = |word: &str| match word {
-        _ if word.contains([':', '(', ')']) || word == "OR" => Some(word.to_owned()),
-        _ if word.len() < 3 => None,
-        _ if word.trim_start_matches('-').chars().all(char::is_alphanumeric) => Some(word.to_owned()),
-        _ => Some(format!("\"{word}\"")),
+    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(-?)("[^"]*"\)*|[^ "]+)"#));
+    let spelt = |part: Captures<'_>| match (&part[1], &part[2]) {
+        (sign, word) if word.contains([':', '(', ')', '"']) || word == "OR" => Some(format!("{sign}{word}")),
+        (_, word) if word.len() < 3 => None,
+        (sign, word) if word.chars().all(char::is_alphanumeric) => Some(format!("{sign}{word}")),
+        (sign, word) => Some(format!("{sign}\"{word}\"")),
     };
-    let parts = query.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
-        0 => part.split_whitespace().filter_map(quoted).collect(),
-        _ => vec![format!("\"{part}\"")],
-    });
-    let language = (query.is_ascii() && !query.contains("sourcelang:")).then(|| "sourcelang:english".to_owned());
-    let parts: Vec<String> = parts.chain(language).collect();
+    let mut parts: Vec<Option<String>> = PART.captures_iter(query).map(spelt).collect();
+    for at in 0..parts.len() {
+        let is_between_words = at > 0 && parts[at - 1].is_some() && parts.get(at + 1).is_some_and(Option::is_some);
+        parts[at].take_if(|part| part == "OR" && !is_between_words);
+    }
+    let mut parts: Vec<String> = parts.into_iter().flatten().collect();
+    // Short words are allowed in a phrase, which is better than asking for all news.
+    if parts.is_empty() {
+        parts.push(format!("\"{}\"", query.replace('"', "")));
+    }
+    parts.extend((query.is_ascii() && !query.contains("sourcelang:")).then(|| "sourcelang:english".to_owned()));
     let groups = parts.chunk_by(|a, b| a == "OR" || b == "OR").map(|group| match group.join(" ") {
         either if group.len() > 1 && !query.contains('(') => format!("({either})"),
         words => words,
@@ -193,5 +201,14 @@ mod tests {
     fn writes_a_query_that_gdelt_accepts() {
         let query = super::gdelt_query(r#"AI e-ferry "Port Ellen" OR Oban -recipe"#);
         assert_eq!(query, r#""e-ferry" ("Port Ellen" OR Oban) -recipe sourcelang:english"#);
+        let cases = [
+            (r#"ferry -"Port Ellen""#, r#"ferry -"Port Ellen""#),
+            ("scooter -e-bike", r#"scooter -"e-bike""#),
+            ("AI OR robots", "robots"),
+            ("EU AI", r#""EU AI""#),
+        ];
+        for (typed, sent) in cases {
+            assert_eq!(super::gdelt_query(typed), format!("{sent} sourcelang:english"));
+        }
     }
 }

@@ -140,3 +140,15 @@ proptest! {
         prop_assert!(repo.files() == files, "{typed}\n=====\n{written}\n=====\n{}", repo.read(FILE));
     }
 }
+
+#[test]
+fn what_would_stall_a_thread_is_warned_of() {
+    let cases = [
+        (ONE_THREAD.replace("2026-05-04:", "2062-05-04:"), "has a beat of 2062-05-04"),
+        (ONE_THREAD.replace("(none yet)", "### Oban pier\n- **Status:** active"), "stands among the closed ones"),
+        (ONE_THREAD.replace("## Closed", "| 2026-05-05 | Post | Talks fail |\n\n## Closed"), "in a table are not read"),
+    ];
+    for (state, warning) in cases {
+        repo(&state, &[]).run(&["--today", "2026-05-13", "beats"]).ok().says(warning);
+    }
+}
