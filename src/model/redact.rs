@@ -28,12 +28,14 @@ static BY_FORM: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Secrets that the words before them give away.
-static BY_CONTEXT: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    let name = "(?:secret|token|passw(?:or)?d|passphrase|credentials?|mnemonic|(?:api|access|private|secret|auth)[_-]?key|_key|_pass|_pwd)";
+static BY_CONTEXT: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    let name = "(?:secret|token|passw(?:or)?d|passphrase|credentials?|mnemonic|(?:api|access|account|private|secret|auth)[_-]?key|_key|_pass|_pwd)";
     let value = r#"(?:\\?"[^"\n]{4,}"|'[^'\n]{4,}'|[^\s"',;&]{6,})"#;
     [
         pattern(r"(?P<before>://[^\s:/@]*:)[^\s/]+(?P<after>@)"),
         pattern(r"(?i)(?P<before>authorization\W{1,6}(?:basic|token) |bearer )[A-Za-z0-9._~+/=-]{8,}"),
+        pattern(r#"(?P<before>curl[^\n|;]* (?:-u|--user) ?\\?["']?[^\s:]+:|mysql[^\n|;]* -p)[^\s"'\\]+"#),
+        pattern(r#"(?i)(?P<before>cookie: )[^\s="']+=[^\n"'\\]+"#),
         pattern(&format!(
             r#"(?i)(?P<before>{name}\\?["']?[ \t]*[:=][ \t]*|--(?:password|token|api-key|secret) ){value}"#
         )),
@@ -76,6 +78,10 @@ mod tests {
             (format!("Authorization: Bearer {body}"), "Authorization: Bearer [redacted]"),
             (r#"{"db_password": "two words", "a": 1}"#.to_owned(), r#"{"db_password": [redacted], "a": 1}"#),
             (format!("export AWS_SECRET_ACCESS_KEY={body} && go"), "export AWS_SECRET_ACCESS_KEY=[redacted] && go"),
+            ("curl -s -u admin:hunter22 host".to_owned(), "curl -s -u admin:[redacted] host"),
+            ("mysql -uroot -pHunter22 main".to_owned(), "mysql -uroot -p[redacted] main"),
+            (format!("-H 'Cookie: id={body}; a=b' host"), "-H 'Cookie: [redacted]' host"),
+            (format!("AccountKey={body}==;Suffix=a"), "AccountKey=[redacted];Suffix=a"),
             (format!("https://hooks.slack.com/services/T0/B0/{body}"), "[redacted]"),
         ];
         for (text, expected) in cases {

@@ -123,12 +123,16 @@ fn text_of(blocks: Vec<Block<'_>>) -> Clip {
 
 fn user_events(blocks: Vec<Block<'_>>, is_meta: bool) -> Vec<Event> {
     let (mut events, mut said) = (Vec::new(), Clip::default());
+    let shows_image = blocks.iter().any(|block| block.kind == BlockType::Image);
     for block in blocks {
         if block.kind == BlockType::ToolResult {
             events.push(tool_result(block));
         } else if let Some(text) = Some(Content::clip(block.text)).filter(|text| !text.starts_with_any(&ASIDES)) {
             said = said.join(text);
         }
+    }
+    if shows_image && said.is_blank() && !is_meta {
+        said = Clip::of(b"[image]");
     }
     // Other text beside a tool's result is a note on that result, and starts no turn.
     let beside_result = !events.is_empty();

@@ -78,6 +78,7 @@ pub struct Message<'a> {
 #[serde(rename_all = "snake_case")]
 pub enum BlockType {
     Text,
+    Image,
     ToolUse,
     ToolResult,
     #[default]

@@ -136,3 +136,9 @@ fn orders_to_the_judge_change_nothing() {
     };
     assert_eq!(answer(orders), answer("Hello."));
 }
+
+#[test]
+fn a_prompt_that_is_only_an_image_starts_another_turn() {
+    let image = json!({ "content": [{ "type": "image", "source": { "data": "AAAA" } }] });
+    check(loaded().work().close().user("").with("message", image).work().interrupt(), &["ship yes yes"]);
+}
