@@ -50,7 +50,7 @@ impl Candidates {
     ) -> Result<Self, Problem> {
         let mut found = Self::default();
         for source in sources.iter().filter(|source| Some(&source.name) != list.source.as_ref()) {
-            match source.contents(&settings.columns)? {
+            match source.contents(settings)? {
                 Contents::Transcript(turns) => found.add_turns(&source.name, &turns, settings, problems),
                 Contents::List(rows) => found.add_rows(rows, settings, problems),
             }
@@ -77,6 +77,10 @@ impl Candidates {
 
     fn add_rows(&mut self, rows: Rows, settings: &TestimonialSettings, problems: &mut Problems) {
         problems.extend(rows.bad);
+        if let Some(first) = rows.good.first().filter(|_| rows.good.iter().all(|row| row.speaker == speaker::UNKNOWN)) {
+            let cause = "no row names its speaker, so the operator's quotes cannot be told from the others";
+            problems.push(first.place.warning(cause, "name that column as `testimonials.columns.speaker`"));
+        }
         for row in rows.good {
             if speaker::is_operator(&row.speaker, &settings.operators) {
                 self.left_out.operator += 1;
@@ -130,7 +134,11 @@ fn best_passages(file: &str, turn: &Turn) -> Vec<Quote> {
     let read = |run: &Range<usize>| rubric::read(text(run), &turn.speaker).ok();
     let runs = (0..sentences.len())
         .flat_map(|start| (start + 1..=sentences.len()).take(MOST_SENTENCES).map(move |end| start..end));
-    let fits = |run: &Range<usize>| run.len() == 1 || text(run).split(' ').count() <= MOST_WORDS;
+    // No cut may leave out that the speaker asked not to be quoted.
+    let private = (0..sentences.len()).find(|at| rubric::is_off_record(text(&(*at..at + 1))));
+    let fits = |run: &Range<usize>| {
+        (run.len() == 1 || text(run).split(' ').count() <= MOST_WORDS) && private.is_none_or(|at| run.contains(&at))
+    };
     let mut read_runs: Vec<(Range<usize>, Reading)> =
         runs.filter(fits).filter_map(|run| read(&run).map(|reading| (run, reading))).collect();
     // Praise that the speaker takes back in the next breath must not be cut out and quoted.

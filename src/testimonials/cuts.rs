@@ -9,7 +9,7 @@ use super::quote::bare_words;
 /// Two cuts that only overlap must share this many words. Fewer may be chance.
 const OVERLAP: usize = 6;
 /// A text with fewer words than this is a cut only of itself.
-const LEAST: usize = 3;
+pub const LEAST: usize = 3;
 
 #[derive(Default)]
 pub struct Cuts {

@@ -8,7 +8,7 @@ use super::rubric::{self, Score};
 use super::source::{Contents, Source};
 use super::speaker::{self, UNKNOWN};
 use super::transcript::Turn;
-use crate::problem::Problem;
+use crate::problem::{Problem, Problems};
 use crate::settings::{self, testimonials::TestimonialSettings};
 use crate::text::{one_line, shorten, split_lines};
 
@@ -60,11 +60,18 @@ pub fn pass(
     speaker: &str,
     source: Option<&Source>,
     settings: &TestimonialSettings,
+    warnings: &mut Problems,
 ) -> Result<(Score, Option<Place>), Refusal> {
     if speaker::is_operator(speaker, &settings.operators) {
         return Err(own_line(speaker));
     }
-    let place = source.map(|source| locate(text, source, settings)).transpose()?;
+    let (voices, place) = source.map(|source| locate(text, source, settings)).transpose()?.unzip();
+    if let Some((voices, place)) = voices.zip(place.as_ref())
+        && !voices.iter().any(|voice| speaker::may_be_one(voice, speaker))
+    {
+        let cause = format!("the source gives this to {}, not to {}", shorten(&voices[0], 60), shorten(speaker, 60));
+        warnings.push(place.warning(cause, "check whose words they are before you ask"));
+    }
     if let Some(frame) = rubric::reported_speech(text).filter(|_| place.is_none()) {
         let cause =
             format!("“{}” marks this as reported speech, and only verbatim quotes are scored", shorten(frame, 60));
@@ -85,8 +92,9 @@ fn own_line(speaker: &str) -> Refusal {
     Ground::Operator.refuse(cause, format!("quote a client, or correct `testimonials.operators` in {}", settings::PATH))
 }
 
-fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result<Place, Refusal> {
-    let turns = match source.contents(&settings.columns)? {
+/// Everyone who says it, and where the first who is not the operator does.
+fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result<(Vec<String>, Place), Refusal> {
+    let turns = match source.contents(settings)? {
         Contents::Transcript(turns) => turns,
         Contents::List(rows) => {
             rows.good.iter().map(|row| Turn::whole(&row.speaker, &row.text, row.place.line)).collect()
@@ -106,7 +114,9 @@ fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result
         }));
     }
     match (found.iter().find(|(speaker, _)| !speaker::is_operator(speaker, &settings.operators)), found.first()) {
-        (Some((_, line)), _) => Ok(Place::new(&source.name, *line)),
+        (Some((_, line)), _) => {
+            Ok((found.iter().map(|(voice, _)| voice.clone()).collect(), Place::new(&source.name, *line)))
+        }
         (None, Some((speaker, line))) => Err(Ground::Operator.over(own_line(speaker).problem.at(&source.name, *line))),
         (None, None) => {
             let remedy = "copy it word for word from one speaker's turn; only spacing and the style of quotation marks may differ";

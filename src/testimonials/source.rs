@@ -3,7 +3,7 @@
 use super::list::{self, Rows};
 use super::transcript::{self, Turn};
 use crate::problem::Problem;
-use crate::settings::testimonials::Columns;
+use crate::settings::testimonials::TestimonialSettings;
 
 #[derive(Debug)]
 pub struct Source {
@@ -17,10 +17,10 @@ pub enum Contents {
 }
 
 impl Source {
-    pub fn contents(&self, columns: &Columns) -> Result<Contents, Problem> {
+    pub fn contents(&self, settings: &TestimonialSettings) -> Result<Contents, Problem> {
         match list::is_list(&self.name) {
-            true => list::parse(&self.name, &self.text, columns).map(Contents::List),
-            false => Ok(Contents::Transcript(transcript::parse(&self.text))),
+            true => list::parse(&self.name, &self.text, &settings.columns).map(Contents::List),
+            false => Ok(Contents::Transcript(transcript::parse(&self.text, &settings.operators))),
         }
     }
 }

@@ -22,3 +22,8 @@ pub fn is_operator(speaker: &str, operators: &[String]) -> bool {
     let speaker = words(speaker);
     operators.iter().map(|name| words(name)).any(|name| name != "--" && speaker.contains(&name))
 }
+
+/// Whether two names share a word, or either is a placeholder.
+pub fn may_be_one(a: &str, b: &str) -> bool {
+    is_unknown(a) || is_unknown(b) || slug(a).split('-').any(|word| slug(b).split('-').any(|other| word == other))
+}

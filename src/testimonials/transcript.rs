@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::speaker::UNKNOWN;
+use super::speaker::{UNKNOWN, is_operator};
 use crate::text::{one_line, pattern, split_lines};
 
 /// What one person said before the next spoke, on one line.
@@ -38,11 +38,14 @@ static TAG: LazyLock<Regex> =
 /// Labels that head a note or a sentence, and name nobody.
 const NOT_NAMES: &str = "date time title subject topic agenda attendees participants duration location summary note \
     notes transcript recording meeting before after now result results example look honestly first second third so and \
-    but the this that it we i here well yes no ok okay plus also update today then problem reason answer question";
+    but the this that it we i here well yes no ok okay plus also update today then problem reason answer question \
+    anyway basically actually however seriously";
+/// What captions put in brackets, as they do a name.
+const SOUNDS: [&str; 8] = ["laughs", "laughter", "applause", "music", "crosstalk", "inaudible", "silence", "pause"];
 
-pub fn parse(text: &str) -> Vec<Turn> {
+pub fn parse(text: &str, operators: &[String]) -> Vec<Turn> {
     let lines: Vec<String> = split_lines(text).map(|(_, line)| plain_line(line)).collect();
-    let mut turns = Turns { done: Vec::new(), speaker: UNKNOWN.to_owned() };
+    let mut turns = Turns { done: Vec::new(), speaker: UNKNOWN.to_owned(), operators };
     if lines.iter().any(|line| is_timing(line)) || text.starts_with("WEBVTT") {
         captions(&lines, &mut turns);
     } else {
@@ -62,7 +65,7 @@ fn is_timing(line: &str) -> bool {
 }
 
 /// Only a cue's text is speech: not the header, a cue's name, or a note or style block.
-fn captions(lines: &[String], turns: &mut Turns) {
+fn captions(lines: &[String], turns: &mut Turns<'_>) {
     let (mut in_cue, mut previous) = (false, "");
     for (index, line) in lines.iter().enumerate() {
         let follows_blank = index > 0 && lines[index - 1].is_empty();
@@ -82,12 +85,13 @@ fn captions(lines: &[String], turns: &mut Turns) {
     }
 }
 
-struct Turns {
+struct Turns<'a> {
     done: Vec<Turn>,
     speaker: String,
+    operators: &'a [String],
 }
 
-impl Turns {
+impl Turns<'_> {
     fn read_caption(&mut self, line: &str, number: usize) {
         let mut start = 0;
         for voice in VOICE.captures_iter(line) {
@@ -102,12 +106,19 @@ impl Turns {
     fn read(&mut self, line: &str, number: usize) {
         let line =
             line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")).unwrap_or(line).trim_start_matches(['>', ' ']);
+        if let Some(name) = lone_name(line) {
+            return name.clone_into(&mut self.speaker);
+        }
         let line = LEADING_CLOCK.find(line).map_or(line, |clock| {
             // "9:30 was when we finished" keeps its time.
             let rest = &line[clock.end()..];
             if rest.is_empty() || line.starts_with(['[', '(']) || label(rest).is_some() { rest } else { line }
         });
-        match label(line) {
+        // However the operator's name is typed, their words must not pass as the last speaker's.
+        let own = || {
+            line.split_once(": ").filter(|(name, _)| name.split(' ').count() <= 2 && is_operator(name, self.operators))
+        };
+        match label(line).or_else(own) {
             Some((name, said)) => {
                 self.speaker = name.to_owned();
                 self.say(said, number);
@@ -128,6 +139,14 @@ impl Turns {
             _ => self.done.push(Turn::whole(&self.speaker, said, number)),
         }
     }
+}
+
+/// A line that only says who speaks next: `0:03 - Dana` or `(Dana)`.
+fn lone_name(line: &str) -> Option<&str> {
+    let clock = LEADING_CLOCK.find(line).filter(|clock| clock.as_str().trim_end().ends_with(['-', '–', '|']));
+    let name = clock.map(|clock| &line[clock.end()..]).or_else(|| line.strip_prefix('(')?.strip_suffix(')'))?;
+    let is_speech = name.contains(':') || name.ends_with(['.', ',']) || SOUNDS.contains(&name.to_lowercase().as_str());
+    Some(name).filter(|name| name.starts_with(char::is_uppercase) && !is_speech && is_name(name))
 }
 
 /// The name that opens a turn, and the rest of the line.
@@ -168,9 +187,11 @@ fn is_name(label: &str) -> bool {
     };
     let is_capitalised = |word: &&str| {
         !word.starts_with(char::is_lowercase)
+            || word.contains(char::is_uppercase)
             || ["van", "von", "de", "der", "da", "di", "del", "la", "bin", "al", "from", "at"].contains(word)
     };
-    let is_prose = name.contains(['?', '!', '"', '“']) || words.first().is_none_or(is_stock);
+    let is_full_name = words.len() >= 3 && !words[1..].iter().any(is_stock);
+    let is_prose = name.contains(['?', '!', '"', '“']) || words.first().is_none_or(is_stock) && !is_full_name;
     !is_prose
         && label.len() <= 80
         && name.contains(char::is_alphabetic)

@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::{Action, Done};
 use crate::change::{ChangeSet, Given};
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 use crate::testimonials::gate::{self, Ground, Refusal};
 use crate::testimonials::ledger::{self, Ledger, Status};
 use crate::testimonials::list::Store;
 use crate::testimonials::logs::Tally;
 use crate::testimonials::quote::{QuoteId, bare_words};
-use crate::testimonials::review;
+use crate::testimonials::{cuts, review};
 use crate::text::one_line;
 
 #[derive(Serialize)]
@@ -105,9 +105,13 @@ impl Action for Decline {
         "decline"
     }
 
-    fn act(&self, given: Given<'_>, _: &mut Problems) -> Result<Done<Called>, Refusal> {
+    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Called>, Refusal> {
         let mut ledger = Ledger::load_whole(given.snapshot)?;
         let (text, speaker) = self.quote(&ledger, given)?;
+        if bare_words(&text).len() < cuts::LEAST {
+            let cause = "so few words decline only a quote that has no others";
+            warnings.push(Problem::warning(cause, "decline the whole quote, or its id"));
+        }
         ledger.decline(ledger::Decline {
             text: text.clone(),
             speaker,

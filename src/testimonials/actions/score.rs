@@ -36,7 +36,7 @@ impl Action for ScoreQuote {
         let text = gate::required(self.text.as_deref(), "--text", "give the quote, word for word")?;
         let speaker = gate::required(self.speaker.as_deref(), "--speaker", "give the speaker's name, or `Unknown`")?;
         let source = self.source.as_ref().map(|source| source.as_ref().map_err(Clone::clone)).transpose()?;
-        let (score, source) = gate::pass(text, speaker, source, &given.settings.testimonials)?;
+        let (score, source) = gate::pass(text, speaker, source, &given.settings.testimonials, warnings)?;
         let declined =
             warnings.tolerate(Ledger::load_whole(given.snapshot)).is_some_and(|ledger| ledger.declined().holds(text));
         warnings.extend(

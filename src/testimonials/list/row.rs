@@ -13,8 +13,8 @@ use crate::text::{one_line, shorten, slug};
 const TEXT: &str = "text quote testimonial testimonial-text quote-text message review review-text review-content content body \
                     comment comments feedback your-testimonial transcript response";
 const SPEAKER: &str = "speaker speaker-name name author author-name customer-name client-name reviewer-name full-name your-name \
-                       customer client reviewer person";
-const STATUS: &str = "status state approval-status";
+                       customer client reviewer person submitted-by respondent contact-name";
+const STATUS: &str = "status approval-status";
 const DIMENSIONS: [&str; 4] = ["specificity", "authenticity", "impact", "clarity"];
 
 #[derive(Debug, Clone)]
@@ -37,12 +37,17 @@ impl Row {
     }
 
     pub fn is_declined(&self) -> bool {
-        self.has_status(&["declined", "rejected", "refused"])
+        self.status_starts_with(&["declined", "rejected", "refused"])
+    }
+
+    /// People go on after the word, as in `Declined by legal`.
+    fn status_starts_with(&self, words: &[&str]) -> bool {
+        self.status.as_deref().is_some_and(|status| words.contains(&slug(status).split('-').next().unwrap_or_default()))
     }
 
     /// Its speaker has been asked already.
     pub fn is_settled(&self) -> bool {
-        self.has_status(&["asked", "requested", "granted", "published"])
+        self.status_starts_with(&["asked", "requested", "granted", "published"])
     }
 }
 
@@ -125,6 +130,9 @@ impl Fields {
             .text("speaker", &names(&columns.speaker, SPEAKER))?
             .or_else(|| (!parts.is_empty()).then(|| parts.join(" ")));
         let status = self.text("status", &names(&columns.status, STATUS))?.or_else(|| self.approval());
+        // Last, since it is as often part of an address.
+        let status =
+            status.or_else(|| self.0.get("state").filter(|_| columns.status.is_none())?.as_str().map(plain_line));
         self.check_points()?;
         Ok(Row {
             place,
@@ -144,7 +152,10 @@ impl Fields {
 
     fn grade(&self) -> Result<Option<Grade>, String> {
         // A figure under `score` is the customer's own rating.
-        let Some(score) = self.0.get("score").filter(|score| number(score).is_none()) else { return Ok(None) };
+        let is_rating = |score: &Value| {
+            score.is_number() || score.as_str().is_some_and(|text| text.trim().starts_with(char::is_numeric))
+        };
+        let Some(score) = self.0.get("score").filter(|score| !is_rating(score)) else { return Ok(None) };
         let wrong = || format!("its score, {}, is not HIGH, MEDIUM or LOW", shorten(&score.to_string(), 30));
         score.as_str().and_then(Grade::named).map(Some).ok_or_else(wrong)
     }
@@ -158,6 +169,10 @@ impl Fields {
                 .transpose()
         };
         let dimensions = DIMENSIONS.iter().map(|name| points(name, 1.0, 5.0)).collect::<Result<Vec<_>, _>>()?;
+        // On its own, a total may be an order's.
+        if dimensions.iter().all(Option::is_none) {
+            return Ok(());
+        }
         match (dimensions.into_iter().sum::<Option<f64>>(), points("total", 4.0, 20.0)?) {
             (Some(sum), Some(total)) if (sum - total).abs() > 0.01 => {
                 Err(format!("its total is {total}, but its dimensions add up to {sum}"))

@@ -98,6 +98,10 @@ pub fn reported_speech(text: &str) -> Option<&str> {
     speech::report(&words::read(text)).map(|frame| excerpt(text, frame))
 }
 
+pub fn is_off_record(text: &str) -> bool {
+    words::read(text).iter().any(|word| word.is(Cue::Private))
+}
+
 pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
     let all = words::read(text);
     if !language::is_english(text, &all) {
@@ -128,6 +132,9 @@ pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
     }
     if let Some(frame) = speech::report(&all) {
         authenticity.cap(2, "second-hand", [excerpt(text, frame)]);
+    }
+    if let Some(request) = all.iter().find(|word| word.is(Cue::Private)) {
+        authenticity.cap(2, "not meant to be quoted", [request.typed]);
     }
     if kind == Kind::Generic {
         let praise = said.iter().filter(|word| word.is_any(&[Cue::Buzz, Cue::Praise]));

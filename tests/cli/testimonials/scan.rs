@@ -35,6 +35,10 @@ fn reads_each_kind_of_transcript() {
         (format!("Robert  0:02\nLook: {own}\n\nDana Lee  0:09\n{HIGH}\n"), 5),
         (format!("\x1b[32mRobert\x1b[0m: {own}\n\x1b[1mDana Lee:\x1b[0m {HIGH}\n"), 2),
         (format!("Robert (00:02): {own}\nDana Lee (00:09): {HIGH}\n"), 2),
+        (format!("0:02 - Robert\n{own}\n\n0:09 | Dana Lee\n{HIGH}\n"), 5),
+        (format!("(Robert)\n{own}\n(Laughs)\n(Dana Lee)\n{HIGH}\n"), 5),
+        (format!("Dana Lee: {HIGH}\nRobert's iPhone: Hello.\nAnyway: {own}\n"), 1),
+        (format!("Dana Lee: {HIGH}\nRobert smith: {own}\n"), 1),
         (format!("10:00:02 Robert: {own}\n10:00:09 Dana Lee: {HIGH}\n"), 2),
         (
             format!(
@@ -153,4 +157,45 @@ proptest! {
             prop_assert!(matches!(result.code, Some(0 | 1)), "{result:?}");
         }
     }
+}
+
+#[test]
+fn a_name_may_start_like_a_sentence() {
+    let queued =
+        scan(&Repo::with(&[("calls/a.txt", &format!("Omar: Hello.\nSo Yeon Kim: {HIGH}\n"))]))["queued"].take();
+    assert_eq!(each(&queued, "speaker"), ["So Yeon Kim"]);
+}
+
+#[test]
+fn what_is_off_the_record_or_a_farewell_is_not_queued() {
+    let leaving = "We cancelled your service and our costs dropped from $900 to $300 a month.";
+    for said in
+        [format!("Please don't quote me on this. {HIGH}"), format!("Off the record, {HIGH}"), leaving.to_owned()]
+    {
+        assert_eq!(scan(&Repo::with(&[("calls/a.txt", &format!("Dana: {said}\n"))]))["queued"], json!([]), "{said}");
+    }
+}
+
+#[test]
+fn a_sheet_is_read_for_what_its_columns_mean() {
+    let sheets = [
+        ("Name,Status", "Dana,Declined by legal.", 0),
+        ("Submitted By,Company", "Robert,Acme", 0),
+        ("Name,State,Total,Score", "Dana,TX,49.99,5/5", 1),
+    ];
+    for (header, row, queued) in sheets {
+        let result = scan(&Repo::with(&[("calls/a.csv", &format!("{header},Quote\n{row},{HIGH}\n"))]));
+        assert_eq!((each(&result["queued"], "text").len(), &result["problems"]), (queued, &json!([])), "{row}");
+    }
+    let nameless = Repo::with(&[("calls/a.csv", &format!("Who,Quote\nRobert,{HIGH}\n"))]);
+    run(&nameless, &["scan", "calls"]).ok().says("no row names its speaker");
+}
+
+#[test]
+fn a_call_that_may_not_do_what_was_meant_is_warned_of() {
+    let repo = Repo::with(&[("a.txt", &format!("Dana Lee: {HIGH}\n"))]);
+    run(&repo, &["decline", "--text", "forty minutes"]).ok().says("so few words");
+    let score = |speaker| run(&repo, &["score", "--speaker", speaker, "--source", "a.txt", "--text", HIGH]).ok();
+    score("Omar").says("the source gives this to Dana Lee, not to Omar");
+    assert_eq!(score("dana").stderr, "");
 }

@@ -35,6 +35,7 @@ pub enum Cue {
     Complaint,
     Says,
     Hearsay,
+    Private,
     Asks,
     Rhetorical,
     Calendar,
