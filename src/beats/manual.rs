@@ -9,7 +9,7 @@ use super::{JOB, PATH};
 use crate::change::{ChangeSet, Decision, Given, Job};
 use crate::date::Date;
 use crate::problem::{Problem, Problems};
-use crate::text::{did_you_mean, nearest, one_line, slug};
+use crate::text::{did_you_mean, nearest, one_line};
 
 pub const BY_HAND: &str = "closed by the operator";
 
