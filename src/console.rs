@@ -26,16 +26,6 @@ pub fn print(text: &str) -> std::io::Result<()> {
     print_verbatim(&for_log(text.trim_end()))
 }
 
-/// Results, for programs.
-pub fn print_json(json: &serde_json::Value) -> std::io::Result<()> {
-    print_verbatim(&json_text(json))
-}
-
-/// The escape reads as the same string, and cannot start a workflow command.
-pub fn json_text(json: &serde_json::Value) -> String {
-    format!("{json:#}").replace("##[", "##\\u005b")
-}
-
 /// For text that holds nobody else's words unescaped. A closed pipe, as under `| head`, is not a failure.
 pub fn print_verbatim(text: &str) -> std::io::Result<()> {
     match writeln!(anstream::stdout(), "{text}") {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use crate::console::{self, BAD, DIM, GOOD, paint};
 use crate::deliver::{Delivered, PullRequest, Receipt};
@@ -20,7 +20,8 @@ pub enum Format {
 
 #[derive(Debug, Default)]
 pub struct Output {
-    fields: Map<String, Value>,
+    /// JSON objects whose fields add up to the result. As text, a long backtest takes a quarter of the memory.
+    objects: Vec<String>,
     pub text: String,
     /// Markdown for a job summary. Without it, the summary shows the text.
     pub summary: Option<String>,
@@ -31,7 +32,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// `fields` must serialize as an object.
+    /// `fields` must serialize as an object, with no key that the result has already.
     pub fn new(fields: &impl Serialize, text: String) -> anyhow::Result<Self> {
         Self { text, ..Self::default() }.with_fields(fields)
     }
@@ -45,10 +46,9 @@ impl Output {
     }
 
     pub fn with_fields(mut self, fields: &impl Serialize) -> anyhow::Result<Self> {
-        let Value::Object(fields) = serde_json::to_value(fields)? else {
-            anyhow::bail!("a result is not a JSON object")
-        };
-        self.fields.extend(fields);
+        let object = serde_json::to_string_pretty(fields)?;
+        anyhow::ensure!(object.starts_with('{'), "a result is not a JSON object");
+        self.objects.push(object);
         Ok(self)
     }
 
@@ -71,10 +71,17 @@ impl Output {
     }
 
     pub fn json(&self) -> Value {
-        let mut object = Map::from_iter([("schema_version".to_owned(), SCHEMA_VERSION.into())]);
-        object.extend(self.fields.clone());
-        object.insert("problems".to_owned(), serde_json::json!(self.problems));
-        object.into()
+        serde_json::from_str(&self.json_text()).unwrap_or_default()
+    }
+
+    /// The objects' fields stand at one depth, so their lines join into one object as they are.
+    pub fn json_text(&self) -> String {
+        let (first, last) = (json!({ "schema_version": SCHEMA_VERSION }), json!({ "problems": self.problems }));
+        let (first, last) = (format!("{first:#}"), format!("{last:#}"));
+        let objects = [&first].into_iter().chain(&self.objects).chain([&last]);
+        let fields: Vec<&str> = objects.filter_map(|object| object.strip_prefix("{\n")?.strip_suffix("\n}")).collect();
+        // The escape reads as the same string, and cannot start a workflow command.
+        format!("{{\n{}\n}}", fields.join(",\n")).replace("##[", "##\\u005b")
     }
 }
 
@@ -113,7 +120,7 @@ pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {
     let output = result.unwrap_or_else(Output::failure);
     output.problems.iter().for_each(console::report);
     let printed = match format {
-        Format::Json => console::print_json(&output.json()),
+        Format::Json => console::print_verbatim(&output.json_text()),
         Format::Text if output.text.is_empty() => Ok(()),
         Format::Text => console::print(&output.text),
     };

@@ -47,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {
         Form::Text => terminal::render(&report),
         Form::Markdown => markdown::render(&report),
-        Form::Json => console::json_text(&output.json()),
+        Form::Json => output.json_text(),
         Form::Html => html::render(&report, &repository_name(&context.root)),
     };
     output.text = match args.out {

@@ -13,8 +13,12 @@ pub fn pattern(source: &str) -> regex::Regex {
 
 /// One line with single spaces, and without characters that steer a terminal or reorder text.
 pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || steers_display(c));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split(|c: char| c.is_whitespace() || steers_display(c)).filter(|word| !word.is_empty()) {
+        line.extend((!line.is_empty()).then_some(' '));
+        line.push_str(word);
+    }
+    line
 }
 
 pub fn steers_display(character: char) -> bool {

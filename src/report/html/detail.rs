@@ -9,7 +9,7 @@ use crate::report::row::{Role, Row};
 use crate::report::tracking::Tracking;
 use crate::report::{Report, words};
 use crate::text::{compact, counted, one_line, shorten, steers_display};
-use crate::verdict::evidence::Evidence;
+use crate::verdict::evidence::{Evidence, Finding};
 use crate::verdict::queue::Advice;
 
 const OPEN_CITATIONS: usize = 3;
@@ -70,7 +70,7 @@ fn passage(evidence: &Evidence) -> Markup {
     }
 }
 
-fn highlighted(Evidence { excerpt, highlight, .. }: &Evidence) -> Markup {
+fn highlighted(Finding { excerpt, highlight, .. }: &Finding) -> Markup {
     let shown = |part: &str| part.replace(steers_display, " ");
     html! {
         @match excerpt.get(highlight.clone()).filter(|matched| !matched.is_empty()) {

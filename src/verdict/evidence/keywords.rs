@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::language::{fold, is_unspaced, normalize};
 use crate::problem::Problem;
 use crate::text::one_line;
+
+/// Up to here the fastest kind of automaton is also small and quick to build.
+const MOST_FOR_A_TABLE: usize = 2000;
 
 pub struct Keywords {
     automaton: AhoCorasick,
@@ -42,7 +45,8 @@ impl Keywords {
         let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
         let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
         let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
-        Ok(Self { automaton: AhoCorasick::new(spellings).map_err(too_many)?, owners, plain })
+        let kind = (spellings.len() <= MOST_FOR_A_TABLE).then_some(AhoCorasickKind::DFA);
+        Ok(Self { automaton: AhoCorasick::builder().kind(kind).build(spellings).map_err(too_many)?, owners, plain })
     }
 
     /// Such a word is likelier to have another sense than a name, a ticker or a phrase is.

@@ -24,7 +24,8 @@ mod wording;
 pub mod writings;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -57,9 +58,27 @@ pub enum Kind {
     Trace,
 }
 
+/// Shared, since a backtest lists each citation in several places.
+#[derive(Debug, Clone)]
+pub struct Evidence(Arc<Finding>);
+
+impl Deref for Evidence {
+    type Target = Finding;
+
+    fn deref(&self) -> &Finding {
+        &self.0
+    }
+}
+
+impl Serialize for Evidence {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
 /// One passage of an article that bears on a tracker.
-#[derive(Debug, Clone, Serialize)]
-pub struct Evidence {
+#[derive(Debug, Serialize)]
+pub struct Finding {
     pub article: RepoPath,
     pub date: Date,
     pub line: usize,

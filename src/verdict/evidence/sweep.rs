@@ -47,7 +47,8 @@ impl Sweep<'_> {
             let last = writings[BATCH.min(writings.len()) - 1].moment.date.max(days_after(first, FEWEST_DAYS - 1));
             let batch;
             (batch, writings) = writings.split_at(writings.partition_point(|writing| writing.moment.date <= last));
-            digests.drain(..first_from(&digests, days_before(first, LEAD_DAYS)));
+            let forgotten = first_from(&digests, days_before(first, LEAD_DAYS));
+            digests.par_drain(..forgotten).for_each(drop);
             let read: Vec<_> = batch.par_iter().map(|writing| Digest::of(writing, snapshot, &indexes)).collect();
             for (writing, digest) in batch.iter().zip(read) {
                 let is_asked_for = writing.outward().is_some() && period.contains(writing.moment.date);
@@ -61,7 +62,7 @@ impl Sweep<'_> {
                 }
             }
             self.judge_batch(&digests).into_iter().for_each(|judged| self.record(judged, &mut findings));
-            digests.iter_mut().for_each(|digest| digest.reading = None);
+            digests.par_iter_mut().for_each(|digest| digest.reading = None);
         }
         // Articles were judged in the order in which they were written, and are listed by name within a day.
         for evidence in findings.by_tracker.values_mut() {
@@ -109,7 +110,7 @@ impl Sweep<'_> {
 
     fn judge(&self, digest: &Digest, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
         let (Some(reading), Some(article)) = (&digest.reading, digest.writing.outward()) else { return Vec::new() };
-        let traces = Traces::find(reading, &provenance.before(digest.moment));
+        let traces = Traces::find(reading, provenance.before(digest.moment));
         let judge = Judge { keywords: &self.keywords, names: &self.names, vocabulary, reading, traces: &traces };
         let wording = Wording { article: digest, reading, lines: Lines::of(&digest.text), provenance };
         let candidates = judge.candidates();

@@ -27,10 +27,10 @@ impl Trace {
 pub struct Traces(Vec<Trace>);
 
 impl Traces {
-    pub fn find(reading: &Reading, past: &Past) -> Self {
+    pub fn find(reading: &Reading, mut past: Past) -> Self {
         let mut traces: Vec<Trace> = Vec::new();
         let mut note = |sentence: usize, fact: Fact| {
-            let claims = past.claims(fact.id).into_iter();
+            let claims = past.claims(fact.id);
             traces.extend(claims.map(|claim| Trace { sentence, fact: fact.clone(), claim }));
         };
         let is_body = |index: &usize| reading.sentences[*index].role == Role::Body;

@@ -1,6 +1,7 @@
 //! A weighed passage as evidence that a person can read.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::digest::Digest;
 use super::facts::Shape;
@@ -9,7 +10,7 @@ use super::provenance::Provenance;
 use super::reading::Reading;
 use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
-use super::{Evidence, Kind, Origin};
+use super::{Evidence, Finding, Kind, Origin};
 use crate::text::{Lines, counted, one_line, shorten, split_lines};
 
 const EXCERPT_CHARACTERS: usize = 200;
@@ -30,7 +31,7 @@ impl Wording<'_> {
         let (excerpt, highlight) = excerpt(&self.reading.prose.text, sentence, candidate.span.clone());
         let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
-        Evidence {
+        Evidence(Arc::new(Finding {
             article: self.article.writing.path().clone(),
             date: self.article.moment.date,
             line: self.lines.number_at(self.reading.prose.source_offset(candidate.span.start)),
@@ -41,7 +42,7 @@ impl Wording<'_> {
             counted: candidate.log_odds > 0.0,
             why: self.why(candidate, traces),
             origin: strongest(traces).map(|trace| self.origin(trace)),
-        }
+        }))
     }
 
     fn origin(&self, trace: &Trace) -> Origin {

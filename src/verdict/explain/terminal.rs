@@ -62,7 +62,7 @@ impl Explanation {
 }
 
 fn passage(evidence: &Evidence, style: Style) -> String {
-    let Evidence { article, line, strength, .. } = evidence;
+    let (article, line, strength) = (&evidence.article, evidence.line, evidence.strength);
     let kind = if evidence.kind == Kind::Keyword { "keyword" } else { "trace" };
     let place = paint(style, format!("{}:{line}", one_line(article.as_str())));
     let mut text = format!("  {place}  {}\n", paint(DIM, format!("{kind}, strength {strength:.2}")));
