@@ -2,6 +2,7 @@ use super::{Context, Output, parse_day};
 use crate::date::Date;
 use crate::problem::{Problem, Problems};
 use crate::verdict::backtest::{Backtest, Span};
+use crate::verdict::evidence::Keep;
 use crate::verdict::render::{summary, terminal};
 use crate::verdict::state::TrackerFile;
 
@@ -26,8 +27,8 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     }
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
-    let backtest =
-        Backtest::run(&snapshot, &settings, &file.ledger, Span { from, to, today: context.today }, &mut problems)?;
+    let span = Span { from, to, today: context.today };
+    let backtest = Backtest::run(&snapshot, &settings, &file.ledger, span, Keep::Citations, &mut problems)?;
     Ok(Output::new(&backtest, terminal::backtest(&backtest))?
         .with_summary(summary::backtest(&backtest))
         .with_problems(problems))

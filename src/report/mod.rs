@@ -27,6 +27,7 @@ use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::testimonials::{Dashboard, dashboard};
 use crate::verdict::backtest::{Backtest, Span};
+use crate::verdict::evidence::Keep;
 use crate::verdict::init::{self, Suggestion};
 use crate::verdict::state::TrackerFile;
 
@@ -76,7 +77,8 @@ impl Report {
             Some(file) => Suggestion { ledger: file.ledger, settings: settings.clone() },
             None => init::suggest(snapshot, settings, today, problems)?,
         };
-        let backtest = Backtest::run(snapshot, &settings, &ledger, Span { from: None, to: None, today }, problems)?;
+        let span = Span { from: None, to: None, today };
+        let backtest = Backtest::run(snapshot, &settings, &ledger, span, Keep::NearMissesToo, problems)?;
         let prices = Prices::new(&settings.report);
         let record = if suggested { &backtest.ledger } else { &ledger };
         let review = Review { record, backtest: &backtest, settings: &settings, prices: &prices, today };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::evidence::Keep;
 use super::ledger::{Ledger, Status, Tracker};
 use super::survey::Survey;
 use super::week::{Run, Score};
@@ -51,13 +52,14 @@ impl Backtest {
         settings: &Settings,
         ledger: &Ledger,
         span: Span,
+        keep: Keep,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
         let mut ledger = ledger.blank();
         let to = span.to.map_or(span.today, |to| to.min(span.today));
         let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
         let start = first_run.or_else(|| first_article_date(snapshot, settings, to)).unwrap_or(to);
-        let survey = Survey::take(snapshot, settings, &ledger, Period::new(start, to), problems)?;
+        let survey = Survey::take(snapshot, settings, &ledger, Period::new(start, to), keep, problems)?;
         let to = if span.to.is_some() { to } else { to.min(days_after(survey.last_activity().unwrap_or(to), 6)) };
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
         let (mut weeks, mut trackers) = (Vec::new(), Vec::new());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::evidence::Keep;
 use super::ledger::{Entry, Ledger, Status};
 use super::outlay::Outlay;
 use super::proposals::Case;
@@ -67,7 +68,7 @@ impl Job for Weekly {
         let Some(file) = TrackerFile::load(snapshot, settings, &mut warnings)? else { return Ok(seed(today)) };
         file.admit(today)?;
         let run = Run::new(&file.ledger, settings, today);
-        let survey = Survey::take(snapshot, settings, &file.ledger, run.reach(), &mut warnings)?;
+        let survey = Survey::take(snapshot, settings, &file.ledger, run.reach(), Keep::NearMissesToo, &mut warnings)?;
         let mut findings = Verdict::before(&file.ledger, given);
         let mut changes = ChangeSet { subject: format!("chore({NAME}): verdict {today}"), ..ChangeSet::default() };
         if run.is_too_early(&survey) {
@@ -145,8 +146,14 @@ impl Job for Sync {
         let Given { snapshot, settings, today, reviews, .. } = given;
         let (mut warnings, mut changes) = (Problems::default(), ChangeSet::default());
         if let Some(TrackerFile { mut ledger, .. }) = TrackerFile::load(snapshot, settings, &mut warnings)? {
-            let survey =
-                Survey::take(snapshot, settings, &ledger, Run::new(&ledger, settings, today).reach(), &mut warnings)?;
+            let survey = Survey::take(
+                snapshot,
+                settings,
+                &ledger,
+                Run::new(&ledger, settings, today).reach(),
+                Keep::NearMissesToo,
+                &mut warnings,
+            )?;
             let follow = |tracker: &super::ledger::Tracker| {
                 let (name, status) = (&tracker.name, tracker.standing.status);
                 let now = Circumstances {

@@ -1,6 +1,6 @@
 //! Everything that scoring needs from the repository, read once for a period.
 
-use super::evidence::{Evidence, Findings, LEAD_DAYS, Search};
+use super::evidence::{Evidence, Findings, Keep, LEAD_DAYS, Search};
 use super::ledger::Ledger;
 use crate::date::{Date, Period, days_before};
 use crate::fleet::{Article, Fleet, RunRecords, Shelf, SkillName};
@@ -23,12 +23,14 @@ impl Survey {
         settings: &Settings,
         ledger: &Ledger,
         period: Period,
+        keep: Keep,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
         let fleet = Fleet::load(snapshot, &ledger.names(), problems);
         let shelf = Shelf::load(snapshot, settings, &fleet.skills, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
-        let search = Search { snapshot, skills: &fleet.skills, shelf: &shelf, subjects: &ledger.subjects(), period };
+        let search =
+            Search { snapshot, skills: &fleet.skills, shelf: &shelf, subjects: &ledger.subjects(), period, keep };
         let findings = search.run(problems);
         let runs = RunRecords::load(snapshot, period.to, problems);
         let published_by = match shelf.articles.first() {

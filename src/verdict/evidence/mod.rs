@@ -121,6 +121,13 @@ pub struct Findings {
     pub in_undated: BTreeSet<SkillName>,
 }
 
+/// Near misses outnumber citations, so they are put into words only for those who show them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Citations,
+    NearMissesToo,
+}
+
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub snapshot: &'a Snapshot,
@@ -128,6 +135,7 @@ pub struct Search<'a> {
     pub shelf: &'a Shelf,
     pub subjects: &'a [Subject],
     pub period: Period,
+    pub keep: Keep,
 }
 
 impl Search<'_> {

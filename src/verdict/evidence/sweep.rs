@@ -12,7 +12,7 @@ use super::traces::Traces;
 use super::vocabulary::Vocabulary;
 use super::wording::Wording;
 use super::writings::Writing;
-use super::{Evidence, Findings, LEAD_DAYS, Search};
+use super::{Evidence, Findings, Keep, LEAD_DAYS, Search};
 use crate::date::{Date, days_after, days_before};
 use crate::problem::Problems;
 use crate::text::Lines;
@@ -127,7 +127,11 @@ impl Sweep<'_> {
     /// The strongest candidates, one to a sentence.
     fn worth_keeping<'c>(&self, candidates: &'c [Candidate<'c>]) -> Vec<&'c Candidate<'c>> {
         let mut kept: Vec<&Candidate> = Vec::new();
-        for candidate in candidates.iter().filter(|it| it.keyword.is_some() || it.log_odds > FAINTEST_TRACE) {
+        let is_wanted = |candidate: &&Candidate| match self.search.keep {
+            Keep::Citations => candidate.log_odds > 0.0,
+            Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
+        };
+        for candidate in candidates.iter().filter(is_wanted) {
             if kept.len() < self.depth && kept.iter().all(|other| other.sentence != candidate.sentence) {
                 kept.push(candidate);
             }

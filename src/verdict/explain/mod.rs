@@ -4,7 +4,7 @@ mod terminal;
 
 use serde::Serialize;
 
-use super::evidence::{Evidence, Findings, LEAD_DAYS, Search, Subject};
+use super::evidence::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
 use super::ledger::{Ledger, Tracker};
 use super::state;
 use crate::date::{Date, Period};
@@ -70,7 +70,8 @@ impl Explanation {
         let shelf = Shelf::load(snapshot, settings, &skills, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
         let subjects = [Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() }];
-        let search = Search { snapshot, skills: &skills, shelf: &shelf, subjects: &subjects, period };
+        let search =
+            Search { snapshot, skills: &skills, shelf: &shelf, subjects: &subjects, period, keep: Keep::NearMissesToo };
         let articles = shelf.articles.iter().filter(|article| period.contains(article.date));
         Ok(Self { from, ..Self::from_findings(tracker, period, articles, search.run_to_depth(DEPTH, problems)) })
     }

@@ -8,6 +8,7 @@ use super::{render, workflow};
 use crate::change::{ChangeSet, Decision, FileEdit, Given, Job, Mode, Proposal, ProposalKey, ReviewState, Withdrawal};
 use crate::problem::Problems;
 use crate::verdict::backtest::{Backtest, Span};
+use crate::verdict::evidence::Keep;
 
 const TITLE: &str = "Set up signal-verdict";
 
@@ -41,7 +42,8 @@ impl Job for Init {
             return Ok(Decision { findings: setup, changes: ChangeSet::default(), warnings });
         }
         let span = Span { from: None, to: None, today };
-        let backtest = Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, &mut warnings)?;
+        let backtest =
+            Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, Keep::Citations, &mut warnings)?;
         (setup.outlook, setup.backtest) = (outlook(&backtest, today), Some(backtest));
 
         let for_review = matches!(mode, Mode::Commit | Mode::Pr);
