@@ -200,3 +200,11 @@ fn a_pull_request_is_declined_even_if_its_body_was_written_over() {
     assert!(queue_entry(&world, "comets").contains("declined"));
     assert_eq!(world.pulls().len(), 2);
 }
+
+#[test]
+fn the_case_names_the_articles_that_the_settings_left_out() {
+    let world = World::with_settings("articles:\n  outward: articles/2026-*.md\n");
+    world.commit("main", |repo| _ = repo.write("articles/column-2026-05-12.md", "A new kind of essay.\n"));
+    world.verdict("commit", DEADLINE);
+    assert!(world.pull(1).body.contains("| Left out by the settings | `column-DATE` |"), "{}", world.pull(1).body);
+}

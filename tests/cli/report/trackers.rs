@@ -53,5 +53,7 @@ fn it_works_without_a_tracker_file_and_writes_nothing() {
     assert_eq!(report(&repo)["suggested"], true);
     assert!(printed(&repo, "markdown").contains("`signal-verdict init`"));
     assert_eq!(repo.files(), before);
+    assert_eq!(repo.json(&["verdict"])["outcome"], "seeded");
+    assert_eq!(report(&repo)["suggested"], true, "the template names no tracker");
     assert!(printed(&Repo::new(), "html").contains("No tracker is under review."));
 }
