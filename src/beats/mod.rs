@@ -15,6 +15,7 @@ mod words;
 
 pub use file::PATH;
 pub use manual::{Edit, Edited};
+pub use notes::MEMORY;
 pub use run::{Findings, Outcome, Run, ThreadReport};
 pub use suggest::{Suggestion, suggest};
 pub use thread::{Beat, Status, Thread};

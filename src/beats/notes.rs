@@ -20,7 +20,7 @@ use crate::repo::{RepoPath, Snapshot};
 use crate::settings::Limit;
 use crate::text::{pattern, slug, split_lines};
 
-const MEMORY: &str = "memory/MEMORY.md";
+pub const MEMORY: &str = "memory/MEMORY.md";
 const NEWEST_LOGS: usize = 7;
 /// Each may become a thread, which every provider is then asked about.
 const MOST_NOTES: usize = 500;
@@ -274,7 +274,7 @@ fn name_from(text: &str) -> Option<String> {
 
 /// Whether the words of one name are all among the other's, as in `Skerry strike` and `Skerry Ferries strike`.
 pub fn same_storyline(a: &Terms, b: &Terms) -> bool {
-    let within = |a: &Terms, b: &Terms| !a.is_empty() && a.iter().all(|term| b.has(term));
+    let within = |a: &Terms, b: &Terms| !a.is_empty() && b.has_all(a);
     let is_specific = |name: &Terms| name.iter().count() >= 2;
     within(a, b) && (is_specific(a) || within(b, a)) || within(b, a) && is_specific(b)
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, Output};
 use crate::change::FileEdit;
 use crate::deliver::disk;
-use crate::fleet::LOG_FOLDER;
+use crate::fleet::{COUNTS_FILE, LOG_FOLDER};
 use crate::problem::{Problem, Problems};
 use crate::repo::RepoPath;
 use crate::report::{Report, html, markdown, terminal};
@@ -42,11 +42,11 @@ struct Target {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let report = Report::gather(&snapshot, &settings, context.today, &mut problems)?;
-    let mut output =
-        Output::new(&report, String::new())?.with_summary(markdown::render(&report)).with_problems(problems);
+    let summary = markdown::render(&report);
+    let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
     let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {
         Form::Text => terminal::render(&report),
-        Form::Markdown => markdown::render(&report),
+        Form::Markdown => summary,
         Form::Json => output.json_text(),
         Form::Html => html::render(&report, &repository_name(&context.root)),
     };
@@ -75,7 +75,7 @@ fn parse_target(typed: &str) -> Result<Target, &'static str> {
 
 /// `--out` overwrites, but not the records that the fleet and the checks keep.
 fn refuse_state_file(path: &Path, root: &Path) -> Result<(), Problem> {
-    let kept = [verdict::state::PATH, beats::PATH, LOG_FOLDER, "memory/MEMORY.md", "memory/cron-state.json"];
+    let kept = [verdict::state::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY, COUNTS_FILE];
     let Ok(target) = path.canonicalize() else { return Ok(()) };
     if kept.into_iter().filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
         let cause = "the report would replace one of the repository's records";

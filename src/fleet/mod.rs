@@ -17,7 +17,7 @@ pub use cron::Cron;
 pub use logs::{LOG_FOLDER, Log, log_files};
 pub use name::SkillName;
 pub use prices::{Price, PriceSource, Prices};
-pub use runs::{Basis, RunRecords, Runs, Tokens, Usage};
+pub use runs::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE, Usage};
 pub use schedule::{SCHEDULE_FILE, Schedules};
 pub use skills::{Skill, Skills};
 

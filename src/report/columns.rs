@@ -34,6 +34,18 @@ pub struct Table<'a> {
     pub rows: Vec<&'a Row>,
 }
 
+impl Table<'_> {
+    /// The subject, and then each column under its `title`.
+    pub fn header(&self, title: fn(Column) -> &'static str) -> Vec<&'static str> {
+        [self.subject].into_iter().chain(self.columns.iter().copied().map(title)).collect()
+    }
+
+    /// Which places of the header hold figures.
+    pub fn figures(&self) -> Vec<usize> {
+        (1..).zip(&self.columns).filter(|(_, column)| column.is_figure()).map(|(place, _)| place).collect()
+    }
+}
+
 /// The tables that have rows.
 pub fn tables(report: &Report) -> Vec<Table<'_>> {
     use Column::*;
@@ -118,6 +130,7 @@ impl Column {
 
 pub const PRICE_TITLE: &str = "Prices, in US dollars for a million tokens";
 pub const PRICE_COLUMNS: [&str; 6] = ["Model", "Input", "Output", "Cache read", "Cache write", "Source"];
+pub const PRICE_FIGURES: [usize; 4] = [1, 2, 3, 4];
 
 /// The cells after the model's name.
 pub fn price_cells(price: Option<&Price>) -> Vec<String> {

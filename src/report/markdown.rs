@@ -1,6 +1,6 @@
 //! The report as Markdown, for a file or a job summary.
 
-use super::columns::{self, Table};
+use super::columns::{self, Column, Table};
 use super::phrase::code;
 use super::row::Row;
 use super::{Report, testimonials, words};
@@ -36,13 +36,13 @@ fn section(title: &str, body: String) -> String {
 }
 
 fn skills(skills: &Table<'_>) -> String {
-    let header: Vec<&str> =
-        [skills.subject].into_iter().chain(skills.columns.iter().map(|column| column.title())).collect();
     let line = |row: &&Row| {
         [code(&row.name)].into_iter().chain(skills.columns.iter().map(|column| column.cell(row))).collect()
     };
-    let is_figure = |column: usize| column > 0 && skills.columns[column - 1].is_figure();
-    section(skills.title, table(&header, skills.rows.iter().map(line).collect(), is_figure))
+    section(
+        skills.title,
+        table(&skills.header(Column::title), skills.rows.iter().map(line).collect(), &skills.figures()),
+    )
 }
 
 fn latest_citation(row: &Row) -> Option<String> {
@@ -58,10 +58,10 @@ fn latest_citation(row: &Row) -> Option<String> {
 fn quotes(dashboard: &Dashboard) -> [String; 3] {
     let quotes = testimonials::quote_rows(dashboard, escape::code);
     let evals = testimonials::eval_rows(dashboard, escape::code);
-    let history = table(&testimonials::EVAL_COLUMNS, evals, |column| (2..6).contains(&column));
+    let history = table(&testimonials::EVAL_COLUMNS, evals, &testimonials::EVAL_FIGURES);
     [
         section(testimonials::TITLE, testimonials::summary(dashboard)),
-        table(&testimonials::QUOTE_COLUMNS, quotes, |column| (3..8).contains(&column)),
+        table(&testimonials::QUOTE_COLUMNS, quotes, &testimonials::QUOTE_FIGURES),
         section(&testimonials::eval_title(dashboard), history),
     ]
 }
@@ -69,15 +69,16 @@ fn quotes(dashboard: &Dashboard) -> [String; 3] {
 fn prices(report: &Report) -> String {
     let rows =
         report.prices.iter().map(|(model, price)| [vec![code(model)], columns::price_cells(price.as_ref())].concat());
-    section(columns::PRICE_TITLE, table(&columns::PRICE_COLUMNS, rows.collect(), |column| (1..5).contains(&column)))
+    section(columns::PRICE_TITLE, table(&columns::PRICE_COLUMNS, rows.collect(), &columns::PRICE_FIGURES))
 }
 
 /// Nothing, if there are no rows.
-fn table(header: &[&str], rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
+fn table(header: &[&str], rows: Vec<Vec<String>>, figures: &[usize]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let rule: String = (0..header.len()).map(|column| if is_figure(column) { "--:|" } else { "---|" }).collect();
+    let rule: String =
+        (0..header.len()).map(|column| if figures.contains(&column) { "--:|" } else { "---|" }).collect();
     let body: String = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
     format!("| {} |\n|{rule}\n{body}", header.join(" | "))
 }

@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
         parts.push(format!(
             "{}\n{}",
             columns::PRICE_TITLE,
-            aligned(&columns::PRICE_COLUMNS, prices, |column| (1..5).contains(&column))
+            aligned(&columns::PRICE_COLUMNS, prices, &columns::PRICE_FIGURES)
         ));
     }
     parts.push(words::notes(report).iter().map(|note| wrap("- ", &show(note))).collect::<Vec<_>>().join("\n"));
@@ -51,8 +51,6 @@ fn name(row: &Row) -> String {
 }
 
 fn table(table: &Table<'_>) -> String {
-    let header: Vec<&str> =
-        [table.subject].into_iter().chain(table.columns.iter().map(|column| short_title(*column))).collect();
     let line = |row: &&Row| {
         let cell = |column: &Column| match column {
             Column::Saving if row.role != Role::Uncited => paint(DIM, column.cell(row)),
@@ -60,20 +58,18 @@ fn table(table: &Table<'_>) -> String {
         };
         [name(row)].into_iter().chain(table.columns.iter().map(cell)).collect()
     };
-    aligned(&header, table.rows.iter().map(line).collect(), |column| {
-        column > 0 && table.columns[column - 1].is_figure()
-    })
+    aligned(&table.header(short_title), table.rows.iter().map(line).collect(), &table.figures())
 }
 
 fn quotes(dashboard: &Dashboard) -> Vec<String> {
     let mut parts = vec![format!("{}: {}", paint(BOLD, testimonials::TITLE), testimonials::summary(dashboard))];
     let rows = testimonials::quote_rows(dashboard, |text| shorten(text, QUOTE_WIDTH));
     if !rows.is_empty() {
-        parts.push(aligned(&testimonials::QUOTE_COLUMNS, rows, |column| (3..8).contains(&column)));
+        parts.push(aligned(&testimonials::QUOTE_COLUMNS, rows, &testimonials::QUOTE_FIGURES));
     }
     let rows = testimonials::eval_rows(dashboard, str::to_owned);
     if !rows.is_empty() {
-        let table = aligned(&testimonials::EVAL_COLUMNS, rows, |column| (2..6).contains(&column));
+        let table = aligned(&testimonials::EVAL_COLUMNS, rows, &testimonials::EVAL_FIGURES);
         parts.push(format!("{}\n{table}", testimonials::eval_title(dashboard)));
     }
     parts
@@ -90,9 +86,9 @@ fn short_title(column: Column) -> &'static str {
 }
 
 /// A table whose figures line up on the right.
-fn aligned(header: &[&str], mut rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
+fn aligned(header: &[&str], mut rows: Vec<Vec<String>>, figures: &[usize]) -> String {
     rows.insert(0, header.iter().map(|title| (*title).to_owned()).collect());
-    for column in (0..header.len()).filter(|column| is_figure(*column)) {
+    for &column in figures {
         let widest = rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
         for row in &mut rows {
             row[column] = " ".repeat(widest - width(&row[column])) + &row[column];

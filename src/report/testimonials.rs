@@ -9,7 +9,9 @@ pub const TITLE: &str = "Testimonials";
 pub const DIMENSIONS: [&str; 4] = ["Specificity", "Authenticity", "Impact", "Clarity"];
 pub const QUOTE_COLUMNS: [&str; 9] =
     ["Speaker", "Status", "Grade", DIMENSIONS[0], DIMENSIONS[1], DIMENSIONS[2], DIMENSIONS[3], "Total", "Quote"];
+pub const QUOTE_FIGURES: [usize; 5] = [3, 4, 5, 6, 7];
 pub const EVAL_COLUMNS: [&str; 7] = ["Run", "Action", "Score", "High", "Medium", "Low", "Issue"];
+pub const EVAL_FIGURES: [usize; 4] = [2, 3, 4, 5];
 const LATEST_EVALS: usize = 10;
 
 pub fn summary(dashboard: &Dashboard) -> String {

@@ -7,7 +7,7 @@ use super::row::{Role, Row};
 use super::tracking::{Signal, Tracking};
 use super::{Report, in_role};
 use crate::date::Date;
-use crate::fleet::{Basis, Price, PriceSource};
+use crate::fleet::{Basis, COUNTS_FILE, Price, PriceSource, SCHEDULE_FILE, USAGE_FILE};
 use crate::text::{counted, list, rounded};
 use crate::verdict::ledger::Status;
 use crate::verdict::queue::Advice;
@@ -52,8 +52,7 @@ pub fn lead(report: &Report) -> Phrase {
         .then(|| format!("The cost of {} is not known.", counted(unknown, "uncited tracker")));
     let (file, init) = (code(PATH), code("signal-verdict init"));
     let source = match report.trackers().is_empty() {
-        true if report.suggested => Some(format!("There is no {file}, and {init} would find no tracker.")),
-        true => Some(format!("Add one to {file}, or run {init}.")),
+        true => Some(format!("There is no {file}, and {init} would find no tracker.")),
         false => report.suggested.then(|| {
             format!(
                 "There is no tracker file, so these trackers and their keywords are a **suggestion**; {init} writes it."
@@ -145,7 +144,7 @@ fn other_uses(tracker: &Tracking) -> Option<String> {
 pub fn notes(report: &Report) -> Vec<Phrase> {
     let has_basis = |basis| report.skills.iter().any(|row| row.cost.runs.basis == basis && row.cost.runs.recorded > 0);
     let is_past = report.skills.iter().any(|row| row.cost.runs.basis == Basis::Prorated);
-    let (counter, left_out) = (code("memory/cron-state.json"), unpriced(&report.skills));
+    let (counter, left_out) = (code(COUNTS_FILE), unpriced(&report.skills));
     let unknown: Vec<_> = report.prices.iter().filter(|(_, price)| price.is_none()).map(|(model, _)| model).collect();
     let notes = [
         Some(coverage(report)),
@@ -170,17 +169,14 @@ pub fn notes(report: &Report) -> Vec<Phrase> {
 
 fn coverage(report: &Report) -> String {
     let Some(since) = report.runs_since else {
-        return format!(
-            "No run is recorded in {}, so tokens and dollars are not known.",
-            code("memory/token-usage.csv")
-        );
+        return format!("No run is recorded in {}, so tokens and dollars are not known.", code(USAGE_FILE));
     };
     format!(
         "Tokens are recorded for {} of {} runs since {since}. Tokens and Spent are a skill's mean recorded run times its real number of runs. \
          Monthly figures are its mean on the model that it uses now, times the runs that {} schedules.",
         report.totals.recorded_runs,
         report.totals.runs,
-        code("aeon.yml")
+        code(SCHEDULE_FILE)
     )
 }
 

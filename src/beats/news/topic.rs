@@ -35,6 +35,12 @@ struct Clause {
     is_name: bool,
 }
 
+impl Clause {
+    fn is_in(&self, text: &Terms) -> bool {
+        self.alternatives.iter().any(|words| text.has_all(words))
+    }
+}
+
 impl Topic {
     /// `query` may use quotes, `OR`, `-word` and operators such as `site:`.
     pub fn new(query: &str, thread: &Thread, beats: &[Beat]) -> Self {
@@ -53,17 +59,15 @@ impl Topic {
 
     /// A text may lack part of the query if it has the query's names and other words of the thread.
     pub fn relevance(&self, text: &Terms) -> Relevance {
-        let holds = |wanted: &Terms| wanted.iter().all(|term| text.has(term));
-        let found: Vec<&Clause> = self.clauses.iter().filter(|clause| clause.alternatives.iter().any(holds)).collect();
+        let found: Vec<&Clause> = self.clauses.iter().filter(|clause| clause.is_in(text)).collect();
         let (hits, all) = (found.len(), self.clauses.len());
         let names = self.clauses.iter().filter(|clause| clause.is_name).count();
         let names_found = found.iter().filter(|clause| clause.is_name).count();
         let context = self.context.iter().filter(|term| text.has(term)).count();
         // `Skerry` can stand for `Skerry Ferries`, and `Ferries` cannot.
-        let leads =
-            self.clauses.iter().find(|clause| clause.is_name).is_some_and(|name| name.alternatives.iter().any(holds));
+        let leads = self.clauses.iter().find(|clause| clause.is_name).is_some_and(|name| name.is_in(text));
         let is_anchored = leads || names_found >= names.min(2) && hits >= 2;
-        if self.excluded.iter().any(holds) {
+        if self.excluded.iter().any(|words| text.has_all(words)) {
             Relevance::Unrelated
         } else if hits == all || is_anchored && (hits + context >= 3) {
             Relevance::About
@@ -78,7 +82,7 @@ impl Topic {
     pub fn is_subject_of(&self, title: &Terms) -> bool {
         let shared = |terms: &Terms| terms.iter().filter(|term| term.role != Role::Light && title.has(term)).count();
         let of_query = shared(&self.terms);
-        let holds = |clause: &&Clause| clause.alternatives.iter().any(|words| words.iter().all(|term| title.has(term)));
+        let holds = |clause: &&Clause| clause.is_in(title);
         let (names, others): (Vec<_>, Vec<_>) = self.clauses.iter().partition(|clause| clause.is_name);
         // A title is freer than a headline: `Tearing down the Tarrow dam` covers `Tarrow dam demolition`.
         let is_paraphrase = !names.is_empty() && names.iter().all(holds) && others.iter().any(holds);

@@ -97,6 +97,10 @@ impl Terms {
         self.iter().any(|own| own.matches(term))
     }
 
+    pub fn has_all(&self, terms: &Self) -> bool {
+        terms.iter().all(|term| self.has(term))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

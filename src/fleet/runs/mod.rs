@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use self::counts::Counter;
-pub use self::usage::{Tokens, Usage};
+pub use self::counts::FILE as COUNTS_FILE;
+pub use self::usage::{FILE as USAGE_FILE, Tokens, Usage};
 use super::SkillName;
 use crate::date::Date;
 use crate::problem::Problems;
@@ -61,7 +62,7 @@ impl RunRecords {
             records.kept |= !matches!(text, Ok(None));
             problems.tolerate(text).flatten().filter(|text| !text.trim().is_empty())
         };
-        let (counts, usage) = (read(counts::FILE), read(usage::FILE));
+        let (counts, usage) = (read(COUNTS_FILE), read(USAGE_FILE));
         records.counters = counts.map(|text| counts::parse(&text, problems)).unwrap_or_default();
         for (skill, run) in usage.map(|text| usage::parse(&text, problems)).unwrap_or_default() {
             records.usage.entry(skill).or_default().push(run);

@@ -34,6 +34,12 @@ pub struct Candidate<'a> {
     pub log_odds: f32,
 }
 
+impl Candidate<'_> {
+    pub fn counts(&self) -> bool {
+        self.log_odds > 0.0
+    }
+}
+
 impl<'a> Judge<'a> {
     /// Sorted by tracker, then strongest first.
     pub fn candidates(&self) -> Vec<Candidate<'a>> {

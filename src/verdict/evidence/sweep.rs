@@ -128,7 +128,7 @@ impl Sweep<'_> {
     fn worth_keeping<'c>(&self, candidates: &'c [Candidate<'c>]) -> Vec<&'c Candidate<'c>> {
         let mut kept: Vec<&Candidate> = Vec::new();
         let is_wanted = |candidate: &&Candidate| match self.search.keep {
-            Keep::Citations => candidate.log_odds > 0.0,
+            Keep::Citations => candidate.counts(),
             Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
         };
         for candidate in candidates.iter().filter(is_wanted) {

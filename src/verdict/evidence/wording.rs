@@ -39,7 +39,7 @@ impl Wording<'_> {
             excerpt,
             highlight,
             strength: strength(candidate.log_odds),
-            counted: candidate.log_odds > 0.0,
+            counted: candidate.counts(),
             why: self.why(candidate, traces),
             origin: strongest(traces).map(|trace| self.origin(trace)),
         }))
@@ -60,7 +60,7 @@ impl Wording<'_> {
     }
 
     fn why(&self, candidate: &Candidate, traces: &[Trace]) -> String {
-        let (signals, counts) = (&candidate.signals, candidate.log_odds > 0.0);
+        let (signals, counts) = (&candidate.signals, candidate.counts());
         let matched = self.quote(candidate.span.clone());
         let shared = (!traces.is_empty()).then(|| format!("the tracker had {} before the article", self.facts(traces)));
         match (candidate.keyword, signals.flaw, shared) {

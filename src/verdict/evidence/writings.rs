@@ -6,14 +6,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::date::{Date, Period, find_numeric, parse_leading};
-use crate::fleet::{Article, Log, Shelf, SkillName, Skills};
+use crate::fleet::{Article, COUNTS_FILE, Log, Shelf, SkillName, Skills};
 use crate::problem::{Problem, Problems};
 use crate::repo::{RepoPath, Snapshot};
 use crate::settings::Limit;
 use crate::text::split_lines;
 
 pub const CHAIN_FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
-const RUNS_FILE: &str = "memory/cron-state.json";
 /// A chain output gives its date in a title, if at all. A later date in it is about something else.
 const TITLE_LINES: usize = 2;
 
@@ -133,6 +132,6 @@ fn chain_outputs<'a>(
 
 /// A fault in this file is reported where runs are counted.
 fn run_records(snapshot: &Snapshot) -> serde_json::Value {
-    let text = snapshot.text(&RepoPath::fixed(RUNS_FILE), Limit::State).ok().flatten();
+    let text = snapshot.text(&RepoPath::fixed(COUNTS_FILE), Limit::State).ok().flatten();
     text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }

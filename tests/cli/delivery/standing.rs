@@ -12,6 +12,16 @@ fn two_weeks_waiting() -> World {
     world
 }
 
+fn squash_during_next_push(world: &World) {
+    let once = Once::new();
+    world.intercept(move |hub, request, serve| {
+        if sends_push(request) {
+            once.call_once(|| hub.squash(1));
+        }
+        serve()
+    });
+}
+
 /// Runs the third week, merges the standing pull request, and returns the tracker file.
 #[track_caller]
 fn finish(world: &World) -> String {
@@ -63,13 +73,7 @@ fn it_may_be_merged_squashed_or_closed_and_its_branch_deleted() {
 fn it_may_be_merged_while_a_run_adds_to_it() {
     let world = World::new();
     world.verdict("pr", WEEKS[0]);
-    let once = Once::new();
-    world.intercept(move |hub, request, serve| {
-        if sends_push(request) {
-            once.call_once(|| hub.squash(1));
-        }
-        serve()
-    });
+    squash_during_next_push(&world);
     world.verdict("pr", WEEKS[1]);
     finish(&world);
 }
@@ -160,13 +164,7 @@ fn it_may_be_squashed_with_a_persons_commit_while_a_run_adds_to_it() {
     let world = World::new();
     world.verdict("pr", WEEKS[0]);
     world.edit(STANDING, "README.md", "Hello", "Hello from the branch");
-    let once = Once::new();
-    world.intercept(move |hub, request, serve| {
-        if sends_push(request) {
-            once.call_once(|| hub.squash(1));
-        }
-        serve()
-    });
+    squash_during_next_push(&world);
     world.verdict("pr", WEEKS[1]);
     assert!(finish(&world).contains("| demote | 0 | 3 |"));
 }
