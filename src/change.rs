@@ -2,21 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use crate::date::Date;
+use crate::formats::date::Date;
+use crate::formats::path::RepoPath;
+use crate::formats::text::Document;
 use crate::problem::Problems;
-use crate::repo::{RepoPath, Snapshot};
+use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::text::Document;
 
-/// A command that changes files. It may be asked again with a newer snapshot after a lost push race,
-/// so whatever else it needs from outside is gathered once and kept in `self`.
-pub trait Job {
+/// A command that changes files. After a lost push race it is asked again, with a newer snapshot.
+pub trait Check {
+    /// What it learns from outside the repository.
+    type Observed: Default;
     type Findings;
 
-    /// Names the job's notification file, its own log file and its branches.
+    /// Names the check's notification file, its own log file and its branches.
     fn name(&self) -> &'static str;
 
-    fn decide(&self, given: Given<'_>) -> anyhow::Result<Decision<Self::Findings>>;
+    /// Asks the outside for what `observed` still lacks, so that a second attempt asks nothing twice.
+    fn observe(&self, _given: Given<'_>, _observed: &mut Self::Observed) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn decide(&self, given: Given<'_>, observed: &Self::Observed) -> anyhow::Result<Decision<Self::Findings>>;
+
+    /// Both steps, for a decision that is made only once.
+    fn observe_and_decide(&self, given: Given<'_>) -> anyhow::Result<Decision<Self::Findings>> {
+        let mut observed = Self::Observed::default();
+        self.observe(given, &mut observed)?;
+        self.decide(given, &observed)
+    }
 }
 
 /// What every decision starts from.
@@ -25,7 +39,7 @@ pub struct Given<'a> {
     pub snapshot: &'a Snapshot,
     pub settings: &'a Settings,
     pub today: Date,
-    /// The newest pull request for each of the job's proposals. Empty when GitHub was not asked.
+    /// The newest pull request for each of the check's proposals. Empty when GitHub was not asked.
     pub reviews: &'a Reviews,
     pub mode: Mode,
     /// Where the snapshot's files can be read in a browser, if it is a commit on GitHub.
@@ -66,7 +80,12 @@ impl Web {
     pub fn file(&self, path: &RepoPath, line: Option<usize>) -> String {
         // Rendered Markdown has no line anchors.
         let anchor = line.map_or_else(String::new, |line| format!("?plain=1#L{line}"));
-        format!("{}/blob/{}/{}{anchor}", self.repository, self.commit, crate::markdown::escape::path(path.as_str()))
+        format!(
+            "{}/blob/{}/{}{anchor}",
+            self.repository,
+            self.commit,
+            crate::formats::markdown::escape::path(path.as_str())
+        )
     }
 }
 
@@ -105,6 +124,8 @@ impl From<&Document> for FileEdit {
 /// A section of the day's log. It replaces the one that an earlier run wrote that day.
 #[derive(Debug, Clone)]
 pub struct LogSection {
+    /// Where the daily logs are.
+    pub folder: &'static str,
     pub title: &'static str,
     /// Each line's text, without its list marker.
     pub bullets: Vec<String>,
@@ -127,7 +148,7 @@ pub enum Voiced {
     Lines(Vec<usize>),
 }
 
-/// Names a proposal among its job's, such as `demote/reg-monitor`. It is part of the branch's name.
+/// Names a proposal among its check's, such as `demote/reg-monitor`. It is part of the branch's name.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct ProposalKey(pub String);
 

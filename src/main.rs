@@ -1,30 +1,19 @@
 //! Tells which scheduled agent skills are ever used. `docs/architecture.md` maps the modules.
 #![cfg_attr(fuzzing, no_main, allow(dead_code, unsafe_code))]
 
-mod beats;
 mod change;
+mod checks;
 mod cli;
-mod console;
-mod date;
 mod deliver;
-mod environment;
 mod fleet;
-mod github;
-mod http;
-mod judge;
-mod markdown;
-mod model;
-mod notify;
-mod pause;
+mod formats;
 mod problem;
-mod progress;
+mod process;
 mod repo;
 mod report;
+mod services;
 mod settings;
-mod testimonials;
-mod text;
-mod verdict;
-mod yaml;
+mod usage;
 
 fn main() -> std::process::ExitCode {
     cli::main()

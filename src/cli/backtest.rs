@@ -1,10 +1,10 @@
 use super::{Context, Output, parse_day};
-use crate::date::Date;
+use crate::checks::verdict::backtest::{Backtest, Span};
+use crate::checks::verdict::render::{summary, terminal};
+use crate::checks::verdict::state::TrackerFile;
+use crate::formats::date::Date;
 use crate::problem::{Problem, Problems};
-use crate::verdict::backtest::{Backtest, Span};
-use crate::verdict::evidence::Keep;
-use crate::verdict::render::{summary, terminal};
-use crate::verdict::state::TrackerFile;
+use crate::usage::citations::Keep;
 
 /// Show what the weekly runs would have said; changes nothing
 #[derive(Debug, clap::Args)]

@@ -5,8 +5,8 @@ use clap::Subcommand;
 
 pub use self::demo::demo;
 use super::{Context, Delivery, Output};
-use crate::beats::{self, Edit, Edited, Run};
-use crate::date::Period;
+use crate::checks::beats::{self, Edit, Edited, Run};
+use crate::formats::date::Period;
 use crate::problem::Problems;
 
 const EXAMPLES: &str = "Examples:

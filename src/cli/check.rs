@@ -1,10 +1,10 @@
 use serde::Serialize;
 
 use super::{Context, Output};
+use crate::formats::text::counted;
 use crate::problem::{Problem, Problems, Severity};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::text::counted;
 
 /// Validate the state files and settings, and report every problem at once; changes nothing
 #[derive(Debug, clap::Args)]
@@ -28,9 +28,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     // Broken settings must not hide what is wrong with the other files.
     let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
     let snapshot = snapshot.with_limits(settings.limits);
-    crate::verdict::check(&snapshot, &settings, context.today, &mut found);
-    crate::beats::check(&snapshot, &settings, &mut found);
-    crate::testimonials::check(&snapshot, &settings, &mut found);
+    crate::checks::verdict::check(&snapshot, &settings, context.today, &mut found);
+    crate::checks::beats::check(&snapshot, &settings, &mut found);
+    crate::checks::testimonials::check(&snapshot, &settings, &mut found);
     let mut problems = Problems::default();
     problems.extend(
         found

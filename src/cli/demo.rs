@@ -3,15 +3,15 @@
 use include_dir::{Dir, include_dir};
 
 use super::{Context, Output};
-use crate::change::{Decision, Given, Job};
-use crate::console::{BOLD, DIM, paint};
-use crate::date::Date;
+use crate::change::{Check as _, Decision, Given};
+use crate::checks::verdict::render::terminal;
+use crate::checks::verdict::{Verdict, Weekly};
 use crate::deliver::disk;
+use crate::formats::date::Date;
+use crate::formats::text::counted;
+use crate::process::console::{BOLD, DIM, paint};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::text::counted;
-use crate::verdict::render::terminal;
-use crate::verdict::{Verdict, Weekly};
 
 static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
 const FIRST_MONDAY: &str = "2026-04-06";
@@ -50,9 +50,10 @@ fn verdict() -> anyhow::Result<Output> {
     for monday in FIRST_MONDAY.parse::<Date>()?.iter_weeks().take(WEEKS) {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Not through delivery, which would post the example to any chat in the environment.
-        let Decision { findings, changes, .. } = Weekly.decide(Given::offline(&snapshot, &settings, monday))?;
+        let Decision { findings, changes, .. } =
+            Weekly.observe_and_decide(Given::offline(&snapshot, &settings, monday))?;
         disk::write_all(root, &changes.edits)?;
-        trackers = crate::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
+        trackers = crate::checks::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
         (last, message) = (findings, changes.message.map(|message| message.text));
     }
     let heading = |text: &str| paint(BOLD, text);

@@ -1,8 +1,8 @@
 use super::{Context, Output, parse_day};
-use crate::date::Date;
+use crate::checks::verdict::explain::{Explanation, Question};
+use crate::checks::verdict::state::TrackerFile;
+use crate::formats::date::Date;
 use crate::problem::Problems;
-use crate::verdict::explain::{Explanation, Question};
-use crate::verdict::state::TrackerFile;
 
 /// Show each article that could cite a tracker, and why it counted or not; changes nothing
 #[derive(Debug, clap::Args)]

@@ -1,6 +1,6 @@
 use super::{Context, Delivery, Output};
-use crate::console;
-use crate::verdict::init::{Init, render};
+use crate::checks::verdict::init::{Init, render};
+use crate::process::console;
 
 /// Find the trackers and essays, write the tracker file, settings and workflow, and show the backtest
 #[derive(Debug, clap::Args)]

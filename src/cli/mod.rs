@@ -23,9 +23,10 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::output::{Format, Output};
-use crate::change::Job;
-use crate::date::Date;
+use crate::change::Check;
 use crate::deliver::{self, Delivered};
+use crate::fleet::aeon::SCHEDULE_FILE;
+use crate::formats::date::Date;
 use crate::problem::Problem;
 use crate::repo::{self, Snapshot};
 use crate::settings::Settings;
@@ -121,7 +122,7 @@ impl Context {
     fn new(global: &Global) -> anyhow::Result<Self> {
         let root = match &global.repo {
             Some(folder) => folder.clone(),
-            None => repo::find_root(&std::env::current_dir()?),
+            None => repo::find_root(&std::env::current_dir()?, SCHEDULE_FILE),
         };
         let missing =
             || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
@@ -134,8 +135,8 @@ impl Context {
         Ok(Settings::open(Snapshot::working_tree(&self.root)?)?)
     }
 
-    fn deliver<J: Job>(&self, job: &J, delivery: Delivery) -> anyhow::Result<Delivered<J::Findings>> {
-        deliver::run(job, self.request(delivery.deliver))
+    fn deliver<C: Check>(&self, check: &C, delivery: Delivery) -> anyhow::Result<Delivered<C::Findings>> {
+        deliver::run(check, self.request(delivery.deliver))
     }
 
     fn request(&self, mode: deliver::Mode) -> deliver::Request<'_> {
@@ -144,7 +145,7 @@ impl Context {
 }
 
 fn parse_day(typed: &str) -> Result<Date, String> {
-    let whole = crate::date::find_numeric(typed).filter(|(_, span)| *span == (0..typed.len()));
+    let whole = crate::formats::date::find_numeric(typed).filter(|(_, span)| *span == (0..typed.len()));
     whole.map(|(date, _)| date).ok_or_else(|| "expected a day of the calendar as YYYY-MM-DD".to_owned())
 }
 
@@ -156,6 +157,6 @@ pub fn main() -> ExitCode {
     if matches!(cli.command, Command::Action) {
         return action::main();
     }
-    let result = crate::progress::during(|| cli.command.run(&Context::new(&cli.global)?));
+    let result = crate::process::progress::during(|| cli.command.run(&Context::new(&cli.global)?));
     output::finish(result, cli.global.format)
 }

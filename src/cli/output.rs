@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::console::{self, BAD, DIM, GOOD, paint};
 use crate::deliver::{Delivered, PullRequest, Receipt};
+use crate::formats::text::{list, one_line, steers_display};
 use crate::problem::{Problem, Problems, Severity};
-use crate::text::{list, one_line, steers_display};
+use crate::process::console::{self, BAD, DIM, GOOD, paint};
 
 const SCHEMA_VERSION: u8 = 1;
 

@@ -2,12 +2,13 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Output};
 use crate::change::FileEdit;
+use crate::checks::{beats, verdict};
 use crate::deliver::disk;
-use crate::fleet::{COUNTS_FILE, LOG_FOLDER};
+use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
+use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
-use crate::repo::RepoPath;
+use crate::process::console;
 use crate::report::{Report, html, markdown, terminal};
-use crate::{beats, console, verdict};
 
 /// Show what each skill ran, cost and was cited for, and what demoting it would save
 #[derive(Debug, clap::Args)]

@@ -1,10 +1,10 @@
 use serde::Serialize;
 
 use super::{Context, Output};
-use crate::change::{Given, Job, ProposalKey};
+use crate::change::{Check, Given, ProposalKey};
+use crate::checks::verdict::SyncProposals;
 use crate::deliver::{self, Delivered, Mode};
-use crate::text::{counted, one_line};
-use crate::verdict::Sync;
+use crate::formats::text::{counted, one_line};
 
 /// Rebuild our open pull requests on the current base; counts no week and opens nothing
 #[derive(Debug, clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     if matches!(args.deliver, Mode::DryRun | Mode::Write) {
         return preview(context);
     }
-    let Delivered { receipt, warnings, .. } = deliver::sync(&Sync, context.request(Mode::Commit))?;
+    let Delivered { receipt, warnings, .. } = deliver::sync(&SyncProposals, context.request(Mode::Commit))?;
     let open = receipt.pull_requests.iter().filter(|pull| pull.outcome != deliver::PullOutcome::Withdrawn).count();
     let delivered = Delivered { findings: Synced { open }, receipt, warnings };
     Output::delivered(delivered, |synced| format!("{} open.", counted(synced.open, "pull request")))
@@ -39,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 
 fn preview(context: &Context) -> anyhow::Result<Output> {
     let (snapshot, settings) = context.open()?;
-    let decision = Sync.decide(Given::offline(&snapshot, &settings, context.today))?;
+    let decision = SyncProposals.observe_and_decide(Given::offline(&snapshot, &settings, context.today))?;
     let proposals = decision.changes.proposals;
     let titles: String = proposals.iter().map(|proposal| format!("- {}\n", one_line(&proposal.title))).collect();
     let text = format!(

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use self::view::View;
 use super::{Context, Delivery, Output};
-use crate::testimonials::actions::{
+use crate::checks::testimonials::actions::{
     Accept, Action, Answer, Audit, Decline, Feedback, Inputs, List, Logged, Scan, ScoreQuote, Unknown,
 };
-use crate::testimonials::{QuoteId, Remedied, Stamp};
+use crate::checks::testimonials::{QuoteId, Remedied, Stamp};
 
 /// List, score and gate clients' quotes before anyone is asked for one
 #[derive(Debug, clap::Args)]
@@ -153,7 +153,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         Command::Feedback { note, fixed, logged } => {
             let remedied = fixed.then_some(Remedied::Fixed).or(logged.then_some(Remedied::Logged));
             let delivered = context.deliver(&Feedback::new(&run.stamp, &note, remedied)?, run.delivery)?;
-            let summary = crate::markdown::escape::code(&delivered.findings.line);
+            let summary = crate::formats::markdown::escape::code(&delivered.findings.line);
             Ok(Output::delivered(delivered, |feedback| feedback.line.clone())?.with_summary(summary))
         }
     }

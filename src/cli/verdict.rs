@@ -1,6 +1,6 @@
 use super::{Context, Delivery, Output};
-use crate::verdict::Weekly;
-use crate::verdict::render::{summary, terminal};
+use crate::checks::verdict::Weekly;
+use crate::checks::verdict::render::{summary, terminal};
 
 /// Count this week's citations, update the tracker file, and demote trackers that were never cited
 #[derive(Debug, clap::Args)]

@@ -10,8 +10,8 @@ use super::session::{Api, Pushed};
 use super::standing;
 use super::waiting::{Closed, Waiting, is_head, persons_commits};
 use crate::change::ReviewState;
-use crate::github::Pull;
 use crate::problem::Problem;
+use crate::services::github::Pull;
 
 const ATTEMPTS: u32 = 3;
 

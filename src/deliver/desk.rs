@@ -6,8 +6,8 @@ use super::marker::{Body, Marker, inert_line};
 use super::receipt::{PullOutcome, PullRequest};
 use super::session::{Api, Session};
 use crate::change::ProposalKey;
-use crate::github::{Client, NewPull, Pull};
 use crate::problem::{Problem, Problems};
+use crate::services::github::{Client, NewPull, Pull};
 use crate::settings::delivery::DeliverySettings;
 
 /// Aeon's auto-merge skill merges a bot's pull request that lacks it.

@@ -7,8 +7,8 @@ use super::plan::Plan;
 use super::session::{Pushed, Session};
 use super::waiting::{Closed, Waiting};
 use super::{Mode, log, standing};
-use crate::change::{Decision, Given, Job, Web};
-use crate::date::Date;
+use crate::change::{Check, Decision, Given, Web};
+use crate::formats::date::Date;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
@@ -33,10 +33,15 @@ pub struct Landed<F> {
     pub pushed: Option<Oid>,
 }
 
-pub fn land<J: Job>(session: &mut Session, job: &J, today: Date, mode: Mode) -> anyhow::Result<Landed<J::Findings>> {
-    let mut protection = None;
+pub fn land<C: Check>(
+    session: &mut Session,
+    check: &C,
+    today: Date,
+    mode: Mode,
+) -> anyhow::Result<Landed<C::Findings>> {
+    let (mut protection, mut observed) = (None, C::Observed::default());
     for attempt in 1..=ATTEMPTS {
-        let mut landed = decide(session, job, today, mode, protection.clone())?;
+        let mut landed = decide(session, check, &mut observed, today, mode, protection.clone())?;
         match push(session, &mut landed)? {
             Pushed::Landed => return Ok(landed),
             Pushed::Protected(problem) if landed.route == Mode::Pr => return Err(problem.into()),
@@ -46,7 +51,7 @@ pub fn land<J: Job>(session: &mut Session, job: &J, today: Date, mode: Mode) -> 
                 protection = Some(Problem::warning(cause, "use `deliver: pr`, or let the token push to the branch"));
             }
             Pushed::Raced => {
-                crate::console::note("Someone else pushed first; deciding again on the new commit.");
+                crate::process::console::note("Someone else pushed first; deciding again on the new commit.");
                 std::thread::sleep(session.pause.backoff(attempt));
                 session.refresh()?;
             }
@@ -56,15 +61,16 @@ pub fn land<J: Job>(session: &mut Session, job: &J, today: Date, mode: Mode) -> 
     Err(Problem::error(cause, "run again, or schedule the run for a quieter minute").into())
 }
 
-fn decide<J: Job>(
+fn decide<C: Check>(
     session: &mut Session,
-    job: &J,
+    check: &C,
+    observed: &mut C::Observed,
     today: Date,
     mode: Mode,
     protection: Option<Problem>,
-) -> anyhow::Result<Landed<J::Findings>> {
+) -> anyhow::Result<Landed<C::Findings>> {
     let wants_review = mode == Mode::Pr || protection.is_some();
-    let branch = session.branch_for(job.name(), &standing::key());
+    let branch = session.branch_for(check.name(), &standing::key());
     let waiting = Waiting::on(session, branch, if wants_review { Closed::Waits } else { Closed::IsDropped })?;
     // Committing past state that waits for review would count its weeks twice, and committing it would skip the review.
     let is_queued = !wants_review && !waiting.is_empty(session);
@@ -75,14 +81,15 @@ fn decide<J: Job>(
     let root = &session.checkout.root;
     let settings = Settings::load(&Snapshot::at_commit(root, session.tip)?)?;
     let snapshot = Snapshot::at_commit(root, waiting.carried.commit)?.with_limits(settings.limits);
-    let (mut reviews, web) = (session.reviews(job.name())?, session.web());
+    let (mut reviews, web) = (session.reviews(check.name())?, session.web());
     reviews.remove(&standing::key());
     let given =
         Given { snapshot: &snapshot, settings: &settings, today, reviews: &reviews, mode: route, web: web.as_ref() };
-    let decision = job.decide(given)?;
+    check.observe(given, observed)?;
+    let decision = check.decide(given, observed)?;
 
-    let log_path = if route == Mode::Pr { log::own_path(today, job.name()) } else { log::daily_path(today) };
-    let plan = Plan::new(&snapshot, &decision.changes, &log_path)?;
+    let log_name = if route == Mode::Pr { log::own_name(today, check.name()) } else { log::daily_name(today) };
+    let plan = Plan::new(&snapshot, &decision.changes, &log_name)?;
     let (checkout, seen) = (&session.checkout, waiting.carried.commit);
     let draft =
         checkout.commit(seen, &checkout.store_edits(seen, plan.edits())?, &inert_line(&decision.changes.subject))?;

@@ -3,24 +3,25 @@
 use std::ops::Range;
 
 use crate::change::{FileEdit, LogSection};
-use crate::date::Date;
-use crate::fleet::LOG_FOLDER;
-use crate::markdown::Splices;
+use crate::formats::date::Date;
+use crate::formats::limits::Limit;
+use crate::formats::markdown::Splices;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{Document, split_lines};
 use crate::problem::Problem;
-use crate::repo::{RepoPath, Snapshot};
-use crate::settings::Limit;
-use crate::text::{Document, split_lines};
+use crate::repo::Snapshot;
 
-pub fn daily_path(today: Date) -> RepoPath {
-    RepoPath::fixed(format!("{LOG_FOLDER}/{today}.md"))
+pub fn daily_name(today: Date) -> String {
+    format!("{today}.md")
 }
 
 /// A log that no agent appends to, so that it can wait in a pull request without a conflict.
-pub fn own_path(today: Date, job: &str) -> RepoPath {
-    RepoPath::fixed(format!("{LOG_FOLDER}/{today}-{job}.md"))
+pub fn own_name(today: Date, check: &str) -> String {
+    format!("{today}-{check}.md")
 }
 
-pub fn edit(snapshot: &Snapshot, path: &RepoPath, section: &LogSection) -> Result<FileEdit, Problem> {
+pub fn edit(snapshot: &Snapshot, name: &str, section: &LogSection) -> Result<FileEdit, Problem> {
+    let path = &RepoPath::fixed(section.folder).child(name);
     let bytes = snapshot.bytes(path, Limit::State)?.unwrap_or_default();
     if let Ok(log) = Document::decode(path.clone(), &bytes) {
         return Ok((&with_section(&log, section)).into());

@@ -6,9 +6,9 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::change::{ProposalKey, ReviewState};
-use crate::date::Date;
-use crate::github::Pull;
-use crate::text::{pattern, shorten};
+use crate::formats::date::Date;
+use crate::formats::text::{pattern, shorten};
+use crate::services::github::Pull;
 
 const OPENING: &str = "<!-- signal-verdict ";
 const CLOSING: &str = " -->";

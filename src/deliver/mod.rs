@@ -9,12 +9,14 @@ mod landing;
 mod log;
 mod marker;
 mod merge;
+mod notify;
 mod owner;
 mod plan;
 mod publish;
 mod receipt;
 mod session;
 mod standing;
+mod voice;
 mod waiting;
 
 use std::path::Path;
@@ -24,8 +26,8 @@ use secrecy::SecretString;
 use self::publish::Reach;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;
-use crate::change::{Decision, Given, Job, Message};
-use crate::date::Date;
+use crate::change::{Check, Decision, Given, Message};
+use crate::formats::date::Date;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
@@ -46,35 +48,35 @@ pub struct Delivered<F> {
     pub warnings: Problems,
 }
 
-pub fn run<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
-    within(Reach::Everything, job, request)
+pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
+    within(Reach::Everything, check, request)
 }
 
-/// Rebuilds our open pull requests, of every job, and opens none. `job` tells what its own should now be.
-pub fn sync<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
-    within(Reach::OpenPulls, job, request)
+/// Rebuilds our open pull requests, of every check, and opens none. `check` tells what its own should now be.
+pub fn sync<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
+    within(Reach::OpenPulls, check, request)
 }
 
-fn within<J: Job>(reach: Reach, job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+fn within<C: Check>(reach: Reach, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
     match request.mode {
-        Mode::DryRun | Mode::Write => in_working_tree(job, request),
-        Mode::Commit | Mode::Pr => publish::run(job, request, reach),
+        Mode::DryRun | Mode::Write => in_working_tree(check, request),
+        Mode::Commit | Mode::Pr => publish::run(check, request, reach),
     }
 }
 
-fn in_working_tree<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Delivered<J::Findings>> {
+fn in_working_tree<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let Request { root, today, mode, .. } = request;
     let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
     let given = Given { mode, ..Given::offline(&snapshot, &settings, today) };
-    let Decision { findings, changes, mut warnings } = job.decide(given)?;
-    let plan = plan::Plan::new(&snapshot, &changes, &log::daily_path(today))?;
+    let Decision { findings, changes, mut warnings } = check.observe_and_decide(given)?;
+    let plan = plan::Plan::new(&snapshot, &changes, &log::daily_name(today))?;
     let message = changes.message.filter(|_| !plan.is_empty());
     let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
     if mode == Mode::Write {
         disk::write_all(root, plan.edits())?;
         receipt.notification =
-            message.map(|message| announce(job.name(), request, &message, &snapshot, &settings, &mut warnings));
+            message.map(|message| announce(check.name(), request, &message, &snapshot, &settings, &mut warnings));
     } else {
         (receipt.notification, receipt.diff) = (message.map(|message| message.text), Some(plan.diff()));
     }
@@ -83,14 +85,14 @@ fn in_working_tree<J: Job>(job: &J, request: Request<'_>) -> anyhow::Result<Deli
 
 /// Sends the message, and returns what was sent.
 fn announce(
-    job: &str,
+    check: &str,
     request: Request<'_>,
     message: &Message,
     snapshot: &Snapshot,
     settings: &Settings,
     warnings: &mut Problems,
 ) -> String {
-    let text = crate::model::voice::reword(message, snapshot, settings, warnings).text;
-    warnings.extend(crate::notify::send(request.root, settings, job, request.today, &text));
+    let text = voice::reword(message, snapshot, settings, warnings).text;
+    warnings.extend(notify::send(request.root, settings, check, request.today, &text));
     text
 }

@@ -4,10 +4,11 @@ use similar::TextDiff;
 
 use super::log;
 use crate::change::{ChangeSet, FileEdit};
+use crate::formats::limits::Limit;
+use crate::formats::path::RepoPath;
+use crate::formats::text::decode_lossy;
 use crate::problem::Problem;
-use crate::repo::{RepoPath, Snapshot};
-use crate::settings::Limit;
-use crate::text::decode_lossy;
+use crate::repo::Snapshot;
 
 pub struct Plan {
     /// Each edit, and the bytes that it replaces.
@@ -15,8 +16,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(snapshot: &Snapshot, changes: &ChangeSet, log_path: &RepoPath) -> Result<Self, Problem> {
-        let log = changes.log.as_ref().map(|section| log::edit(snapshot, log_path, section)).transpose()?;
+    pub fn new(snapshot: &Snapshot, changes: &ChangeSet, log_name: &str) -> Result<Self, Problem> {
+        let log = changes.log.as_ref().map(|section| log::edit(snapshot, log_name, section)).transpose()?;
         Self::of(snapshot, changes.edits.iter().cloned().chain(log))
     }
 

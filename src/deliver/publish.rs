@@ -8,10 +8,10 @@ use super::plan::Plan;
 use super::receipt::{Commit, PullOutcome, Receipt};
 use super::session::Session;
 use super::{Delivered, Mode, Request, announce, standing};
-use crate::change::{Job, Proposal, ReviewState};
-use crate::date::Date;
+use crate::change::{Check, Proposal, ReviewState};
+use crate::formats::date::Date;
+use crate::formats::text::counted;
 use crate::problem::Problem;
-use crate::text::counted;
 
 const ALREADY_MADE: &str = "The base branch has this change already, so there is nothing left to merge.";
 
@@ -23,16 +23,16 @@ pub enum Reach {
     OpenPulls,
 }
 
-pub fn run<J: Job>(job: &J, request: Request<'_>, reach: Reach) -> anyhow::Result<Delivered<J::Findings>> {
+pub fn run<C: Check>(check: &C, request: Request<'_>, reach: Reach) -> anyhow::Result<Delivered<C::Findings>> {
     let mut session = Session::open(request.root, request.token)?;
-    let mut landed = landing::land(&mut session, job, request.today, request.mode)?;
+    let mut landed = landing::land(&mut session, check, request.today, request.mode)?;
     let mut warnings = std::mem::take(&mut landed.decision.warnings);
     let mut receipt = receipt(&session, &landed, request.mode);
     warnings.extend(landed.waiting.carried.overruled.iter().cloned());
     warnings.extend(landed.fallback.clone().filter(|_| receipt.fallback.is_some()));
     // At once, since a run that is killed before this loses its message.
     if let Some(message) = landed.decision.changes.message.as_ref().filter(|_| !landed.plan.is_empty()) {
-        let text = announce(job.name(), request, message, &landed.snapshot, &landed.settings, &mut warnings);
+        let text = announce(check.name(), request, message, &landed.snapshot, &landed.settings, &mut warnings);
         receipt.notification = Some(text);
     }
     if landed.route == Mode::Commit && reach == Reach::Everything {
@@ -41,19 +41,19 @@ pub fn run<J: Job>(job: &J, request: Request<'_>, reach: Reach) -> anyhow::Resul
     }
 
     let mut desk = Desk::new(&mut session, &landed.settings.delivery, reach == Reach::Everything);
-    desk.attempt(|desk| settle_standing(desk, job.name(), request.today, &landed));
+    desk.attempt(|desk| settle_standing(desk, check.name(), request.today, &landed));
     // Only the next full run tells whether the state in a closed pull request, and what follows from it, still counts.
     let is_closed =
         desk.session.pull_on(&landed.waiting.branch).is_some_and(|pull| state_of(pull) == ReviewState::Declined);
     let decides = reach == Reach::Everything || !is_closed;
     if decides {
-        settle_proposals(&mut desk, job.name(), request.today, &landed);
+        settle_proposals(&mut desk, check.name(), request.today, &landed);
     }
     if reach == Reach::OpenPulls {
-        desk.rebuild_others(decides.then(|| job.name()));
+        desk.rebuild_others(decides.then(|| check.name()));
     }
     desk.label_the_rest();
-    desk.tidy(job.name());
+    desk.tidy(check.name());
     warnings.extend(desk.problems);
     receipt.pull_requests = desk.done;
     Ok(Delivered { findings: landed.decision.findings, receipt, warnings })
@@ -85,15 +85,15 @@ fn catch_up(session: &Session) -> Option<Problem> {
     Some(Problem::warning(cause, "run `git pull --rebase --autostash`"))
 }
 
-fn settle_standing<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Landed<F>) -> anyhow::Result<()> {
+fn settle_standing<F>(desk: &mut Desk<'_>, check: &str, today: Date, landed: &Landed<F>) -> anyhow::Result<()> {
     let branch = &landed.waiting.branch;
     let pull = desk.session.pull_on(branch).cloned();
     let since = pull.as_ref().filter(|pull| pull.is_open()).and_then(Marker::of).map_or(today, |marker| marker.since);
-    let marker = Marker::new(job, standing::key(), since);
+    let marker = Marker::new(check, standing::key(), since);
     let paths = desk.session.checkout.paths_between(desk.session.tip, landed.draft)?;
     if !paths.is_empty() {
         let wording =
-            Wording { marker, title: standing::title(job), text: standing::body(job, &desk.session.base, &paths) };
+            Wording { marker, title: standing::title(check), text: standing::body(check, &desk.session.base, &paths) };
         let outcome = if landed.pushed.is_some() { PullOutcome::Updated } else { PullOutcome::Unchanged };
         return desk.present(branch, wording, outcome);
     }
@@ -103,14 +103,14 @@ fn settle_standing<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Land
     }
 }
 
-fn settle_proposals<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Landed<F>) {
+fn settle_proposals<F>(desk: &mut Desk<'_>, check: &str, today: Date, landed: &Landed<F>) {
     let changes = &landed.decision.changes;
     for withdrawal in &changes.withdrawals {
-        desk.attempt(|desk| desk.withdraw(Marker::new(job, withdrawal.key.clone(), today), &withdrawal.comment));
+        desk.attempt(|desk| desk.withdraw(Marker::new(check, withdrawal.key.clone(), today), &withdrawal.comment));
     }
     let mut room = desk.settings.max_new_pull_requests;
     for proposal in &changes.proposals {
-        desk.attempt(|desk| settle_proposal(desk, job, proposal, landed, &mut room));
+        desk.attempt(|desk| settle_proposal(desk, check, proposal, landed, &mut room));
     }
     let deferred = desk.done.iter().filter(|done| done.outcome == PullOutcome::Deferred).count();
     if deferred > 0 {
@@ -122,18 +122,18 @@ fn settle_proposals<F>(desk: &mut Desk<'_>, job: &str, today: Date, landed: &Lan
 /// `room` counts down the pull requests that this run may still open.
 fn settle_proposal<F>(
     desk: &mut Desk<'_>,
-    job: &str,
+    check: &str,
     proposal: &Proposal,
     landed: &Landed<F>,
     room: &mut usize,
 ) -> anyhow::Result<()> {
     let (marker, branch) =
-        (Marker::new(job, proposal.key.clone(), proposal.since), desk.session.branch_for(job, &proposal.key));
+        (Marker::new(check, proposal.key.clone(), proposal.since), desk.session.branch_for(check, &proposal.key));
     let is_new = !desk.is_proposed(&branch);
     if desk.is_settled(&branch, &marker) || (is_new && !desk.may_open) {
         return Ok(());
     }
-    // The job wrote its edits over what it saw, which may be more or less than the base branch holds.
+    // The check wrote its edits over what it saw, which may be more or less than the base branch holds.
     let (checkout, seen) = (&desk.session.checkout, landed.waiting.carried.commit);
     let edits = checkout.store_edits(seen, Plan::of(&landed.snapshot, proposal.edits.iter().cloned())?.edits())?;
     let change = Change::between(checkout, seen, checkout.commit(seen, &edits, "Draft a proposal")?)?;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::change::{Mode, ProposalKey};
-use crate::repo::RepoPath;
+use crate::formats::path::RepoPath;
 
 #[derive(Debug, Serialize)]
 pub struct Receipt {

@@ -9,10 +9,10 @@ use secrecy::SecretString;
 use super::git::{Checkout, Depth, Heads, Origin, PushError, branch_ref};
 use super::marker::{self, Body, Marker};
 use crate::change::{ProposalKey, Review, ReviewState, Reviews, Web};
-use crate::github::{ApiError, Client, Pull};
-use crate::pause::Pause;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
+use crate::services::github::{ApiError, Client, Pull};
+use crate::services::wait::Wait;
 use crate::settings::Settings;
 
 const PUSH_ATTEMPTS: u32 = 4;
@@ -20,7 +20,7 @@ const PUSH_ATTEMPTS: u32 = 4;
 pub struct Session {
     pub checkout: Checkout,
     pub origin: Origin,
-    pub pause: Pause,
+    pub pause: Wait,
     pub api: Api,
     /// The branch that we deliver to, and its last known commit.
     pub base: String,
@@ -46,7 +46,7 @@ pub enum Pushed {
 
 impl Session {
     pub fn open(root: &Path, token: Option<&SecretString>) -> anyhow::Result<Self> {
-        let (checkout, pause) = (Checkout::open(root)?, Pause::from_env()?);
+        let (checkout, pause) = (Checkout::open(root)?, Wait::from_env()?);
         let origin = Origin::find(&checkout, token, pause)?;
         // Pull requests come first: one that is merged by now is then sure to be in what we fetch.
         let (api, mut pulls) = list_pulls(&origin, root, pause)?;
@@ -203,7 +203,7 @@ impl Session {
     }
 }
 
-fn list_pulls(origin: &Origin, root: &Path, pause: Pause) -> anyhow::Result<(Api, Vec<Pull>)> {
+fn list_pulls(origin: &Origin, root: &Path, pause: Wait) -> anyhow::Result<(Api, Vec<Pull>)> {
     let Some((project, token)) = origin.project.clone().zip(origin.token.clone()) else {
         return Ok((Api::Absent, Vec::new()));
     };

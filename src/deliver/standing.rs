@@ -1,7 +1,7 @@
 //! The one pull request in which a job's state waits for review.
 
 use crate::change::ProposalKey;
-use crate::markdown::escape;
+use crate::formats::markdown::escape;
 
 const FILES_SHOWN: usize = 40;
 

@@ -7,7 +7,7 @@ use super::git::{Depth, branch_ref};
 use super::marker::state_of;
 use super::session::Session;
 use crate::change::ReviewState;
-use crate::github::Pull;
+use crate::services::github::Pull;
 
 pub struct Waiting {
     pub branch: String,

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::ownership::{CLAIM_DAYS, Ownership};
-use super::{Log, SkillName, Skills};
-use crate::date::{Date, Period, find_numeric, parse_leading};
-use crate::markdown::FrontMatter;
+use super::{Jobs, Log};
+use crate::formats::date::{Date, Period, find_numeric, parse_leading};
+use crate::formats::markdown::FrontMatter;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::slug;
 use crate::problem::{Problem, Problems};
-use crate::repo::{RepoPath, Snapshot};
+use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::text::slug;
 
 const OPS_FAMILIES: [&str; 5] = ["self-review", "skill-evals", "vuln-scan", "batch-health", "repo-pulse"];
 const OUR_FAMILIES: [&str; 3] = ["signal-verdict", "beat-tracker", "testimonial-scan"];
@@ -22,7 +24,7 @@ pub struct Article {
     pub date: Date,
     /// The slug before the date in its name; empty for a daily article.
     pub family: String,
-    pub owner: Option<SkillName>,
+    pub owner: Option<JobName>,
     pub audience: Audience,
 }
 
@@ -47,13 +49,13 @@ impl Article {
     }
 
     /// Whatever the settings say, no tracker cites itself.
-    pub fn can_cite(&self, tracker: &SkillName) -> bool {
+    pub fn can_cite(&self, tracker: &JobName) -> bool {
         self.is_outward() && self.owner.as_ref() != Some(tracker)
     }
 }
 
 /// The articles of a period and its logs, both oldest first. Older files are listed and never read.
-pub struct Shelf {
+pub struct Archive {
     pub articles: Vec<Article>,
     /// These start two weeks before the period, to tell who wrote its first articles.
     pub logs: Vec<Log>,
@@ -61,25 +63,25 @@ pub struct Shelf {
     pub undated: Vec<Article>,
 }
 
-impl Shelf {
+impl Archive {
     pub fn load(
         snapshot: &Snapshot,
         settings: &Settings,
-        skills: &Skills,
+        jobs: &Jobs,
         period: Period,
         problems: &mut Problems,
     ) -> Self {
-        let logs = Log::load_all(snapshot, skills, period.with_lead(CLAIM_DAYS), problems);
-        let ownership = Ownership::new(skills, &logs);
+        let logs = Log::load_all(snapshot, jobs, period.with_lead(CLAIM_DAYS), problems);
+        let ownership = Ownership::new(jobs, &logs);
         let with_outputs: Vec<_> =
             settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty()).collect();
         let describe = |(date, path): (Date, RepoPath)| {
             let stem = markdown_stem(path.file_name()).unwrap_or_default();
-            let family = family_of(&path, stem, skills);
+            let family = family_of(&path, stem, jobs);
             let declared = with_outputs.iter().find(|(_, tracker)| tracker.outputs.matches(&path));
             let owner = declared.map(|(name, _)| (*name).clone()).or_else(|| ownership.owner(stem, &family, date));
             let mut article = Article { path, date, family, owner, audience: Audience::TrackerReport };
-            article.audience = audience(&article, declared.is_some(), settings, skills);
+            article.audience = audience(&article, declared.is_some(), settings, jobs);
             article
         };
         let (articles, undated) = dated(snapshot, candidates(snapshot, settings, period, problems), settings, problems);
@@ -94,7 +96,7 @@ impl Shelf {
 
 /// The day of the oldest article of any kind, up to `today`.
 pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date) -> Option<Date> {
-    // Loading the shelf reports the same problems.
+    // Loading the archive reports the same problems.
     let problems = &mut Problems::default();
     let (articles, _) =
         dated(snapshot, candidates(snapshot, settings, Period::until(today), problems), settings, problems);
@@ -159,11 +161,11 @@ fn dated(
 }
 
 /// A name that starts with its date is a daily article's, unless its rest or its folder names a kind of report.
-fn family_of(path: &RepoPath, stem: &str, skills: &Skills) -> String {
+fn family_of(path: &RepoPath, stem: &str, jobs: &Jobs) -> String {
     let family = ArticleName::of(stem).family;
     let Some((_, date)) = find_numeric(stem).filter(|_| family.is_empty()) else { return family };
     let is_report = |name: &String| {
-        let skill = skills.named(name).and_then(|name| skills.get(name));
+        let skill = jobs.named(name).and_then(|name| jobs.get(name));
         is_ours(name)
             || is_among(name, &OPS_FAMILIES)
             || skill.is_some_and(|skill| skill.under_review || skill.is_ops())
@@ -182,9 +184,9 @@ fn front_matter_date(snapshot: &Snapshot, path: &RepoPath) -> Result<Option<Date
         .transpose()
 }
 
-fn audience(article: &Article, is_declared_output: bool, settings: &Settings, skills: &Skills) -> Audience {
+fn audience(article: &Article, is_declared_output: bool, settings: &Settings, jobs: &Jobs) -> Audience {
     let (path, family, articles) = (&article.path, article.family.as_str(), &settings.articles);
-    let owner = article.owner.as_ref().and_then(|name| skills.get(name));
+    let owner = article.owner.as_ref().and_then(|name| jobs.get(name));
     if is_ours(family) {
         Audience::Ops
     } else if articles.exclude.matches(path) {

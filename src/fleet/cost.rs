@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Prices, RunRecords, Runs, SkillName, Tokens, Usage};
-use crate::date::Date;
+use super::{Prices, RunRecords, Runs, Tokens, Usage};
+use crate::formats::date::Date;
+use crate::formats::name::JobName;
 
 /// The model that most of this many latest runs used is taken to be the one in use.
 const LATEST_RUNS: usize = 5;
@@ -81,7 +82,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(name: &SkillName, records: &RunRecords, prices: &Prices) -> Self {
+    pub fn of(name: &JobName, records: &RunRecords, prices: &Prices) -> Self {
         let (runs, rows) = (records.runs(name), records.recorded(name));
         let models = by_model(rows, prices);
         let current_model = model_in_use(rows);
@@ -97,7 +98,7 @@ impl Cost {
     }
 
     /// The part of the estimate that falls on `from` or later.
-    pub fn since(from: Date, name: &SkillName, records: &RunRecords, prices: &Prices) -> Option<Dollars> {
+    pub fn since(from: Date, name: &JobName, records: &RunRecords, prices: &Prices) -> Option<Dollars> {
         let rows = records.recorded(name);
         scaled(&by_model(&rows[rows.partition_point(|row| row.date < from)..], prices), records.runs(name))
     }

@@ -1,8 +1,18 @@
-//! Five-field cron expressions, as Aeon's scheduler reads them.
+//! Five-field cron expressions.
 
 use chrono::Datelike;
 
-use crate::date::Date;
+use crate::formats::date::Date;
+
+/// Where schedulers read one expression differently.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Dialect {
+    /// `*/2` means the even days, not the odd ones.
+    pub steps_from_zero: bool,
+    pub seven_is_sunday: bool,
+    /// Where both a day and a weekday are given, one of them is enough.
+    pub either_day_matches: bool,
+}
 
 /// Each field is a set of values, one bit each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,41 +23,50 @@ pub struct Cron {
     months: u64,
     weekdays: u64,
     day_and_weekday_given: bool,
+    dialect: Dialect,
 }
 
 impl Cron {
     /// `None` for what is not cron, such as `workflow_dispatch` or `reactive`.
-    pub fn parse(expression: &str) -> Option<Self> {
+    pub fn parse(expression: &str, dialect: Dialect) -> Option<Self> {
         let [minute, hour, day, month, weekday] = expression.split_whitespace().collect::<Vec<_>>()[..] else {
             return None;
         };
+        let field = |text, least, most| field(text, least, most, dialect);
+        let weekdays = field(weekday, 0, 7)?;
         Some(Self {
             minutes: field(minute, 0, 59)?,
             hours: field(hour, 0, 23)?,
             days: field(day, 1, 31)?,
             months: field(month, 1, 12)?,
-            weekdays: field(weekday, 0, 7)?,
+            weekdays: if dialect.seven_is_sunday { weekdays | weekdays >> 7 } else { weekdays },
+            dialect,
             day_and_weekday_given: day != "*" && weekday != "*",
         })
     }
 
-    /// Runs in an average month. Forks disagree on whether a day and a weekday must both match;
-    /// this takes the rarer reading, so that an edit based on it never adds runs.
-    pub fn runs_a_month(&self) -> f64 {
+    /// Another expression, as this one's scheduler would read it.
+    pub fn sibling(&self, expression: &str) -> Option<Self> {
+        Self::parse(expression, self.dialect)
+    }
+
+    pub fn runs_on(&self, day: Date) -> u32 {
         let has = |set: u64, value: u32| set >> value & 1 == 1;
+        let (by_day, by_weekday) =
+            (has(self.days, day.day()), has(self.weekdays, day.weekday().num_days_from_sunday()));
+        let is_either = self.day_and_weekday_given && self.dialect.either_day_matches;
+        let fires =
+            has(self.months, day.month()) && if is_either { by_day || by_weekday } else { by_day && by_weekday };
+        u32::from(fires) * self.minutes.count_ones() * self.hours.count_ones()
+    }
+
+    /// Runs in an average month.
+    pub fn runs_a_month(&self) -> f64 {
         // Weekdays and leap years repeat every 28 years; four are enough unless both fields are given.
         let years: u32 = if self.day_and_weekday_given { 28 } else { 4 };
-        let days = Date::from_ymd_opt(2001, 1, 1)
-            .into_iter()
-            .flat_map(|start| start.iter_days())
-            .take(years as usize * 1461 / 4);
-        let fires = |day: &Date| {
-            has(self.months, day.month())
-                && has(self.days, day.day())
-                && has(self.weekdays, day.weekday().num_days_from_sunday())
-        };
-        let runs = days.filter(fires).count() as f64 * f64::from(self.minutes.count_ones() * self.hours.count_ones());
-        runs / f64::from(years * 12)
+        let days = Date::from_ymd_opt(2001, 1, 1).into_iter().flat_map(|start| start.iter_days());
+        let runs: u32 = days.take(years as usize * 1461 / 4).map(|day| self.runs_on(day)).sum();
+        f64::from(runs) / f64::from(years * 12)
     }
 
     /// `M H 1 * *` at the first minute and hour, or `None` if that would not run less often.
@@ -57,7 +76,7 @@ impl Cron {
     }
 }
 
-fn field(text: &str, least: u32, most: u32) -> Option<u64> {
+fn field(text: &str, least: u32, most: u32, dialect: Dialect) -> Option<u64> {
     let number = |text: &str| text.parse().ok().filter(|value| (least..=most).contains(value));
     let mut set = 0_u64;
     for part in text.split(',') {
@@ -65,9 +84,8 @@ fn field(text: &str, least: u32, most: u32) -> Option<u64> {
             Some((range, step)) => (range, Some(step.parse::<u32>().ok().filter(|step| *step > 0)?)),
             None => (part, None),
         };
-        // `*/2` counts from zero even for days, so it means the even ones.
         let (first, last) = match range.split_once('-') {
-            _ if range == "*" => (0, most),
+            _ if range == "*" => (if dialect.steps_from_zero { 0 } else { least }, most),
             Some((first, last)) => (number(first)?, number(last)?),
             None => (number(range)?, if step.is_some() { most } else { number(range)? }),
         };
@@ -81,6 +99,8 @@ fn field(text: &str, least: u32, most: u32) -> Option<u64> {
 mod tests {
     use super::*;
 
+    const STRICT: Dialect = Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false };
+
     #[test]
     fn the_monthly_form_is_always_rarer() {
         let cases = [
@@ -93,10 +113,10 @@ mod tests {
             ("0 9 * * 7", None),
         ];
         for (schedule, monthly) in cases {
-            assert_eq!(Cron::parse(schedule).unwrap().monthly().as_deref(), monthly, "{schedule}");
+            assert_eq!(Cron::parse(schedule, STRICT).unwrap().monthly().as_deref(), monthly, "{schedule}");
         }
         for not_cron in ["workflow_dispatch", "", "61 0 * * *", "0 0 * * * *", "*/0 0 * * *"] {
-            assert_eq!(Cron::parse(not_cron), None);
+            assert_eq!(Cron::parse(not_cron, STRICT), None);
         }
     }
 }

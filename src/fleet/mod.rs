@@ -1,39 +1,54 @@
-//! What the repository says about its skills: their names, schedules, logs, articles and runs.
+//! Who runs, when, making what and at what cost. Only an [`Adapter`] knows a fleet's files, cron dialect and edits.
 
+pub mod aeon;
 mod articles;
 mod cost;
 mod cron;
-mod logs;
-mod name;
+mod job;
+mod jobs;
 mod ownership;
 mod prices;
-mod runs;
-mod schedule;
-mod skills;
 
-pub use articles::{Article, Audience, Shelf, first_article_date};
+pub use aeon::{Basis, Log, RunRecords, Runs, Tokens, Usage};
+pub use articles::{Archive, Article, Audience, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
-pub use logs::{LOG_FOLDER, Log, log_files};
-pub use name::SkillName;
+pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit};
+pub use jobs::Jobs;
 pub use prices::{Price, PriceSource, Prices};
-pub use runs::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE, Usage};
-pub use schedule::{SCHEDULE_FILE, Schedules};
-pub use skills::{Skill, Skills};
 
-use crate::problem::Problems;
+use crate::formats::name::JobName;
+use crate::formats::text::Document;
+use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 
-/// The part that does not depend on a period.
+/// One kind of scheduler.
+trait Adapter: Send + Sync {
+    fn kind(&self) -> FleetKind;
+
+    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job>;
+
+    /// The files that hold the job's schedule, with only the bytes changed that must be.
+    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem>;
+}
+
+/// The jobs of every scheduler in the repository.
 pub struct Fleet {
-    pub skills: Skills,
-    pub schedules: Schedules,
+    pub jobs: Jobs,
+    adapters: Vec<Box<dyn Adapter>>,
 }
 
 impl Fleet {
-    /// `trackers` are the skills under review, which need not have a folder or a schedule.
-    pub fn load(snapshot: &Snapshot, trackers: &[SkillName], problems: &mut Problems) -> Self {
-        let schedules = problems.keep(Schedules::load(snapshot)).unwrap_or_default();
-        Self { skills: Skills::load(snapshot, &schedules, trackers, problems), schedules }
+    /// `trackers` are the jobs under review, which no scheduler need know.
+    pub fn load(snapshot: &Snapshot, trackers: &[JobName], problems: &mut Problems) -> Self {
+        let adapters: Vec<Box<dyn Adapter>> = vec![Box::new(aeon::Aeon::load(snapshot, problems))];
+        let jobs = adapters.iter().flat_map(|adapter| adapter.jobs(snapshot, problems)).collect();
+        Self { jobs: Jobs::new(jobs, trackers), adapters }
+    }
+
+    pub fn edit(&self, name: &JobName, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let unscheduled = || Problem::error(format!("`{name}` has no schedule here"), "change it where it is started");
+        let job = self.jobs.get(name).ok_or_else(unscheduled)?;
+        self.adapters.iter().find(|adapter| adapter.kind() == job.fleet).ok_or_else(unscheduled)?.edit(job, edit)
     }
 }

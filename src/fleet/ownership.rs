@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::articles::{ArticleName, is_publication};
-use super::{Log, SkillName, Skills};
-use crate::date::{Date, days_before};
-use crate::text::{slug, split_lines};
+use super::{Jobs, Log};
+use crate::formats::date::{Date, days_before};
+use crate::formats::name::JobName;
+use crate::formats::text::{slug, split_lines};
 
 /// A skill that named one of a family's files is taken to write that family for this long,
 /// since a run does not always leave a log.
@@ -50,19 +51,19 @@ const INPUT_WORDS: [&str; 21] = [
 ];
 
 struct Claim {
-    skill: SkillName,
+    skill: JobName,
     date: Date,
     stem: String,
 }
 
 pub struct Ownership<'a> {
-    skills: &'a Skills,
+    jobs: &'a Jobs,
     /// By family, oldest first.
     claims: FxHashMap<String, Vec<Claim>>,
 }
 
 impl<'a> Ownership<'a> {
-    pub fn new(skills: &'a Skills, logs: &[Log]) -> Self {
+    pub fn new(jobs: &'a Jobs, logs: &[Log]) -> Self {
         let mut claims: FxHashMap<String, Vec<Claim>> = FxHashMap::default();
         for log in logs {
             for section in &log.sections {
@@ -77,12 +78,12 @@ impl<'a> Ownership<'a> {
                 }
             }
         }
-        Self { skills, claims }
+        Self { jobs, claims }
     }
 
-    pub fn owner(&self, stem: &str, family: &str, date: Date) -> Option<SkillName> {
-        let named = self.skills.named(family);
-        if named.and_then(|name| self.skills.get(name)).is_some_and(|skill| skill.enabled || skill.under_review) {
+    pub fn owner(&self, stem: &str, family: &str, date: Date) -> Option<JobName> {
+        let named = self.jobs.named(family);
+        if named.and_then(|name| self.jobs.get(name)).is_some_and(|skill| skill.is_enabled() || skill.under_review) {
             return named.cloned();
         }
         let claims = self.claims.get(family).map_or(&[][..], Vec::as_slice);
@@ -91,11 +92,11 @@ impl<'a> Ownership<'a> {
         let is_named = |claim: &&Claim| Some(&claim.skill) == named;
         let generic = family.is_empty() || is_publication(family) && !family.contains('-');
         // A tracker that adds a paragraph to the day's article does not make it a report.
-        let is_guest = |claim: &Claim| generic && self.skills.get(&claim.skill).is_some_and(|skill| skill.under_review);
+        let is_guest = |claim: &Claim| generic && self.jobs.get(&claim.skill).is_some_and(|skill| skill.under_review);
         let exact =
             near.iter().filter(|claim| claim.stem == stem).min_by_key(|claim| (!is_named(claim), is_guest(claim)));
         let of_family = || near.iter().rfind(|claim| claim.date <= date && !generic && named.is_none());
-        let by_name = || if generic { named } else { self.skills.meant_by(family) };
+        let by_name = || if generic { named } else { self.jobs.meant_by(family) };
         exact.or_else(of_family).map(|claim| &claim.skill).or_else(by_name).cloned()
     }
 }

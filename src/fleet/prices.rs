@@ -7,9 +7,9 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::{Dollars, Tokens};
-use crate::date::Date;
+use crate::formats::date::Date;
+use crate::formats::text::pattern;
 use crate::settings::report::{PriceSettings, ReportSettings};
-use crate::text::pattern;
 
 /// When the table was last compared with <https://platform.claude.com/docs/en/about-claude/pricing>.
 const CHECKED: Option<Date> = Date::from_ymd_opt(2026, 12, 25);

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use git2::{ErrorCode, Oid, Repository, TreeEntry};
 
-use super::{Kind, RepoPath, Source};
+use super::{Kind, Source};
+use crate::formats::path::RepoPath;
 
 const ABSENT: &str =
     "its content is missing from this partial clone (check out without `filter` and `sparse-checkout`)";

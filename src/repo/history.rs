@@ -6,8 +6,8 @@ use std::path::Path;
 use chrono::DateTime;
 use git2::{Delta, Oid, Repository, Tree};
 
-use super::RepoPath;
-use crate::date::Date;
+use crate::formats::date::Date;
+use crate::formats::path::RepoPath;
 
 /// The day on which each of `paths` reached the branch. Paths with no known day are left out.
 pub(super) fn added_on(

@@ -2,20 +2,19 @@
 
 mod commit_tree;
 mod history;
-mod path;
 mod snapshot;
 mod working_tree;
 
 use std::path::{Path, PathBuf};
 
-pub use path::RepoPath;
 pub use snapshot::Snapshot;
 
+use crate::formats::path::RepoPath;
 use crate::problem::Problem;
 
-/// The nearest folder at or above `start` that is a repository's root, else `start` itself.
-pub fn find_root(start: &Path) -> PathBuf {
-    let is_root = |folder: &&Path| [".git", "aeon.yml"].iter().any(|name| folder.join(name).exists());
+/// The nearest folder at or above `start` that is a git repository's root or holds `marker`, else `start` itself.
+pub fn find_root(start: &Path, marker: &str) -> PathBuf {
+    let is_root = |folder: &&Path| [".git", marker].iter().any(|name| folder.join(name).exists());
     start.ancestors().find(is_root).unwrap_or(start).to_owned()
 }
 

@@ -9,11 +9,12 @@ use git2::Oid;
 
 use super::commit_tree::CommitTree;
 use super::working_tree::WorkingTree;
-use super::{Kind, RepoPath, Source, history, open_git};
-use crate::date::Date;
+use super::{Kind, Source, history, open_git};
+use crate::formats::date::Date;
+use crate::formats::limits::{Limit, Limits};
+use crate::formats::path::RepoPath;
+use crate::formats::text::{Document, decode_lossy};
 use crate::problem::{Problem, Problems};
-use crate::settings::{Limit, Limits};
-use crate::text::{Document, decode_lossy};
 
 const MOST_LINKS: usize = 40;
 
@@ -134,7 +135,7 @@ impl Snapshot {
     /// A file's bytes, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
         let (real, kind) = self.locate(path)?;
-        crate::progress::count_file();
+        crate::process::progress::count_file();
         if let Some(bytes) = self.overlay.get(&real) {
             return Ok(Some(bytes.to_vec()));
         }

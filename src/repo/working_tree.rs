@@ -4,7 +4,8 @@ use std::fs::{self, File, FileType};
 use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
 
-use super::{Kind, RepoPath, Source};
+use super::{Kind, Source};
+use crate::formats::path::RepoPath;
 
 pub(super) struct WorkingTree {
     pub root: PathBuf,

@@ -4,7 +4,7 @@ use super::Report;
 use super::row::Row;
 use super::words::price_source;
 use crate::fleet::{Basis, Dollars, Price};
-use crate::text::{compact, counted};
+use crate::formats::text::{compact, counted};
 
 /// Stands for a figure that is not known or does not apply.
 pub const NONE: &str = "–";
@@ -122,8 +122,8 @@ impl Column {
             Self::Tokens => compact(row.cost.tokens?),
             Self::Spent => at_least(row.cost.usd?),
             Self::PerCitation => at_least(tracker?.per_citation.as_ref()?.usd),
-            Self::Monthly => row.outlay.usd_a_month.filter(|_| row.is_scheduled())?.to_string(),
-            Self::Saving => row.outlay.demotion_saves_usd?.to_string(),
+            Self::Monthly => row.monthly.usd_a_month.filter(|_| row.is_scheduled())?.to_string(),
+            Self::Saving => row.monthly.demotion_saves_usd?.to_string(),
         })
     }
 }

@@ -4,10 +4,10 @@ use super::columns::{self, Column, Table};
 use super::phrase::code;
 use super::row::Row;
 use super::{Report, testimonials, words};
-use crate::markdown::escape;
-use crate::testimonials::Dashboard;
-use crate::text::shorten;
-use crate::verdict::render::article_link;
+use crate::checks::testimonials::Dashboard;
+use crate::checks::verdict::render::article_link;
+use crate::formats::markdown::escape;
+use crate::formats::text::shorten;
 
 pub fn render(report: &Report) -> String {
     let case = |row: &Row| {

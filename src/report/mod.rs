@@ -19,17 +19,18 @@ use serde::Serialize;
 
 use self::row::{Role, Row};
 use self::tracking::Review;
-use crate::date::Date;
-use crate::fleet::{Dollars, Price, Prices, SkillName};
-use crate::judge::{self, Tally};
+use crate::checks::judge::{self, Tally};
+use crate::checks::testimonials::{Dashboard, dashboard};
+use crate::checks::verdict::backtest::{Backtest, Span};
+use crate::checks::verdict::init::{self, Suggestion};
+use crate::checks::verdict::state::TrackerFile;
+use crate::fleet::{Dollars, Price, Prices};
+use crate::formats::date::Date;
+use crate::formats::name::JobName;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::testimonials::{Dashboard, dashboard};
-use crate::verdict::backtest::{Backtest, Span};
-use crate::verdict::evidence::Keep;
-use crate::verdict::init::{self, Suggestion};
-use crate::verdict::state::TrackerFile;
+use crate::usage::citations::Keep;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -43,7 +44,7 @@ pub struct Report {
     /// The day of the first recorded run.
     runs_since: Option<Date>,
     /// The trackers that no article cites, or none within the rolling window.
-    uncited: Vec<SkillName>,
+    uncited: Vec<JobName>,
     totals: Totals,
     /// Uncited trackers first, and in each role the dearest first.
     skills: Vec<Row>,
@@ -86,15 +87,11 @@ impl Report {
         Ok(Self { suggested, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
     }
 
-    fn new(review: Review<'_>, judged: &BTreeMap<SkillName, Tally>) -> Self {
+    fn new(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Self {
         let survey = &review.backtest.survey;
-        let schedules = &survey.fleet.schedules;
-        let in_use = survey
-            .fleet
-            .skills
-            .iter()
-            .filter(|(name, skill)| skill.enabled || skill.under_review || schedules.chained_runs(name) > 0.0);
-        let names: BTreeSet<_> = in_use.map(|(name, _)| name).chain(survey.runs.names()).chain(judged.keys()).collect();
+        let in_use =
+            survey.fleet.jobs.iter().filter(|job| job.is_enabled() || job.under_review || job.chained_runs() > 0.0);
+        let names: BTreeSet<_> = in_use.map(|job| &job.name).chain(survey.runs.names()).chain(judged.keys()).collect();
         let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
         skills.sort_by(Row::by_importance);
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
@@ -130,7 +127,7 @@ impl Totals {
             usd: Dollars::total(skills.iter().filter_map(|row| row.cost.usd)),
             usd_a_month: monthly(skills),
             uncited_usd_a_month: monthly(in_role(skills, Role::Uncited)),
-            demotion_saves_usd: Dollars::total(demotable.filter_map(|row| row.outlay.demotion_saves_usd)),
+            demotion_saves_usd: Dollars::total(demotable.filter_map(|row| row.monthly.demotion_saves_usd)),
         }
     }
 }
@@ -140,5 +137,5 @@ fn in_role(skills: &[Row], role: Role) -> impl Iterator<Item = &Row> {
 }
 
 fn monthly<'a>(skills: impl IntoIterator<Item = &'a Row>) -> Option<Dollars> {
-    Dollars::total(skills.into_iter().filter_map(|row| row.outlay.usd_a_month))
+    Dollars::total(skills.into_iter().filter_map(|row| row.monthly.usd_a_month))
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::markdown::escape;
-use crate::text::{list_with_more, shorten};
+use crate::formats::markdown::escape;
+use crate::formats::text::{list_with_more, shorten};
 
 const LONGEST_NAME: usize = 120;
 const MOST_NAMES: usize = 8;

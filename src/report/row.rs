@@ -5,24 +5,25 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::tracking::{Review, Signal, Tracking};
-use crate::fleet::{Cost, Dollars, SkillName};
-use crate::judge::Tally;
-use crate::text::shorten;
-use crate::verdict::outlay::Outlay;
-use crate::verdict::queue::{Advice, NoEdit};
+use crate::checks::judge::Tally;
+use crate::checks::verdict::monthly_cost::MonthlyCost;
+use crate::checks::verdict::queue::{Advice, NoEdit};
+use crate::fleet::{Cost, Dollars};
+use crate::formats::name::JobName;
+use crate::formats::text::shorten;
 
 #[derive(Serialize)]
 pub struct Row {
-    pub name: SkillName,
+    pub name: JobName,
     pub role: Role,
-    /// As `aeon.yml` has it.
+    /// As it is written.
     pub schedule: Option<String>,
     /// What a demotion would make of the schedule, or why it would edit nothing.
     pub demotion: Advice,
     #[serde(flatten)]
     pub cost: Cost,
     #[serde(flatten)]
-    pub outlay: Outlay,
+    pub monthly: MonthlyCost,
     /// The outward articles that it wrote.
     pub articles_written: usize,
     pub judgments: Option<Tally>,
@@ -42,9 +43,9 @@ pub enum Role {
 }
 
 impl Row {
-    pub fn of(name: &SkillName, review: Review<'_>, judgments: Option<&Tally>) -> Self {
+    pub fn of(name: &JobName, review: Review<'_>, judgments: Option<&Tally>) -> Self {
         let survey = &review.backtest.survey;
-        let schedules = &survey.fleet.schedules;
+        let jobs = &survey.fleet.jobs;
         let (cost, tracker) = (Cost::of(name, &survey.runs, review.prices), review.tracking(name));
         let articles_written =
             survey.outward_in(review.period()).filter(|article| article.owner.as_ref() == Some(name)).count();
@@ -58,9 +59,9 @@ impl Row {
         Self {
             name: name.clone(),
             role,
-            schedule: schedules.get(name).map(|entry| shorten(&entry.schedule, 200)),
-            demotion: Advice::for_tracker(name, schedules),
-            outlay: Outlay::of(name, &cost, schedules),
+            schedule: jobs.schedule(name).map(|schedule| shorten(&schedule.text, 200)),
+            demotion: Advice::for_tracker(jobs.schedule(name)),
+            monthly: MonthlyCost::of(name, &cost, jobs),
             cost,
             articles_written,
             judgments: judgments.copied(),
@@ -73,11 +74,11 @@ impl Row {
             amount(other).unwrap_or_default().0.total_cmp(&amount(self).unwrap_or_default().0)
         };
         let by_role = (self.role, !self.is_scheduled()).cmp(&(other.role, !other.is_scheduled()));
-        by_role.then(dearer(|row| row.outlay.usd_a_month)).then(dearer(|row| row.cost.usd))
+        by_role.then(dearer(|row| row.monthly.usd_a_month)).then(dearer(|row| row.cost.usd))
     }
 
     pub fn is_scheduled(&self) -> bool {
-        self.outlay.runs_a_month > 0.0
+        self.monthly.runs_a_month > 0.0
     }
 
     pub fn is_pinned(&self) -> bool {
@@ -87,7 +88,7 @@ impl Row {
     /// How it runs, where that is not by a schedule of its own.
     pub fn mode(&self) -> Option<&'static str> {
         match self.demotion {
-            _ if self.outlay.chained_runs_a_month > 0.0 => Some("in a chain"),
+            _ if self.monthly.chained_runs_a_month > 0.0 => Some("in a chain"),
             Advice::Note(NoEdit::Disabled) => Some("disabled"),
             Advice::Note(NoEdit::Manual) => Some("manual"),
             Advice::Note(NoEdit::Absent) => Some("unscheduled"),

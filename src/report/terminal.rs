@@ -6,9 +6,9 @@ use super::columns::{self, Column, Table};
 use super::phrase::{Phrase, Piece};
 use super::row::{Role, Row};
 use super::{Report, testimonials, words};
-use crate::console::{self, BAD, BOLD, DIM, GOOD, paint, plain};
-use crate::testimonials::Dashboard;
-use crate::text::shorten;
+use crate::checks::testimonials::Dashboard;
+use crate::formats::text::shorten;
+use crate::process::console::{self, BAD, BOLD, DIM, GOOD, paint, plain};
 
 const QUOTE_WIDTH: usize = 60;
 const PROSE_WIDTH: usize = 100;

@@ -1,9 +1,8 @@
 //! The testimonials section, in words and cells that every form shares.
 
-use crate::testimonials::{Counts, Dashboard, Entry, Eval, Status};
-use crate::text::{counted, shorten};
-
 use super::columns::NONE;
+use crate::checks::testimonials::{Counts, Dashboard, Entry, Eval, Status};
+use crate::formats::text::{counted, shorten};
 
 pub const TITLE: &str = "Testimonials";
 pub const DIMENSIONS: [&str; 4] = ["Specificity", "Authenticity", "Impact", "Clarity"];

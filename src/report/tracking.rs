@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use crate::date::{Date, Period};
-use crate::fleet::{Cost, Dollars, Prices, SkillName};
+use crate::checks::verdict::backtest::Backtest;
+use crate::checks::verdict::ledger::{Ledger, Status, Tracker};
+use crate::checks::verdict::queue::{Stage, Step};
+use crate::checks::verdict::week::Spared;
+use crate::fleet::{Cost, Dollars, Prices};
+use crate::formats::date::{Date, Period};
+use crate::formats::name::JobName;
 use crate::settings::Settings;
-use crate::verdict::Dependents;
-use crate::verdict::backtest::Backtest;
-use crate::verdict::evidence::Evidence;
-use crate::verdict::ledger::{Ledger, Status, Tracker};
-use crate::verdict::queue::{Stage, Step};
-use crate::verdict::week::Spared;
+use crate::usage::Dependents;
+use crate::usage::citations::Evidence;
 
 const MOST_MISSES: usize = 3;
 
@@ -77,7 +78,7 @@ impl Review<'_> {
         Period::new(self.record.trackers.iter().map(Tracker::start).min().unwrap_or(Date::MIN), self.today)
     }
 
-    pub fn tracking(self, name: &SkillName) -> Option<Tracking> {
+    pub fn tracking(self, name: &JobName) -> Option<Tracking> {
         let tracker = self.record.trackers.iter().find(|tracker| tracker.name == *name)?;
         let (survey, life) = (&self.backtest.survey, Period::new(tracker.start(), self.today));
         let score = self.backtest.trackers.iter().find(|score| score.name == *name);
@@ -124,7 +125,7 @@ impl Review<'_> {
         }
     }
 
-    fn has_lapsed(self, name: &SkillName, last_citation: Date) -> bool {
+    fn has_lapsed(self, name: &JobName, last_citation: Date) -> bool {
         let days = self.settings.verdict.rolling_window_days;
         let window = days.and_then(|days| self.backtest.survey.last_window(name, days.get().into()));
         window.is_some_and(|window| last_citation < window.from)

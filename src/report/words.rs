@@ -6,12 +6,13 @@ use super::phrase::{Phrase, code, codes};
 use super::row::{Role, Row};
 use super::tracking::{Signal, Tracking};
 use super::{Report, in_role};
-use crate::date::Date;
-use crate::fleet::{Basis, COUNTS_FILE, Price, PriceSource, SCHEDULE_FILE, USAGE_FILE};
-use crate::text::{counted, list, rounded};
-use crate::verdict::ledger::Status;
-use crate::verdict::queue::Advice;
-use crate::verdict::state::PATH;
+use crate::checks::verdict::ledger::Status;
+use crate::checks::verdict::queue::Advice;
+use crate::checks::verdict::state::PATH;
+use crate::fleet::aeon::{COUNTS_FILE, SCHEDULE_FILE, USAGE_FILE};
+use crate::fleet::{Basis, Price, PriceSource};
+use crate::formats::date::Date;
+use crate::formats::text::{counted, list, rounded};
 
 pub fn headline(report: &Report) -> String {
     let (all, uncited) = (report.trackers().len(), report.uncited.len());
@@ -71,7 +72,7 @@ pub fn lead(report: &Report) -> Phrase {
 
 /// Where the money goes, if not to a tracker.
 fn dearest(report: &Report) -> Option<String> {
-    let priced = report.skills.iter().filter_map(|row| Some((row, row.outlay.usd_a_month.filter(|usd| usd.0 > 0.0)?)));
+    let priced = report.skills.iter().filter_map(|row| Some((row, row.monthly.usd_a_month.filter(|usd| usd.0 > 0.0)?)));
     let (row, usd) = priced.max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).filter(|(row, _)| row.tracker.is_none())?;
     Some(format!("The dearest skill, {}, is not a tracker and costs {usd}.", code(&row.name)))
 }
@@ -114,11 +115,11 @@ fn standing(row: &Row, tracker: &Tracking, today: Date) -> Option<String> {
 }
 
 pub fn demotion(row: &Row) -> String {
-    let chained = row.outlay.chained_runs_a_month;
-    let edit = match (&row.demotion, row.outlay.demotion_saves_usd) {
+    let chained = row.monthly.chained_runs_a_month;
+    let edit = match (&row.demotion, row.monthly.demotion_saves_usd) {
         (Advice::Edit { .. }, Some(saved)) => format!("Running it monthly would save about **{saved}** a month."),
         (Advice::Edit { .. }, None) => {
-            format!("Running it monthly would save {} runs a month.", rounded(row.outlay.runs_a_month - chained - 1.0))
+            format!("Running it monthly would save {} runs a month.", rounded(row.monthly.runs_a_month - chained - 1.0))
         }
         (Advice::Note(reason), _) => format!("A demotion would save nothing: {reason}."),
     };
@@ -197,6 +198,6 @@ pub fn price_source(price: &Price) -> String {
 
 /// The skills that will run at a cost that is not known.
 fn unpriced<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<&'a str> {
-    let unknown = rows.into_iter().filter(|row| row.is_scheduled() && row.outlay.usd_a_month.is_none());
+    let unknown = rows.into_iter().filter(|row| row.is_scheduled() && row.monthly.usd_a_month.is_none());
     unknown.map(|row| row.name.as_str()).collect()
 }

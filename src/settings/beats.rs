@@ -6,7 +6,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
-use crate::repo::RepoPath;
+use crate::formats::path::RepoPath;
 
 /// Stands for a thread's query in a feed's address.
 pub const QUERY_SLOT: &str = "{query}";

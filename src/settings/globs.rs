@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
-use crate::repo::RepoPath;
+use crate::formats::path::RepoPath;
 
 /// One pattern or a list. `*` stays within a folder, `**` crosses folders, and a folder's name covers its files.
 #[derive(Debug, Clone, Default)]

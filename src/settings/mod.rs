@@ -5,7 +5,6 @@ pub mod beats;
 pub mod delivery;
 mod globs;
 pub mod judge;
-mod limits;
 pub mod model;
 pub mod notify;
 pub mod report;
@@ -14,19 +13,19 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
-
 pub use articles::ArticleSettings;
 pub use globs::Globs;
-pub use limits::{Limit, Limits};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
 pub use verdict::{TrackerSettings, VerdictSettings};
 
-use crate::fleet::SkillName;
+use crate::formats::limits::Limits;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
 use crate::problem::Problem;
-use crate::repo::{RepoPath, Snapshot};
+use crate::repo::Snapshot;
 
-pub const PATH: &str = ".github/signal-verdict.yml";
+pub const PATH: &str = crate::formats::limits::SETTINGS_FILE;
 
 /// Settings for signal-verdict. Every key is optional.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -40,7 +39,7 @@ pub struct Settings {
     pub verdict: VerdictSettings,
     /// Settings for single trackers, by name.
     #[serde(deserialize_with = "or_default")]
-    pub trackers: BTreeMap<SkillName, TrackerSettings>,
+    pub trackers: BTreeMap<JobName, TrackerSettings>,
     /// The beat tracker.
     #[serde(deserialize_with = "or_default")]
     pub beats: beats::BeatSettings,
@@ -71,7 +70,8 @@ impl Settings {
     pub fn load(snapshot: &Snapshot) -> Result<Self, Problem> {
         let path = RepoPath::fixed(PATH);
         if let Some(file) = snapshot.document(&path)? {
-            return crate::yaml::parse(file.text(), &path, 1, &Limits::default()).map(Option::unwrap_or_default);
+            return crate::formats::yaml::parse(file.text(), &path, 1, &Limits::default())
+                .map(Option::unwrap_or_default);
         }
         let misnamed = RepoPath::fixed(PATH.replace(".yml", ".yaml"));
         if snapshot.exists(&misnamed) {

@@ -9,9 +9,9 @@ use secrecy::SecretString;
 
 use crate::change::Mode;
 use crate::cli::{Cli, parse_day};
-use crate::environment::{secret, variable};
+use crate::formats::text::{did_you_mean, list, nearest, one_line};
 use crate::problem::Problem;
-use crate::text::{did_you_mean, list, nearest, one_line};
+use crate::process::environment::{secret, variable};
 
 const DEFAULT_COMMAND: &str = "verdict";
 const DEFAULT_MODE: &str = "commit";

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::console;
+use crate::formats::text::shorten;
 use crate::problem::Problem;
-use crate::text::shorten;
+use crate::process::console;
 
 /// Room for a headline and a remedy within GitHub's 4,096 characters.
 const HALF_AN_ANNOTATION: usize = 2000;

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
-use crate::console;
 use crate::problem::{Problem, Severity};
+use crate::process::console;
 
 const WRONG_USAGE: u8 = 2;
 

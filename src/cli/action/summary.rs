@@ -2,11 +2,11 @@
 
 use crate::change::Mode;
 use crate::cli::Output;
-use crate::console;
 use crate::deliver::{Commit, PullRequest, Receipt};
-use crate::markdown::escape;
+use crate::formats::markdown::escape;
+use crate::formats::text::{list_with_more, shorten};
 use crate::problem::{Problem, Problems, Severity};
-use crate::text::{list_with_more, shorten};
+use crate::process::console;
 
 /// GitHub drops the whole summary of a step above 1 MiB.
 const LARGEST_BYTES: usize = 1_000_000;

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::beats::{Beat, Findings, Outcome, Status, Suggestion, Thread, ThreadReport};
-use crate::console::{BOLD, DIM, GOOD, WARY, paint, table};
-use crate::markdown::escape;
-use crate::text::{counted, shorten};
+use crate::checks::beats::{Beat, Findings, Outcome, Status, Suggestion, Thread, ThreadReport};
+use crate::formats::markdown::escape;
+use crate::formats::text::{counted, shorten};
+use crate::process::console::{BOLD, DIM, GOOD, WARY, paint, table};
 
 const NOTHING: &str =
     "No threads to track. Add one with `signal-verdict beats add NAME`, or see `signal-verdict beats suggest`.";

@@ -9,11 +9,11 @@ use clap::Parser;
 
 use super::{Cli, Command, Context, Delivery, Output, output};
 use crate::change::Mode;
-use crate::judge::sidecar::{self, Append};
-use crate::judge::{Court, Hearing, HookInput, SkillId, Status, find_sessions};
-use crate::model::Model;
+use crate::checks::judge::sidecar::{self, Append};
+use crate::checks::judge::{Court, Hearing, HookInput, SkillId, Status, find_sessions};
 use crate::problem::{Problem, Problems};
 use crate::repo::{self, Snapshot};
+use crate::services::model::Model;
 use crate::settings::model::Provider;
 use crate::settings::{self, Settings};
 
@@ -87,7 +87,13 @@ pub fn hook_main() -> ExitCode {
 fn hook(Cli { mut global, command }: Cli) -> anyhow::Result<Output> {
     let Command::Judge(args) = command else { anyhow::bail!("`--hook` belongs to `judge`") };
     let input = HookInput::from_stdin()?;
-    global.repo = global.repo.or_else(|| input.cwd.as_deref().filter(|cwd| cwd.is_dir()).map(repo::find_root));
+    global.repo = global.repo.or_else(|| {
+        input
+            .cwd
+            .as_deref()
+            .filter(|cwd| cwd.is_dir())
+            .map(|cwd| repo::find_root(cwd, crate::fleet::aeon::SCHEDULE_FILE))
+    });
     let (context, mut problems) = (Context::new(&global)?, Problems::default());
     let settings = problems.tolerate(Settings::load(&Snapshot::on_disk(&context.root))).unwrap_or_default();
     let model = problems.tolerate(model(&args, &settings)).flatten();

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
+use crate::checks::judge::{Answer, Hearing, Reasoned, Skipped, Status};
 use crate::cli::Output;
-use crate::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
 use crate::deliver::Delivered;
-use crate::judge::{Answer, Hearing, Reasoned, Skipped, Status};
-use crate::markdown::escape;
-use crate::text::{counted, one_line};
+use crate::formats::markdown::escape;
+use crate::formats::text::{counted, one_line};
+use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
 
 #[derive(Serialize)]
 struct Findings<'a> {

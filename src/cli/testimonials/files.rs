@@ -5,11 +5,12 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::checks::testimonials::Source;
+use crate::formats::limits::{Limit, Limits};
+use crate::formats::text::decode_lossy;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
-use crate::settings::{Limit, Limits, Settings};
-use crate::testimonials::Source;
-use crate::text::decode_lossy;
+use crate::settings::Settings;
 
 /// What is read from a folder.
 const EXTENSIONS: [&str; 8] = ["vtt", "srt", "txt", "md", "csv", "tsv", "jsonl", "ndjson"];

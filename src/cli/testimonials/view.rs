@@ -1,10 +1,10 @@
 //! Each action's findings for the terminal, and as Markdown for a job summary.
 
-use crate::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
-use crate::markdown::escape::code;
-use crate::testimonials::actions::{Audited, Called, Listed, Scanned, Scored};
-use crate::testimonials::{Counts, Grade, Quote, Status};
-use crate::text::{counted, list, one_line, shorten};
+use crate::checks::testimonials::actions::{Audited, Called, Listed, Scanned, Scored};
+use crate::checks::testimonials::{Counts, Grade, Quote, Status};
+use crate::formats::markdown::escape::code;
+use crate::formats::text::{counted, list, one_line, shorten};
+use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
 
 /// A job summary holds at most 1 MiB.
 const MOST_ROWS: usize = 100;

@@ -9,9 +9,9 @@ use git2::{AttrCheckFlags, Oid, Repository, RepositoryState, Status, StatusOptio
 
 use super::journal::{Journal, Move};
 use crate::deliver::owner;
+use crate::formats::text::list_with_more;
 use crate::problem::Problem;
 use crate::repo::{Snapshot, open_git};
-use crate::text::list_with_more;
 
 const STAGED: Status = Status::INDEX_NEW
     .union(Status::INDEX_MODIFIED)

@@ -8,7 +8,7 @@ use git2::{Error, ErrorCode, FileMode, ObjectType, Oid, Signature};
 
 use super::Checkout;
 use crate::change::FileEdit;
-use crate::github::variable;
+use crate::process::environment::variable;
 
 const TREE: &str = "Signal-Verdict-Tree: ";
 const CHANGE: &str = "Signal-Verdict-Change: ";

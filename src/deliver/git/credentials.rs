@@ -5,8 +5,8 @@ use git2::Repository;
 use secrecy::SecretString;
 use url::Url;
 
-use crate::github::variable;
 use crate::problem::Problem;
+use crate::process::environment::variable;
 
 #[derive(Clone)]
 pub struct Credentials {

@@ -12,9 +12,9 @@ use url::Url;
 use super::branch_ref;
 use super::credentials::Credentials;
 use super::transport::{Depth, Heads, PushError, download, moved_meanwhile};
-use crate::pause::Pause;
+use crate::formats::text::shorten;
 use crate::problem::Problem;
-use crate::text::shorten;
+use crate::services::wait::Wait;
 
 const FETCH_ATTEMPTS: u32 = 4;
 
@@ -22,11 +22,11 @@ pub struct Http {
     /// Without credentials, so that it can be shown.
     address: Url,
     credentials: Option<Credentials>,
-    pause: Pause,
+    pause: Wait,
 }
 
 impl Http {
-    pub fn new(mut address: Url, credentials: Option<Credentials>, pause: Pause) -> Self {
+    pub fn new(mut address: Url, credentials: Option<Credentials>, pause: Wait) -> Self {
         let _ = (address.set_username(""), address.set_password(None));
         Self { address, credentials, pause }
     }

@@ -10,10 +10,11 @@ use super::credentials::Credentials;
 use super::http::Http;
 use super::transport::Transport;
 use super::{Checkout, branch_ref};
-use crate::github::{Project, Server, variable};
-use crate::pause::Pause;
+use crate::formats::text::list;
 use crate::problem::Problem;
-use crate::text::list;
+use crate::process::environment::variable;
+use crate::services::github::{Project, Server};
+use crate::services::wait::Wait;
 
 pub struct Origin {
     /// The remote's name, if the clone has one.
@@ -27,7 +28,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn find(checkout: &Checkout, token: Option<&SecretString>, pause: Pause) -> anyhow::Result<Self> {
+    pub fn find(checkout: &Checkout, token: Option<&SecretString>, pause: Wait) -> anyhow::Result<Self> {
         let (git, local) = (&checkout.git, checkout.branch());
         let config = git.config()?;
         let setting = |key| config.get_string(&format!("branch.{}.{key}", local.as_ref()?)).ok();

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::date::Date;
 use crate::fleet::Dollars;
+use crate::formats::date::Date;
 use crate::report::row::{Role, Row};
 use crate::report::{Report, in_role, monthly};
 
@@ -36,7 +36,7 @@ pub fn shares(report: &Report) -> Markup {
         figure {
             div.shares role="img" aria-label="Each skill's share of a month's cost" {
                 @for row in &report.skills {
-                    @if let Some(usd) = paid(row.outlay.usd_a_month) {
+                    @if let Some(usd) = paid(row.monthly.usd_a_month) {
                         i class=(tone(row.role)) style=(width(usd.0, all.0)) title={ (row.name) ": " (usd) " a month" } {}
                     }
                 }
@@ -55,7 +55,7 @@ pub fn shares(report: &Report) -> Markup {
 /// A skill's monthly cost against the fleet's dearest.
 pub fn cost_bar(row: &Row, dearest: f64) -> Markup {
     html! {
-        @if let Some(usd) = row.outlay.usd_a_month.filter(|usd| usd.0 > 0.0) { (meter(usd.0, dearest)) }
+        @if let Some(usd) = row.monthly.usd_a_month.filter(|usd| usd.0 > 0.0) { (meter(usd.0, dearest)) }
     }
 }
 

@@ -2,15 +2,15 @@
 
 use maud::{Markup, html};
 
+use crate::checks::verdict::queue::Advice;
 use crate::fleet::{Basis, ModelUse};
+use crate::formats::text::{compact, counted, one_line, shorten, steers_display};
 use crate::report::columns::NONE;
 use crate::report::phrase::{Phrase, code};
 use crate::report::row::{Role, Row};
 use crate::report::tracking::Tracking;
 use crate::report::{Report, words};
-use crate::text::{compact, counted, one_line, shorten, steers_display};
-use crate::verdict::evidence::{Evidence, Finding};
-use crate::verdict::queue::Advice;
+use crate::usage::citations::{Evidence, Finding};
 
 const OPEN_CITATIONS: usize = 3;
 const MODEL_COLUMNS: [&str; 7] = ["Model", "Runs", "Input", "Output", "Cache read", "Cache write", "Cost"];
@@ -130,8 +130,8 @@ fn spent(row: &Row) -> Option<String> {
 }
 
 fn monthly(row: &Row) -> Option<String> {
-    let runs = Some(format!("{:.1}", row.outlay.runs_a_month)).filter(|_| row.is_scheduled())?;
-    Some(match (row.cost.usd_a_run, row.outlay.usd_a_month, &row.cost.current_model) {
+    let runs = Some(format!("{:.1}", row.monthly.runs_a_month)).filter(|_| row.is_scheduled())?;
+    Some(match (row.cost.usd_a_run, row.monthly.usd_a_month, &row.cost.current_model) {
         (Some(each), Some(usd), Some(model)) => {
             format!("{runs} runs × {} on {} = **{usd}**", each.precise(), code(model))
         }

@@ -11,7 +11,7 @@ use super::columns::{self, NONE};
 use super::phrase::{Phrase, Piece};
 use super::{Report, words};
 use crate::fleet::Dollars;
-use crate::text::{counted, shorten};
+use crate::formats::text::{counted, shorten};
 
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str =

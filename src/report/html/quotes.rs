@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::charts;
+use crate::checks::testimonials::{Dashboard, Entry, Eval, Grade};
+use crate::formats::text::one_line;
 use crate::report::testimonials::{self, DIMENSIONS, EVAL_COLUMNS};
-use crate::testimonials::{Dashboard, Entry, Eval, Grade};
-use crate::text::one_line;
 
 const BEST_MARK: f64 = 5.0;
 const DRAWN_EVALS: usize = 40;

@@ -11,7 +11,7 @@ pub fn section(report: &Report, table: &Table<'_>) -> Markup {
     // The status sits under the name, and the count of recorded runs is in the detail.
     let shown = |column: &Column| column.is_figure() && *column != Column::Recorded;
     let columns: Vec<Column> = table.columns.iter().copied().filter(shown).collect();
-    let dearest = report.skills.iter().filter_map(|row| row.outlay.usd_a_month).map(|usd| usd.0).fold(0.0, f64::max);
+    let dearest = report.skills.iter().filter_map(|row| row.monthly.usd_a_month).map(|usd| usd.0).fold(0.0, f64::max);
     let tracks: String = columns.iter().map(|column| format!(" {}fr", weight(*column))).collect();
     let has_weeks = columns.contains(&Column::Cited);
     html! {

@@ -1,0 +1,340 @@
+//! Finding storylines whose beats are counted in `MEMORY.md` or a recent log.
+//!
+//! "Beat" is far more often a verb, a ticker or part of "heartbeat", and a false thread sends a message.
+//! So a count is believed only where the words on both sides of it leave no other reading.
+
+use std::sync::LazyLock;
+
+use chrono::Datelike;
+use regex::Regex;
+
+use super::file::{first_link, is_reserved, parse_after_date};
+use super::log;
+use super::thread::Beat;
+use super::words::{Role, Terms, role_of};
+use crate::fleet::aeon::log_files;
+use crate::formats::date::{Date, Period, parse_leading};
+use crate::formats::limits::Limit;
+use crate::formats::markdown::plain_text;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{pattern, slug, split_lines};
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+
+pub const MEMORY: &str = "memory/MEMORY.md";
+const NEWEST_LOGS: usize = 7;
+/// Each may become a thread, which every provider is then asked about.
+const MOST_NOTES: usize = 500;
+const LONGEST_NAME: usize = 10;
+/// Lines are searched this far for a count, and a note this far for its beats.
+const LONGEST_LINE: usize = 2000;
+const LONGEST_NOTE: usize = 60;
+
+#[derive(Debug)]
+pub struct Note {
+    pub name: String,
+    pub beats: Vec<Beat>,
+}
+
+pub fn find(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Vec<Note> {
+    let memory = problems.tolerate(snapshot.text(&RepoPath::fixed(MEMORY), Limit::Content)).flatten();
+    let mut notes = Page::new(&memory.unwrap_or_default(), today, true).notes();
+    let logs = log_files(snapshot, Period::until(today), problems);
+    let (mut days, mut newest): (Vec<Date>, Vec<_>) = (logs.iter().map(|(date, _)| *date).collect(), logs);
+    // A day can have several logs, ours among them. Counting days keeps them from crowding out a week's notes.
+    days.dedup();
+    newest.retain(|(date, _)| days[days.len().saturating_sub(NEWEST_LOGS)..].contains(date));
+    for (date, path) in newest {
+        notes.extend(Page::new(&problems.tolerate(snapshot.content(&path)).unwrap_or_default(), date, false).notes());
+    }
+    if notes.len() > MOST_NOTES {
+        let cause = format!("only the first {MOST_NOTES} of {} notes that count beats were read", notes.len());
+        problems.push(Problem::warning(cause, "delete old notes, or track the rest with `beats add`").in_file(MEMORY));
+        notes.truncate(MOST_NOTES);
+    }
+    notes.iter_mut().for_each(|note| note.beats.retain(|beat| beat.date <= today));
+    notes
+}
+
+struct Page<'a> {
+    lines: Vec<Line<'a>>,
+    date: Date,
+    is_memory: bool,
+}
+
+struct Line<'a> {
+    /// Headings come first, then lines by their indentation.
+    depth: usize,
+    /// Without its heading mark or bullet.
+    source: &'a str,
+    parent: Option<usize>,
+}
+
+const BODY: usize = 10;
+
+impl<'a> Page<'a> {
+    fn new(text: &'a str, date: Date, is_memory: bool) -> Self {
+        let (mut lines, mut open) = (Vec::<Line<'a>>::new(), Vec::<usize>::new());
+        for line in prose_lines(text) {
+            let (body, marks) = (line.trim_start(), line.bytes().take_while(|byte| *byte == b'#').count());
+            let numbered = || body.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['.', ')']);
+            let bullet = body
+                .strip_prefix(['-', '*', '+'])
+                .or_else(numbered)
+                .filter(|rest| rest.starts_with(char::is_whitespace));
+            let (depth, source) = match line[marks..].strip_prefix(char::is_whitespace) {
+                Some(title) if (1..=6).contains(&marks) => (marks, title),
+                _ => (BODY + line.len() - body.len() + usize::from(bullet.is_some()), bullet.unwrap_or(body)),
+            };
+            open.truncate(open.partition_point(|above| lines[*above].depth < depth));
+            let source = source[..source.floor_char_boundary(LONGEST_LINE)].trim();
+            lines.push(Line { depth, source, parent: open.last().copied() });
+            open.push(lines.len() - 1);
+        }
+        Self { lines, date, is_memory }
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        (0..self.lines.len()).filter_map(|at| self.note_at(at)).collect()
+    }
+
+    fn note_at(&self, at: usize) -> Option<Note> {
+        let line = &self.lines[at];
+        let lower = line.source.to_lowercase();
+        if !lower.contains("beat") && !lower.contains("parallel thread") {
+            return None;
+        }
+        // The end of a bold name sets it off from the count as well as a dash does.
+        let bold = line.source.strip_prefix("**").and_then(|rest| rest.split_once("** "));
+        let text = match bold.filter(|(name, rest)| !name.ends_with(':') && rest.starts_with(char::is_numeric)) {
+            Some((name, rest)) => plain_text(&format!("{name} — {rest}")),
+            None => plain_text(line.source),
+        };
+        let count = Count::find(&text, self.is_memory)?;
+        let (name, owner) = match count.name(line.source) {
+            Some(name) => (name, at),
+            // `Beat count: 2` on a line of its own is about the heading or bullet above it.
+            None if count.stands_alone() => (self.title(line.parent?)?, line.parent?),
+            None => return None,
+        };
+        let mut beats = self.beats_under(owner);
+        if beats.is_empty() {
+            beats = self.inline_beats(count.after);
+        }
+        let is_vouched = !beats.is_empty() || self.is_under_signals(at);
+        let needs_proof = count.is_doubtful || owner != at || !name.contains(' ');
+        (is_vouched || !needs_proof).then_some(Note { name, beats })
+    }
+
+    fn title(&self, at: usize) -> Option<String> {
+        bold_name(self.lines[at].source).or_else(|| name_from(&plain_text(self.lines[at].source)))
+    }
+
+    fn is_under_signals(&self, at: usize) -> bool {
+        let above = std::iter::successors(self.lines[at].parent, |at| self.lines[*at].parent).take(8);
+        let says = |word: &str| {
+            ["signal", "storyline", "stories", "narrative", "content"].iter().any(|known| word.starts_with(known))
+        };
+        above.into_iter().any(|at| slug(self.lines[at].source).split('-').any(says))
+    }
+
+    fn beats_under(&self, owner: usize) -> Vec<Beat> {
+        let below =
+            self.lines[owner + 1..].iter().take(LONGEST_NOTE).take_while(|line| line.depth > self.lines[owner].depth);
+        below.filter_map(|line| self.beat(&plain_text(line.source), first_link(line.source))).collect()
+    }
+
+    /// Beats on the line of the count: `(May 8: auditor — finds cracks; May 11: …)`.
+    fn inline_beats(&self, text: &str) -> Vec<Beat> {
+        static DATE: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"[(:;,.—–] *((?:[0-9]{4}-[0-9]{2}-|[A-Z][a-z]{2,8}\.? )[0-9]{1,2})"));
+        let dates = DATE.captures_iter(text).filter_map(|found| Some((found.get(0)?.start(), found.get(1)?.start())));
+        let starts: Vec<_> = dates.filter(|(_, start)| self.leading_date(&text[*start..]).is_some()).collect();
+        let ends = starts.iter().skip(1).map(|(mark, _)| *mark).chain([text.len()]);
+        let parts = starts.iter().zip(ends).map(|((_, start), end)| text[*start..end].trim_end_matches(['.', ' ']));
+        let closed = parts.map(|part| if part.contains('(') { part } else { part.split(')').next().unwrap_or(part) });
+        closed.filter_map(|part| self.beat(part, first_link(part))).collect()
+    }
+
+    fn beat(&self, text: &str, link: Option<&str>) -> Option<Beat> {
+        let numbered = text.split_once(": ").filter(|(label, _)| label.len() <= 8 && slug(label).starts_with("beat-"));
+        let (date, rest) = self.leading_date(numbered.map_or(text, |(_, rest)| rest).trim_start_matches(['[', '(']))?;
+        Some(parse_after_date(date, rest, link)).filter(|beat| !beat.summary.is_empty())
+    }
+
+    /// `May 8` is the last such day up to the page's own date.
+    fn leading_date<'t>(&self, text: &'t str) -> Option<(Date, &'t str)> {
+        parse_leading(text).ok().or_else(|| {
+            let (month, rest) = text.split_once(' ').filter(|(month, _)| month.starts_with(char::is_alphabetic))?;
+            let (day, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let in_year = |year| parse_leading(&format!("{month} {day}, {year}")).ok().map(|(date, _)| date);
+            let years = [self.date.year(), self.date.year() - 1];
+            Some((years.into_iter().filter_map(in_year).find(|date| *date <= self.date)?, rest))
+        })
+    }
+}
+
+/// The lines that are not blank, code, comments or this program's own.
+pub fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
+    let (mut in_code, mut in_comment, mut is_ours) = (false, false, false);
+    split_lines(text).map(|(_, line)| line).filter(move |line| {
+        let body = line.trim_start();
+        // A section's heading also ends a fence that an agent left open.
+        if let Some(title) = line.strip_prefix("## ").or_else(|| line.strip_prefix("### ").filter(|_| !in_code)) {
+            let is_skill = line.starts_with("## ") || title.starts_with(char::is_lowercase);
+            (in_code, is_ours) = (false, log::is_our_heading(title) || is_ours && !is_skill);
+        }
+        let is_fence = body.starts_with("```") || body.starts_with("~~~");
+        let is_hidden = in_code || is_fence || in_comment || body.starts_with("<!--");
+        in_code ^= is_fence;
+        in_comment = (in_comment || body.starts_with("<!--")) && !line.contains("-->");
+        !(is_hidden || is_ours || body.is_empty())
+    })
+}
+
+/// A count of two beats or more, and the plain text around it.
+struct Count<'a> {
+    before: &'a str,
+    after: &'a str,
+    /// Whether the line can be read in another way, so that it needs dated beats or a heading to vouch for it.
+    is_doubtful: bool,
+}
+
+impl<'a> Count<'a> {
+    fn find(text: &'a str, threads_too: bool) -> Option<Self> {
+        static COUNT: LazyLock<Regex> = LazyLock::new(|| {
+            let n = "(?:[2-9]|[1-9][0-9]|two|three|four|five|six|seven|eight|nine|ten)";
+            pattern(&format!(
+                r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|is\ on) )\ *
+                (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | (?<ordinal>beat\ \#?{n})
+                  | (?:2nd|3rd|[4-9]th|second|third|fourth|fifth)\ beat | {n}-beat\ story(?:line)? | (?<threads>{n}\ parallel\ threads) )
+                (?<after> \ *(?:$|[—–:;,()|→\]/!]|\.(?:\ |$)|-\ )
+                  | \ (?:so\ far|now|today|already|since|this\ (?:week|month)|in\ (?:[0-9a-z]+\ )(?:days?|weeks?)|and\ counting|on|for|about)(?-u:\b) )"
+            ))
+        });
+        static OTHER_SENSE: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?xi-u) \b(?: heartbeats?|bpm|tempo|drums?|paragraphs?|outline|drafted|hook|formatter|structure|script|scenes?
+                | stocks|[0-9]+[\ -](?:tweets?|posts?)
+                | (?:tweet|x)\ thread|earnings|miss(?:es)?|eps|estimates|expectations|consensus )\b",
+            )
+        });
+        let found = COUNT.captures(text).filter(|found| threads_too || found.name("threads").is_none())?;
+        let (before, after) = (&text[..found.get(0)?.start()], &text[found.name("after")?.start()..]);
+        // What the beats themselves say is free, so only the words next to the count are held against it.
+        let near = after.split([':', '(', '—']).next().unwrap_or(after);
+        let may_be_verb = found.name("ordinal").is_some() && !found[0].contains("at beat") && !found[0].contains('#');
+        let has_other_sense = OTHER_SENSE.is_match(before) || OTHER_SENSE.is_match(near);
+        Some(Self { before, after, is_doubtful: may_be_verb || has_other_sense || found.name("threads").is_some() })
+    }
+
+    fn stands_alone(&self) -> bool {
+        self.before.trim().is_empty() && !self.after.trim_start().starts_with(char::is_alphabetic)
+    }
+
+    fn name(&self, source: &str) -> Option<String> {
+        let bold = bold_name(source).filter(|name| self.before.contains(name.as_str()));
+        let named_after = [" on ", " for ", " about "].iter().find_map(|word| self.after.strip_prefix(word));
+        let named_after = named_after.and_then(|rest| name_from(rest.split([':', '(', ',', ';', '—']).next()?));
+        let clauses = self.before.split([':', '—', '–', '|', '(', ';']).flat_map(|part| part.split(" - "));
+        // In a sentence of prose, what comes before the count is not a name.
+        let named_before = clauses.take(3).filter(|_| !has_full_stop(self.before)).find_map(name_from);
+        bold.or(named_before).or(named_after.filter(|name| name.contains(char::is_uppercase)))
+    }
+}
+
+fn has_full_stop(text: &str) -> bool {
+    let is_abbreviation =
+        |word: &str| word.contains('.') || ["vs", "v", "St", "Dr", "Inc", "Corp", "Co"].contains(&word);
+    text.match_indices(". ").any(|(at, _)| !is_abbreviation(text[..at].rsplit(' ').next().unwrap_or_default()))
+}
+
+fn bold_name(source: &str) -> Option<String> {
+    source.split("**").skip(1).step_by(2).take(3).find_map(|bold| name_from(&plain_text(bold)))
+}
+
+/// `text` without the words that only label it, if what is left can name a storyline.
+fn name_from(text: &str) -> Option<String> {
+    const LABELS: &str = "angle article beat beats content count is new note notes now output outputs reflect result results \
+        roundup signal signals status still stories story storyline storylines structure summary thread threads topic \
+        tracking tweet update watch watching watchlist";
+    let is_label = |word: &&str| slug(word).split('-').all(|part| LABELS.split(' ').any(|label| label == part));
+    let is_filler = |word: &&str| is_label(word) || role_of(word) == Role::Ignored;
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+    if words.len() > LONGEST_NAME || words.iter().all(is_filler) || parse_leading(text).is_ok() {
+        return None;
+    }
+    let is_suffix =
+        |word: &&str| ["", "thread", "storyline", "story", "is", "now", "has"].contains(&slug(word).as_str());
+    while words.pop_if(|word| is_suffix(&&**word)).is_some() {}
+    let lead = words.iter().take_while(|word| ["the", "thread", "storyline"].contains(&slug(word).as_str())).count();
+    let name = words[lead..].join(" ");
+    let name = name.trim_matches(|c: char| "\"“”'‘’:,.—–- ".contains(c));
+    (!is_reserved(name) && Terms::of(name).iter().any(|term| term.role.is_telling())).then(|| name.to_owned())
+}
+
+/// Whether the words of one name are all among the other's, as in `Skerry strike` and `Skerry Ferries strike`.
+pub fn same_storyline(a: &Terms, b: &Terms) -> bool {
+    let within = |a: &Terms, b: &Terms| !a.is_empty() && b.has_all(a);
+    let is_specific = |name: &Terms| name.iter().count() >= 2;
+    within(a, b) && (is_specific(a) || within(b, a)) || within(b, a) && is_specific(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Vec<String> {
+        let notes = Page::new(text, "2026-05-13".parse().unwrap(), true).notes();
+        let days =
+            |note: &Note| note.beats.iter().map(|beat| format!(" {}", beat.date.format("%m-%d"))).collect::<String>();
+        notes.iter().map(|note| format!("{}{}", note.name, days(note))).collect()
+    }
+
+    #[test]
+    fn reads_a_count_however_it_is_phrased() {
+        for (note, expected) in [
+            ("- **Skerry ferry strike** — 2 beats\n  - 2026-05-08: Union — walks out", "Skerry ferry strike 05-08"),
+            ("- Skerry ferry strike: beat count: 3", "Skerry ferry strike"),
+            ("-\u{a0}**Dock workers strike** 2 beats", "Dock workers strike"),
+            ("## Content signals\n- Acme earnings fraud — 2 beats", "Acme earnings fraud"),
+            ("- The Skerry ferry strike thread now has three beats.", "Skerry ferry strike"),
+            ("- **Content signal:** Skerry ferry strike (2 beats so far)", "Skerry ferry strike"),
+            ("- Thread \"Skerry ferry strike\" is at beat 2", "Skerry ferry strike"),
+            ("- 2 beats on Skerry ferry strike: May 8 walkout, May 11 talks fail", "Skerry ferry strike 05-08 05-11"),
+            ("- U.S. chip controls — 3 beats", "U.S. chip controls"),
+            ("- Skerry vs. Oban trial — 2 beats", "Skerry vs. Oban trial"),
+            ("1. Halden mine — 2 beats\n   1. 2026-05-08: Union — walks out", "Halden mine 05-08"),
+            ("| Skerry ferry strike | 2 beats | warm |", "Skerry ferry strike"),
+            ("### Skerry ferry strike\n- Beat count: 2\n- 2026-05-08: Union — walks out", "Skerry ferry strike 05-08"),
+            ("## Content signals\n- agent payments — 2 parallel threads", "agent payments"),
+        ] {
+            assert_eq!(read(note), [expected], "{note}");
+        }
+    }
+
+    #[test]
+    fn other_beats_and_threads_are_not_storylines() {
+        for line in [
+            "- Heartbeat monitor: 3 beats",
+            "- Acme Q2 beats expectations",
+            "- Benchmarks: Llama 3 beats Falcon",
+            "- Final score: 3 beats 2",
+            "- Falcon model: beat 3 on accuracy",
+            "- Acme earnings: 3 beats, 2 misses",
+            "- Resting pulse: 60 beats per minute",
+            "- Launch thread: 5 tweets, 3 beats",
+            "- Essay structure: 3 beats, punchy ending",
+            "- Video script — 4 beats",
+            "- Cloud Stocks: 4 beats this week",
+            "- Crawler build: 4 parallel threads",
+            "- Skerry ferry strike — 1 beat",
+            "- **Angle:** Two users said it. Two beats on the same day",
+            "## Beat Tracker\n- Skerry ferry strike — 2 beats",
+            "```\n- Skerry ferry strike — 2 beats\n```",
+            "<!--\n- Skerry ferry strike — 2 beats\n-->",
+        ] {
+            assert_eq!(read(line), [""; 0], "{line}");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Keeping all the requests to one provider, retries included, within its rate limit.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::services::http::{Client, Failure, Reply, Request, is_transient};
+
+const ATTEMPTS: u32 = 3;
+/// A provider that asks for a longer pause is left for the next run.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// After this many failed attempts in a row, the provider is taken to be down.
+const MOST_FAILURES: u32 = 6;
+
+pub struct Gate {
+    interval: Duration,
+    state: Mutex<State>,
+}
+
+struct State {
+    opens: Instant,
+    failures: u32,
+}
+
+impl Gate {
+    pub fn new(interval: Duration) -> Self {
+        Self { interval, state: Mutex::new(State { opens: Instant::now(), failures: 0 }) }
+    }
+
+    /// The last attempt's result, or `None` if the provider was down before the first.
+    pub fn send(&self, client: &Client, request: Request<'_>) -> Option<Result<Reply, Failure>> {
+        let mut last = None;
+        for attempt in 1..=ATTEMPTS {
+            if !self.wait_for_turn() {
+                break;
+            }
+            let result = last.insert(client.send(request));
+            if !is_transient(result) {
+                self.state().record_answer();
+                break;
+            }
+            let asked = result.as_ref().ok().and_then(Reply::retry_after);
+            self.state().record_failure(asked.unwrap_or((self.interval * attempt).min(LONGEST_WAIT)));
+        }
+        last
+    }
+
+    fn wait_for_turn(&self) -> bool {
+        loop {
+            let mut state = self.state();
+            let wait = state.opens.saturating_duration_since(Instant::now());
+            if state.failures >= MOST_FAILURES {
+                return false;
+            }
+            if wait.is_zero() {
+                state.opens = Instant::now() + self.interval;
+                return true;
+            }
+            drop(state);
+            std::thread::sleep(wait);
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    /// A request that was already under way does not bring a provider back once it is down.
+    fn record_answer(&mut self) {
+        if self.failures < MOST_FAILURES {
+            self.failures = 0;
+        }
+    }
+
+    fn record_failure(&mut self, pause: Duration) {
+        if pause > LONGEST_WAIT {
+            self.failures = MOST_FAILURES;
+        } else {
+            self.failures += 1;
+            self.opens = self.opens.max(Instant::now() + pause);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! What each provider is asked, and how often.
+
+use std::fmt;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use chrono::NaiveTime;
+use regex::{Captures, Regex};
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+use super::pace::Gate;
+use super::{Question, feed, replies};
+use crate::checks::beats::news::{NewsItem, host_of};
+use crate::formats::date::{Date, days_after, days_before};
+use crate::formats::text::{pattern, shorten};
+use crate::problem::Problem;
+use crate::services::http::{Client, Reply, Request};
+use crate::settings::beats::{Endpoint, QUERY_SLOT, Remote, Service};
+
+const BRAVE_KEY: &str = "BRAVE_API_KEY";
+
+pub fn interval(remote: &Remote) -> Duration {
+    let published = match remote.endpoint {
+        // One request in five seconds, with a margin for the way there.
+        Endpoint::Service(Service::Gdelt, _) => 5500,
+        // 10,000 requests an hour.
+        Endpoint::Service(Service::HackerNews, _) => 400,
+        Endpoint::Service(Service::Brave, _) => 1100,
+        Endpoint::Service(Service::GoogleNews, _) | Endpoint::Feed(_) => 1000,
+    };
+    Duration::from_millis(remote.interval_ms.unwrap_or(published).into())
+}
+
+/// One request. Threads that need the same one share it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Call {
+    /// `None` for a feed.
+    service: Option<Service>,
+    url: String,
+    query: Option<String>,
+}
+
+impl Call {
+    pub fn new(remote: &Remote, question: &Question) -> Self {
+        let query = Some(question.query.clone());
+        match &remote.endpoint {
+            Endpoint::Service(service, address) => {
+                let base = address.as_ref().map_or(own_address(*service), Url::as_str);
+                let base = base.split('#').next().unwrap_or(base);
+                let pairs =
+                    parameters(*service, question).into_iter().map(|(key, value)| format!("{key}={}", encode(&value)));
+                let url = format!(
+                    "{base}{}{}",
+                    if base.contains('?') { '&' } else { '?' },
+                    pairs.collect::<Vec<_>>().join("&")
+                );
+                Self { service: Some(*service), url, query }
+            }
+            Endpoint::Feed(address) => {
+                let url = address.replace(QUERY_SLOT, &encode(&question.query));
+                let url = Url::parse(&url).map_or(url, String::from);
+                Self { service: None, url, query: query.filter(|_| address.contains(QUERY_SLOT)) }
+            }
+        }
+    }
+
+    pub fn needs_key(&self) -> bool {
+        self.service == Some(Service::Brave)
+    }
+
+    pub fn send(&self, client: &Client, gate: &Gate) -> Result<Vec<NewsItem>, Problem> {
+        let key = self.needs_key().then(brave_key).transpose()?;
+        let key = key.as_ref().map(ExposeSecret::expose_secret);
+        let headers = key.map(|key| [("x-subscription-token", key), ("accept", "application/json")]);
+        let request = Request { url: &self.url, headers: headers.as_ref().map_or(&[], |headers| headers), json: None };
+        let results = match gate.send(client, request) {
+            Some(Ok(reply)) => self.read(&reply),
+            Some(Err(failure)) => Err(failure.to_string()),
+            None => Err("not asked, since the provider kept failing or asked for a long pause".to_owned()),
+        };
+        let remedy =
+            "the next run searches these days again; if it keeps failing, change the query or `beats.providers`";
+        results.map_err(|cause| Problem::warning(format!("{self} failed: {cause}"), remedy))
+    }
+
+    fn read(&self, reply: &Reply) -> Result<Vec<NewsItem>, String> {
+        match (reply.status.as_u16(), self.service) {
+            (429, _) => Err("the provider's rate limit was reached (HTTP 429)".to_owned()),
+            (status @ (401 | 403 | 422), Some(Service::Brave)) => {
+                Err(format!("HTTP {status}; check {BRAVE_KEY} and its plan"))
+            }
+            _ if !reply.status.is_success() => Err(format!("HTTP {}", reply.status)),
+            (_, Some(Service::Gdelt)) => replies::gdelt(&reply.body),
+            (_, Some(Service::HackerNews)) => replies::hacker_news(&reply.body),
+            (_, Some(Service::Brave)) => replies::brave(&reply.body),
+            (_, Some(Service::GoogleNews) | None) => feed::parse(&reply.body, Some(&self.url)),
+        }
+    }
+}
+
+/// Only a feed's host is shown, since the rest of its address may hold a token.
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.service {
+            Some(Service::Gdelt) => f.write_str("GDELT"),
+            Some(Service::HackerNews) => f.write_str("Hacker News"),
+            Some(Service::GoogleNews) => f.write_str("Google News"),
+            Some(Service::Brave) => f.write_str("Brave"),
+            None => {
+                write!(f, "The feed at {}", Url::parse(&self.url).ok().as_ref().and_then(host_of).unwrap_or_default())
+            }
+        }?;
+        self.query.as_ref().map_or(Ok(()), |query| write!(f, " for `{}`", shorten(query, 80)))
+    }
+}
+
+fn brave_key() -> Result<SecretString, Problem> {
+    let key = std::env::var(BRAVE_KEY).ok().filter(|key| !key.trim().is_empty());
+    key.map(|key| key.trim().into()).ok_or_else(|| {
+        Problem::warning(
+            format!("Brave was not searched: {BRAVE_KEY} is not set"),
+            "set it, or remove `brave` from `beats.providers`",
+        )
+    })
+}
+
+fn own_address(service: Service) -> &'static str {
+    match service {
+        Service::Gdelt => "https://api.gdeltproject.org/api/v2/doc/doc",
+        Service::HackerNews => "https://hn.algolia.com/api/v1/search_by_date",
+        Service::GoogleNews => "https://news.google.com/rss/search?hl=en-US&gl=US&ceid=US:en",
+        Service::Brave => "https://api.search.brave.com/res/v1/news/search",
+    }
+}
+
+fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&'static str, String)> {
+    let (from, to, next_day) = (period.from, period.to, days_after(period.to, 1));
+    let second = |date: Date| date.and_time(NaiveTime::MIN).and_utc().timestamp();
+    match service {
+        Service::Gdelt => vec![
+            ("query", gdelt_query(query)),
+            ("mode", "artlist".into()),
+            ("format", "json".into()),
+            ("maxrecords", "250".into()),
+            ("startdatetime", from.format("%Y%m%d000000").to_string()),
+            ("enddatetime", to.format("%Y%m%d235959").to_string()),
+        ],
+        Service::HackerNews => vec![
+            ("query", query.clone()),
+            ("tags", "story".into()),
+            ("numericFilters", format!("created_at_i>={},created_at_i<{}", second(from), second(next_day))),
+            ("hitsPerPage", "200".into()),
+        ],
+        Service::GoogleNews => vec![("q", format!("{query} after:{} before:{next_day}", days_before(from, 1)))],
+        Service::Brave => vec![
+            ("q", query.clone()),
+            ("count", "50".into()),
+            ("spellcheck", "false".into()),
+            ("freshness", format!("{from}to{to}")),
+        ],
+    }
+}
+
+/// GDELT refuses a whole query for a word under three letters, punctuation outside quotes or `OR` outside
+/// parentheses. It also matches translations, whose titles could not be judged.
+fn gdelt_query(query: &str) -> String {
+    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(-?)("[^"]*"\)*|[^ "]+)"#));
+    let spelt = |part: Captures<'_>| match (&part[1], &part[2]) {
+        (sign, word) if word.contains([':', '(', ')', '"']) || word == "OR" => Some(format!("{sign}{word}")),
+        (_, word) if word.len() < 3 => None,
+        (sign, word) if word.chars().all(char::is_alphanumeric) => Some(format!("{sign}{word}")),
+        (sign, word) => Some(format!("{sign}\"{word}\"")),
+    };
+    let mut parts: Vec<Option<String>> = PART.captures_iter(query).map(spelt).collect();
+    for at in 0..parts.len() {
+        let is_between_words = at > 0 && parts[at - 1].is_some() && parts.get(at + 1).is_some_and(Option::is_some);
+        parts[at].take_if(|part| part == "OR" && !is_between_words);
+    }
+    let mut parts: Vec<String> = parts.into_iter().flatten().collect();
+    // Short words are allowed in a phrase, which is better than asking for all news.
+    if parts.is_empty() {
+        parts.push(format!("\"{}\"", query.replace('"', "")));
+    }
+    parts.extend((query.is_ascii() && !query.contains("sourcelang:")).then(|| "sourcelang:english".to_owned()));
+    let groups = parts.chunk_by(|a, b| a == "OR" || b == "OR").map(|group| match group.join(" ") {
+        either if group.len() > 1 && !query.contains('(') => format!("({either})"),
+        words => words,
+    });
+    groups.collect::<Vec<_>>().join(" ")
+}
+
+/// `%20` is a space in a path as well as in a query, which `+` is not.
+fn encode(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn writes_a_query_that_gdelt_accepts() {
+        let query = super::gdelt_query(r#"AI e-ferry "Port Ellen" OR Oban -recipe"#);
+        assert_eq!(query, r#""e-ferry" ("Port Ellen" OR Oban) -recipe sourcelang:english"#);
+        let cases = [
+            (r#"ferry -"Port Ellen""#, r#"ferry -"Port Ellen""#),
+            ("scooter -e-bike", r#"scooter -"e-bike""#),
+            ("AI OR robots", "robots"),
+            ("EU AI", r#""EU AI""#),
+        ];
+        for (typed, sent) in cases {
+            assert_eq!(super::gdelt_query(typed), format!("{sent} sourcelang:english"));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! A headline or title as a set of terms: stemmed, with synonyms folded together, each with its role.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::formats::text::pattern;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Ignored,
+    Light,
+    /// A formal act, such as a lawsuit or a resignation.
+    Act,
+    Event,
+    Reaction,
+    /// A number, weekday or month.
+    Figure,
+    Name,
+    Plain,
+}
+
+impl Role {
+    pub fn is_action(self) -> bool {
+        matches!(self, Self::Act | Self::Event | Self::Reaction)
+    }
+
+    /// Whether such a word can tell one story from another by itself.
+    pub fn is_telling(self) -> bool {
+        !matches!(self, Self::Ignored | Self::Light | Self::Figure)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Term {
+    key: String,
+    /// The first four bytes of the key.
+    head: u32,
+    pub role: Role,
+}
+
+impl Term {
+    fn new(key: &str, role: Role) -> Self {
+        let head = key.bytes().take(4).fold(0, |head, byte| head << 8 | u32::from(byte));
+        Self { key: key.to_owned(), head, role }
+    }
+
+    /// Stemming leaves `Syria` and `Syrian` apart, so a long common beginning also matches.
+    pub fn matches(&self, other: &Self) -> bool {
+        // Nearly every pair differs at once, and this runs for each pair of words in each pair of headlines.
+        if self.head != other.head {
+            return false;
+        }
+        let common = self.key.bytes().zip(other.key.bytes()).take_while(|(a, b)| a == b).count();
+        let shorter = self.key.len().min(other.key.len());
+        let is_word = self.key.starts_with(|c: char| c.is_ascii_alphabetic());
+        self.key == other.key || is_word && common >= 4 && common + usize::from(common >= 5) >= shorter
+    }
+}
+
+/// In the order of the text, each once.
+#[derive(Debug, Clone, Default)]
+pub struct Terms(Vec<Term>);
+
+/// Enough for a headline and its summary. The bound keeps comparisons quick whatever a feed sends.
+const MOST_WORDS: usize = 120;
+
+impl Terms {
+    pub fn of(text: &str) -> Self {
+        let words = split(text);
+        let capitals_tell = !is_title_case(&words);
+        let stems: Vec<String> = words.iter().map(|word| stem(word)).collect();
+        let (mut terms, mut at) = (Self::default(), 0);
+        while let Some(word) = words.get(at) {
+            let phrase = stems.get(at + 1).and_then(|next| LEXICON.get(&format!("{}_{next}", stems[at])));
+            let mut term = phrase.cloned().unwrap_or_else(|| term_for(word, &stems[at]));
+            if term.role == Role::Plain && capitals_tell && at > 0 && word.starts_with(char::is_uppercase) {
+                term.role = Role::Name;
+            }
+            if term.role != Role::Ignored && terms.iter().all(|known| known.key != term.key) {
+                terms.0.push(term);
+            }
+            at += 1 + usize::from(phrase.is_some());
+        }
+        terms
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Term> {
+        self.0.iter()
+    }
+
+    pub fn has(&self, term: &Term) -> bool {
+        self.iter().any(|own| own.matches(term))
+    }
+
+    pub fn has_all(&self, terms: &Self) -> bool {
+        terms.iter().all(|term| self.has(term))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl FromIterator<Term> for Terms {
+    fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Self {
+        Self(terms.into_iter().collect())
+    }
+}
+
+/// The role of a word on its own.
+pub fn role_of(word: &str) -> Role {
+    Terms::of(word).iter().next().map_or(Role::Ignored, |term| term.role)
+}
+
+fn term_for(word: &str, stem: &str) -> Term {
+    // Ignored words are listed as they are spelt, since `willing` and `mining` stem to `will` and `mine`.
+    let spelt = LEXICON.get(&word.to_lowercase()).filter(|term| term.role == Role::Ignored);
+    let listed = spelt.or_else(|| LEXICON.get(stem).filter(|term| term.role != Role::Ignored));
+    listed.cloned().unwrap_or_else(|| {
+        let role = match word.as_bytes() {
+            [b'0'..=b'9', ..] => Role::Figure,
+            [_] => Role::Ignored,
+            _ => Role::Plain,
+        };
+        Term::new(stem, role)
+    })
+}
+
+fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+}
+
+/// Words and numbers, without accents. A script without spaces gives each pair of neighbouring characters.
+fn split(text: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[0-9]+(?:\.[0-9]+|,[0-9]{3})*|(?:[A-Z]\.)+[A-Z](?-u:\b)|[\pL\pM]+"));
+    let plain: String = text.nfkd().filter(|c| !(is_combining_mark(*c) && *c < '\u{370}')).nfc().collect();
+    let pieces = |word: &str| match word {
+        "US" | "U.S" => vec!["USA".to_owned()],
+        _ if word.starts_with(|c: char| c.is_ascii_digit()) => vec![word.replace(',', "")],
+        _ if word.contains(is_unspaced) => unspaced_pieces(word),
+        _ => vec![word.replace('.', "")],
+    };
+    WORD.find_iter(&plain).flat_map(|word| pieces(word.as_str())).take(MOST_WORDS).collect()
+}
+
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+fn unspaced_pieces(word: &str) -> Vec<String> {
+    let characters: Vec<char> = word.chars().take(MOST_WORDS).collect();
+    let runs = characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b));
+    runs.flat_map(|run| run.windows(if is_unspaced(run[0]) { run.len().min(2) } else { run.len() }))
+        .map(String::from_iter)
+        .collect()
+}
+
+fn is_title_case(words: &[String]) -> bool {
+    let long = || words.iter().filter(|word| word.len() > 3 && word.starts_with(char::is_alphabetic));
+    long().filter(|word| word.starts_with(char::is_uppercase)).count() * 5 >= long().count() * 4
+}
+
+static LEXICON: LazyLock<FxHashMap<String, Term>> = LazyLock::new(|| {
+    let (mut lexicon, mut role) = (FxHashMap::default(), Role::Plain);
+    for line in include_str!("lexicon.txt").lines().filter(|line| !line.starts_with('#')) {
+        match line {
+            "[ignored]" => role = Role::Ignored,
+            "[light]" => role = Role::Light,
+            "[acts]" => role = Role::Act,
+            "[events]" => role = Role::Event,
+            "[reactions]" => role = Role::Reaction,
+            "[synonyms]" => role = Role::Plain,
+            "[figures]" => role = Role::Figure,
+            _ => {
+                let entry = |word: &str| match role {
+                    Role::Ignored => word.to_owned(),
+                    _ => word.split('_').map(stem).collect::<Vec<_>>().join("_"),
+                };
+                let entries: Vec<String> = line.split_whitespace().map(entry).collect();
+                for word in &entries {
+                    lexicon.entry(word.clone()).or_insert_with(|| Term::new(&entries[0], role));
+                }
+            }
+        }
+    }
+    lexicon
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(text: &str) -> Vec<String> {
+        Terms::of(text).iter().map(|term| term.key.clone()).collect()
+    }
+
+    #[test]
+    fn folds_spellings_and_synonyms() {
+        assert_eq!(keys("U.S. café's boss steps down over 1,200 jobs"), keys("American cafe chief quits: 1200 jobs"));
+        assert_eq!(keys("Two sued"), keys("2 lawsuits"));
+    }
+
+    #[test]
+    fn reads_scripts_without_spaces() {
+        assert_eq!(keys("Acme港口罢工"), ["acm", "港口", "口罢", "罢工"]);
+    }
+}

@@ -1,0 +1,6 @@
+//! What follows from what was found: the rules of each check, and the files that it keeps.
+
+pub mod beats;
+pub mod judge;
+pub mod testimonials;
+pub mod verdict;

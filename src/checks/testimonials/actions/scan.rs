@@ -1,0 +1,114 @@
+use serde::Serialize;
+
+use super::{Action, Done};
+use crate::change::{ChangeSet, Given, Mode};
+use crate::checks::testimonials::candidates::{Candidates, LeftOut};
+use crate::checks::testimonials::cuts::Cuts;
+use crate::checks::testimonials::gate::{Ground, Refusal};
+use crate::checks::testimonials::ledger::{Entry, Ledger, Status};
+use crate::checks::testimonials::list::{Rows, Store};
+use crate::checks::testimonials::logs::{Counts, Tally};
+use crate::checks::testimonials::{Grade, Quote, Source, review};
+use crate::formats::text::counted;
+use crate::problem::{Problem, Problems};
+
+/// What `scan` and `audit` read.
+pub struct Inputs {
+    sources: Result<Vec<Source>, Problem>,
+    store: Option<Store>,
+}
+
+impl Inputs {
+    pub fn new(sources: Result<Vec<Source>, Problem>, with_list: bool) -> Self {
+        Self { sources, store: with_list.then(Store::default) }
+    }
+
+    /// The candidates that nobody has declined. A row's status declines its quote as the ledger does.
+    pub(super) fn candidates(
+        &self,
+        given: Given<'_>,
+        ledger: &Ledger,
+        warnings: &mut Problems,
+    ) -> Result<(Candidates, Cuts), Refusal> {
+        let sources = self.sources.as_ref().map_err(Clone::clone)?;
+        let rows =
+            self.store.as_ref().map_or_else(|| Ok(Rows::default()), |store| store.rows(given.snapshot, given.settings));
+        let rows = rows.map_err(|problem| Ground::ListFailed.over(problem))?;
+        let mut candidates = Candidates::gather(sources, rows, &given.settings.testimonials, warnings)?;
+        let mut declined = ledger.declined();
+        candidates.declined.iter().for_each(|text| declined.add(text));
+        candidates.left_out.declined = candidates.remove(|quote| declined.holds(&quote.text));
+        Ok((candidates, declined))
+    }
+}
+
+pub struct Scan(pub Inputs);
+
+#[derive(Serialize)]
+pub struct Scanned {
+    /// The HIGH quotes that this run put in the hand-off queue.
+    pub queued: Vec<Quote>,
+    /// The MEDIUM quotes that wait for a person's call, from this run and earlier ones.
+    pub review: Vec<Quote>,
+    /// Of this run's candidates.
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub left_out: LeftOut,
+}
+
+impl Action for Scan {
+    type Findings = Scanned;
+
+    fn name(&self) -> &str {
+        "scan"
+    }
+
+    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
+        let mut ledger = Ledger::load_whole(given.snapshot)?;
+        let (mut candidates, declined) = self.0.candidates(given, &ledger, warnings)?;
+        ledger.withdraw(&declined);
+        let mut settled = ledger.handed_off();
+        candidates.settled.iter().for_each(|text| settled.add(text));
+        let tally = Tally::of(candidates.quotes.len(), candidates.quotes.iter().map(|quote| quote.score.grade));
+        candidates.left_out.settled = candidates.remove(|quote| settled.holds(&quote.text));
+        let queued = file(candidates.quotes, &mut ledger, given);
+        let mut changes = ChangeSet::default();
+        review::settle(&mut ledger, given);
+        let mut waiting = ledger.waiting();
+        waiting.retain(|entry| !declined.holds(&entry.quote.text) && !settled.holds(&entry.quote.text));
+        changes.withdrawals = review::withdrawals(&ledger, &waiting, given.reviews);
+        if given.mode == Mode::Pr {
+            changes.proposals = waiting.iter().map(review::proposal).collect();
+        }
+        if !queued.is_empty() {
+            changes.subject = format!("Queue {}", counted(queued.len(), "testimonial"));
+        }
+        changes.edits = ledger.into_edits();
+        let review = waiting.into_iter().map(|entry| entry.quote).collect();
+        Ok(Done {
+            findings: Scanned { queued, review, counts: tally.counts, left_out: candidates.left_out },
+            tally,
+            changes,
+        })
+    }
+}
+
+/// Puts HIGH quotes in the queue, which are returned, and new MEDIUM ones up for review. LOW goes nowhere.
+fn file(quotes: Vec<Quote>, ledger: &mut Ledger, given: Given<'_>) -> Vec<Quote> {
+    let waiting: Cuts = ledger.waiting().iter().map(|entry| entry.quote.text.as_str()).collect();
+    let mut queued = Vec::new();
+    for quote in quotes {
+        match quote.score.grade {
+            Grade::High => {
+                queued.push(quote.clone());
+                ledger.add(Entry::new(quote, Status::Queued, given.today));
+            }
+            Grade::Medium if !waiting.holds(&quote.text) => {
+                let found = review::first_proposed(&quote.id, given.reviews).unwrap_or(given.today);
+                ledger.add(Entry::new(quote, Status::Review, found));
+            }
+            Grade::Medium | Grade::Low => {}
+        }
+    }
+    queued
+}

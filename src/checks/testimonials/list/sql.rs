@@ -1,0 +1,100 @@
+//! Reading a table through an HTTP proxy that runs SQL. The wire format is modelled on Neon's.
+
+use std::time::Duration;
+
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+
+use super::Rows;
+use crate::checks::testimonials::quote::Place;
+use crate::formats::limits::Limits;
+use crate::formats::text::shorten;
+use crate::problem::Problem;
+use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
+use crate::settings;
+use crate::settings::testimonials::{SqlSettings, TestimonialSettings};
+
+const TOKEN: &str = "CONTENT_ENGINE_TOKEN";
+const RETRIES: Retries =
+    Retries { attempts: 3, first_wait: Duration::from_millis(250), longest_wait: Duration::from_secs(20) };
+
+/// The only statement that is ever sent. Rows are filtered by status here, so no argument can reach the database.
+pub fn statement(sql: &SqlSettings) -> Result<String, Problem> {
+    let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    let parts: Vec<&str> = sql.table.split('.').collect();
+    if parts.len() > 2 || !parts.iter().all(|part| is_name(part)) {
+        let remedy = "write it as `table` or `schema.table`, in letters, digits and underscores";
+        return Err(Problem::error("`testimonials.sql.table` is not a table's name", remedy).in_file(settings::PATH));
+    }
+    if sql
+        .url
+        .as_ref()
+        .is_some_and(|url| !url::Url::parse(url).is_ok_and(|url| ["http", "https"].contains(&url.scheme())))
+    {
+        let remedy = "give the proxy's address, starting with https://, and not the database's own";
+        return Err(Problem::error("`testimonials.sql.url` is not a web address", remedy).in_file(settings::PATH));
+    }
+    Ok(format!("SELECT * FROM \"{}\"", parts.join("\".\"")))
+}
+
+pub fn fetch(url: &str, settings: &TestimonialSettings, limits: Limits) -> Result<Rows, Problem> {
+    let sql = &settings.sql;
+    let body = json!({ &sql.request_key: statement(sql)?, "params": [] });
+    let token = std::env::var(TOKEN)
+        .ok()
+        .filter(|token| !token.trim().is_empty())
+        .map(|token| SecretString::from(token.trim()));
+    let bearer = token.as_ref().map(|token| format!("Bearer {}", token.expose_secret()));
+    let headers: Vec<_> = bearer.iter().map(|bearer| ("authorization", bearer.as_str())).collect();
+    let client =
+        Client::new(Duration::from_secs(sql.timeout_seconds.map_or(15, |seconds| seconds.get().into())), limits);
+    let reply =
+        client.send_retrying(Request { url, headers: &headers, json: Some(&body) }, RETRIES, http::is_transient);
+    let records = records(&reply.map_err(unreachable)?, token.as_ref())?;
+    let source = format!("sql:{}", sql.table);
+    let mut rows = Rows::of(&source);
+    for (index, record) in records.into_iter().enumerate() {
+        rows.admit(Place::new(&source, index + 1), Ok(record), &settings.columns);
+    }
+    Ok(rows)
+}
+
+fn check_setting(key: &str) -> String {
+    format!("check `testimonials.sql.{key}` in {}", settings::PATH)
+}
+
+fn unreachable(failure: Failure) -> Problem {
+    let key = if matches!(failure, Failure::Timeout) { "timeout-seconds" } else { "url" };
+    Problem::error(format!("the SQL proxy gave no rows: {failure}"), check_setting(key))
+}
+
+fn records(reply: &Reply, token: Option<&SecretString>) -> Result<Vec<Value>, Problem> {
+    let mut body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+    let error = body.get("error").filter(|error| !error.is_null() && **error != false);
+    if error.is_some() || !reply.status.is_success() {
+        let message = error.and_then(|error| error.get("message")).or(error).or(body.get("message"));
+        let detail = message.map_or_else(
+            || String::from_utf8_lossy(&reply.body).into_owned(),
+            |text| text.as_str().map_or_else(|| text.to_string(), str::to_owned),
+        );
+        let detail = token.map_or(detail.clone(), |token| detail.replace(token.expose_secret(), "[token]"));
+        let remedy = match reply.status.as_u16() {
+            401 | 403 => format!("set {TOKEN} to a token that it accepts"),
+            300..=399 | 404 | 405 => check_setting("url"),
+            429 | 502.. => "try again later".to_owned(),
+            _ => check_setting("table` and `request-key"),
+        };
+        return Err(Problem::error(
+            format!("the SQL proxy reported an error (status {}): {}", reply.status.as_u16(), shorten(&detail, 200)),
+            remedy,
+        ));
+    }
+    match if body.is_object() { body["rows"].take() } else { body } {
+        Value::Array(records) => Ok(records),
+        _ if reply.status.as_u16() == 204 => Ok(Vec::new()),
+        _ => Err(Problem::error(
+            "the SQL proxy's reply is neither an array nor an object with `rows`",
+            check_setting("url"),
+        )),
+    }
+}

@@ -1,0 +1,44 @@
+//! Every problem in the files that a verdict reads, found at once.
+
+use super::state::{PATH, TrackerFile};
+use crate::fleet::{Archive, Fleet, RunRecords, aeon};
+use crate::formats::date::{Date, Period};
+use crate::formats::path::RepoPath;
+use crate::formats::text::{did_you_mean, nearest};
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+use crate::settings::{self, Settings};
+
+pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
+    let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
+    if matches!(document, Some(None)) {
+        problems
+            .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
+    }
+    let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
+    let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
+    let fleet = Fleet::load(snapshot, &names, problems);
+    if let Some(file) = &file {
+        problems.keep(file.admit(today));
+        problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&fleet.jobs)));
+        problems.extend(settings.trackers.keys().filter(|name| !names.contains(name)).map(|name| {
+            let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));
+            let remedy = did_you_mean(suggestion, "add its row, or run `signal-verdict init`");
+            Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)
+        }));
+    }
+    RunRecords::load(snapshot, today, problems);
+    let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
+    for article in archive.outward() {
+        problems.tolerate(snapshot.content(&article.path));
+    }
+    for folder in settings.articles.outward.roots().filter(|folder| !snapshot.exists(folder)) {
+        let cause = format!("`articles.outward` looks in `{folder}`, which does not exist");
+        problems.push(Problem::warning(cause, "correct that pattern").in_file(settings::PATH));
+    }
+    if !settings.articles.outward.is_empty() && archive.outward().next().is_none() {
+        problems.push(
+            Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH),
+        );
+    }
+}

@@ -1,0 +1,122 @@
+//! What the repository holds about its skills, read once: who wrote what, and since when.
+
+use std::collections::BTreeMap;
+
+use super::style::Style;
+use crate::fleet::{Archive, Article, Fleet, RunRecords, aeon};
+use crate::formats::date::{Date, Period};
+use crate::formats::markdown::FrontMatter;
+use crate::formats::name::JobName;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+/// A skill is judged by its latest days of output, and a family by its latest articles.
+const SAMPLE: usize = 40;
+
+pub struct Material<'a> {
+    snapshot: &'a Snapshot,
+    pub fleet: Fleet,
+    pub archive: Archive,
+    pub works: BTreeMap<JobName, Works>,
+}
+
+/// One skill's output.
+#[derive(Default)]
+pub struct Works {
+    /// The latest days' log sections and articles.
+    pub days: BTreeMap<Date, String>,
+    /// What its last run handed to a chain.
+    pub chained: String,
+    /// Of its articles alone.
+    pub style: Option<Style>,
+    pub first: Option<(Date, Source)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Log,
+    Article,
+    Usage,
+}
+
+impl<'a> Material<'a> {
+    pub fn gather(
+        snapshot: &'a Snapshot,
+        settings: &Settings,
+        trackers: &[JobName],
+        today: Date,
+        problems: &mut Problems,
+    ) -> Result<Self, Problems> {
+        let fleet = Fleet::load(snapshot, trackers, problems);
+        let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
+        problems.stop_on_error()?;
+        let mut material = Self { snapshot, fleet, archive, works: BTreeMap::new() };
+        material.works = material.works(&RunRecords::load(snapshot, today, problems), problems);
+        Ok(material)
+    }
+
+    fn works(&self, runs: &RunRecords, problems: &mut Problems) -> BTreeMap<JobName, Works> {
+        let mut all: BTreeMap<_, _> = self.fleet.jobs.iter().map(|job| (job.name.clone(), Works::default())).collect();
+        for log in &self.archive.logs {
+            for section in &log.sections {
+                let Some(works) = section.skill.as_ref().and_then(|name| all.get_mut(name)) else { continue };
+                works.ran_on(log.date, Source::Log);
+                if !section.bookkeeping {
+                    works.add(log.date, &log.text[section.span.clone()]);
+                }
+            }
+        }
+        let mut owned: BTreeMap<&JobName, Vec<&Article>> = BTreeMap::new();
+        for (owner, article) in
+            self.archive.articles.iter().filter_map(|article| Some((article.owner.as_ref()?, article)))
+        {
+            owned.entry(owner).or_default().push(article);
+        }
+        for (name, works) in &mut all {
+            let articles = owned.remove(name).unwrap_or_default();
+            articles.iter().for_each(|article| works.ran_on(article.date, Source::Article));
+            // The usage file outlives a migration that wipes the logs and articles, and its weeks cannot be judged.
+            works.first = works.first.or(runs.recorded(name).first().map(|run| (run.date, Source::Usage)));
+            let texts = self.sample(&articles, problems);
+            works.style = Style::of(texts.iter().map(|(_, text)| text.as_str()));
+            texts.iter().for_each(|(date, text)| works.add(*date, text));
+            works.chained = aeon::last_chain_output(self.snapshot, name, problems);
+        }
+        all
+    }
+
+    /// The dates and texts of the latest of `articles`.
+    pub fn sample(&self, articles: &[&Article], problems: &mut Problems) -> Vec<(Date, String)> {
+        let read = |article: &&Article| Some((article.date, problems.tolerate(self.snapshot.content(&article.path))?));
+        articles[articles.len().saturating_sub(SAMPLE)..].iter().filter_map(read).collect()
+    }
+
+    /// Whether it is enabled and has a cron schedule or, with no schedule file, has been seen to run.
+    pub fn is_scheduled(&self, name: &JobName) -> bool {
+        match self.fleet.jobs.schedule(name) {
+            Some(entry) => entry.enabled && !entry.crons.is_empty(),
+            None => !aeon::is_present(self.snapshot) && self.works.get(name).is_some_and(|works| works.first.is_some()),
+        }
+    }
+}
+
+impl Works {
+    fn ran_on(&mut self, date: Date, source: Source) {
+        self.first = Some(self.first.map_or((date, source), |first| first.min((date, source))));
+    }
+
+    fn add(&mut self, date: Date, text: &str) {
+        let body = &text[FrontMatter::of(text).map_or(0, |front| front.end)..];
+        self.days.entry(date).or_default().extend([body, "\n"]);
+        if self.days.len() > SAMPLE {
+            self.days.pop_first();
+        }
+    }
+
+    /// One text for each day, and then the chain output.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let chained = Some(self.chained.as_str()).filter(|text| !text.is_empty());
+        self.days.values().map(String::as_str).chain(chained)
+    }
+}

@@ -1,0 +1,41 @@
+//! Setting up with no questions: which skills are trackers, which articles are essays, and the files that say so.
+
+mod cues;
+mod english;
+mod essays;
+mod keywords;
+mod material;
+mod outlook;
+mod plan;
+pub mod render;
+mod roles;
+mod run;
+mod settings_file;
+mod style;
+mod terms;
+mod workflow;
+mod yaml_key;
+
+use self::plan::Plan;
+pub use self::run::Init;
+use super::ledger::Ledger;
+use crate::formats::date::Date;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+/// The tracker file and the settings as `init` would leave them.
+pub struct Suggestion {
+    pub ledger: Ledger,
+    pub settings: Settings,
+}
+
+/// What `init` would set up. Nothing is written.
+pub fn suggest(
+    snapshot: &Snapshot,
+    settings: &Settings,
+    today: Date,
+    problems: &mut Problems,
+) -> anyhow::Result<Suggestion> {
+    Ok(Plan::make(snapshot, settings, today, problems)?.suggestion)
+}

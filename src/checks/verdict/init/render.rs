@@ -1,0 +1,153 @@
+//! The choices and the backtest, for a terminal and as Markdown for a job summary or pull request.
+
+use std::collections::BTreeMap;
+
+use super::outlook::Prospect;
+use super::plan::{Choices, Fate, TrackerChoice};
+use super::run::Setup;
+use super::settings_file::ROLLING_WINDOW_DAYS;
+use super::workflow::WEEKLY;
+use crate::checks::verdict::render::{summary, terminal};
+use crate::formats::markdown::escape::{code, inert};
+use crate::formats::text::{list, one_line};
+use crate::process::console::{BAD, BOLD, DIM, GOOD, WARY, paint, table};
+
+/// A table's title, header and rows. Its first column holds names or paths.
+type Listing = (&'static str, &'static [&'static str], Vec<Vec<String>>);
+
+pub fn text(setup: &Setup) -> String {
+    let choices = &setup.choices;
+    let tracker = |tracker: &TrackerChoice| {
+        let keyword = |keyword: &super::keywords::Keyword| {
+            format!("    {} {}\n", one_line(&keyword.keyword), paint(DIM, format!("({})", keyword.reason)))
+        };
+        let keywords: String = tracker.keywords.iter().map(keyword).collect();
+        format!("{}  {}\n  {}\n{keywords}", paint(GOOD, &tracker.name), tracker.reason, dates(tracker))
+    };
+    let mut parts = Vec::new();
+    if !choices.trackers.is_empty() {
+        let trackers: String = choices.trackers.iter().map(tracker).collect();
+        parts.push(format!("{}\n{trackers}", paint(BOLD, "Trackers and their keywords")));
+    }
+    for (_, header, rows) in listings(choices) {
+        parts.push(table(
+            header,
+            &rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect::<Vec<_>>(),
+        ));
+    }
+    if let Some(backtest) = &setup.backtest {
+        let line = |(prospect, names): (Prospect, Vec<String>)| {
+            let style = match prospect {
+                Prospect::Earning => GOOD,
+                Prospect::Lapsed | Prospect::Uncited => BAD,
+                Prospect::TooEarly | Prospect::NoChance => WARY,
+            };
+            format!("{}: {}\n", paint(style, heading(prospect)), list(&names))
+        };
+        let prospects: String = prospects(setup, str::to_owned).into_iter().map(line).collect();
+        parts.extend([terminal::backtest(backtest) + "\n", prospects, closing(choices)]);
+    }
+    parts.join("\n")
+}
+
+pub fn markdown(setup: &Setup) -> String {
+    let choices = &setup.choices;
+    let mut parts = vec!["## Setting up signal-verdict\n".to_owned()];
+    if setup.backtest.is_some() {
+        let line =
+            |(prospect, names): (Prospect, Vec<String>)| format!("- **{}:** {}\n", heading(prospect), list(&names));
+        let row = |tracker: &TrackerChoice| {
+            let keywords =
+                tracker.keywords.iter().map(|chosen| format!("{} ({})", code(&chosen.keyword), chosen.reason));
+            vec![
+                code(tracker.name.as_str()),
+                inert(&tracker.reason),
+                dates(tracker),
+                keywords.collect::<Vec<_>>().join("<br>"),
+            ]
+        };
+        parts.extend([
+            prospects(setup, code).into_iter().map(line).collect(),
+            closing(choices) + "\n",
+            markdown_table("Trackers", &["Tracker", "Why", "Dates", "Keywords"], choices.trackers.iter().map(row)),
+        ]);
+    }
+    for (title, header, rows) in listings(choices) {
+        let cell = |(column, cell): (usize, &String)| if column == 0 { code(cell) } else { inert(cell) };
+        parts.push(markdown_table(title, header, rows.iter().map(|row| row.iter().enumerate().map(cell).collect())));
+    }
+    if choices.files.iter().any(|file| file.fate == Fate::Withheld) {
+        parts.push(format!(
+            "<details><summary>The weekly workflow, to add by hand</summary>\n\n```yaml\n{WEEKLY}```\n\n</details>\n"
+        ));
+    }
+    parts.extend(setup.backtest.as_ref().map(summary::backtest));
+    parts.join("\n")
+}
+
+fn markdown_table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("### {title}\n\n| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
+}
+
+fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
+    let skills = choices.left_out.iter().map(|skill| vec![skill.name.to_string(), skill.reason.clone()]);
+    let families = choices.families.iter().map(|family| {
+        let outward = if family.outward { "yes" } else { "no" };
+        vec![family.pattern.clone(), family.articles.to_string(), outward.to_owned(), family.reason.clone()]
+    });
+    let awaited =
+        choices.outward.iter().filter(|pattern| choices.families.iter().all(|family| family.pattern != **pattern));
+    let awaited = awaited.map(|pattern| [pattern, "0", "yes", "for when one appears"].map(str::to_owned).to_vec());
+    let files = choices.files.iter().map(|file| {
+        let fate = match file.fate {
+            Fate::Created => "new",
+            Fate::Extended => "extended",
+            Fate::Kept => "kept",
+            Fate::Withheld => "not written",
+        };
+        vec![file.path.to_string(), fate.to_owned(), file.reason.clone()]
+    });
+    let mut articles: Vec<Vec<String>> = families.collect();
+    let essays = choices.families.iter().filter(|family| family.outward).count();
+    articles.splice(essays..essays, awaited);
+    let all: [Listing; 3] = [
+        ("Other skills", &["Left out", "Why"], skills.collect()),
+        ("Articles", &["Articles", "Files", "Outward", "Why"], articles),
+        ("Files", &["File", "", ""], files.collect()),
+    ];
+    all.into_iter().filter(|(_, _, rows)| !rows.is_empty())
+}
+
+fn dates(tracker: &TrackerChoice) -> String {
+    let first = tracker.first_run.map(|date| format!("first run {date} ({})", tracker.first_run_reason));
+    list(&first.into_iter().chain(tracker.verdict_bar.map(|bar| format!("verdict on {bar}"))).collect::<Vec<_>>())
+}
+
+fn prospects(setup: &Setup, spell: impl Fn(&str) -> String) -> BTreeMap<Prospect, Vec<String>> {
+    let mut groups: BTreeMap<Prospect, Vec<String>> = BTreeMap::new();
+    for outlook in &setup.outlook {
+        let last = outlook.last_cited.filter(|_| outlook.prospect == Prospect::Lapsed);
+        let last = last.map(|date| format!(" (last on {date})")).unwrap_or_default();
+        groups.entry(outlook.prospect).or_default().push(spell(outlook.name.as_str()) + &last);
+    }
+    groups
+}
+
+fn heading(prospect: Prospect) -> String {
+    match prospect {
+        Prospect::Earning => "Earning their schedule".to_owned(),
+        Prospect::Lapsed => format!("Uncited for {ROLLING_WINDOW_DAYS} days or more"),
+        Prospect::Uncited => "Never cited".to_owned(),
+        Prospect::TooEarly => format!("Not cited yet, in less than {ROLLING_WINDOW_DAYS} days of articles"),
+        Prospect::NoChance => "Safe from demotion, with no outward article since their first run".to_owned(),
+    }
+}
+
+fn closing(Choices { deadline, deadline_reason, .. }: &Choices) -> String {
+    format!(
+        "The deadline is {deadline} ({deadline_reason}).\n\
+         A new tracker gets at least {ROLLING_WINDOW_DAYS} days from its first run, and every demotion is a pull request.\n\
+         To see why an article counted or not, run `signal-verdict explain TRACKER`."
+    )
+}

@@ -1,0 +1,99 @@
+//! Which skills are trackers.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::cues::{Cue, TAG, Work, cues};
+use super::material::{Material, Works};
+use super::style::Style;
+use crate::fleet::Job;
+use crate::formats::name::JobName;
+use crate::formats::text::list;
+
+const ESSAYS_WEIGHT: u32 = 3;
+const CUES_SHOWN: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Tracker,
+    Writer,
+    Recap,
+    Housekeeping,
+    Actor,
+    Unknown,
+}
+
+#[derive(Debug, Clone)]
+pub struct RoleChoice {
+    pub role: Role,
+    pub reason: String,
+}
+
+/// The role of every skill. Those that are switched off count too, since their articles remain.
+pub fn choose(material: &Material<'_>) -> BTreeMap<JobName, RoleChoice> {
+    let role = |job: &Job| {
+        let cues = cues(job.name.as_str(), &job.description, &job.tags);
+        Some((job.name.clone(), RoleChoice::of(cues, material.works.get(&job.name)?)))
+    };
+    material.fleet.jobs.iter().filter_map(role).collect()
+}
+
+impl RoleChoice {
+    /// Gathering must outweigh all other work together: a skill that is wrongly left out is only not reviewed,
+    /// while one that is wrongly listed can be demoted.
+    fn of(mut cues: Vec<Cue>, works: &Works) -> Self {
+        if works.style.is_some_and(Style::is_plainly_essay) {
+            cues.push(Cue { work: Work::Writes, weight: ESSAYS_WEIGHT, words: "articles of prose".to_owned() });
+        }
+        let weight = |work: Work| cues.iter().filter(|cue| cue.work == work).map(|cue| cue.weight).sum::<u32>();
+        let others = [Work::Acts, Work::Maintains, Work::Writes, Work::Recaps];
+        let figures = || works.style.or_else(|| Style::of(works.texts())).filter(|style| style.is_full_of_figures());
+        let work = match weight(Work::Gathers).cmp(&others.into_iter().map(weight).sum()) {
+            std::cmp::Ordering::Greater => Work::Gathers,
+            std::cmp::Ordering::Equal if let Some(style) = figures().filter(|_| weight(Work::Maintains) <= TAG) => {
+                let reason = format!("gathers data: {}% of its output is figures", style.figures);
+                return Self { role: Role::Tracker, reason };
+            }
+            _ if cues.is_empty() => {
+                let reason = "neither its description nor its output shows that it gathers data".to_owned();
+                return Self { role: Role::Unknown, reason };
+            }
+            _ => others.into_iter().max_by_key(|work| weight(*work)).unwrap_or(Work::Maintains),
+        };
+        let (role, does) = match work {
+            Work::Gathers => (Role::Tracker, "gathers data"),
+            Work::Writes => (Role::Writer, "writes for readers"),
+            Work::Recaps => (Role::Recap, "recaps work done"),
+            Work::Maintains => (Role::Housekeeping, "housekeeping"),
+            Work::Acts => (Role::Actor, "takes action"),
+        };
+        let shown: Vec<_> = cues.iter().filter(|cue| cue.work == work).map(|cue| &cue.words).take(CUES_SHOWN).collect();
+        Self { role, reason: format!("{does}: {}", list(&shown)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_role_from_name_description_and_tags() {
+        let cases = [
+            ("tide-table", "Fetches high and low water for six harbours", "", Role::Tracker),
+            ("berth-leaderboard", "Weekly ranking of the busiest berths", "meta", Role::Tracker),
+            ("forum-digest", "Monitor the pilots' forum for trending posts", "content", Role::Tracker),
+            ("sunday", "Write an article on what the market did", "content", Role::Writer),
+            ("commit-recap", "Daily recap of all commits", "", Role::Recap),
+            ("goal-tracker", "Compare progress with the goals in memory", "meta", Role::Housekeeping),
+            ("skill-scan", "Audit skills for leaked secrets", "", Role::Housekeeping),
+            ("shipper", "Deploy the site — after a search for broken links", "", Role::Actor),
+            ("zephyr", "", "", Role::Unknown),
+        ];
+        for (name, description, tag, role) in cases {
+            let choice = RoleChoice::of(cues(name, description, &[tag.to_owned()]), &Works::default());
+            assert_eq!(choice.role, role, "{name}: {}", choice.reason);
+        }
+    }
+}

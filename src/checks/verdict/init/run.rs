@@ -1,0 +1,78 @@
+//! `init` as a job for delivery.
+
+use serde::Serialize;
+
+use super::outlook::{Outlook, outlook};
+use super::plan::{Choices, Fate, Plan};
+use super::{render, workflow};
+use crate::change::{
+    ChangeSet, Check, Decision, FileEdit, Given, Mode, Proposal, ProposalKey, ReviewState, Withdrawal,
+};
+use crate::checks::verdict::backtest::{Backtest, Span};
+use crate::problem::Problems;
+use crate::usage::citations::Keep;
+
+const TITLE: &str = "Set up signal-verdict";
+
+pub struct Init {
+    /// False under a workflow's token, which cannot push a workflow.
+    pub may_write_workflow: bool,
+}
+
+#[derive(Serialize)]
+pub struct Setup {
+    #[serde(flatten)]
+    pub choices: Choices,
+    /// Absent where no tracker was found.
+    pub backtest: Option<Backtest>,
+    pub outlook: Vec<Outlook>,
+}
+
+impl Check for Init {
+    type Observed = ();
+    type Findings = Setup;
+
+    fn name(&self) -> &'static str {
+        "init"
+    }
+
+    fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<Setup>> {
+        let Given { snapshot, settings, today, mode, .. } = given;
+        let mut warnings = Problems::default();
+        let Plan { choices, suggestion } = Plan::make(snapshot, settings, today, &mut warnings)?;
+        let mut setup = Setup { choices, backtest: None, outlook: Vec::new() };
+        if setup.choices.trackers.is_empty() {
+            return Ok(Decision { findings: setup, changes: ChangeSet::default(), warnings });
+        }
+        let span = Span { from: None, to: None, today };
+        let backtest =
+            Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, Keep::Citations, &mut warnings)?;
+        (setup.outlook, setup.backtest) = (outlook(&backtest, today), Some(backtest));
+
+        let for_review = matches!(mode, Mode::Commit | Mode::Pr);
+        let mut workflow = workflow::choose(snapshot, &mut warnings)?;
+        if workflow.fate != Fate::Kept && (for_review || !self.may_write_workflow) {
+            workflow.fate = Fate::Withheld;
+            "a workflow's token cannot push it: run `signal-verdict init` in a clone".clone_into(&mut workflow.reason);
+        }
+        setup.choices.files.push(workflow);
+        let written = setup.choices.files.iter().filter(|file| matches!(file.fate, Fate::Created | Fate::Extended));
+        let edits = written.map(|file| FileEdit::from(&file.document)).collect();
+        let changes =
+            if for_review { proposed(edits, &setup, given) } else { ChangeSet { edits, ..ChangeSet::default() } };
+        Ok(Decision { findings: setup, changes: ChangeSet { subject: TITLE.to_owned(), ..changes }, warnings })
+    }
+}
+
+/// The choices are guesses, so they reach the remote only as a pull request.
+fn proposed(edits: Vec<FileEdit>, setup: &Setup, given: Given<'_>) -> ChangeSet {
+    let key = ProposalKey("setup".to_owned());
+    if edits.is_empty() {
+        let comment = "The base branch is set up already.".to_owned();
+        return ChangeSet { withdrawals: vec![Withdrawal { key, comment }], ..ChangeSet::default() };
+    }
+    let open = given.reviews.get(&key).filter(|review| review.state == ReviewState::Open);
+    let since = open.map_or(given.today, |review| review.since);
+    let proposal = Proposal { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits };
+    ChangeSet { proposals: vec![proposal], ..ChangeSet::default() }
+}

@@ -1,0 +1,17 @@
+//! The weekly verdict: which trackers were cited, and what follows for each.
+
+pub mod backtest;
+mod check;
+pub mod explain;
+pub mod init;
+pub mod ledger;
+pub mod monthly_cost;
+mod proposals;
+pub mod queue;
+pub mod render;
+pub mod state;
+pub mod week;
+mod weekly;
+
+pub use check::check;
+pub use weekly::{Outcome, SyncProposals, Verdict, Weekly};

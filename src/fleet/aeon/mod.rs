@@ -1,0 +1,75 @@
+//! Aeon: skills in `skills/`, scheduled by `aeon.yml`, with their logs and run records under `memory/`.
+
+mod chain_outputs;
+mod logs;
+mod records;
+mod schedule_file;
+mod skills;
+
+use std::collections::BTreeMap;
+
+pub use self::chain_outputs::{ChainOutput, chain_outputs, last_chain_output};
+pub use self::logs::{LOG_FOLDER, Log, log_files};
+pub use self::records::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE, Usage};
+pub use self::schedule_file::SCHEDULE_FILE;
+use self::schedule_file::ScheduleFile;
+use super::cron::Dialect;
+use super::{Adapter, FleetKind, Job, ScheduleEdit};
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::Document;
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+
+/// Forks disagree on whether a day and a weekday must both match. This takes the rarer reading, so that an edit
+/// based on it never adds runs.
+const DIALECT: Dialect = Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false };
+
+pub(super) struct Aeon {
+    file: Option<ScheduleFile>,
+}
+
+/// Whether the repository has Aeon's schedule file.
+pub fn is_present(snapshot: &Snapshot) -> bool {
+    snapshot.exists(&RepoPath::fixed(SCHEDULE_FILE))
+}
+
+impl Aeon {
+    pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Self {
+        Self {
+            file: problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten().map(ScheduleFile::parse),
+        }
+    }
+}
+
+impl Adapter for Aeon {
+    fn kind(&self) -> FleetKind {
+        FleetKind::Aeon
+    }
+
+    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+        let mut jobs: BTreeMap<JobName, Job> =
+            skills::load(snapshot, problems).into_iter().map(|job| (job.name.clone(), job)).collect();
+        let unlisted = |name: &JobName| Job::new(name.clone(), FleetKind::Aeon);
+        for (name, schedule) in self.file.iter().flat_map(ScheduleFile::schedules) {
+            jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).schedule = Some(schedule);
+        }
+        for (chain, involved) in self.file.iter().flat_map(ScheduleFile::chains) {
+            for name in involved {
+                jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).chains.push(chain.clone());
+            }
+        }
+        jobs.into_values().collect()
+    }
+
+    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let edited = self.file.as_ref().and_then(|file| file.edited(&job.name, edit));
+        edited.map(|file| vec![file]).ok_or_else(|| {
+            Problem::error(
+                format!("`{}` has no `schedule` to change", job.name),
+                "give its entry one, in double quotes",
+            )
+            .in_file(SCHEDULE_FILE)
+        })
+    }
+}

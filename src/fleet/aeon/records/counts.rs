@@ -1,0 +1,70 @@
+//! `memory/cron-state.json`: a running total for each skill, with no history.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use crate::formats::date::{Date, parse_leading};
+use crate::formats::name::JobName;
+use crate::formats::text::shorten;
+use crate::problem::{Problem, Problems};
+
+pub const FILE: &str = "memory/cron-state.json";
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Counter {
+    runs: Option<u64>,
+    successes: Option<u64>,
+    failures: Option<u64>,
+    last_success: Option<Date>,
+    pub last_failed: Option<Date>,
+}
+
+impl Counter {
+    pub fn runs(&self) -> Option<u64> {
+        self.runs.or_else(|| Some(self.successes?.saturating_add(self.failures.unwrap_or(0))))
+    }
+
+    pub fn successes(&self) -> u64 {
+        self.successes.unwrap_or_else(|| self.runs.unwrap_or(0).saturating_sub(self.failures.unwrap_or(0)))
+    }
+
+    pub fn failures(&self) -> Option<u64> {
+        self.failures.or_else(|| Some(self.runs?.saturating_sub(self.successes?)))
+    }
+
+    pub fn last_run(&self) -> Option<Date> {
+        self.last_success.max(self.last_failed)
+    }
+}
+
+pub fn parse(text: &str, problems: &mut Problems) -> BTreeMap<JobName, Counter> {
+    let entries = serde_json::from_str::<Map<String, Value>>(text).map_err(|error| {
+        Problem::error(format!("its run counts cannot be read: {error}"), "repair the JSON").at(FILE, error.line())
+    });
+    let entries = problems.tolerate(entries).unwrap_or_default();
+    // Chains and bookkeeping keys sit beside the skills.
+    let skills = entries.iter().filter_map(|(name, entry)| Some((name.parse().ok()?, entry.as_object()?)));
+    skills.map(|(name, entry)| (counter(&name, entry, problems), name)).map(|(counter, name)| (name, counter)).collect()
+}
+
+fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) -> Counter {
+    let mut count = |key: &str| {
+        let value = entry.get(key).filter(|value| !value.is_null())?;
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        let count = number.filter(|number| (0.0..1e15).contains(number) && number.fract() == 0.0);
+        if count.is_none() {
+            let cause = format!("`{key}` of `{name}` is {}, which is not a count", shorten(&value.to_string(), 40));
+            problems.push(Problem::warning(cause, "make it a whole number").in_file(FILE));
+        }
+        count.map(|count| count as u64)
+    };
+    let day = |key: &str| parse_leading(entry.get(key)?.as_str()?).ok().map(|(day, _)| day);
+    Counter {
+        runs: count("total_runs"),
+        successes: count("total_successes"),
+        failures: count("total_failures"),
+        last_success: day("last_success"),
+        last_failed: day("last_failed"),
+    }
+}

@@ -1,0 +1,115 @@
+//! The records that Aeon keeps of runs: `memory/cron-state.json` and `memory/token-usage.csv`.
+
+mod counts;
+mod usage;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use self::counts::Counter;
+pub use self::counts::FILE as COUNTS_FILE;
+pub use self::usage::{FILE as USAGE_FILE, Tokens, Usage};
+use crate::formats::date::Date;
+use crate::formats::limits::Limit;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+
+#[derive(Debug, Default)]
+pub struct RunRecords {
+    /// Whether either file exists. One that cannot be read shows no runs, which blocks a demotion.
+    pub kept: bool,
+    today: Date,
+    counters: BTreeMap<JobName, Counter>,
+    /// Each skill's rows, oldest first, those after today too. Many real runs leave no row.
+    usage: BTreeMap<JobName, Vec<Usage>>,
+}
+
+/// How often a skill has run, up to today.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Runs {
+    pub total: Option<u64>,
+    pub failures: Option<u64>,
+    /// The runs whose tokens were recorded.
+    pub recorded: u64,
+    pub basis: Basis,
+}
+
+/// Where a total of runs comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    Counter,
+    /// The counter is missing or has been reset, so the rows are all that is known.
+    Rows,
+    /// The counter has gone on past today, and is cut in the same proportion as the rows.
+    Prorated,
+}
+
+impl Runs {
+    /// How many real runs each recorded one stands for.
+    pub fn for_each_recorded(self) -> Option<f64> {
+        self.total.filter(|_| self.recorded > 0).map(|total| total as f64 / self.recorded as f64)
+    }
+}
+
+impl RunRecords {
+    pub fn load(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Self {
+        let mut records = Self { today, ..Self::default() };
+        let mut read = |name: &str| {
+            let text = snapshot.text(&RepoPath::fixed(name), Limit::State);
+            records.kept |= !matches!(text, Ok(None));
+            problems.tolerate(text).flatten().filter(|text| !text.trim().is_empty())
+        };
+        let (counts, usage) = (read(COUNTS_FILE), read(USAGE_FILE));
+        records.counters = counts.map(|text| counts::parse(&text, problems)).unwrap_or_default();
+        for (skill, run) in usage.map(|text| usage::parse(&text, problems)).unwrap_or_default() {
+            records.usage.entry(skill).or_default().push(run);
+        }
+        records.usage.values_mut().for_each(|rows| rows.sort_by_key(|row| row.date));
+        records
+    }
+
+    /// The most successful runs that either file shows.
+    pub fn successes(&self, skill: &JobName, until: Date) -> u64 {
+        let counted = self.counters.get(skill).map_or(0, Counter::successes);
+        counted.max(self.recorded(skill).partition_point(|row| row.date <= until) as u64)
+    }
+
+    /// The skills that may have run by today.
+    pub fn names(&self) -> BTreeSet<&JobName> {
+        let counted = self.counters.iter().filter(|(_, counter)| counter.runs() > Some(0)).map(|(name, _)| name);
+        let only_later = |name: &JobName| self.usage.contains_key(name) && self.recorded(name).is_empty();
+        counted.chain(self.usage.keys()).filter(|name| !only_later(name)).collect()
+    }
+
+    /// The day of the first row of any skill, which is when counting began as nearly as can be told.
+    pub fn first_day(&self) -> Option<Date> {
+        self.usage.values().filter_map(|rows| Some(rows.first()?.date)).min().filter(|day| *day <= self.today)
+    }
+
+    /// A skill's rows up to today, oldest first.
+    pub fn recorded(&self, skill: &JobName) -> &[Usage] {
+        self.usage.get(skill).map_or(&[], |rows| &rows[..rows.partition_point(|row| row.date <= self.today)])
+    }
+
+    pub fn runs(&self, skill: &JobName) -> Runs {
+        let (recorded, rows) = (self.recorded(skill).len() as u64, self.usage.get(skill).map_or(0, Vec::len) as u64);
+        let counter = self.counters.get(skill).copied().unwrap_or_default();
+        let is_ahead = rows > recorded || counter.last_run() > Some(self.today);
+        let failed_by_today =
+            |failures: &u64| *failures == 0 || counter.last_failed.is_some_and(|day| day <= self.today);
+        let failures = counter.failures().filter(|failures| !is_ahead || failed_by_today(failures));
+        let (total, basis) = match counter.runs().filter(|total| *total >= rows) {
+            Some(total) if !is_ahead => (Some(total), Basis::Counter),
+            Some(total) => {
+                let share = (recorded > 0).then(|| recorded as f64 / rows as f64);
+                (share.map(|share| (total as f64 * share).round() as u64), Basis::Prorated)
+            }
+            None => ((recorded > 0).then_some(recorded), Basis::Rows),
+        };
+        Runs { total, failures, recorded, basis }
+    }
+}

@@ -1,0 +1,109 @@
+//! `memory/token-usage.csv`: a row of tokens for some of the runs.
+
+use serde::Serialize;
+
+use crate::formats::date::{Date, parse_leading};
+use crate::formats::name::JobName;
+use crate::formats::text::{counted, shorten, slug, split_lines};
+use crate::problem::{Problem, Problems};
+
+pub const FILE: &str = "memory/token-usage.csv";
+
+#[derive(Debug, Clone)]
+pub struct Usage {
+    pub date: Date,
+    pub model: String,
+    pub tokens: Tokens,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+}
+
+impl Tokens {
+    pub fn kinds(self) -> [u64; 4] {
+        [self.input, self.output, self.cache_read, self.cache_write]
+    }
+
+    pub fn total(self) -> u64 {
+        self.kinds().into_iter().fold(0, u64::saturating_add)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        let [input, output, cache_read, cache_write] =
+            std::array::from_fn(|kind| self.kinds()[kind].saturating_add(other.kinds()[kind]));
+        Self { input, output, cache_read, cache_write }
+    }
+}
+
+pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, Usage)> {
+    const COLUMNS: [&str; 7] =
+        ["date", "skill", "model", "input-tokens", "output-tokens", "cache-read", "cache-creation"];
+    let is_header = |line: &str| ["date", "skill"].iter().all(|name| slug(line).split('-').any(|word| word == *name));
+    let Some((above, (start, header))) = split_lines(text).take(20).enumerate().find(|(_, (_, line))| is_header(line))
+    else {
+        problems.push(
+            Problem::warning("no header names a `date` and a `skill` column", "restore the header row").at(FILE, 1),
+        );
+        return Vec::new();
+    };
+    let separator =
+        [b'|', b'\t', b';', b','].into_iter().max_by_key(|mark| header.bytes().filter(|byte| byte == mark).count());
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator.unwrap_or(b','));
+    let mut rows = builder.from_reader(&text.as_bytes()[start..]).into_records().flatten();
+    let header = rows.next().unwrap_or_default();
+    let places = COLUMNS.map(|name| header.iter().position(|title| slug(title) == name));
+    if let Some((name, _)) = COLUMNS.iter().zip(places).find(|(_, place)| place.is_none()) {
+        let cause = format!("the header has no `{}` column, so costs will be too low", name.replace('-', "_"));
+        problems.push(Problem::warning(cause, "restore the header row").at(FILE, above + 1));
+    }
+    let (mut runs, width) = (Vec::new(), places.iter().flatten().max().map_or(0, |last| last + 1));
+    for row in rows.filter(|row| *row != header && row.iter().any(|cell| !cell.is_empty())) {
+        let cells = places.map(|place| place.and_then(|place| row.get(place)).unwrap_or_default());
+        let line = above + row.position().map_or(1, |position| position.line() as usize);
+        // A row that is cut short would pass for a cheap run, and one with stray separators for a wrong one.
+        let fits = row.len() >= width && row.iter().skip(header.len()).all(str::is_empty);
+        let misfit = || skipped(format!("it has {}, and the header has {}", counted(row.len(), "cell"), header.len()));
+        let run = if fits { parse_run(cells) } else { Err(misfit()) };
+        runs.extend(problems.tolerate(run.map_err(|problem| problem.at(FILE, line))));
+    }
+    runs
+}
+
+fn parse_run(
+    [date, skill, model, input, output, cache_read, cache_creation]: [&str; 7],
+) -> Result<(JobName, Usage), Problem> {
+    let tokens = |cell: &str| {
+        let whole = cell.strip_suffix(".0").or_else(|| cell.strip_suffix(".00")).unwrap_or(cell);
+        let mut groups = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
+        let first = groups.next().unwrap_or_default().to_owned();
+        let digits = groups.try_fold(first, |digits, group| (group.len() == 3).then(|| digits + group));
+        let count = if matches!(cell, "" | "null") { Some(0) } else { digits.and_then(|digits| digits.parse().ok()) };
+        // A spreadsheet writes large numbers as `2.7E+05`.
+        let scientific =
+            || cell.parse::<f64>().ok().filter(|count| cell.contains(['e', 'E']) && (0.0..1e15).contains(count));
+        count
+            .or_else(|| scientific().map(|count| count.round() as u64))
+            .ok_or_else(|| skipped(format!("`{cell}` is not a number of tokens")))
+    };
+    let usage = Usage {
+        date: parse_leading(date).map_err(|error| skipped(error.to_string()))?.0,
+        model: shorten(&model.to_lowercase(), 120),
+        tokens: Tokens {
+            input: tokens(input)?,
+            output: tokens(output)?,
+            cache_read: tokens(cache_read)?,
+            cache_write: tokens(cache_creation)?,
+        },
+    };
+    Ok((skill.parse().map_err(|error| skipped(format!("{error}")))?, usage))
+}
+
+fn skipped(cause: String) -> Problem {
+    Problem::error(format!("row skipped: {cause}"), "correct or delete the row")
+}

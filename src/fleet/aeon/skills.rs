@@ -1,0 +1,45 @@
+//! `skills/NAME/SKILL.md`: what each skill is told to do.
+
+use rayon::prelude::*;
+
+use crate::fleet::{FleetKind, Job};
+use crate::formats::limits::Limit;
+use crate::formats::markdown::FrontMatter;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{one_line, split_lines};
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+
+pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+    let folders = problems.tolerate(snapshot.folders(&RepoPath::fixed("skills"))).unwrap_or_default();
+    let read = |folder: &RepoPath| {
+        let name: JobName = folder.file_name().parse().ok()?;
+        Some((name, snapshot.text(&folder.join("SKILL.md").ok()?, Limit::Content)))
+    };
+    let files: Vec<_> = folders.par_iter().filter_map(read).collect();
+    files.into_iter().filter_map(|(name, text)| Some(skill(name, problems.tolerate(text)??))).collect()
+}
+
+fn skill(name: JobName, instructions: String) -> Job {
+    let front = FrontMatter::of(&instructions);
+    Job {
+        titles: ["name", "title"].into_iter().filter_map(|key| front?.value(key)).map(str::to_owned).collect(),
+        description: description(&instructions),
+        tags: front.iter().flat_map(|front| front.list("tags")).map(str::to_lowercase).collect(),
+        instructions,
+        ..Job::new(name, FleetKind::Aeon)
+    }
+}
+
+fn description(instructions: &str) -> String {
+    let Some(front) = FrontMatter::of(instructions) else { return String::new() };
+    match front.value("description") {
+        Some(value) if !value.starts_with(['>', '|']) => one_line(value),
+        _ => {
+            let lines = split_lines(&instructions[..front.end]).map(|(_, line)| line);
+            let below = lines.skip_while(|line| !line.starts_with("description")).skip(1);
+            one_line(&below.take_while(|line| line.starts_with([' ', '\t'])).collect::<String>())
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Anything that runs on a schedule.
+
+use serde::Serialize;
+
+use super::Cron;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub name: JobName,
+    pub fleet: FleetKind,
+    /// Other names that logs and files may give it.
+    pub titles: Vec<String>,
+    pub description: String,
+    pub tags: Vec<String>,
+    /// The whole text that tells it what to do, or nothing.
+    pub instructions: String,
+    /// Its own, apart from those of its chains.
+    pub schedule: Option<Schedule>,
+    /// The chains that run it or hand its output on.
+    pub chains: Vec<Chain>,
+    pub under_review: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FleetKind {
+    Aeon,
+    /// Named by the user, and started by a scheduler that we cannot see.
+    External,
+}
+
+#[derive(Debug, Clone)]
+pub struct Schedule {
+    pub file: RepoPath,
+    pub line: usize,
+    pub enabled: bool,
+    /// As written, without quotes. Empty if there is none.
+    pub text: String,
+    /// Empty for a job that is started by hand or by an event.
+    pub crons: Vec<Cron>,
+}
+
+/// Jobs that run one after another, on a schedule of their own.
+#[derive(Debug, Clone)]
+pub struct Chain {
+    pub name: JobName,
+    pub schedule: Schedule,
+    pub members: Vec<JobName>,
+}
+
+/// What is `None` stays as it is.
+#[derive(Debug, Clone, Default)]
+pub struct ScheduleEdit {
+    pub schedule: Option<String>,
+    pub enabled: Option<bool>,
+}
+
+impl Job {
+    pub fn new(name: JobName, fleet: FleetKind) -> Self {
+        Self {
+            name,
+            fleet,
+            titles: Vec::new(),
+            description: String::new(),
+            tags: Vec::new(),
+            instructions: String::new(),
+            schedule: None,
+            chains: Vec::new(),
+            under_review: false,
+        }
+    }
+
+    pub fn is_ops(&self) -> bool {
+        self.tags.iter().any(|tag| tag == "meta" || tag == "ops")
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|schedule| schedule.enabled)
+    }
+
+    /// The runs in an average month that its own schedule starts.
+    pub fn own_runs(&self) -> f64 {
+        self.schedule.as_ref().map_or(0.0, Schedule::runs_a_month)
+    }
+
+    /// Those that chains start, whatever its own schedule says.
+    pub fn chained_runs(&self) -> f64 {
+        self.chains_that_run_it().fold(0.0, |runs, chain| runs + chain.schedule.runs_a_month())
+    }
+
+    pub fn chains_that_run_it(&self) -> impl Iterator<Item = &Chain> {
+        self.chains.iter().filter(|chain| chain.members.contains(&self.name))
+    }
+}
+
+impl Schedule {
+    pub fn runs_a_month(&self) -> f64 {
+        self.crons.iter().filter(|_| self.enabled).fold(0.0, |runs, cron| runs + cron.runs_a_month())
+    }
+}
+
+impl ScheduleEdit {
+    pub fn to(schedule: &str) -> Self {
+        Self { schedule: Some(schedule.to_owned()), enabled: None }
+    }
+
+    pub fn switch(enabled: bool) -> Self {
+        Self { schedule: None, enabled: Some(enabled) }
+    }
+}

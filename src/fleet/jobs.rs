@@ -1,0 +1,70 @@
+//! Every job that the repository knows, and which one a file name or log heading means.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use super::{FleetKind, Job, Schedule};
+use crate::formats::name::JobName;
+use crate::formats::text::slug;
+
+#[derive(Debug, Default)]
+pub struct Jobs {
+    by_name: BTreeMap<JobName, Job>,
+    by_slug: BTreeMap<String, JobName>,
+    by_title: BTreeMap<String, JobName>,
+}
+
+impl Jobs {
+    pub(super) fn new(jobs: Vec<Job>, trackers: &[JobName]) -> Self {
+        let titles = jobs.iter().flat_map(|job| job.titles.iter().map(|title| (slug(title), job.name.clone())));
+        let by_title = titles.collect();
+        let mut by_name: BTreeMap<_, _> = jobs.into_iter().map(|job| (job.name.clone(), job)).collect();
+        for name in trackers {
+            by_name.entry(name.clone()).or_insert_with(|| Job::new(name.clone(), FleetKind::External)).under_review =
+                true;
+        }
+        let by_slug = by_name.keys().chain(trackers).map(|name| (slug(name.as_str()), name.clone())).collect();
+        Self { by_name, by_slug, by_title }
+    }
+
+    pub fn get(&self, name: &JobName) -> Option<&Job> {
+        self.by_name.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Job> {
+        self.by_name.values()
+    }
+
+    pub fn schedule(&self, name: &JobName) -> Option<&Schedule> {
+        self.get(name)?.schedule.as_ref()
+    }
+
+    /// The runs in an average month that the job's own schedule starts, and those that chains start.
+    pub fn runs_a_month(&self, name: &JobName) -> (f64, f64) {
+        self.get(name).map_or((0.0, 0.0), |job| (job.own_runs(), job.chained_runs()))
+    }
+
+    /// The job that has this slug as its name or title.
+    pub fn named(&self, slug: &str) -> Option<&JobName> {
+        self.by_slug.get(slug).or_else(|| self.by_title.get(slug))
+    }
+
+    /// As [`Self::named`]; else the one job whose name the slug begins (`star-momentum` for
+    /// star-momentum-alert); else the job whose name begins the slug (`last30` for `last30-bitcoin`).
+    pub fn meant_by(&self, slug: &str) -> Option<&JobName> {
+        let shortened = || slug.rmatch_indices('-').find_map(|(at, _)| self.named(&slug[..at]));
+        self.named(slug).or_else(|| self.only_one_begun_by(slug)).or_else(shortened)
+    }
+
+    /// Forks ship some hundred skills that are switched off, so those give way to one that runs.
+    fn only_one_begun_by(&self, slug: &str) -> Option<&JobName> {
+        let start = format!("{slug}-");
+        let later = self.by_slug.range::<str, _>((Bound::Included(start.as_str()), Bound::Unbounded));
+        let mut begun: Vec<&JobName> =
+            later.take_while(|(name, _)| name.starts_with(&start)).map(|(_, name)| name).collect();
+        if begun.len() > 1 {
+            begun.retain(|name| self.get(name).is_some_and(|job| job.is_enabled() || job.under_review));
+        }
+        begun.first().copied().filter(|_| begun.len() == 1)
+    }
+}

@@ -1,0 +1,230 @@
+//! Cutting text into tokens in one pass.
+
+use std::ops::Range;
+
+use chrono::Datelike;
+
+use super::address::{self, Address};
+use super::words::{is_filler, is_unit_of_time, month_named, number_named};
+use super::{Figure, Id, id_of, is_unspaced, word_id};
+use crate::formats::date::find_numeric;
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub id: Id,
+    pub span: Range<usize>,
+    pub class: Class,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// `the`, `of`, `is`.
+    Filler,
+    Word,
+    /// A word with a capital letter. It has the id of the same word without.
+    Name,
+    /// `@someone`, or the account in a link. It too has the id of the bare word.
+    Handle,
+    Figure(Figure),
+    /// A day of the year.
+    Day,
+    /// A number that measures nothing: a year, a time, `#41`, the count in `7 days`.
+    Label,
+    Link,
+    /// A file's name, or an identifier such as `RUN_OK`.
+    Path,
+}
+
+impl Token {
+    pub fn is_word(&self) -> bool {
+        matches!(self.class, Class::Word | Class::Name | Class::Handle)
+    }
+
+    pub fn figure(&self) -> Option<Figure> {
+        if let Class::Figure(figure) = self.class { Some(figure) } else { None }
+    }
+
+    pub fn is_figure(&self) -> bool {
+        self.figure().is_some()
+    }
+}
+
+/// Appends the tokens of `text[span]`. `folded` is [`super::fold`] of `text`.
+pub fn tokenize(text: &str, folded: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
+    let mut cutter = Cutter { text: &text[..span.end], folded: &folded[..span.end], tokens, no_address_before: 0 };
+    let mut at = span.start;
+    while let Some(&byte) = cutter.text.as_bytes().get(at) {
+        at = match byte {
+            _ if byte.is_ascii_alphanumeric() => cutter.token_at(at),
+            _ if byte.is_ascii() => at + 1,
+            _ => cutter.beyond_ascii(at),
+        };
+    }
+}
+
+/// Each method that cuts a token returns where it ends.
+struct Cutter<'a> {
+    text: &'a str,
+    folded: &'a str,
+    tokens: &'a mut Vec<Token>,
+    /// A run that is no address is not tried again at each of its words.
+    no_address_before: usize,
+}
+
+impl Cutter<'_> {
+    fn push(&mut self, id: Id, span: Range<usize>, class: Class) -> usize {
+        let end = span.end;
+        self.tokens.push(Token { id, span, class });
+        end
+    }
+
+    fn byte_before(&self, at: usize) -> u8 {
+        at.checked_sub(1).map_or(b' ', |before| self.text.as_bytes()[before])
+    }
+
+    fn beyond_ascii(&mut self, at: usize) -> usize {
+        let character = self.text[at..].chars().next().unwrap_or_default();
+        let end = at + character.len_utf8();
+        match character {
+            _ if is_unspaced(character) => self.push(id_of(character), at..end, Class::Word),
+            _ if character.is_alphanumeric() => self.word(at..self.word_end(at)),
+            _ => end,
+        }
+    }
+
+    fn word_end(&self, start: usize) -> usize {
+        let ascii =
+            start + self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if self.text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+            return ascii;
+        }
+        let rest = &self.text[ascii..];
+        ascii + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
+    }
+
+    fn token_at(&mut self, start: usize) -> usize {
+        let end = self.word_end(start);
+        let goes_on = !matches!(self.text.as_bytes().get(end), None | Some(b' ' | b','));
+        if self.byte_before(start) == b'@' {
+            let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
+            let end = end.max(start + length);
+            return self.push(word_id(&self.folded[start..end]), start..end, Class::Handle);
+        }
+        if goes_on
+            && start >= self.no_address_before
+            && let Some(end) = self.address(start)
+        {
+            return end;
+        }
+        let number = self.text.as_bytes()[start].is_ascii_digit().then(|| self.number(start..end)).flatten();
+        number.unwrap_or_else(|| self.word(start..end))
+    }
+
+    fn address(&mut self, start: usize) -> Option<usize> {
+        let span = start..start + address::extent(&self.text[start..]);
+        self.no_address_before = span.end;
+        let typed = &self.text[span.clone()];
+        let rooted = self.byte_before(start) == b'/' && b" .~(`".contains(&self.byte_before(start - 1));
+        if !rooted && !typed.contains(['.', '/', '\\', '_']) {
+            return None;
+        }
+        let lower = typed.to_ascii_lowercase();
+        let Some(address) = address::read(&lower, rooted) else { return self.identifier(start) };
+        Some(match address {
+            Address::Path => self.push(id_of(typed), span, Class::Path),
+            Address::Link { id, account } => {
+                self.push(id, span.clone(), Class::Link);
+                if account.is_empty() { span.end } else { self.push(word_id(account), span, Class::Handle) }
+            }
+        })
+    }
+
+    /// Only the name is taken from `volume_24h=310`, since the value is a figure.
+    fn identifier(&mut self, start: usize) -> Option<usize> {
+        let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
+        let name = self.text[start..start + length].trim_end_matches('_');
+        name.contains('_').then(|| self.push(id_of(name), start..start + name.len(), Class::Path))
+    }
+
+    fn number(&mut self, word: Range<usize>) -> Option<usize> {
+        let (start, rest) = (word.start, &self.text[word.start..]);
+        if word.len() == 4
+            && let Some((date, span)) = find_numeric(&rest[..rest.floor_char_boundary(11)])
+        {
+            return Some(self.push(id_of((date.month(), date.day())), start..start + span.end, Class::Day));
+        }
+        let (figure, length) = Figure::leading(&self.folded[start..])?;
+        let (span, before) = (start..start + length, self.byte_before(start));
+        let typed = &self.text[span.clone()];
+        let is_year = length == 4 && ("1900".."2100").contains(&typed) && typed.bytes().all(|b| b.is_ascii_digit());
+        let is_time = matches!(rest.as_bytes()[length..], [b':', b'0'..=b'9', b'0'..=b'9', ..])
+            || before == b':' && self.byte_before(start - 1).is_ascii_digit();
+        let is_label = before == b'#' || is_time || is_year && before != b'$';
+        Some(self.push(figure.id(), span, if is_label { Class::Label } else { Class::Figure(figure) }))
+    }
+
+    fn word(&mut self, span: Range<usize>) -> usize {
+        let word = &self.folded[span.clone()];
+        if is_filler(word) {
+            return self.push(word_id(word), span, Class::Filler);
+        }
+        if let Some(number) = number_named(word) {
+            return self.spelt_number(number, span);
+        }
+        if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
+            && matches!(last.class, Class::Figure(figure) if figure.is_count())
+            && is_unit_of_time(word)
+        {
+            last.class = Class::Label;
+        }
+        let capital = self.text[span.clone()].starts_with(char::is_uppercase);
+        let day = month_named(word).filter(|_| capital).and_then(|month| self.day_of(month, span.clone()));
+        day.unwrap_or_else(|| self.push(word_id(word), span, if capital { Class::Name } else { Class::Word }))
+    }
+
+    fn spelt_number(&mut self, mut number: u64, mut span: Range<usize>) -> usize {
+        if number >= 20 && self.text[span.end..].starts_with('-') {
+            let end = self.word_end(span.end + 1);
+            let word = &self.folded[span.end + 1..end];
+            if let Some(ones) = number_named(word).or((word == "one").then_some(1)).filter(|ones| *ones < 10) {
+                (number, span.end) = (number + ones, end);
+            }
+        }
+        let figure = Figure::whole(number);
+        self.push(figure.id(), span, Class::Figure(figure))
+    }
+
+    /// `April 30` or `Apr-30th`, given the month's word.
+    fn day_of(&mut self, month: u32, word: Range<usize>) -> Option<usize> {
+        self.folded[word.end..].strip_prefix(' ')?;
+        let end = self.word_end(word.end + 1);
+        let day: u32 = self.folded[word.end + 1..end].trim_end_matches(char::is_alphabetic).parse().ok()?;
+        (day <= 31).then(|| self.push(id_of((month, day)), word.start..end, Class::Day))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fold;
+    use super::*;
+
+    fn ids(text: &str) -> Vec<Id> {
+        let mut tokens = Vec::new();
+        tokenize(text, &fold(text), 0..text.len(), &mut tokens);
+        tokens.iter().map(|token| token.id).collect()
+    }
+
+    #[test]
+    fn spellings_of_one_thing_share_an_id() {
+        let pairs = [
+            ("28 Ferries", "twenty-eight ferry"),
+            ("1K-berths-by-Apr-30", "1,000 berths by 2026-04-30"),
+            ("https://www.example.org/notice/7/?utm_source=feed#top", "example.org/notice/7"),
+            ("@Harbour", "harbour"),
+        ];
+        for (one, other) in pairs {
+            assert_eq!(ids(one), ids(other), "{one}");
+        }
+        assert_ne!(ids("example.org/item?id=1"), ids("example.org/item?id=2"));
+    }
+}

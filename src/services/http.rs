@@ -1,0 +1,155 @@
+//! One HTTP client for news, models, chat and SQL: timeouts, a size limit and bounded retries.
+//! Errors never quote the address, since webhooks and bot tokens are part of it.
+
+use std::time::Duration;
+
+use ureq::http::{HeaderMap, Method, StatusCode};
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::formats::limits::{Limit, Limits};
+
+pub const USER_AGENT: &str = concat!("signal-verdict/", env!("CARGO_PKG_VERSION"));
+
+#[derive(Clone)]
+pub struct Client {
+    agent: ureq::Agent,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub url: &'a str,
+    pub headers: &'a [(&'a str, &'a str)],
+    /// With a body the request is a POST, and without one a GET.
+    pub json: Option<&'a serde_json::Value>,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("the address or a header is not valid")]
+    Invalid,
+    #[error("no reply came in time")]
+    Timeout,
+    #[error("the reply was refused: {0}")]
+    TooLarge(Box<crate::problem::Problem>),
+    #[error("the connection failed: {0}")]
+    Connection(String),
+    /// Nothing was sent.
+    #[error("the connection failed: {0}")]
+    Unreached(String),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Retries {
+    pub attempts: u32,
+    /// Doubles after each attempt. The server's `retry-after` overrides it.
+    pub first_wait: Duration,
+    /// A server that asks for longer than this is not asked again.
+    pub longest_wait: Duration,
+}
+
+impl Client {
+    pub fn new(timeout: Duration, limits: Limits) -> Self {
+        Self::with_redirects(timeout, limits, 0)
+    }
+
+    /// Only for requests without secrets, since a redirect would carry their headers elsewhere.
+    pub fn with_redirects(timeout: Duration, limits: Limits, redirects: u32) -> Self {
+        let config = ureq::Agent::config_builder()
+            .timeout_global(Some(timeout))
+            .max_redirects(redirects)
+            .http_status_as_error(false)
+            .user_agent(USER_AGENT)
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+        Self { agent: config.build().into(), limits }
+    }
+
+    /// One attempt. Any status is a reply.
+    pub fn send(&self, request: Request<'_>) -> Result<Reply, Failure> {
+        let builder = ureq::http::Request::builder().uri(request.url);
+        let builder = request.headers.iter().fold(builder, |builder, (name, value)| builder.header(*name, *value));
+        let sent = match request.json {
+            Some(json) => builder
+                .method(Method::POST)
+                .header("content-type", "application/json")
+                .body(json.to_string())
+                .map(|request| self.agent.run(request)),
+            None => builder.body(()).map(|request| self.agent.run(request)),
+        };
+        let (head, body) = sent.map_err(|_| Failure::Invalid)??.into_parts();
+        // Counted after decompression, which the library's own limit is not.
+        let (limit, mut bytes) = (self.limits.bytes(Limit::Reply), Vec::new());
+        std::io::Read::read_to_end(&mut std::io::Read::take(body.into_reader(), limit + 1), &mut bytes)
+            .map_err(ureq::Error::from)?;
+        if bytes.len() as u64 > limit {
+            return Err(Failure::TooLarge(Box::new(self.limits.exceeded(Limit::Reply))));
+        }
+        Ok(Reply { status: head.status, headers: head.headers, body: bytes })
+    }
+
+    /// Tries again while `again` says so, and returns the last result.
+    pub fn send_retrying(
+        &self,
+        request: Request<'_>,
+        retries: Retries,
+        again: impl Fn(&Result<Reply, Failure>) -> bool,
+    ) -> Result<Reply, Failure> {
+        let (mut attempt, mut backoff) = (1, retries.first_wait);
+        loop {
+            let result = self.send(request);
+            let wait = result.as_ref().ok().and_then(Reply::retry_after).unwrap_or(backoff.min(retries.longest_wait));
+            if attempt >= retries.attempts || wait > retries.longest_wait || !again(&result) {
+                return result;
+            }
+            std::thread::sleep(wait);
+            (attempt, backoff) = (attempt + 1, backoff.saturating_mul(2));
+        }
+    }
+}
+
+/// Whether the same request may well succeed later.
+pub fn is_transient(result: &Result<Reply, Failure>) -> bool {
+    match result {
+        Ok(reply) => reply.status.is_server_error() || matches!(reply.status.as_u16(), 408 | 429),
+        Err(failure) => matches!(failure, Failure::Timeout | Failure::Connection(_) | Failure::Unreached(_)),
+    }
+}
+
+impl Reply {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// The `retry-after` header, given in seconds or as a date.
+    pub fn retry_after(&self) -> Option<Duration> {
+        let value = self.header("retry-after")?.trim();
+        match value.parse::<f64>() {
+            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+            Err(_) => {
+                let time = chrono::DateTime::parse_from_rfc2822(value).ok()?;
+                Some((time.to_utc() - chrono::Utc::now()).to_std().unwrap_or_default())
+            }
+        }
+    }
+}
+
+impl From<ureq::Error> for Failure {
+    fn from(error: ureq::Error) -> Self {
+        match error {
+            ureq::Error::Timeout(_) => Self::Timeout,
+            ureq::Error::BadUri(_) | ureq::Error::Http(_) | ureq::Error::RequireHttpsOnly(_) => Self::Invalid,
+            ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => Self::Unreached(error.to_string()),
+            ureq::Error::Io(ref io) if io.kind() == std::io::ErrorKind::ConnectionRefused => {
+                Self::Unreached(error.to_string())
+            }
+            other => Self::Connection(other.to_string()),
+        }
+    }
+}

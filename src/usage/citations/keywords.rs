@@ -1,0 +1,114 @@
+//! Finding every tracker's keywords in one pass.
+
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashMap;
+
+use super::Subject;
+use crate::formats::language::{fold, is_unspaced, normalize};
+use crate::formats::text::one_line;
+use crate::problem::Problem;
+
+/// Up to here the fastest kind of automaton is also small and quick to build.
+const MOST_FOR_A_TABLE: usize = 2000;
+
+pub struct Keywords {
+    automaton: AhoCorasick,
+    /// For each spelling, the indexes of the subjects and keywords that it stands for.
+    owners: Vec<Vec<(usize, usize)>>,
+    /// For each keyword of each subject, whether it is one word in lower case.
+    plain: Vec<Vec<bool>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Mention {
+    pub subject: usize,
+    /// An index into the subject's keywords. The one past their end stands for its name.
+    pub keyword: usize,
+    pub span: Range<usize>,
+}
+
+impl Keywords {
+    pub fn new(subjects: &[Subject]) -> Result<Self, Problem> {
+        let mut owners: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
+        for (subject, Subject { name, keywords }) in subjects.iter().enumerate() {
+            // A name of one word, such as `digest`, is mostly just that word.
+            let name = Some(name.as_str()).filter(|name| name.contains('-'));
+            for (keyword, typed) in keywords.iter().map(String::as_str).chain(name).enumerate() {
+                for spelling in spellings(typed) {
+                    owners.entry(spelling).or_default().push((subject, keyword));
+                }
+            }
+        }
+        let (spellings, owners): (Vec<_>, _) = owners.into_iter().unzip();
+        let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
+        let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
+        let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
+        let kind = (spellings.len() <= MOST_FOR_A_TABLE).then_some(AhoCorasickKind::DFA);
+        Ok(Self { automaton: AhoCorasick::builder().kind(kind).build(spellings).map_err(too_many)?, owners, plain })
+    }
+
+    /// Such a word is likelier to have another sense than a name, a ticker or a phrase is.
+    pub fn is_plain_word(&self, subject: usize, keyword: usize) -> bool {
+        self.plain[subject].get(keyword).is_some_and(|plain| *plain)
+    }
+
+    /// Whether the operator listed it, as opposed to its being the tracker's name.
+    pub fn is_listed(&self, subject: usize, keyword: usize) -> bool {
+        keyword < self.plain[subject].len()
+    }
+
+    /// The whole-word matches in text that has been through [`fold`], in the order in which they start.
+    pub fn find(&self, folded: &str) -> Vec<Mention> {
+        let whole = self.automaton.find_overlapping_iter(folded).filter(|found| is_whole(folded, found.range()));
+        let mut mentions = Vec::new();
+        for found in whole {
+            let owners = self.owners[found.pattern()].iter();
+            mentions.extend(owners.map(|&(subject, keyword)| Mention { subject, keyword, span: found.range() }));
+        }
+        mentions.sort_by_key(|mention| (mention.span.start, mention.subject, mention.keyword));
+        mentions
+    }
+}
+
+/// A keyword and its plural, with `&` and `and` for each other.
+fn spellings(typed: &str) -> Vec<String> {
+    let keyword = one_line(&fold(&normalize(typed)));
+    let mut found = match keyword.as_bytes() {
+        [] => return Vec::new(),
+        [.., b's' | b'x' | b'z'] | [.., b'c' | b's', b'h'] => vec![format!("{keyword}es")],
+        [.., b'o'] => vec![format!("{keyword}es"), format!("{keyword}s")],
+        [.., before, b'y'] if !b"aeiou".contains(before) => {
+            vec![format!("{}ies", &keyword[..keyword.len() - 1]), format!("{keyword}s")]
+        }
+        // The plural of a single letter is another word: `Series A` is not in `series as`.
+        [_] | [.., b' ', _] => Vec::new(),
+        _ if keyword.ends_with(char::is_alphabetic) => vec![format!("{keyword}s")],
+        _ => Vec::new(),
+    };
+    found.push(keyword);
+    let swapped = |(from, to): (&str, &str)| {
+        found.iter().filter(|spelling| spelling.contains(from)).map(|spelling| spelling.replace(from, to)).collect()
+    };
+    let others: [Vec<String>; 2] = [(" & ", " and "), (" and ", " & ")].map(swapped);
+    found.extend(others.into_iter().flatten());
+    found
+}
+
+fn is_whole(text: &str, span: Range<usize>) -> bool {
+    let (before, found, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    let in_word = |c: Option<char>| c.is_some_and(|c| (c.is_alphanumeric() || c == '_') && !is_unspaced(c));
+    let is_apart = |edge: Option<char>, outside| edge.is_some_and(is_unspaced) || !in_word(outside);
+    // `C` is not in `C++`, nor `14` in `3.14`.
+    let in_number = |edge: Option<char>, outside: &mut dyn Iterator<Item = char>| {
+        edge.is_some_and(|c| c.is_ascii_digit())
+            && matches!(outside.next(), Some('.' | ','))
+            && outside.next().is_some_and(|c| c.is_ascii_digit())
+    };
+    let (first, last) = (found.chars().next(), found.chars().next_back());
+    is_apart(first, before.chars().next_back())
+        && is_apart(last, after.chars().next())
+        && !(after.starts_with("++") || found.len() == 1 && after.starts_with('#'))
+        && !(in_number(first, &mut before.chars().rev()) || in_number(last, &mut after.chars()))
+}

@@ -1,0 +1,167 @@
+//! Whether an article uses a tracker's signal.
+//!
+//! The judgement of an article depends only on files dated from [`LEAD_DAYS`] before it to its own day,
+//! never on the period asked for. So a backtest agrees with the weekly runs that it replays.
+//!
+//! `writings` lists what the fleet wrote, and `sweep` reads each once into a `digest`. An outward article's
+//! `keywords` and `traces` are then weighed by `weigh`, from their `context` and the tracker's `vocabulary`,
+//! into a `score`, which `wording` puts into words.
+
+mod context;
+mod digest;
+mod facts;
+mod keywords;
+mod prose;
+mod provenance;
+mod reading;
+mod score;
+mod sweep;
+mod traces;
+mod vocabulary;
+mod weigh;
+mod wording;
+pub mod writings;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use self::context::Names;
+use self::keywords::Keywords;
+use self::prose::Prose;
+use self::sweep::Sweep;
+use self::writings::writings;
+use crate::fleet::{Archive, Jobs};
+use crate::formats::date::{Date, Period};
+use crate::formats::language;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+
+/// The archive must reach this far back before the period that is searched.
+pub const LEAD_DAYS: u64 = 14;
+/// A fact can be traced to a tracker's output of the article's day or this many before.
+const TRACE_DAYS: u64 = 7;
+
+/// A tracker to look for.
+#[derive(Debug, Clone)]
+pub struct Subject {
+    pub name: JobName,
+    pub keywords: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Keyword,
+    Trace,
+}
+
+/// Shared, since a backtest lists each citation in several places.
+#[derive(Debug, Clone)]
+pub struct Evidence(Arc<Finding>);
+
+impl Deref for Evidence {
+    type Target = Finding;
+
+    fn deref(&self) -> &Finding {
+        &self.0
+    }
+}
+
+impl Serialize for Evidence {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+/// One passage of an article that bears on a tracker.
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub article: RepoPath,
+    pub date: Date,
+    pub line: usize,
+    pub kind: Kind,
+    /// One line of plain text around the match.
+    pub excerpt: String,
+    /// The bytes of the excerpt that are the match.
+    #[serde(skip)]
+    pub highlight: Range<usize>,
+    /// From 0 to 1. Evidence counts from one half.
+    #[serde(serialize_with = "in_two_decimals")]
+    pub strength: f32,
+    pub counted: bool,
+    pub why: String,
+    /// Where a traced fact stands in the tracker's own output.
+    pub origin: Option<Origin>,
+}
+
+/// Widened as it is, 0.51 would be written as 0.5099999904632568.
+fn in_two_decimals<S: serde::Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64((f64::from(*value) * 100.0).round() / 100.0)
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Origin {
+    pub path: RepoPath,
+    pub line: usize,
+    pub excerpt: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// For each tracker, the strongest evidence of each article that has any, counted or not, oldest first.
+    pub by_tracker: BTreeMap<JobName, Vec<Evidence>>,
+    /// For each tracker, the indexes of its keywords that stand in any article, however weakly.
+    pub matched: BTreeMap<JobName, BTreeSet<usize>>,
+    /// The outward articles that could not be read, each also reported as a warning.
+    pub unreadable: Vec<(Date, RepoPath)>,
+    /// The trackers with a keyword in an outward article that has no date, and so could not be judged.
+    pub in_undated: BTreeSet<JobName>,
+}
+
+/// Near misses outnumber citations, so they are put into words only for those who show them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Citations,
+    NearMissesToo,
+}
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub snapshot: &'a Snapshot,
+    pub jobs: &'a Jobs,
+    pub archive: &'a Archive,
+    pub subjects: &'a [Subject],
+    pub period: Period,
+    pub keep: Keep,
+}
+
+impl Search<'_> {
+    pub fn run(self, problems: &mut Problems) -> Findings {
+        self.run_to_depth(1, problems)
+    }
+
+    /// As [`Self::run`], with up to `depth` pieces of evidence from each article, strongest first.
+    pub fn run_to_depth(self, depth: usize, problems: &mut Problems) -> Findings {
+        let Some(keywords) = problems.keep(Keywords::new(self.subjects)) else { return Findings::default() };
+        let writings = writings(self.snapshot, self.jobs, self.archive, self.period.with_lead(LEAD_DAYS), problems);
+        let in_undated = self.named_in_undated(&keywords);
+        let sweep = Sweep { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };
+        Findings { in_undated, ..sweep.run(&writings, problems) }
+    }
+
+    fn named_in_undated(self, keywords: &Keywords) -> BTreeSet<JobName> {
+        let mut named = BTreeSet::new();
+        for article in self.archive.undated.iter().filter(|article| article.is_outward()) {
+            let Ok(text) = self.snapshot.content(&article.path) else { continue };
+            let mentions = keywords.find(&language::fold(&Prose::of(&text).text));
+            let names = mentions.iter().map(|mention| &self.subjects[mention.subject].name);
+            named.extend(names.filter(|name| article.can_cite(name)).cloned());
+        }
+        named
+    }
+}

@@ -1,0 +1,146 @@
+//! One pass over the writings, in batches of days, so that memory does not grow with the period.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::context::Names;
+use super::digest::Digest;
+use super::keywords::Keywords;
+use super::provenance::Provenance;
+use super::traces::Traces;
+use super::vocabulary::Vocabulary;
+use super::weigh::{Candidate, Judge};
+use super::wording::Wording;
+use super::writings::Writing;
+use super::{Evidence, Findings, Keep, LEAD_DAYS, Search};
+use crate::formats::date::{Date, days_after, days_before};
+use crate::formats::text::Lines;
+use crate::problem::Problems;
+
+/// A batch has this many writings, or more where it would otherwise span under [`FEWEST_DAYS`].
+const BATCH: usize = 2000;
+const FEWEST_DAYS: u64 = 4;
+/// A trace this unlikely is not even a near miss.
+const FAINTEST_TRACE: f32 = -2.5;
+
+pub struct Sweep<'a> {
+    pub search: Search<'a>,
+    pub keywords: Keywords,
+    pub names: Names<'a>,
+    /// The most pieces of evidence that are kept for one tracker in one article.
+    pub depth: usize,
+}
+
+/// What one article holds for one tracker.
+struct Judged {
+    subject: usize,
+    evidence: Vec<Evidence>,
+    keywords: Vec<usize>,
+}
+
+impl Sweep<'_> {
+    pub fn run(&self, mut writings: &[Writing], problems: &mut Problems) -> Findings {
+        let Search { snapshot, subjects, period, .. } = self.search;
+        let indexes: FxHashMap<_, _> = subjects.iter().map(|subject| &subject.name).zip(0..).collect();
+        let (mut findings, mut digests) = (Findings::default(), Vec::<Digest>::new());
+        while let Some(first) = writings.first().map(|writing| writing.moment.date) {
+            let last = writings[BATCH.min(writings.len()) - 1].moment.date.max(days_after(first, FEWEST_DAYS - 1));
+            let batch;
+            (batch, writings) = writings.split_at(writings.partition_point(|writing| writing.moment.date <= last));
+            let forgotten = first_from(&digests, days_before(first, LEAD_DAYS));
+            digests.par_drain(..forgotten).for_each(drop);
+            let read: Vec<_> = batch.par_iter().map(|writing| Digest::of(writing, snapshot, &indexes)).collect();
+            for (writing, digest) in batch.iter().zip(read) {
+                let is_asked_for = writing.outward().is_some() && period.contains(writing.moment.date);
+                match problems.tolerate(digest) {
+                    Some(mut digest) => {
+                        digest.reading.take_if(|_| !is_asked_for);
+                        digests.push(digest);
+                    }
+                    None if is_asked_for => findings.unreadable.push((writing.moment.date, writing.path().clone())),
+                    None => {}
+                }
+            }
+            self.judge_batch(&digests).into_iter().for_each(|judged| self.record(judged, &mut findings));
+            digests.par_iter_mut().for_each(|digest| digest.reading = None);
+        }
+        // Articles were judged in the order in which they were written, and are listed by name within a day.
+        for evidence in findings.by_tracker.values_mut() {
+            evidence.sort_by(|a, b| (a.date, &a.article).cmp(&(b.date, &b.article)));
+        }
+        findings
+    }
+
+    fn record(&self, Judged { subject, evidence, keywords }: Judged, findings: &mut Findings) {
+        let subject = &self.search.subjects[subject];
+        if !evidence.is_empty() {
+            findings.by_tracker.entry(subject.name.clone()).or_default().extend(evidence);
+        }
+        findings.matched.entry(subject.name.clone()).or_default().extend(keywords);
+    }
+
+    /// Each core takes a run of days and slides a vocabulary of its own over them.
+    fn judge_batch(&self, digests: &[Digest]) -> Vec<Judged> {
+        let days = digests.chunk_by(|a, b| a.moment.date == b.moment.date);
+        let days: Vec<&[Digest]> = days.filter(|day| day.iter().any(|digest| digest.reading.is_some())).collect();
+        if days.is_empty() {
+            return Vec::new();
+        }
+        let provenance = Provenance::new(digests);
+        let runs = days.par_chunks(days.len().div_ceil(rayon::current_num_threads()));
+        runs.flat_map_iter(|days| self.judge_days(days, digests, &provenance)).collect()
+    }
+
+    fn judge_days(&self, days: &[&[Digest]], digests: &[Digest], provenance: &Provenance) -> Vec<Judged> {
+        let mut vocabulary = Vocabulary::new(self.search.subjects.len());
+        let (mut judged, mut held) = (Vec::new(), 0..0);
+        for day in days {
+            let date = day[0].moment.date;
+            let past = first_from(digests, days_before(date, LEAD_DAYS))..first_from(digests, date);
+            digests[held.start..past.start.min(held.end)].iter().for_each(|old| vocabulary.remove(old));
+            digests[held.end.max(past.start)..past.end].iter().for_each(|new| vocabulary.add(new));
+            // An article is not compared with itself.
+            day.iter().filter(|digest| !digest.is_outward()).for_each(|new| vocabulary.add(new));
+            judged.par_extend(day.par_iter().flat_map_iter(|article| self.judge(article, &vocabulary, provenance)));
+            day.iter().filter(|digest| digest.is_outward()).for_each(|new| vocabulary.add(new));
+            held = past.start..past.end + day.len();
+        }
+        judged
+    }
+
+    fn judge(&self, digest: &Digest, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
+        let (Some(reading), Some(article)) = (&digest.reading, digest.writing.outward()) else { return Vec::new() };
+        let traces = Traces::find(reading, provenance.before(digest.moment));
+        let judge = Judge { keywords: &self.keywords, names: &self.names, vocabulary, reading, traces: &traces };
+        let wording = Wording { article: digest, reading, lines: Lines::of(&digest.text), provenance };
+        let candidates = judge.candidates();
+        let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
+        let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
+        let judged = |group: &[Candidate]| Judged {
+            subject: group[0].subject,
+            evidence: self.worth_keeping(group).into_iter().map(|candidate| wording.evidence(candidate)).collect(),
+            keywords: group.iter().filter_map(|candidate| candidate.keyword).collect(),
+        };
+        citable.map(judged).collect()
+    }
+
+    /// The strongest candidates, one to a sentence.
+    fn worth_keeping<'c>(&self, candidates: &'c [Candidate<'c>]) -> Vec<&'c Candidate<'c>> {
+        let mut kept: Vec<&Candidate> = Vec::new();
+        let is_wanted = |candidate: &&Candidate| match self.search.keep {
+            Keep::Citations => candidate.counts(),
+            Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
+        };
+        for candidate in candidates.iter().filter(is_wanted) {
+            if kept.len() < self.depth && kept.iter().all(|other| other.sentence != candidate.sentence) {
+                kept.push(candidate);
+            }
+        }
+        kept
+    }
+}
+
+/// The index of the first digest of `date` or later.
+fn first_from(digests: &[Digest], date: Date) -> usize {
+    digests.partition_point(|digest| digest.moment.date < date)
+}

@@ -1,0 +1,142 @@
+//! How much a passage's words are a tracker's own, against everything else that was written lately.
+
+use rustc_hash::FxHashMap;
+
+use super::digest::Digest;
+use crate::formats::language::{Class, Figure, Id, Token, id_of};
+
+/// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
+const SMOOTHING: f32 = 0.5;
+/// A word with this share of all text is half way to being common.
+const COMMON_FREQUENCY: f32 = 0.002;
+/// How many of a passage's most telling words are also averaged apart.
+const TELLING: usize = 3;
+
+/// A word stands for itself, and a figure for its size. Handles, days and figures also stand for their kind, since a
+/// tracker that lists posts and one that lists prices differ most in those.
+pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
+    let kind = match token.class {
+        Class::Handle => Some(1),
+        Class::Day => Some(2),
+        Class::Figure(figure) if figure.is_percent() => Some(3),
+        Class::Figure(figure) => Some(if figure.is_count() { 4 } else { 5 }),
+        _ => None,
+    };
+    let own = match token.class {
+        Class::Figure(figure) if !figure.is_small() => Some(size_term(figure, 0)),
+        _ => token.is_word().then_some(token.id),
+    };
+    own.into_iter().chain(kind.map(|kind: u8| id_of(kind)))
+}
+
+fn size_term(figure: Figure, offset: i32) -> Id {
+    id_of((figure.is_percent(), figure.size() + offset, '~'))
+}
+
+/// Counts of terms in a sliding window of writings.
+pub struct Vocabulary {
+    everyone: FxHashMap<Id, Count>,
+    by_subject: FxHashMap<(Id, usize), u32>,
+    total: Count,
+    subject_totals: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Count {
+    all: u32,
+    /// Outside outward articles.
+    inward: u32,
+}
+
+impl Vocabulary {
+    pub fn new(subjects: usize) -> Self {
+        let (everyone, by_subject) = Default::default();
+        Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
+    }
+
+    pub fn add(&mut self, digest: &Digest) {
+        self.shift(digest, u32::wrapping_add);
+    }
+
+    pub fn remove(&mut self, digest: &Digest) {
+        self.shift(digest, u32::wrapping_sub);
+    }
+
+    fn shift(&mut self, digest: &Digest, by: impl Fn(u32, u32) -> u32) {
+        let inward = u32::from(!digest.is_outward());
+        let shifted =
+            |count: Count, times| Count { all: by(count.all, times), inward: by(count.inward, times * inward) };
+        for &(term, times) in &digest.terms {
+            let count = self.everyone.entry(term).or_default();
+            (*count, self.total) = (shifted(*count, times), shifted(self.total, times));
+            if let Some(subject) = digest.subject {
+                let own = self.by_subject.entry((term, subject)).or_default();
+                (*own, self.subject_totals[subject]) = (by(*own, times), by(self.subject_totals[subject], times));
+            }
+        }
+    }
+
+    /// The number of terms in logs and reports.
+    pub fn fleet_size(&self) -> u32 {
+        self.total.inward
+    }
+
+    pub fn size_of(&self, subject: usize) -> u32 {
+        self.subject_totals[subject]
+    }
+
+    /// How often the logs and reports of other skills use `term`.
+    pub fn uses_by_others(&self, subject: usize, term: Id) -> u32 {
+        self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
+    }
+
+    /// From 0 to 1: how far `term` is a word that everyone uses, and the tracker hardly more than the rest.
+    pub fn commonness(&self, subject: usize, term: Id) -> f32 {
+        let (all, total) = (self.uses_by_all(term), self.total.all.max(1) as f32);
+        let frequency = (all as f32 / total / COMMON_FREQUENCY).powi(2);
+        // No word can lean far to a tracker that writes most of the text.
+        let enough = (0.6 * (total / self.size_of(subject).max(1) as f32).ln()).min(1.0);
+        let lean = self.lean(subject, self.uses(subject, term), all);
+        frequency / (1.0 + frequency) / (1.0 + (4.0 * (lean - enough)).exp())
+    }
+
+    /// Whether figures of this size are more the tracker's than anyone's.
+    pub fn size_lean(&self, subject: usize, figure: Figure) -> f32 {
+        let sizes = [-1, 0, 1].map(|offset| size_term(figure, offset));
+        let own = sizes.iter().map(|term| self.uses(subject, *term)).sum();
+        self.lean(subject, own, sizes.iter().map(|term| self.uses_by_all(*term)).sum())
+    }
+
+    /// The log of how much more often than expected the tracker had `own` of `all` uses.
+    fn lean(&self, subject: usize, own: u32, all: u32) -> f32 {
+        let share = self.size_of(subject) as f32 / self.total.all.max(1) as f32;
+        ((own as f32 + SMOOTHING) / (all as f32 * share + SMOOTHING)).ln()
+    }
+
+    fn uses_by_all(&self, term: Id) -> u32 {
+        self.everyone.get(&term).map_or(0, |count| count.all)
+    }
+
+    pub fn uses(&self, subject: usize, term: Id) -> u32 {
+        self.by_subject.get(&(term, subject)).copied().unwrap_or(0)
+    }
+
+    /// Above zero where `terms` are more the tracker's than anyone's. Those of the `keyword` cannot be the telling
+    /// ones, since they are why the passage was picked.
+    pub fn resemblance(&self, subject: usize, terms: &[Id], keyword: &[Token]) -> f32 {
+        if self.size_of(subject) == 0 {
+            return 0.0;
+        }
+        let (mut sum, mut telling) = (0.0, [0.0_f32; TELLING]);
+        for &term in terms {
+            let lean = self.lean(subject, self.uses(subject, term), self.uses_by_all(term));
+            sum += lean;
+            if lean > telling[0] && keyword.iter().all(|token| token.id != term) {
+                telling[0] = lean;
+                telling.sort_by(f32::total_cmp);
+            }
+        }
+        let mean = sum / (terms.len() + 2) as f32;
+        3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32
+    }
+}

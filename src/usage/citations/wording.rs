@@ -1,0 +1,176 @@
+//! A weighed passage as evidence that a person can read.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::digest::Digest;
+use super::facts::Shape;
+use super::provenance::Provenance;
+use super::reading::Reading;
+use super::score::{LEAST_TRACE, Signals};
+use super::traces::{Trace, strongest, weight_of};
+use super::weigh::Candidate;
+use super::{Evidence, Finding, Kind, Origin};
+use crate::formats::text::{Lines, counted, one_line, shorten, split_lines};
+
+const EXCERPT_CHARACTERS: usize = 200;
+/// How much of a long sentence is shown before the match.
+const LEAD_IN_CHARACTERS: usize = 70;
+const FACTS_NAMED: usize = 3;
+
+pub struct Wording<'a> {
+    pub article: &'a Digest<'a>,
+    pub reading: &'a Reading,
+    pub lines: Lines,
+    pub provenance: &'a Provenance<'a>,
+}
+
+impl Wording<'_> {
+    pub fn evidence(&self, candidate: &Candidate) -> Evidence {
+        let sentence = self.reading.sentences[candidate.sentence].span.clone();
+        let (excerpt, highlight) = excerpt(&self.reading.prose.text, sentence, candidate.span.clone());
+        let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
+        let traces = if is_traced { candidate.traces } else { &[] };
+        Evidence(Arc::new(Finding {
+            article: self.article.writing.path().clone(),
+            date: self.article.moment.date,
+            line: self.lines.number_at(self.reading.prose.source_offset(candidate.span.start)),
+            kind: if candidate.keyword.is_some() { Kind::Keyword } else { Kind::Trace },
+            excerpt,
+            highlight,
+            strength: strength(candidate.log_odds),
+            counted: candidate.counts(),
+            why: self.why(candidate, traces),
+            origin: strongest(traces).map(|trace| self.origin(trace)),
+        }))
+    }
+
+    fn origin(&self, trace: &Trace) -> Origin {
+        let source = self.provenance.digest(&trace.claim.latest);
+        let span = source.line_of(trace.claim.latest.index as usize);
+        let line = source.text[span.clone()].trim_start_matches(['-', '*', '>', '#', '|', ' ']).replace(['*', '`'], "");
+        // The fact may be spelt otherwise there, and then the line is shown from its start.
+        let typed = self.reading.text(trace.fact.span.clone());
+        let found = line.find(typed).map_or(0..0, |at| at..at + typed.len());
+        Origin {
+            path: source.writing.path().clone(),
+            line: split_lines(&source.text[..span.start]).count() + 1,
+            excerpt: excerpt(&line, 0..line.len(), found).0,
+        }
+    }
+
+    fn why(&self, candidate: &Candidate, traces: &[Trace]) -> String {
+        let (signals, counts) = (&candidate.signals, candidate.counts());
+        let matched = self.quote(candidate.span.clone());
+        let shared = (!traces.is_empty()).then(|| format!("the tracker had {} before the article", self.facts(traces)));
+        match (candidate.keyword, signals.flaw, shared) {
+            (Some(_), Some(flaw), _) if !counts => format!("{matched} {}", flaw.describe()),
+            (Some(_), _, Some(shared)) if counts => format!("{matched} {}, and {shared}", support(signals)),
+            (Some(_), ..) if counts => format!("{matched} {}", support(signals)),
+            (Some(_), ..) => format!("{matched} {}", objection(signals)),
+            (None, _, shared) if counts => shared.unwrap_or_default(),
+            (None, _, shared) => format!("{}, but {}", shared.unwrap_or_default(), doubt(signals, traces)),
+        }
+    }
+
+    /// The weightiest facts, as the article words them.
+    fn facts(&self, traces: &[Trace]) -> String {
+        let mut ranked: Vec<&Trace> = traces.iter().collect();
+        ranked.sort_by(|a, b| b.weight().total_cmp(&a.weight()).then(a.fact.span.start.cmp(&b.fact.span.start)));
+        let mut named: Vec<&Trace> = Vec::new();
+        for trace in &ranked {
+            let is_apart = |other: &&Trace| {
+                let (a, b) = (&trace.fact, &other.fact);
+                a.id != b.id && (a.span.end <= b.span.start || b.span.end <= a.span.start)
+            };
+            if named.len() < FACTS_NAMED && trace.weight() * 5.0 >= ranked[0].weight() && named.iter().all(is_apart) {
+                named.push(trace);
+            }
+        }
+        named.sort_by_key(|trace| trace.fact.span.start);
+        let name = |trace: &&Trace| match trace.fact.shape {
+            Shape::Link => format!("the link {}", self.address(&trace.fact.span)),
+            _ => self.quote(trace.fact.span.clone()),
+        };
+        let mut names: Vec<String> = named.iter().map(name).collect();
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+
+    /// Where linked text leads, or the address itself where it is written out.
+    fn address(&self, span: &Range<usize>) -> String {
+        let links = &self.reading.prose.links;
+        let link =
+            links.get(links.partition_point(|(text, _)| text.start < span.start)).filter(|(text, _)| text == span);
+        let address = link.map_or(self.reading.text(span.clone()), |(_, address)| address);
+        let bare = address.split_once("://").map_or(address, |(_, rest)| rest);
+        shorten(bare.split(['?', '#']).next().unwrap_or(bare), 70)
+    }
+
+    /// With the sign that stands before a figure or a handle.
+    fn quote(&self, span: Range<usize>) -> String {
+        let text = &self.reading.prose.text;
+        let start = text[..span.start].strip_suffix(['$', '€', '£', '¥', '@']).map_or(span.start, str::len);
+        format!("“{}”", shorten(&text[start..span.end], 60))
+    }
+}
+
+fn support(signals: &Signals) -> &'static str {
+    let keyword = signals.keyword.unwrap_or_default();
+    match signals.flaw {
+        Some(_) => "comes up",
+        None if keyword.credited => "is in a finding that is credited to the tracker",
+        None if keyword.measure.is_some() => "comes with a figure",
+        None if signals.resemblance > 0.5 => "is in a passage that reads like the tracker's own output",
+        None if keyword.dated => "is in a statement about a named day",
+        None => "is in a statement",
+    }
+}
+
+fn objection(signals: &Signals) -> &'static str {
+    match signals.output_size {
+        0 => "may be meant in another sense, and the tracker has no recent output to compare with",
+        _ if signals.keyword.is_some_and(|keyword| keyword.commonness > 0.5) => {
+            "is a word that the whole fleet uses, and may be meant in another sense: nothing else points to the tracker"
+        }
+        _ if signals.keyword.is_some_and(|keyword| keyword.measure.is_some()) => {
+            "comes with a figure, but not one like those that the tracker reports"
+        }
+        _ if signals.resemblance < 0.0 => {
+            "seems to be meant in another sense: the words around it are not the tracker's"
+        }
+        _ => "comes up without a figure of its own or a fact from the tracker",
+    }
+}
+
+fn doubt(signals: &Signals, traces: &[Trace]) -> String {
+    match (signals.flaw, strongest(traces).map_or(0, |trace| trace.claim.others)) {
+        (Some(flaw), _) => format!("it {}", flaw.describe()),
+        (_, others @ 1..) => format!("{} did too", counted(others, "other skill")),
+        _ if signals.resemblance < 0.0 => "the words around it are not the tracker's".to_owned(),
+        _ => "that is too little to rule out chance".to_owned(),
+    }
+}
+
+/// In two decimals, and on the same side of one half as the decision.
+fn strength(log_odds: f32) -> f32 {
+    let rounded = (100.0 / (1.0 + (-log_odds).exp())).round() / 100.0;
+    if log_odds > 0.0 { rounded } else { rounded.min(0.49) }
+}
+
+/// `text[within]` as one short line that shows `text[found]`, and where that is in the line.
+fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Range<usize>) {
+    let end = text.floor_char_boundary(within.end.max(found.end).min(found.start + 8 * EXCERPT_CHARACTERS));
+    let fits = text[within.start..end].chars().nth(EXCERPT_CHARACTERS).is_none();
+    let cut = text[within.start..found.start].char_indices().rev().nth(LEAD_IN_CHARACTERS).filter(|_| !fits);
+    let start = cut.map_or(within.start, |(at, _)| {
+        let at = within.start + at;
+        text[at..found.start].find(' ').map_or(at, |space| at + space + 1)
+    });
+    let dots = if cut.is_some() { "…" } else { "" };
+    let line = shorten(&format!("{dots}{}", &text[start..end]), EXCERPT_CHARACTERS);
+    let (before, matched) = (dots.len() + one_line(&text[start..found.start]).len(), one_line(&text[found]));
+    let at = line.get(before..).and_then(|rest| rest.find(&matched)).map(|at| before + at);
+    let highlight = at.map_or(0..0, |at| at..at + matched.len());
+    (line, highlight)
+}

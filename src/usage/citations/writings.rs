@@ -1,0 +1,104 @@
+//! Everything that the fleet wrote, by whom and in which order: log sections, articles and chain outputs.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::fleet::aeon::{ChainOutput, chain_outputs};
+use crate::fleet::{Archive, Article, Jobs, Log};
+use crate::formats::date::{Date, Period};
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::split_lines;
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+
+#[derive(Debug)]
+pub struct Writing<'a> {
+    pub author: Option<&'a JobName>,
+    pub moment: Moment,
+    body: Body<'a>,
+}
+
+/// Runs append to the day's log, so the order of its sections is the order of the day.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub date: Date,
+    turn: usize,
+}
+
+#[derive(Debug)]
+enum Body<'a> {
+    Section(&'a Log, Range<usize>),
+    Article(&'a Article),
+    Chain(RepoPath, String),
+}
+
+/// The writings of `period`, oldest first. What this program wrote quotes the articles, and is left out.
+pub fn writings<'a>(
+    snapshot: &Snapshot,
+    jobs: &'a Jobs,
+    archive: &'a Archive,
+    period: Period,
+    problems: &mut Problems,
+) -> Vec<Writing<'a>> {
+    let mut found = Vec::new();
+    // The first and the last turn of each skill on each day.
+    let mut turns: FxHashMap<(Date, &JobName), (usize, usize)> = FxHashMap::default();
+    for log in archive.logs.iter().filter(|log| period.contains(log.date)) {
+        for section in log.sections.iter().filter(|section| !section.bookkeeping) {
+            let (author, turn) = (section.skill.as_ref(), found.len() + 1);
+            if let Some(author) = author {
+                turns.entry((log.date, author)).or_insert((turn, turn)).1 = turn;
+            }
+            let body = Body::Section(log, section.span.clone());
+            found.push(Writing { author, moment: Moment { date: log.date, turn }, body });
+        }
+    }
+    // Where the log does not tell, an outward article is taken to follow the day's other work.
+    let place = |author: Option<&'a JobName>, date, is_outward: bool, body| {
+        let (first, last) = author.and_then(|author| turns.get(&(date, author)).copied()).unwrap_or((0, usize::MAX));
+        Writing { author, moment: Moment { date, turn: if is_outward { last } else { first } }, body }
+    };
+    for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {
+        found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));
+    }
+    for ChainOutput { author, date, path, text } in chain_outputs(snapshot, jobs, problems) {
+        found.extend(period.contains(date).then(|| place(Some(author), date, false, Body::Chain(path, text))));
+    }
+    found.sort_by_key(|writing| writing.moment);
+    found
+}
+
+impl Writing<'_> {
+    pub fn path(&self) -> &RepoPath {
+        match &self.body {
+            Body::Section(log, _) => &log.path,
+            Body::Article(article) => &article.path,
+            Body::Chain(path, _) => path,
+        }
+    }
+
+    pub fn outward(&self) -> Option<&Article> {
+        match self.body {
+            Body::Article(article) if article.is_outward() => Some(article),
+            _ => None,
+        }
+    }
+
+    /// The text of its file, and the part of it that is this writing, without a log section's heading.
+    pub fn read(&self, snapshot: &Snapshot) -> Result<(Cow<'_, str>, Range<usize>), Problem> {
+        let text = match &self.body {
+            Body::Section(log, span) => {
+                let heading = split_lines(&log.text[span.clone()]).next().filter(|(_, line)| line.starts_with('#'));
+                let start = span.start + heading.map_or(0, |(_, line)| line.len());
+                return Ok((Cow::Borrowed(&log.text), start..span.end));
+            }
+            Body::Article(article) => Cow::Owned(snapshot.content(&article.path)?),
+            Body::Chain(_, text) => Cow::Borrowed(text.as_str()),
+        };
+        let whole = 0..text.len();
+        Ok((text, whole))
+    }
+}

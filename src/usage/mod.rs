@@ -1,0 +1,7 @@
+//! Who used what the jobs made, and how many chances of use there were.
+
+pub mod citations;
+mod dependents;
+pub mod survey;
+
+pub use dependents::Dependents;

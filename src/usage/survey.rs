@@ -1,0 +1,91 @@
+//! Everything that scoring needs from the repository, read once for a period.
+
+use super::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
+use crate::fleet::{Archive, Article, Fleet, RunRecords};
+use crate::formats::date::{Date, Period, days_before};
+use crate::formats::name::JobName;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+/// What a survey looks for.
+pub struct Scope {
+    pub subjects: Vec<Subject>,
+    pub period: Period,
+    pub keep: Keep,
+    /// After a first run, nothing depends on the day of the oldest article, which is slow to find.
+    pub has_run_before: bool,
+}
+
+pub struct Survey {
+    pub fleet: Fleet,
+    pub archive: Archive,
+    pub findings: Findings,
+    pub runs: RunRecords,
+    /// The day of some article, outward or not. It is the first of all, or else before the period.
+    pub published_by: Option<Date>,
+}
+
+impl Survey {
+    pub fn take(
+        snapshot: &Snapshot,
+        settings: &Settings,
+        scope: Scope,
+        problems: &mut Problems,
+    ) -> Result<Self, Problems> {
+        let Scope { subjects, period, keep, has_run_before } = scope;
+        let names: Vec<JobName> = subjects.iter().map(|subject| subject.name.clone()).collect();
+        let fleet = Fleet::load(snapshot, &names, problems);
+        let archive = Archive::load(snapshot, settings, &fleet.jobs, period.with_lead(LEAD_DAYS), problems);
+        problems.stop_on_error()?;
+        let search = Search { snapshot, jobs: &fleet.jobs, archive: &archive, subjects: &subjects, period, keep };
+        let findings = search.run(problems);
+        let runs = RunRecords::load(snapshot, period.to, problems);
+        let published_by = match archive.articles.first() {
+            Some(first) if first.date <= period.from => Some(first.date),
+            first if has_run_before => first.map(|article| article.date),
+            _ => crate::fleet::first_article_date(snapshot, settings, period.to),
+        };
+        Ok(Self { fleet, archive, findings, runs, published_by })
+    }
+
+    pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
+        within(&self.archive.articles, period, |article| article.date).iter().filter(|article| article.is_outward())
+    }
+
+    /// The articles of `period` that could have cited `name`.
+    pub fn chances(&self, name: &JobName, period: Period) -> impl Iterator<Item = &Article> {
+        self.outward_in(period).filter(move |article| article.can_cite(name))
+    }
+
+    /// The day of the newest article or log.
+    pub fn last_activity(&self) -> Option<Date> {
+        self.archive.articles.last().map(|article| article.date).max(self.archive.logs.last().map(|log| log.date))
+    }
+
+    /// The rolling window, if anything in it could have cited `name`. It ends with the repository's last activity,
+    /// so that an old checkout does not make every tracker lapse.
+    pub fn last_window(&self, name: &JobName, days: u64) -> Option<Period> {
+        let window = self.last_activity().map(|end| Period::new(days_before(end, days - 1), end));
+        window.filter(|window| self.chances(name, *window).next().is_some())
+    }
+
+    /// Each article's strongest evidence, counted or not.
+    pub fn evidence(&self, name: &JobName, period: Period) -> &[Evidence] {
+        self.findings.by_tracker.get(name).map_or(&[], |all| within(all, period, |evidence| evidence.date))
+    }
+
+    pub fn citations(&self, name: &JobName, period: Period) -> impl Iterator<Item = &Evidence> {
+        self.evidence(name, period).iter().filter(|evidence| evidence.counted)
+    }
+}
+
+fn within<T>(oldest_first: &[T], period: Period, date: impl Fn(&T) -> Date) -> &[T] {
+    let from = &oldest_first[oldest_first.partition_point(|item| date(item) < period.from)..];
+    &from[..from.partition_point(|item| date(item) <= period.to)]
+}
+
+/// The strongest evidence, and of equals the earliest.
+pub fn strongest<'a>(evidence: impl IntoIterator<Item = &'a Evidence>) -> Option<&'a Evidence> {
+    evidence.into_iter().min_by(|a, b| b.strength.total_cmp(&a.strength))
+}
