@@ -10,6 +10,7 @@ use crate::formats::path::RepoPath;
 pub struct Job {
     pub name: JobName,
     pub fleet: FleetKind,
+    pub work: Work,
     /// Other names that logs and files may give it.
     pub titles: Vec<String>,
     pub description: String,
@@ -27,8 +28,22 @@ pub struct Job {
 #[serde(rename_all = "kebab-case")]
 pub enum FleetKind {
     Aeon,
+    Workflow,
+    Agentic,
     /// Named by the user, and started by a scheduler that we cannot see.
     External,
+}
+
+/// What kind of work a job does, which decides what advice is fair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Work {
+    /// An agent, a digest or a monitor: it is there to produce something.
+    Content,
+    /// It watches health, security or uptime, and is quiet by nature.
+    Watchdog,
+    /// Tests, clean-up, releases.
+    Automation,
 }
 
 #[derive(Debug, Clone)]
@@ -62,6 +77,7 @@ impl Job {
         Self {
             name,
             fleet,
+            work: Work::Content,
             titles: Vec::new(),
             description: String::new(),
             tags: Vec::new(),

@@ -1,5 +1,6 @@
 //! Who runs, when, making what and at what cost. Only an [`Adapter`] knows a fleet's files, cron dialect and edits.
 
+mod activity;
 pub mod aeon;
 mod articles;
 mod cost;
@@ -8,19 +9,28 @@ mod job;
 mod jobs;
 mod ownership;
 mod prices;
+mod spending;
+mod state;
 
+use std::collections::BTreeMap;
+
+pub use activity::{Activity, Charge, Failures, Outcome, Output, Run};
 pub use aeon::{Basis, Log, RunRecords, Runs, Tokens, Usage};
 pub use articles::{Archive, Article, Audience, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
-pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit};
+pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
 pub use prices::{Price, PriceSource, Prices};
+pub use spending::{Spending, Spent, WeekSpent};
+pub use state::{Condition, State};
 
+use crate::formats::date::Period;
 use crate::formats::name::JobName;
 use crate::formats::text::Document;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
+use crate::settings::Settings;
 
 /// One kind of scheduler.
 trait Adapter: Send + Sync {
@@ -28,8 +38,24 @@ trait Adapter: Send + Sync {
 
     fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job>;
 
+    /// What each of its jobs did.
+    fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity>;
+
     /// The files that hold the job's schedule, with only the bytes changed that must be.
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem>;
+}
+
+/// What adapters and sources of use read from.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub snapshot: &'a Snapshot,
+    pub settings: &'a Settings,
+    pub jobs: &'a Jobs,
+    /// It covers at least the period.
+    pub archive: &'a Archive,
+    pub records: &'a RunRecords,
+    /// It ends today.
+    pub period: Period,
 }
 
 /// The jobs of every scheduler in the repository.
@@ -40,10 +66,14 @@ pub struct Fleet {
 
 impl Fleet {
     /// `trackers` are the jobs under review, which no scheduler need know.
-    pub fn load(snapshot: &Snapshot, trackers: &[JobName], problems: &mut Problems) -> Self {
+    pub fn load(snapshot: &Snapshot, _settings: &Settings, trackers: &[JobName], problems: &mut Problems) -> Self {
         let adapters: Vec<Box<dyn Adapter>> = vec![Box::new(aeon::Aeon::load(snapshot, problems))];
         let jobs = adapters.iter().flat_map(|adapter| adapter.jobs(snapshot, problems)).collect();
         Self { jobs: Jobs::new(jobs, trackers), adapters }
+    }
+
+    pub fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        self.adapters.iter().flat_map(|adapter| adapter.activity(reading, problems)).collect()
     }
 
     pub fn edit(&self, name: &JobName, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

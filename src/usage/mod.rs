@@ -4,4 +4,76 @@ pub mod citations;
 mod dependents;
 pub mod survey;
 
+use std::collections::BTreeMap;
+
 pub use dependents::Dependents;
+use serde::Serialize;
+
+use crate::fleet::{Activity, Reading};
+use crate::formats::date::Date;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::problem::Problems;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Use {
+    pub date: Date,
+    pub kind: UseKind,
+    pub place: Place,
+    /// One sentence, with enough of the passage to settle a doubt.
+    pub why: String,
+    /// The job that made this use, if it was no person.
+    pub by: Option<JobName>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum UseKind {
+    Citation,
+    /// A person acted on an issue, pull request or discussion.
+    Person,
+    Reuse,
+    /// Another job reads it. That counts only while the reader is working and not unused.
+    Reader,
+}
+
+#[derive(Debug, Clone)]
+pub enum Place {
+    File { path: RepoPath, line: Option<usize> },
+    Url(String),
+}
+
+/// What the sources saw of one job.
+#[derive(Debug, Clone, Default)]
+pub struct Usage {
+    pub uses: Vec<Use>,
+    /// The days of the outputs whose use we would have seen, and that went unused for long enough to tell.
+    pub missed_chances: Vec<Date>,
+    /// What could not be seen, each as a sentence that says what would show it. Any of these rules out `unused`.
+    pub unseen: Vec<String>,
+}
+
+/// Every use but citations, which a [`survey::Survey`] finds.
+pub fn find(
+    _reading: Reading<'_>,
+    _activities: &BTreeMap<JobName, Activity>,
+    _problems: &mut Problems,
+) -> BTreeMap<JobName, Usage> {
+    BTreeMap::new()
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::File { path, line: Some(line) } => write!(f, "{path}:{line}"),
+            Self::File { path, line: None } => write!(f, "{path}"),
+            Self::Url(url) => f.write_str(url),
+        }
+    }
+}
+
+impl Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -35,7 +35,7 @@ impl Survey {
     ) -> Result<Self, Problems> {
         let Scope { subjects, period, keep, has_run_before } = scope;
         let names: Vec<JobName> = subjects.iter().map(|subject| subject.name.clone()).collect();
-        let fleet = Fleet::load(snapshot, &names, problems);
+        let fleet = Fleet::load(snapshot, settings, &names, problems);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
         let search = Search { snapshot, jobs: &fleet.jobs, archive: &archive, subjects: &subjects, period, keep };

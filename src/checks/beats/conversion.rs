@@ -26,7 +26,7 @@ pub struct Published {
 /// The outward articles of the last 30 days, oldest first. Whatever cannot be read is only a warning here.
 pub fn recent_articles(given: Given<'_>, problems: &mut Problems) -> Vec<Published> {
     let mut found = Problems::default();
-    let jobs = Fleet::load(given.snapshot, &[], &mut found).jobs;
+    let jobs = Fleet::load(given.snapshot, given.settings, &[], &mut found).jobs;
     let period = Period::new(given.today, given.today).with_lead(ARTICLE_DAYS);
     let archive = Archive::load(given.snapshot, given.settings, &jobs, period, &mut found);
     let describe = |article: &Article| {

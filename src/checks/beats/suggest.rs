@@ -45,7 +45,7 @@ pub struct Mention {
 /// The names that come with a new link on several days of `period`, and that no thread has. The most frequent is first.
 pub fn suggest(snapshot: &Snapshot, settings: &Settings, period: Period, problems: &mut Problems) -> Vec<Suggestion> {
     let threads = BeatFile::load(snapshot, settings, problems).map(|file| file.threads).unwrap_or_default();
-    let jobs = Fleet::load(snapshot, &[], &mut Problems::default()).jobs;
+    let jobs = Fleet::load(snapshot, settings, &[], &mut Problems::default()).jobs;
     let mut tally = Tally::default();
     for (date, path) in log_files(snapshot, period, problems) {
         let text = problems.tolerate(snapshot.content(&path)).unwrap_or_default();

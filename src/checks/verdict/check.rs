@@ -17,7 +17,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     }
     let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
     let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
-    let fleet = Fleet::load(snapshot, &names, problems);
+    let fleet = Fleet::load(snapshot, settings, &names, problems);
     if let Some(file) = &file {
         problems.keep(file.admit(today));
         problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&fleet.jobs)));

@@ -1,5 +1,6 @@
 //! Aeon: skills in `skills/`, scheduled by `aeon.yml`, with their logs and run records under `memory/`.
 
+mod activity;
 mod chain_outputs;
 mod logs;
 mod records;
@@ -14,7 +15,7 @@ pub use self::records::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE
 pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
 use super::cron::Dialect;
-use super::{Adapter, FleetKind, Job, ScheduleEdit};
+use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -60,6 +61,10 @@ impl Adapter for Aeon {
             }
         }
         jobs.into_values().collect()
+    }
+
+    fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        activity::read(reading, problems)
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

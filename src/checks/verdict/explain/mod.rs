@@ -68,7 +68,7 @@ impl Explanation {
         }
         let from = question.from.or(tracker.first_run);
         let period = Period::new(from.unwrap_or(Date::MIN), question.to);
-        let Fleet { jobs, .. } = Fleet::load(snapshot, &ledger.names(), problems);
+        let Fleet { jobs, .. } = Fleet::load(snapshot, settings, &ledger.names(), problems);
         let archive = Archive::load(snapshot, settings, &jobs, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
         let subjects = [Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() }];

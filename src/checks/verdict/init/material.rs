@@ -48,7 +48,7 @@ impl<'a> Material<'a> {
         today: Date,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
-        let fleet = Fleet::load(snapshot, trackers, problems);
+        let fleet = Fleet::load(snapshot, settings, trackers, problems);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
         problems.stop_on_error()?;
         let mut material = Self { snapshot, fleet, archive, works: BTreeMap::new() };

@@ -1,0 +1,69 @@
+//! What a job did in a period, in the same terms for every fleet.
+
+use serde::Serialize;
+
+use super::Dollars;
+use crate::formats::date::Date;
+use crate::formats::path::RepoPath;
+
+/// Every list is oldest first.
+#[derive(Debug, Clone, Default)]
+pub struct Activity {
+    pub runs: Vec<Run>,
+    pub outputs: Vec<Output>,
+    pub charges: Vec<Charge>,
+    /// The failures since its last success, where a record counts them.
+    pub failures: Option<Failures>,
+    /// Its last run or output, which may lie before the period.
+    pub last_seen: Option<Date>,
+    /// From this day on a run would have left a trace: the job existed, and we have the records.
+    pub watched_since: Option<Date>,
+    /// What could not be seen, each as a sentence that says what would show it.
+    pub unseen: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Run {
+    pub date: Date,
+    /// The log that tells of it, and the line of its heading.
+    pub path: Option<RepoPath>,
+    pub line: Option<usize>,
+    pub outcome: Outcome,
+    /// The line that shows the outcome.
+    pub reason: String,
+    pub commit: Option<String>,
+    /// Its page on GitHub.
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Produced,
+    Quiet,
+    Blocked,
+    Failed,
+}
+
+/// A file that a run wrote.
+#[derive(Debug, Clone)]
+pub struct Output {
+    pub date: Date,
+    pub path: RepoPath,
+}
+
+/// A run whose cost is on record.
+#[derive(Debug, Clone)]
+pub struct Charge {
+    pub date: Date,
+    /// `None` if its model has no price.
+    pub usd: Option<Dollars>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Failures {
+    pub in_a_row: u64,
+    pub since: Option<Date>,
+    pub last: Option<Date>,
+    pub error: Option<String>,
+}
