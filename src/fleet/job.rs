@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Cron;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
+pub use crate::settings::Work;
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -32,18 +33,6 @@ pub enum FleetKind {
     Agentic,
     /// Named by the user, and started by a scheduler that we cannot see.
     External,
-}
-
-/// What kind of work a job does, which decides what advice is fair.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Work {
-    /// An agent, a digest or a monitor: it is there to produce something.
-    Content,
-    /// It watches health, security or uptime, and is quiet by nature.
-    Watchdog,
-    /// Tests, clean-up, releases.
-    Automation,
 }
 
 #[derive(Debug, Clone)]

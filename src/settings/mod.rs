@@ -4,6 +4,7 @@ mod articles;
 pub mod beats;
 pub mod delivery;
 mod globs;
+mod jobs;
 pub mod judge;
 pub mod model;
 pub mod notify;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 
 pub use articles::ArticleSettings;
 pub use globs::Globs;
+pub use jobs::{JobSettings, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 pub use verdict::{TrackerSettings, VerdictSettings};
@@ -40,6 +42,9 @@ pub struct Settings {
     /// Settings for single trackers, by name.
     #[serde(deserialize_with = "or_default")]
     pub trackers: BTreeMap<JobName, TrackerSettings>,
+    /// Settings for single jobs, by name. A name that no scheduler here knows adds a job.
+    #[serde(deserialize_with = "or_default")]
+    pub jobs: BTreeMap<JobName, JobSettings>,
     /// The beat tracker.
     #[serde(deserialize_with = "or_default")]
     pub beats: beats::BeatSettings,

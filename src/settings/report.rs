@@ -35,22 +35,26 @@ pub struct Rate(#[schemars(range(min = 0, max = 1_000_000))] pub f64);
 
 impl<'de> Deserialize<'de> for Rate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(RateVisitor)
+        dollars(deserializer, "dollars for a million tokens, from 0 to 1000000, such as 3.75").map(Self)
     }
 }
 
 /// Fails inside the parser, so that the error has the value's own line.
-struct RateVisitor;
+pub(super) fn dollars<'de, D: Deserializer<'de>>(deserializer: D, expected: &'static str) -> Result<f64, D::Error> {
+    deserializer.deserialize_str(DollarsVisitor(expected))
+}
 
-impl serde::de::Visitor<'_> for RateVisitor {
-    type Value = Rate;
+struct DollarsVisitor(&'static str);
+
+impl serde::de::Visitor<'_> for DollarsVisitor {
+    type Value = f64;
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("dollars for a million tokens, from 0 to 1000000, such as 3.75")
+        f.write_str(self.0)
     }
 
-    fn visit_str<E: serde::de::Error>(self, typed: &str) -> Result<Rate, E> {
-        let rate = typed.trim_start_matches('$').parse().ok().filter(|rate| (0.0..=1e6).contains(rate));
-        rate.map(Rate).ok_or_else(|| E::invalid_value(serde::de::Unexpected::Str(typed), &self))
+    fn visit_str<E: serde::de::Error>(self, typed: &str) -> Result<f64, E> {
+        let dollars = typed.trim_start_matches('$').parse().ok().filter(|dollars| (0.0..=1e6).contains(dollars));
+        dollars.ok_or_else(|| E::invalid_value(serde::de::Unexpected::Str(typed), &self))
     }
 }
