@@ -1,30 +1,51 @@
 use super::{Context, Output, parse_day};
+use crate::change::Given;
 use crate::checks::verdict::explain::{Explanation, Question};
-use crate::checks::verdict::state::TrackerFile;
-use crate::formats::date::Date;
-use crate::problem::Problems;
+use crate::checks::verdict::overview::Overview;
+use crate::formats::date::{Date, Period};
+use crate::problem::{Problem, Problems};
+use crate::report::JobReport;
 
-/// Show each article that could cite a tracker, and why it counted or not; changes nothing
+/// Show a job's runs, outputs and uses, and for a tracker why each article counted or not; changes nothing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict explain port-watch
   signal-verdict explain port-watch --from 2026-04-06 --to 2026-04-19
   signal-verdict explain port-watch --format json")]
 pub struct Args {
-    /// A tracker of the tracker file
-    tracker: String,
-    /// Look at articles from this day on [default: the tracker's First Run]
+    /// A job's name, as `report` lists it
+    job: String,
+    /// Look from this day on [default: all runs, and articles from a tracker's First Run]
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_day)]
     from: Option<Date>,
-    /// Look at articles up to this day [default: today]
+    /// Look up to this day [default: today]
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_day)]
     to: Option<Date>,
 }
 
-pub fn run(Args { tracker, from, to }: Args, context: &Context) -> anyhow::Result<Output> {
+pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
-    let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
-    let question = Question { tracker: &tracker, from, to: to.map_or(context.today, |to| to.min(context.today)) };
-    let explanation = Explanation::of(question, &snapshot, &settings, &file.ledger, &mut problems)?;
-    Ok(Output::new(&explanation, explanation.to_terminal())?.with_problems(problems))
+    let period = Period::new(from.unwrap_or(Date::MIN), to.map_or(context.today, |to| to.min(context.today)));
+    if period.from > period.to {
+        return Err(
+            Problem::error(format!("`--from {}` is after {}", period.from, period.to), "give an earlier day").into()
+        );
+    }
+    let overview = Overview::of(Given::offline(&snapshot, &settings, context.today), period.from, &mut problems)?;
+    let job = overview.backtest.survey.fleet.jobs.find(&job)?;
+    let verdict = overview.jobs.get(&job.name).ok_or_else(|| {
+        Problem::error(
+            format!("`{}` is not scheduled, and has no run on record", job.name),
+            "take a name from `signal-verdict report`",
+        )
+    })?;
+    let report = JobReport::of(job, verdict, period);
+    let mut output = Output::new(&report, String::new())?;
+    if overview.ledger.trackers.iter().any(|tracker| tracker.name == job.name) {
+        let question = Question { tracker: job.name.as_str(), from, to: period.to };
+        let citations = Explanation::of(question, &snapshot, &overview.settings, &overview.ledger, &mut problems)?;
+        output.text += &citations.to_terminal();
+        output = output.with_fields(&citations)?;
+    }
+    Ok(output.with_problems(problems))
 }

@@ -13,6 +13,7 @@ mod judge;
 mod output;
 mod reference;
 mod report;
+mod reschedule;
 mod sync;
 mod testimonials;
 mod verdict;
@@ -70,6 +71,8 @@ enum Command {
     Backtest(backtest::Args),
     Init(init::Args),
     Report(report::Args),
+    Slow(reschedule::Slow),
+    Pause(reschedule::Pause),
     Beats(beats::Args),
     Testimonials(testimonials::Args),
     Judge(judge::Args),
@@ -91,6 +94,8 @@ impl Command {
             Self::Backtest(args) => backtest::run(args, context),
             Self::Init(args) => init::run(args, context),
             Self::Report(args) => report::run(args, context),
+            Self::Slow(args) => reschedule::slow(args, context),
+            Self::Pause(args) => reschedule::pause(args, context),
             Self::Beats(args) => beats::run(args, context),
             Self::Testimonials(args) => testimonials::run(args, context),
             Self::Judge(args) => judge::run(args, context),

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Output};
-use crate::change::FileEdit;
+use crate::change::{FileEdit, Given};
 use crate::checks::{beats, verdict};
 use crate::deliver::disk;
 use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
@@ -42,7 +42,7 @@ struct Target {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
-    let report = Report::gather(&snapshot, &settings, context.today, &mut problems)?;
+    let report = Report::gather(Given::offline(&snapshot, &settings, context.today), &mut problems)?;
     let summary = markdown::render(&report);
     let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
     let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {

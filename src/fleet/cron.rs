@@ -4,6 +4,9 @@ use chrono::Datelike;
 
 use crate::formats::date::Date;
 
+const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
 /// Where schedulers read one expression differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Dialect {
@@ -12,11 +15,15 @@ pub struct Dialect {
     pub seven_is_sunday: bool,
     /// Where both a day and a weekday are given, one of them is enough.
     pub either_day_matches: bool,
+    /// Whether the scheduler itself reads `MON` and `JAN`. We do in any case, to know what was meant.
+    pub reads_names: bool,
 }
 
 /// Each field is a set of values, one bit each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cron {
+    /// As written, with single spaces.
+    expression: String,
     minutes: u64,
     hours: u64,
     days: u64,
@@ -32,13 +39,14 @@ impl Cron {
         let [minute, hour, day, month, weekday] = expression.split_whitespace().collect::<Vec<_>>()[..] else {
             return None;
         };
-        let field = |text, least, most| field(text, least, most, dialect);
-        let weekdays = field(weekday, 0, 7)?;
+        let field = |text: &str, least, most| field(text, least, most, dialect);
+        let weekdays = field(&with_numbers(weekday, &WEEKDAYS, 0), 0, 7)?;
         Some(Self {
+            expression: [minute, hour, day, month, weekday].join(" "),
             minutes: field(minute, 0, 59)?,
             hours: field(hour, 0, 23)?,
             days: field(day, 1, 31)?,
-            months: field(month, 1, 12)?,
+            months: field(&with_numbers(month, &MONTHS, 1), 1, 12)?,
             weekdays: if dialect.seven_is_sunday { weekdays | weekdays >> 7 } else { weekdays },
             dialect,
             day_and_weekday_given: day != "*" && weekday != "*",
@@ -48,6 +56,30 @@ impl Cron {
     /// Another expression, as this one's scheduler would read it.
     pub fn sibling(&self, expression: &str) -> Option<Self> {
         Self::parse(expression, self.dialect)
+    }
+
+    pub(super) fn fields(&self) -> [&str; 5] {
+        let mut fields = self.expression.split(' ');
+        std::array::from_fn(|_| fields.next().unwrap_or("*"))
+    }
+
+    /// Each hour and minute of a day on which it runs.
+    pub(super) fn times(&self) -> impl Iterator<Item = (u32, u32)> {
+        values(self.hours).flat_map(|hour| values(self.minutes).map(move |minute| (hour, minute)))
+    }
+
+    /// From Sunday, which is 0.
+    pub(super) fn weekdays(&self) -> Vec<u32> {
+        values(self.weekdays).filter(|day| *day < 7).collect()
+    }
+
+    /// Whether its scheduler would ever start it.
+    pub fn is_runnable(&self) -> bool {
+        (self.dialect.reads_names || !self.expression.contains(char::is_alphabetic)) && self.runs_a_month() > 0.0
+    }
+
+    pub(super) fn sample_days() -> impl Iterator<Item = Date> {
+        Date::from_ymd_opt(2001, 1, 1).into_iter().flat_map(|start| start.iter_days())
     }
 
     pub fn runs_on(&self, day: Date) -> u32 {
@@ -64,8 +96,7 @@ impl Cron {
     pub fn runs_a_month(&self) -> f64 {
         // Weekdays and leap years repeat every 28 years; four are enough unless both fields are given.
         let years: u32 = if self.day_and_weekday_given { 28 } else { 4 };
-        let days = Date::from_ymd_opt(2001, 1, 1).into_iter().flat_map(|start| start.iter_days());
-        let runs: u32 = days.take(years as usize * 1461 / 4).map(|day| self.runs_on(day)).sum();
+        let runs: u32 = Self::sample_days().take(years as usize * 1461 / 4).map(|day| self.runs_on(day)).sum();
         f64::from(runs) / f64::from(years * 12)
     }
 
@@ -74,6 +105,20 @@ impl Cron {
         (self.runs_a_month() > 1.01)
             .then(|| format!("{} {} 1 * *", self.minutes.trailing_zeros(), self.hours.trailing_zeros()))
     }
+}
+
+impl std::fmt::Display for Cron {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.expression)
+    }
+}
+
+fn values(set: u64) -> impl Iterator<Item = u32> {
+    (0..64).filter(move |value| set >> value & 1 == 1)
+}
+
+fn with_numbers(field: &str, names: &[&str], first: usize) -> String {
+    (first..).zip(names).fold(field.to_lowercase(), |field, (number, name)| field.replace(name, &number.to_string()))
 }
 
 fn field(text: &str, least: u32, most: u32, dialect: Dialect) -> Option<u64> {
@@ -99,7 +144,8 @@ fn field(text: &str, least: u32, most: u32, dialect: Dialect) -> Option<u64> {
 mod tests {
     use super::*;
 
-    const STRICT: Dialect = Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false };
+    const STRICT: Dialect =
+        Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false, reads_names: false };
 
     #[test]
     fn the_monthly_form_is_always_rarer() {
@@ -107,6 +153,7 @@ mod tests {
             ("30 15,9 1/2 * *", Some("30 9 1 * *")),
             ("*/15 */6 * * 1-5", Some("0 0 1 * *")),
             ("05 08 1,15 * *", Some("5 8 1 * *")),
+            ("0 9 * * MON-FRI", Some("0 9 1 * *")),
             ("0 9 15 * *", None),
             ("0 9 1 1,7 *", None),
             ("0 9 1-7 * 1", None),

@@ -59,6 +59,8 @@ pub struct Chain {
 pub struct ScheduleEdit {
     pub schedule: Option<String>,
     pub enabled: Option<bool>,
+    /// The edit is to this chain of the job, not to its own schedule.
+    pub chain: Option<JobName>,
 }
 
 impl Job {
@@ -95,12 +97,42 @@ impl Job {
         self.chains_that_run_it().fold(0.0, |runs, chain| runs + chain.schedule.runs_a_month())
     }
 
+    /// The schedule that an edit changes: its own if that starts any runs, and else its busiest chain's.
+    pub fn leading_schedule(&self) -> Option<&Schedule> {
+        self.leading_chain()
+            .map(|chain| &chain.schedule)
+            .or(self.schedule.as_ref())
+            .filter(|schedule| schedule.starts_runs())
+    }
+
+    pub fn leading_chain(&self) -> Option<&Chain> {
+        let chains = self.chains_that_run_it().filter(|chain| chain.schedule.starts_runs());
+        let busiest = chains.max_by(|a, b| a.schedule.runs_a_month().total_cmp(&b.schedule.runs_a_month()));
+        busiest.filter(|_| !self.schedule.as_ref().is_some_and(Schedule::starts_runs))
+    }
+
     pub fn chains_that_run_it(&self) -> impl Iterator<Item = &Chain> {
         self.chains.iter().filter(|chain| chain.members.contains(&self.name))
     }
 }
 
 impl Schedule {
+    pub fn starts_runs(&self) -> bool {
+        self.enabled && !self.crons.is_empty()
+    }
+
+    #[cfg(test)]
+    pub fn example(text: &str) -> Self {
+        let dialect = super::cron::Dialect {
+            steps_from_zero: false,
+            seven_is_sunday: true,
+            either_day_matches: true,
+            reads_names: true,
+        };
+        let crons = Cron::parse(text, dialect).into_iter().collect();
+        Self { file: RepoPath::fixed("schedule.yml"), line: 1, enabled: true, text: text.to_owned(), crons }
+    }
+
     pub fn runs_a_month(&self) -> f64 {
         self.crons.iter().filter(|_| self.enabled).fold(0.0, |runs, cron| runs + cron.runs_a_month())
     }
@@ -108,10 +140,10 @@ impl Schedule {
 
 impl ScheduleEdit {
     pub fn to(schedule: &str) -> Self {
-        Self { schedule: Some(schedule.to_owned()), enabled: None }
+        Self { schedule: Some(schedule.to_owned()), ..Self::default() }
     }
 
     pub fn switch(enabled: bool) -> Self {
-        Self { schedule: None, enabled: Some(enabled) }
+        Self { enabled: Some(enabled), ..Self::default() }
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Bound;
 
 use super::{FleetKind, Job, Schedule};
 use crate::formats::name::JobName;
-use crate::formats::text::slug;
+use crate::formats::text::{did_you_mean, nearest, shorten, slug};
+use crate::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Jobs {
@@ -29,6 +30,17 @@ impl Jobs {
 
     pub fn get(&self, name: &JobName) -> Option<&Job> {
         self.by_name.get(name)
+    }
+
+    /// The job that a user named.
+    pub fn find(&self, typed: &str) -> Result<&Job, Problem> {
+        let name = typed.parse::<JobName>().ok();
+        name.as_ref().and_then(|name| self.get(name)).ok_or_else(|| {
+            let names = self.by_name.keys().map(JobName::as_str);
+            let suggestion = nearest(name.as_ref().map_or(typed, JobName::as_str), names);
+            let remedy = did_you_mean(suggestion, "take a name from `signal-verdict report`");
+            Problem::error(format!("there is no job `{}`", shorten(typed, 60)), remedy)
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Job> {

@@ -11,6 +11,7 @@ mod ownership;
 mod prices;
 mod spending;
 mod state;
+mod steps;
 
 use std::collections::BTreeMap;
 
@@ -74,6 +75,14 @@ impl Fleet {
 
     pub fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
         self.adapters.iter().flat_map(|adapter| adapter.activity(reading, problems)).collect()
+    }
+
+    /// Edits the job's [leading schedule](Job::leading_schedule), which may be a chain's.
+    pub fn edit_leading(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        self.edit(
+            &job.name,
+            &ScheduleEdit { chain: job.leading_chain().map(|chain| chain.name.clone()), ..edit.clone() },
+        )
     }
 
     pub fn edit(&self, name: &JobName, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -21,6 +21,8 @@ pub struct Condition {
     pub state: State,
     /// The first day of the runs that show it; for a stopped job, the day of its last sign of life.
     pub since: Option<Date>,
+    /// The first day on which the records sufficed for this state.
+    pub confirmed: Option<Date>,
     /// A clause that can follow the job's name, such as `was blocked in its last 12 runs`.
     pub summary: String,
     /// The line of a log or record that shows why.
@@ -29,6 +31,12 @@ pub struct Condition {
 
 impl Condition {
     pub fn of(_job: &Job, _activity: &Activity, _today: Date) -> Self {
-        Self { state: State::Unknown, since: None, summary: "has too little on record".to_owned(), quote: None }
+        Self {
+            state: State::Unknown,
+            since: None,
+            confirmed: None,
+            summary: "has too little on record".to_owned(),
+            quote: None,
+        }
     }
 }

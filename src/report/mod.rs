@@ -5,6 +5,7 @@
 
 mod columns;
 pub mod html;
+mod job;
 pub mod markdown;
 mod phrase;
 mod row;
@@ -17,24 +18,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+pub use self::job::JobReport;
 use self::row::{Role, Row};
 use self::tracking::Review;
+use crate::change::Given;
 use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Dashboard, dashboard};
-use crate::checks::verdict::backtest::{Backtest, Span};
-use crate::checks::verdict::init::{self, Suggestion};
-use crate::checks::verdict::state::TrackerFile;
+use crate::checks::verdict::overview::Overview;
 use crate::fleet::{Dollars, Price, Prices};
-use crate::formats::date::Date;
+use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
-use crate::settings::Settings;
-use crate::usage::citations::Keep;
+
+/// Half a year of runs and uses.
+const DAYS_SHOWN: u64 = 182;
 
 #[derive(Serialize)]
 pub struct Report {
     date: Date,
+    jobs: Vec<JobReport>,
     /// Whether the trackers are those that `init` would set up, for want of any in the tracker file.
     suggested: bool,
     /// The Mondays of the backtest.
@@ -66,25 +68,21 @@ struct Totals {
 }
 
 impl Report {
-    pub fn gather(
-        snapshot: &Snapshot,
-        settings: &Settings,
-        today: Date,
-        problems: &mut Problems,
-    ) -> anyhow::Result<Self> {
-        let file = TrackerFile::load(snapshot, settings, problems)?.filter(|file| !file.ledger.trackers.is_empty());
-        let suggested = file.is_none();
-        let Suggestion { ledger, settings, .. } = match file {
-            Some(file) => Suggestion { ledger: file.ledger, settings: settings.clone() },
-            None => init::suggest(snapshot, settings, today, problems)?,
-        };
-        let span = Span { from: None, to: None, today };
-        let backtest = Backtest::run(snapshot, &settings, &ledger, span, Keep::NearMissesToo, problems)?;
+    pub fn gather(given: Given<'_>, problems: &mut Problems) -> anyhow::Result<Self> {
+        let Given { snapshot, today, .. } = given;
+        let shown = Period::new(days_before(today, DAYS_SHOWN), today);
+        let Overview { suggested, ledger, settings, backtest, jobs } = Overview::of(given, shown.from, problems)?;
         let prices = Prices::new(&settings.report);
-        let record = if suggested { &backtest.ledger } else { &ledger };
-        let review = Review { record, backtest: &backtest, settings: &settings, prices: &prices, today };
+        let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
         let fleet = Self::new(review, &judge::tally(snapshot, today, problems));
-        Ok(Self { suggested, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
+        let jobs = backtest
+            .survey
+            .fleet
+            .jobs
+            .iter()
+            .filter_map(|job| Some(JobReport::of(job, jobs.get(&job.name)?, shown)))
+            .collect();
+        Ok(Self { suggested, jobs, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
     }
 
     fn new(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Self {
@@ -97,6 +95,7 @@ impl Report {
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
         Self {
             date: review.today,
+            jobs: Vec::new(),
             suggested: false,
             weeks: review.backtest.weeks.iter().map(|week| week.date).collect(),
             articles_scanned: survey.outward_in(review.period()).count(),

@@ -15,7 +15,7 @@ pub use self::records::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE
 pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
 use super::cron::Dialect;
-use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit};
+use super::{Activity, Adapter, FleetKind, Job, Reading, Schedule, ScheduleEdit};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -24,7 +24,8 @@ use crate::repo::Snapshot;
 
 /// Forks disagree on whether a day and a weekday must both match. This takes the rarer reading, so that an edit
 /// based on it never adds runs.
-const DIALECT: Dialect = Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false };
+const DIALECT: Dialect =
+    Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false, reads_names: false };
 
 pub(super) struct Aeon {
     file: Option<ScheduleFile>,
@@ -53,6 +54,7 @@ impl Adapter for Aeon {
             skills::load(snapshot, problems).into_iter().map(|job| (job.name.clone(), job)).collect();
         let unlisted = |name: &JobName| Job::new(name.clone(), FleetKind::Aeon);
         for (name, schedule) in self.file.iter().flat_map(ScheduleFile::schedules) {
+            problems.extend(never_fires(name, &schedule));
             jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).schedule = Some(schedule);
         }
         for (chain, involved) in self.file.iter().flat_map(ScheduleFile::chains) {
@@ -68,7 +70,10 @@ impl Adapter for Aeon {
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
-        let edited = self.file.as_ref().and_then(|file| file.edited(&job.name, edit));
+        let edited = self.file.as_ref().and_then(|file| match &edit.chain {
+            Some(chain) => file.edited_chain(chain, edit),
+            None => file.edited(&job.name, edit),
+        });
         edited.map(|file| vec![file]).ok_or_else(|| {
             Problem::error(
                 format!("`{}` has no `schedule` to change", job.name),
@@ -77,4 +82,17 @@ impl Adapter for Aeon {
             .in_file(SCHEDULE_FILE)
         })
     }
+}
+
+/// A schedule that is meant as cron, and that Aeon does not read as one.
+fn never_fires(name: &JobName, schedule: &Schedule) -> Option<Problem> {
+    let is_meant_as_cron = schedule.text.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '@');
+    (schedule.enabled && is_meant_as_cron && !schedule.crons.iter().any(|cron| cron.is_runnable())).then(|| {
+        let cause = format!(
+            "Aeon may never start `{name}` on the schedule `{}`",
+            crate::formats::text::shorten(&schedule.text, 60)
+        );
+        Problem::warning(cause, "write five fields of numbers, with 0 for Sunday: `1-5`, not `MON-FRI`")
+            .at(&schedule.file, schedule.line)
+    })
 }

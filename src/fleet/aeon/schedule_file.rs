@@ -80,6 +80,14 @@ impl ScheduleFile {
         }
     }
 
+    /// A chain has no `enabled`, so it is paused by leaving it to be started by hand.
+    pub fn edited_chain(&self, chain: &JobName, edit: &ScheduleEdit) -> Option<Document> {
+        let schedule = if edit.enabled == Some(false) { "workflow_dispatch" } else { edit.schedule.as_deref()? };
+        let mut splices = Splices::new(&self.file);
+        splices.replace(self.chains.get(chain)?.entry.schedule_span.clone()?, schedule);
+        Some(splices.apply())
+    }
+
     /// The file with one skill's schedule changed, inside whatever quotes it has.
     fn with_schedule(&self, skill: &JobName, schedule: &str) -> Option<Document> {
         let mut splices = Splices::new(&self.file);

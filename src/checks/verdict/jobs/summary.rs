@@ -1,0 +1,73 @@
+//! A job's verdict as JSON gives it.
+
+use serde::Serialize;
+
+use super::{Advice, JobVerdict, UseState};
+use crate::fleet::{FleetKind, Job, Spending, State, Work};
+use crate::formats::date::Date;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::shorten;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct JobSummary {
+    pub name: JobName,
+    pub fleet: FleetKind,
+    pub work: Work,
+    /// `None` where no scheduler that we can see knows the job.
+    pub schedule: Option<ScheduleSummary>,
+    pub output: State,
+    /// A clause that can follow the job's name.
+    pub output_why: String,
+    pub output_since: Option<Date>,
+    #[serde(rename = "use")]
+    pub use_state: UseState,
+    pub last_use: Option<Date>,
+    #[serde(flatten)]
+    pub spending: Spending,
+    pub pinned: bool,
+    pub advice: Option<Advice>,
+    /// What could not be seen, and what would show it.
+    pub unseen: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ScheduleSummary {
+    pub text: String,
+    pub words: String,
+    pub starts_runs: bool,
+    pub file: RepoPath,
+    pub line: usize,
+    /// The chain whose schedule it is.
+    pub chain: Option<JobName>,
+}
+
+impl JobSummary {
+    pub fn of(job: &Job, verdict: &JobVerdict) -> Self {
+        let schedule = job.leading_schedule().or(job.schedule.as_ref()).map(|schedule| ScheduleSummary {
+            text: shorten(&schedule.text, 200),
+            words: schedule.in_words(),
+            starts_runs: schedule.starts_runs(),
+            file: schedule.file.clone(),
+            line: schedule.line,
+            chain: job.leading_chain().map(|chain| chain.name.clone()),
+        });
+        let mut unseen = [verdict.activity.unseen.as_slice(), &verdict.usage.unseen].concat();
+        unseen.dedup();
+        Self {
+            name: job.name.clone(),
+            fleet: job.fleet,
+            work: job.work,
+            schedule,
+            output: verdict.condition.state,
+            output_why: verdict.condition.summary.clone(),
+            output_since: verdict.condition.since,
+            use_state: verdict.use_state,
+            last_use: verdict.usage.uses.last().map(|found| found.date),
+            spending: verdict.spending.clone(),
+            pinned: verdict.is_pinned,
+            advice: verdict.advice.clone(),
+            unseen,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Everything that can be said of a repository without changing it: each job's verdict, and the trackers' backtest.
+
+use std::collections::BTreeMap;
+
+use super::backtest::{Backtest, Span};
+use super::init::{self, Suggestion};
+use super::jobs::{self, JobVerdict, TrackerFacts};
+use super::ledger::Ledger;
+use super::state::TrackerFile;
+use crate::change::Given;
+use crate::fleet::{Archive, Reading};
+use crate::formats::date::{Date, Period};
+use crate::formats::name::JobName;
+use crate::problem::Problems;
+use crate::settings::Settings;
+use crate::usage::citations::Keep;
+
+pub struct Overview {
+    /// Whether the trackers are those that `init` would set up, for want of any in the tracker file.
+    pub suggested: bool,
+    /// The tracker file, or without one what the backtest would have made of the suggested trackers.
+    pub ledger: Ledger,
+    pub settings: Settings,
+    pub backtest: Backtest,
+    pub jobs: BTreeMap<JobName, JobVerdict>,
+}
+
+impl Overview {
+    /// Runs are read from `from` on, or from earlier where the rules need more.
+    pub fn of(given: Given<'_>, from: Date, problems: &mut Problems) -> anyhow::Result<Self> {
+        let Given { snapshot, settings, today, .. } = given;
+        let file = TrackerFile::load(snapshot, settings, problems)?.filter(|file| !file.ledger.trackers.is_empty());
+        let suggested = file.is_none();
+        let Suggestion { ledger, settings, .. } = match file {
+            Some(file) => Suggestion { ledger: file.ledger, settings: settings.clone() },
+            None => init::suggest(snapshot, settings, today, problems)?,
+        };
+        let span = Span { from: None, to: None, today };
+        let backtest = Backtest::run(snapshot, &settings, &ledger, span, Keep::NearMissesToo, problems)?;
+        let (survey, ledger) = (&backtest.survey, if suggested { backtest.ledger.clone() } else { ledger });
+        let period = Period::new(from.min(jobs::period(&survey.fleet, today).from), today);
+        let archive = Archive::load(snapshot, &settings, &survey.fleet.jobs, period, problems);
+        let reading = Reading {
+            snapshot,
+            settings: &settings,
+            jobs: &survey.fleet.jobs,
+            archive: &archive,
+            records: &survey.runs,
+            period,
+        };
+        let trackers = TrackerFacts::of_all(&ledger, survey, !suggested, today);
+        let jobs = jobs::review(&survey.fleet, reading, &trackers, problems);
+        Ok(Self { suggested, ledger, settings, backtest, jobs })
+    }
+}

@@ -1,0 +1,50 @@
+use super::{Context, Delivery, Output};
+use crate::checks::verdict::jobs::{Reschedule, Rescheduled, Target};
+use crate::formats::text::list;
+
+/// Move a job's schedule down one step: several times a day, daily, weekly, monthly
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  signal-verdict slow port-watch --deliver dry-run    Show the edit
+  signal-verdict slow port-watch                      Make it in the working tree
+  signal-verdict slow port-watch --to '0 6 * * 1,4'   Choose the schedule")]
+pub struct Slow {
+    /// A job's name, as `report` lists it
+    job: String,
+    /// Move it to this cron schedule instead
+    #[arg(long, value_name = "CRON")]
+    to: Option<String>,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+/// Switch a job's schedule off
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  signal-verdict pause builder --deliver dry-run    Show the edit
+  signal-verdict pause builder --deliver pr         Propose it as a pull request")]
+pub struct Pause {
+    /// A job's name, as `report` lists it
+    job: String,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+pub fn slow(Slow { job, to, delivery }: Slow, context: &Context) -> anyhow::Result<Output> {
+    let target = to.map_or(Target::OneStepSlower, Target::Cron);
+    Output::delivered(context.deliver(&Reschedule { job, target }, delivery)?, describe)
+}
+
+pub fn pause(Pause { job, delivery }: Pause, context: &Context) -> anyhow::Result<Output> {
+    Output::delivered(context.deliver(&Reschedule { job, target: Target::Paused }, delivery)?, describe)
+}
+
+fn describe(done: &Rescheduled) -> String {
+    let lines = [
+        Some(format!("{}: from {}.", done.job, done.change)),
+        done.chain.as_ref().map(|chain| format!("This is the schedule of its chain, {chain}.")),
+        (!done.also_touches.is_empty()).then(|| format!("It also applies to {}.", list(&done.also_touches))),
+        (!done.still_run_by.is_empty()).then(|| format!("These chains still run it: {}.", list(&done.still_run_by))),
+    ];
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}

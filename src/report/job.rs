@@ -1,0 +1,32 @@
+//! One job in full: its verdict, and the runs, outputs and uses behind it.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::checks::verdict::jobs::{JobSummary, JobVerdict};
+use crate::fleet::{Job, Run};
+use crate::formats::date::Period;
+use crate::formats::path::RepoPath;
+use crate::usage::Use;
+
+#[derive(Debug, Serialize)]
+pub struct JobReport {
+    #[serde(flatten)]
+    pub summary: JobSummary,
+    pub runs: Vec<Run>,
+    pub outputs: BTreeSet<RepoPath>,
+    pub uses: Vec<Use>,
+}
+
+impl JobReport {
+    pub fn of(job: &Job, verdict: &JobVerdict, period: Period) -> Self {
+        let outputs = verdict.activity.outputs.iter().filter(|output| period.contains(output.date));
+        Self {
+            summary: JobSummary::of(job, verdict),
+            runs: verdict.activity.runs.iter().filter(|run| period.contains(run.date)).cloned().collect(),
+            outputs: outputs.map(|output| output.path.clone()).collect(),
+            uses: verdict.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
+        }
+    }
+}
