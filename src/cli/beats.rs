@@ -5,7 +5,7 @@ use clap::Subcommand;
 
 pub use self::demo::demo;
 use super::{Context, Delivery, Output};
-use crate::checks::beats::{self, Edit, Edited, Run};
+use crate::checks::beats::{self, CountBeats, Edit, Edited};
 use crate::formats::date::Period;
 use crate::problem::Problems;
 
@@ -80,7 +80,7 @@ pub fn run(Args { command, delivery }: Args, context: &Context) -> anyhow::Resul
 }
 
 fn track(context: &Context, delivery: Delivery) -> anyhow::Result<Output> {
-    let delivered = context.deliver(&Run::default(), delivery)?;
+    let delivered = context.deliver(&CountBeats, delivery)?;
     let summary = view::summary(&delivered.findings);
     Ok(Output::delivered(delivered, view::findings)?.with_summary(summary))
 }

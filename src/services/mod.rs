@@ -4,4 +4,5 @@ pub mod chat;
 pub mod github;
 pub mod http;
 pub mod model;
+pub mod news;
 pub mod wait;

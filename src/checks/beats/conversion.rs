@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
-use super::news::Topic;
+use super::sift::Topic;
 use super::thread::Thread;
 use super::words::Terms;
 use crate::change::Given;

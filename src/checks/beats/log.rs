@@ -1,7 +1,7 @@
 //! The beat tracker's section of the day's log.
 
 use super::PATH;
-use super::run::{Findings, Outcome, ThreadReport};
+use super::findings::{Findings, Outcome, ThreadReport};
 use super::thread::Status;
 use crate::change::LogSection;
 use crate::fleet::aeon::{LOG_FOLDER, log_files};
@@ -20,13 +20,13 @@ const PRUNED: &str = "**Pruned stale:**";
 
 pub fn is_our_heading(title: &str) -> bool {
     let title = slug(title);
-    [super::JOB, "signal-verdict", "testimonial-scan"].iter().any(|ours| title.contains(ours))
+    [super::NAME, "signal-verdict", "testimonial-scan"].iter().any(|ours| title.contains(ours))
 }
 
 /// The bullets of the section that an earlier run wrote today.
-pub struct Earlier(Vec<String>);
+pub struct EarlierSection(Vec<String>);
 
-impl Earlier {
+impl EarlierSection {
     pub fn find(snapshot: &Snapshot, today: Date) -> Option<Self> {
         // A log that cannot be read is reported by the search for notes.
         let logs = log_files(snapshot, Period::new(today, today), &mut Problems::default());
@@ -48,7 +48,7 @@ impl Earlier {
 }
 
 /// The section replaces the day's earlier one, so it carries on what that one recorded.
-pub fn section(findings: &Findings, earlier: Option<&Earlier>) -> LogSection {
+pub fn section(findings: &Findings, earlier: Option<&EarlierSection>) -> LogSection {
     if findings.outcome == Outcome::Skip {
         return LogSection { folder: LOG_FOLDER, title: TITLE, bullets: vec![SKIP.to_owned()] };
     }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::file::BeatFile;
-use super::news::infer_query;
+use super::sift::infer_query;
 use super::thread::{Status, Thread};
-use super::{JOB, PATH};
+use super::{NAME, PATH};
 use crate::change::{ChangeSet, Check, Decision, Given};
 use crate::formats::date::Date;
 use crate::formats::text::{did_you_mean, nearest, one_line};
@@ -28,7 +28,7 @@ impl Check for Edit {
     type Findings = Edited;
 
     fn name(&self) -> &'static str {
-        JOB
+        NAME
     }
 
     fn decide(&self, Given { snapshot, settings, today, .. }: Given<'_>, _: &()) -> anyhow::Result<Decision<Edited>> {
@@ -45,7 +45,7 @@ impl Check for Edit {
         };
         let edits =
             if threads == file.threads { Vec::new() } else { vec![(&file.with_threads(&threads, today)?).into()] };
-        let changes = ChangeSet { subject: format!("chore({JOB}): {verb} a thread"), edits, ..ChangeSet::default() };
+        let changes = ChangeSet { subject: format!("chore({NAME}): {verb} a thread"), edits, ..ChangeSet::default() };
         Ok(Decision { findings: Edited { thread }, changes, warnings })
     }
 }

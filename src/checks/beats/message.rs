@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::run::Findings;
+use super::findings::Findings;
 use super::thread::{Status, Thread};
 use crate::change::{Message, Voiced};
 use crate::formats::date::Date;

@@ -8,8 +8,8 @@ use serde::Serialize;
 use url::Url;
 
 use super::file::{BeatFile, first_link};
-use super::news::{host_of, infer_query};
 use super::notes::{prose_lines, same_storyline};
+use super::sift::infer_query;
 use super::words::{Role, Terms, role_of};
 use crate::fleet::Fleet;
 use crate::fleet::aeon::log_files;
@@ -19,6 +19,7 @@ use crate::formats::path::RepoPath;
 use crate::formats::text::{shorten, slug};
 use crate::problem::Problems;
 use crate::repo::Snapshot;
+use crate::services::news::host_of;
 use crate::settings::Settings;
 
 const LEAST_DAYS: usize = 2;

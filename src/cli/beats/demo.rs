@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::view;
 use crate::change::{Check, Given};
-use crate::checks::beats::{Run, ThreadReport};
+use crate::checks::beats::{CountBeats, ThreadReport};
 use crate::cli::Output;
 use crate::deliver::disk;
 use crate::formats::date::{Date, days_before};
@@ -29,7 +29,7 @@ pub fn demo() -> anyhow::Result<Output> {
     for today in FIRST_WEDNESDAY.parse::<Date>()?.iter_weeks().take(WEEKS) {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Delivery would post the example to any chat that the environment names.
-        let decision = Run::default().observe_and_decide(Given::offline(&snapshot, &settings, today))?;
+        let decision = CountBeats.observe_and_decide(Given::offline(&snapshot, &settings, today))?;
         disk::write_all(root, &decision.changes.edits)?;
         let (threads, message) = (decision.findings.threads, decision.changes.message.map(|message| message.text));
         text.extend(threads.iter().map(|report| week(report, today)));

@@ -6,7 +6,7 @@ use super::entries::Entry;
 use super::field::{Field, STATUSES};
 use super::layout::{Part, ThreadBlock};
 use super::{PATH, beat_line};
-use crate::checks::beats::news::infer_query;
+use crate::checks::beats::sift::infer_query;
 use crate::checks::beats::thread::{Beat, Status, Thread};
 use crate::formats::date::{DateError, find_numeric, parse_leading};
 use crate::formats::text::{did_you_mean, nearest, shorten, slug};

@@ -6,7 +6,6 @@ use chrono::{DateTime, Utc};
 use regex::{Captures, Regex};
 use url::Url;
 
-use crate::checks::beats::thread::Beat;
 use crate::formats::date::Date;
 use crate::formats::markdown::plain_text;
 use crate::formats::text::{pattern, shorten};
@@ -51,10 +50,6 @@ impl NewsItem {
 
     pub fn date(&self) -> Option<Date> {
         self.published.map(|time| time.date_naive())
-    }
-
-    pub fn to_beat(&self, date: Date) -> Beat {
-        Beat { date, source: self.source.clone(), summary: self.title.clone(), link: self.link.clone() }
     }
 }
 

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::checks::beats::news::NewsItem;
+use super::item::NewsItem;
 use crate::formats::date::Date;
 use crate::formats::text::{pattern, shorten};
 

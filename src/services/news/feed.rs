@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use feed_rs::model::{Entry, Link};
 use regex::{Captures, Regex};
 
-use crate::checks::beats::news::NewsItem;
+use super::item::NewsItem;
 use crate::formats::text::{decode_lossy, pattern, shorten};
 
 /// The parser drops an item's `<source>`, so it is passed through as a category of this domain.

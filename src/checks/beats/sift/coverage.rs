@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::sift::Story;
+use super::story::Story;
 use crate::checks::beats::words::{Role, Term, Terms};
 use crate::formats::date::{Period, days_after};
 

@@ -1,12 +1,11 @@
 //! Telling which search results are new developments of a thread. Nothing here touches the network.
 
 mod coverage;
+mod days;
 mod headline;
-mod item;
-mod sift;
+mod story;
 mod topic;
 
-pub use item::{NewsItem, host_of};
-pub use sift::{Rejected, sift};
-use topic::Relevance;
+pub use days::sift;
+pub use story::Rejected;
 pub use topic::{Topic, infer_query};

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 use super::coverage::Coverage;
 use super::headline::{is_commentary, is_forecast, is_speculation, same_event};
-use super::item::outlet_key;
-use super::{NewsItem, Relevance, Topic};
+use super::story::{Reason, Rejected, Story};
+use super::topic::{Relevance, Topic};
 use crate::checks::beats::thread::{Beat, Thread};
 use crate::checks::beats::words::Terms;
-use crate::formats::date::{Date, Period};
+use crate::formats::date::Period;
+use crate::services::news::{NewsItem, outlet_key};
 
 /// Results are compared in pairs, so only this many of the newest on the topic are.
 const MOST_STORIES: usize = 600;
@@ -19,54 +19,6 @@ const MOST_STORIES: usize = 600;
 const MEMORY_DAYS: u64 = 30;
 /// A headline's subject is taken to be within this many words of its start.
 const SUBJECT_WORDS: usize = 4;
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Rejected {
-    pub date: Option<Date>,
-    pub source: String,
-    pub title: String,
-    pub link: Option<String>,
-    pub reason: Reason,
-    /// The headline that it repeats.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub repeats: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    Undated,
-    BeforeWindow,
-    OffTopic,
-    TooMany,
-    AlreadyListed,
-    NotAfterLatestBeat,
-    Commentary,
-    Speculation,
-    Repost,
-    SameSource,
-    SameCoverage,
-    SameDay,
-}
-
-/// A result that bears on the thread.
-pub struct Story<'a> {
-    pub item: &'a NewsItem,
-    pub date: Date,
-    pub terms: Terms,
-    pub outlet: String,
-    pub is_forecast: bool,
-    /// Why a headline of its kind is no report.
-    genre: Option<Reason>,
-    relevance: Relevance,
-}
-
-impl Story<'_> {
-    /// Whether it says that something has happened.
-    pub fn is_report(&self) -> bool {
-        self.genre.is_none() && !self.is_forecast
-    }
-}
 
 /// Adds the new developments among `items` to `thread`, and returns the rest.
 /// Items dated after the window do not exist for the run.
@@ -97,17 +49,17 @@ fn pass(thread: &mut Thread, items: &[&NewsItem], window: Period) -> Vec<Rejecte
     let stories: Vec<&Story<'_>> = stories.iter().collect();
     let mut listed: Vec<Terms> = thread.beats.iter().map(terms_of).collect();
     for day in stories.chunk_by(|a, b| a.date == b.date) {
-        let judge =
-            Judge { thread, window, coverage: Coverage { stories: &stories, listed: &listed, query: &topic.terms } };
+        let sifter =
+            Sifter { thread, window, coverage: Coverage { stories: &stories, listed: &listed, query: &topic.terms } };
         let (new, old): (Vec<_>, Vec<_>) =
-            day.iter().map(|story| (*story, judge.objection(story))).partition(|(_, objection)| objection.is_none());
+            day.iter().map(|story| (*story, sifter.objection(story))).partition(|(_, objection)| objection.is_none());
         rejected.extend(old.into_iter().filter_map(|(_, objection)| objection));
         // The day's beat is the wording that most outlets agree with, and of those the earliest.
-        let echoes = |story: &Story<'_>| day.iter().filter(|other| judge.same(&story.terms, &other.terms)).count();
+        let echoes = |story: &Story<'_>| day.iter().filter(|other| sifter.same(&story.terms, &other.terms)).count();
         let new = new.into_iter().map(|(story, _)| story);
         let Some(best) = new.clone().min_by_key(|story| (story.is_forecast, Reverse(echoes(story)))) else { continue };
         for other in new.filter(|story| !std::ptr::eq(*story, best)) {
-            let is_repost = judge.same(&other.terms, &best.terms);
+            let is_repost = sifter.same(&other.terms, &best.terms);
             rejected.push(if is_repost {
                 repost(other, &best.item.title)
             } else {
@@ -115,7 +67,8 @@ fn pass(thread: &mut Thread, items: &[&NewsItem], window: Period) -> Vec<Rejecte
             });
         }
         listed.push(best.terms.clone());
-        thread.beats.push(best.item.to_beat(best.date));
+        let NewsItem { title, source, link, .. } = best.item.clone();
+        thread.beats.push(Beat { date: best.date, source, summary: title, link });
     }
     rejected
 }
@@ -167,13 +120,13 @@ fn terms_of(beat: &Beat) -> Terms {
     Terms::of(format!("{subject} {}", beat.summary).trim_start())
 }
 
-struct Judge<'a> {
+struct Sifter<'a> {
     thread: &'a Thread,
     window: Period,
     coverage: Coverage<'a>,
 }
 
-impl Judge<'_> {
+impl Sifter<'_> {
     fn objection(&self, story: &Story<'_>) -> Option<Rejected> {
         let is_listed = |beat: &Beat| beat.summary == story.item.title && beat.source == story.item.source;
         let reason = if story.relevance != Relevance::About {

@@ -9,12 +9,13 @@ use regex::{Captures, Regex};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use super::pace::Gate;
-use super::{Question, feed, replies};
-use crate::checks::beats::news::{NewsItem, host_of};
+use super::item::{NewsItem, host_of};
+use super::pace::Pace;
+use super::{Question, feed, json};
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::{pattern, shorten};
 use crate::problem::Problem;
+use crate::process::environment;
 use crate::services::http::{Client, Reply, Request};
 use crate::settings::beats::{Endpoint, QUERY_SLOT, Remote, Service};
 
@@ -69,12 +70,12 @@ impl Call {
         self.service == Some(Service::Brave)
     }
 
-    pub fn send(&self, client: &Client, gate: &Gate) -> Result<Vec<NewsItem>, Problem> {
+    pub fn send(&self, client: &Client, pace: &Pace) -> Result<Vec<NewsItem>, Problem> {
         let key = self.needs_key().then(brave_key).transpose()?;
         let key = key.as_ref().map(ExposeSecret::expose_secret);
         let headers = key.map(|key| [("x-subscription-token", key), ("accept", "application/json")]);
         let request = Request { url: &self.url, headers: headers.as_ref().map_or(&[], |headers| headers), json: None };
-        let results = match gate.send(client, request) {
+        let results = match pace.send(client, request) {
             Some(Ok(reply)) => self.read(&reply),
             Some(Err(failure)) => Err(failure.to_string()),
             None => Err("not asked, since the provider kept failing or asked for a long pause".to_owned()),
@@ -91,9 +92,9 @@ impl Call {
                 Err(format!("HTTP {status}; check {BRAVE_KEY} and its plan"))
             }
             _ if !reply.status.is_success() => Err(format!("HTTP {}", reply.status)),
-            (_, Some(Service::Gdelt)) => replies::gdelt(&reply.body),
-            (_, Some(Service::HackerNews)) => replies::hacker_news(&reply.body),
-            (_, Some(Service::Brave)) => replies::brave(&reply.body),
+            (_, Some(Service::Gdelt)) => json::gdelt(&reply.body),
+            (_, Some(Service::HackerNews)) => json::hacker_news(&reply.body),
+            (_, Some(Service::Brave)) => json::brave(&reply.body),
             (_, Some(Service::GoogleNews) | None) => feed::parse(&reply.body, Some(&self.url)),
         }
     }
@@ -116,8 +117,7 @@ impl fmt::Display for Call {
 }
 
 fn brave_key() -> Result<SecretString, Problem> {
-    let key = std::env::var(BRAVE_KEY).ok().filter(|key| !key.trim().is_empty());
-    key.map(|key| key.trim().into()).ok_or_else(|| {
+    environment::secret(BRAVE_KEY).ok_or_else(|| {
         Problem::warning(
             format!("Brave was not searched: {BRAVE_KEY} is not set"),
             "set it, or remove `brave` from `beats.providers`",

@@ -1,20 +1,20 @@
-//! Asking the providers. This is the only part of the beat tracker that uses the network.
+//! News providers: search services and feeds.
 
+mod call;
 mod feed;
+mod item;
+mod json;
 mod pace;
-mod replies;
-mod services;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashMap;
 
-use self::pace::Gate;
-use self::services::Call;
-use super::news::NewsItem;
+use self::call::Call;
+pub use self::item::{NewsItem, host_of, outlet_key};
+use self::pace::Pace;
 use crate::formats::date::Period;
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
@@ -27,7 +27,7 @@ use crate::settings::beats::{Provider, Remote};
 use crate::settings::{self, Settings};
 
 /// Requests that may be under way at one provider.
-const LANES: usize = 4;
+const WORKERS: usize = 4;
 const REDIRECTS: u32 = 5;
 
 #[derive(Debug, Clone)]
@@ -45,15 +45,13 @@ pub struct Answer {
 
 type Results = Result<Arc<[NewsItem]>, Problem>;
 
-/// Remembers every reply, so that a run which is decided again asks nothing twice.
+/// What the providers have replied so far, so that nothing is asked twice.
 #[derive(Default)]
-pub struct Providers {
-    replies: RefCell<FxHashMap<Call, Results>>,
-}
+pub struct Replies(FxHashMap<Call, Results>);
 
-impl Providers {
-    /// One answer for each question. A failure is a warning.
-    pub fn search(
+impl Replies {
+    /// One answer for each question, from the replies and from the feeds that are files. A failure is a warning.
+    pub fn answers(
         &self,
         snapshot: &Snapshot,
         settings: &Settings,
@@ -70,13 +68,11 @@ impl Providers {
             let remedy = "list a provider under `beats.providers`, or remove the key";
             problems.push(Problem::warning("no news was searched", remedy).in_file(settings::PATH));
         }
-        self.fetch_missing(settings, questions);
         for provider in providers {
             let results: Vec<Results> = match provider {
                 Provider::File(path) => vec![read_feed_file(snapshot, path).map(Arc::from); questions.len()],
                 Provider::Remote(remote) => {
-                    let replies = self.replies.borrow();
-                    questions.iter().map(|question| replies[&Call::new(remote, question)].clone()).collect()
+                    questions.iter().map(|question| self.to(&Call::new(remote, question))).collect()
                 }
             };
             for (answer, results) in answers.iter_mut().zip(results) {
@@ -89,8 +85,15 @@ impl Providers {
         answers
     }
 
-    fn fetch_missing(&self, settings: &Settings, questions: &[Question]) {
-        let mut replies = self.replies.borrow_mut();
+    fn to(&self, call: &Call) -> Results {
+        let unasked =
+            || Err(Problem::warning(format!("{call} was not asked"), "the next run searches these days again"));
+        self.0.get(call).cloned().unwrap_or_else(unasked)
+    }
+
+    /// Asks each provider the questions that it has not been asked yet.
+    pub fn fetch_missing(&mut self, settings: &Settings, questions: &[Question]) {
+        let replies = &mut self.0;
         let mut wanted = rustc_hash::FxHashSet::default();
         let remotes = settings.beats.providers.iter().filter_map(|provider| match provider {
             Provider::Remote(remote) => Some(remote),
@@ -100,7 +103,7 @@ impl Providers {
             let calls = questions.iter().map(|question| Call::new(remote, question));
             let calls: Vec<Call> =
                 calls.filter(|call| !replies.contains_key(call) && wanted.insert(call.clone())).collect();
-            (Gate::new(services::interval(remote)), calls)
+            (Pace::new(call::interval(remote)), calls)
         };
         let queues: Vec<_> = remotes.map(&mut queue_for).collect();
         if !wanted.is_empty() {
@@ -111,14 +114,14 @@ impl Providers {
 }
 
 /// Every provider is asked at once, each at its own pace.
-fn fetch(queues: &[(Gate, Vec<Call>)], settings: &Settings, total: usize) -> Vec<(Call, Results)> {
+fn fetch(queues: &[(Pace, Vec<Call>)], settings: &Settings, total: usize) -> Vec<(Call, Results)> {
     let timeout = Duration::from_secs(settings.beats.timeout_seconds.get().into());
     let keyless = Client::with_redirects(timeout, settings.limits, REDIRECTS);
     let keyed = Client::new(timeout, settings.limits);
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} requests, {elapsed}");
     let progress = ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let ask = |gate: &Gate, call: &Call| {
-        let results = call.send(if call.needs_key() { &keyed } else { &keyless }, gate);
+    let ask = |pace: &Pace, call: &Call| {
+        let results = call.send(if call.needs_key() { &keyed } else { &keyless }, pace);
         progress.inc(1);
         if progress.is_hidden() {
             let outcome = results.as_ref().map_or_else(|_| "failed".to_owned(), |items| counted(items.len(), "result"));
@@ -127,11 +130,11 @@ fn fetch(queues: &[(Gate, Vec<Call>)], settings: &Settings, total: usize) -> Vec
         (call.clone(), results.map(Arc::from))
     };
     let replies = std::thread::scope(|scope| {
-        let lanes = queues.iter().flat_map(|queue| (0..LANES.min(queue.1.len())).map(move |lane| (queue, lane)));
-        let workers: Vec<_> = lanes
-            .map(|((gate, calls), lane)| {
+        let shares = queues.iter().flat_map(|queue| (0..WORKERS.min(queue.1.len())).map(move |first| (queue, first)));
+        let workers: Vec<_> = shares
+            .map(|((pace, calls), first)| {
                 scope.spawn(move || {
-                    calls.iter().skip(lane).step_by(LANES).map(|call| ask(gate, call)).collect::<Vec<_>>()
+                    calls.iter().skip(first).step_by(WORKERS).map(|call| ask(pace, call)).collect::<Vec<_>>()
                 })
             })
             .collect();

@@ -11,7 +11,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// After this many failed attempts in a row, the provider is taken to be down.
 const MOST_FAILURES: u32 = 6;
 
-pub struct Gate {
+pub struct Pace {
     interval: Duration,
     state: Mutex<State>,
 }
@@ -21,7 +21,7 @@ struct State {
     failures: u32,
 }
 
-impl Gate {
+impl Pace {
     pub fn new(interval: Duration) -> Self {
         Self { interval, state: Mutex::new(State { opens: Instant::now(), failures: 0 }) }
     }

@@ -1,0 +1,85 @@
+//! The threads as a count starts: those of the beat file, and those that notes add.
+
+use super::file::BeatFile;
+use super::findings::ThreadReport;
+use super::log::EarlierSection;
+use super::notes::{self, Note, same_storyline};
+use super::sift::infer_query;
+use super::thread::Thread;
+use super::words::Terms;
+use crate::change::Given;
+use crate::formats::date::{Date, Period, days_before};
+use crate::problem::Problems;
+use crate::services::news::Question;
+
+const SHORTEST_SEARCH: u64 = 7;
+const LONGEST_SEARCH: u64 = 30;
+
+pub struct Start {
+    pub file: BeatFile,
+    pub reports: Vec<ThreadReport>,
+    pub earlier: Option<EarlierSection>,
+    /// One for each open thread, in their order.
+    pub questions: Vec<Question>,
+}
+
+impl Start {
+    pub fn read(Given { snapshot, settings, today, .. }: Given<'_>, problems: &mut Problems) -> anyhow::Result<Self> {
+        let file = BeatFile::open(snapshot, settings, today, problems)?;
+        let mut reports: Vec<_> = file.threads.iter().map(|thread| complete(thread, &file, today)).collect();
+        inject(&mut reports, notes::find(snapshot, today, problems), today);
+        let earlier = EarlierSection::find(snapshot, today);
+        let open = reports.iter().filter(|report| !report.thread.status.is_closed());
+        let questions = open.map(|report| question(&report.thread, today, earlier.is_some())).collect();
+        Ok(Self { file, reports, earlier, questions })
+    }
+}
+
+/// Completes what a person typed by hand.
+fn complete(thread: &Thread, file: &BeatFile, today: Date) -> ThreadReport {
+    let mut thread = thread.clone();
+    let just_closed = thread.status.is_closed() && file.is_listed_as_active(&thread);
+    if just_closed {
+        thread.close(thread.status, thread.reason.clone().unwrap_or_else(|| super::manual::BY_HAND.to_owned()), today);
+    } else if !thread.status.is_closed() && (thread.beats.is_empty() || thread.last_checked.is_none()) {
+        thread.added = thread.added.or(thread.last_checked).or(Some(today));
+    }
+    ThreadReport { thread, just_closed, ..ThreadReport::default() }
+}
+
+fn inject(reports: &mut Vec<ThreadReport>, notes: Vec<Note>, today: Date) {
+    let mut names: Vec<Terms> = reports.iter().map(|report| Terms::of(&report.thread.name)).collect();
+    for Note { name, beats } in notes {
+        let (terms, key) = (Terms::of(&name), Thread::key_of(&name));
+        let exact = reports.iter().position(|report| report.thread.key() == key);
+        let Some(at) = exact.or_else(|| names.iter().position(|known| same_storyline(known, &terms))) else {
+            let mut thread = Thread::new(name.clone(), infer_query(&name, &beats), today);
+            thread.add_beats(beats);
+            names.push(terms);
+            reports.push(ThreadReport { thread, injected: true, ..ThreadReport::default() });
+            continue;
+        };
+        let ThreadReport { thread, injected, .. } = &mut reports[at];
+        // Only a beat from after its closing shows that a note is not the old one.
+        let ended = thread.closed.or(thread.latest()).filter(|_| thread.status.is_closed());
+        if ended.is_some_and(|ended| beats.iter().any(|beat| beat.date > ended)) {
+            thread.reopen(today);
+            *injected = true;
+        }
+        if *injected {
+            thread.add_beats(beats);
+        }
+    }
+}
+
+/// The days in which a result can be a beat.
+pub fn window(thread: &Thread, today: Date) -> Period {
+    let (earliest, latest) = (days_before(today, LONGEST_SEARCH), days_before(today, SHORTEST_SEARCH));
+    Period::new(thread.last_checked.or(thread.added).unwrap_or(today).clamp(earliest, latest), today)
+}
+
+fn question(thread: &Thread, today: Date, is_rerun: bool) -> Question {
+    // A re-run must see all that the day's first run may have seen, or it could take a repost for news.
+    let period = if is_rerun { Period::new(days_before(today, LONGEST_SEARCH), today) } else { window(thread, today) };
+    Question { query: thread.query.clone(), period }
+}
