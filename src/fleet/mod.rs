@@ -4,13 +4,13 @@ pub mod aeon;
 mod articles;
 mod cost;
 mod cron;
+mod family;
 mod job;
 mod jobs;
-mod ownership;
 mod prices;
 
 pub use aeon::{Basis, Log, RunRecords, Runs, Tokens, Usage};
-pub use articles::{Archive, Article, Audience, first_article_date};
+pub use articles::{Archive, Article, Audience, Unread, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit};

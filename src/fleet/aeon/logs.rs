@@ -5,7 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::fleet::Jobs;
+use crate::fleet::family::is_ours;
 use crate::formats::date::{Date, Period, find_numeric};
+use crate::formats::markdown::markdown_stem;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{slug, split_lines};
@@ -35,7 +37,7 @@ pub struct LogSection {
 /// The logs of `period`, oldest first.
 pub fn log_files(snapshot: &Snapshot, period: Period, problems: &mut Problems) -> Vec<(Date, RepoPath)> {
     let date_of = |name: &str| find_numeric(name).map(|(date, _)| date).filter(|date| period.contains(*date));
-    let wanted = |name: &str| crate::fleet::articles::markdown_stem(name).and_then(date_of).is_some();
+    let wanted = |name: &str| markdown_stem(name).and_then(date_of).is_some();
     let paths = problems.tolerate(snapshot.files(&RepoPath::fixed(LOG_FOLDER), wanted)).unwrap_or_default();
     let mut files: Vec<_> = paths.into_iter().filter_map(|path| Some((date_of(path.file_name())?, path))).collect();
     files.sort();
@@ -52,7 +54,7 @@ impl Log {
         let read = |(date, path): (Date, RepoPath)| {
             let text = snapshot.content(&path)?;
             // `DATE-skill.md` is that skill's until a heading says otherwise.
-            let stem = crate::fleet::articles::markdown_stem(path.file_name()).unwrap_or_default();
+            let stem = markdown_stem(path.file_name()).unwrap_or_default();
             let author = jobs.meant_by(&title_of(stem)).cloned();
             Ok(Self { sections: sections(&text, author, jobs), path, date, text })
         };
@@ -86,7 +88,7 @@ fn sections(text: &str, author: Option<JobName>, jobs: &Jobs) -> Vec<LogSection>
         if let Some(last) = found.last_mut() {
             last.span.end = start;
         }
-        let bookkeeping = heading.to_lowercase().contains("under the hood") || crate::fleet::articles::is_ours(&title);
+        let bookkeeping = heading.to_lowercase().contains("under the hood") || is_ours(&title);
         found.push(LogSection { skill: skill.or(author.as_ref()).cloned(), bookkeeping, span: start..text.len() });
     }
     found.retain(|section| !section.span.is_empty());

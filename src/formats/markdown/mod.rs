@@ -8,3 +8,9 @@ mod splice;
 pub use front_matter::FrontMatter;
 pub use outline::{Block, BlockKind, Item, Outline, Section, plain_text};
 pub use splice::Splices;
+
+/// The name of a Markdown file without its extension, and `None` for any other file.
+pub fn markdown_stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    ["md", "markdown", "mdx"].iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
+}

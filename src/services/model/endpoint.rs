@@ -26,18 +26,18 @@ enum Key {
 }
 
 /// What a provider's own tools go by.
-struct Customs {
+struct Defaults {
     url: &'static str,
     url_variable: &'static str,
     key_variable: &'static str,
 }
 
-fn customs(provider: Provider) -> Customs {
+fn defaults_of(provider: Provider) -> Defaults {
     let (url, url_variable, key_variable) = match provider {
         Provider::Anthropic => ("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
         Provider::OpenAi => ("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"),
     };
-    Customs { url, url_variable, key_variable }
+    Defaults { url, url_variable, key_variable }
 }
 
 impl Endpoint {
@@ -47,15 +47,15 @@ impl Endpoint {
             let missing = || misset("the model has no provider", "set `model.provider` to `anthropic` or `openai`");
             return if half_set { Err(missing()) } else { Ok(None) };
         };
-        let customs = customs(provider);
-        let usual = variable(customs.url_variable).unwrap_or_else(|| customs.url.to_owned());
-        let base = parse(settings.url.as_deref().unwrap_or(&usual), &customs)?;
+        let defaults = defaults_of(provider);
+        let usual = variable(defaults.url_variable).unwrap_or_else(|| defaults.url.to_owned());
+        let base = parse(settings.url.as_deref().unwrap_or(&usual), &defaults)?;
         let is_at = |address: &str| Url::parse(address).is_ok_and(|url| url.origin() == base.origin());
         // Whoever can edit the settings must not be able to have the provider's key sent to themselves.
-        let chosen_by_repository = !(is_at(&usual) || is_at(customs.url) || is_loopback(&base));
-        let key = key(provider, &customs, chosen_by_repository);
-        if key.is_none() && is_at(customs.url) {
-            return Err(Problem::error("the model has no API key", format!("set {}", customs.key_variable)));
+        let chosen_by_repository = !(is_at(&usual) || is_at(defaults.url) || is_loopback(&base));
+        let key = key(provider, &defaults, chosen_by_repository);
+        if key.is_none() && is_at(defaults.url) {
+            return Err(Problem::error("the model has no API key", format!("set {}", defaults.key_variable)));
         }
         let model = model_name(provider, settings.name.as_deref())?;
         Ok(Some(Self { provider, url: route(provider, base), model, chosen_by_repository, key }))
@@ -84,8 +84,8 @@ fn misset(cause: &str, remedy: &str) -> Problem {
 }
 
 /// A workflow passes a secret that does not exist as an empty variable.
-fn parse(address: &str, customs: &Customs) -> Result<Url, Problem> {
-    let remedy = format!("give `model.url` or {} as `https://host/path`, with no password", customs.url_variable);
+fn parse(address: &str, defaults: &Defaults) -> Result<Url, Problem> {
+    let remedy = format!("give `model.url` or {} as `https://host/path`, with no password", defaults.url_variable);
     Url::parse(address)
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https") && url.password().is_none())
@@ -116,9 +116,9 @@ fn route(provider: Provider, mut base: Url) -> String {
     base.into()
 }
 
-fn key(provider: Provider, customs: &Customs, chosen_by_repository: bool) -> Option<Key> {
+fn key(provider: Provider, defaults: &Defaults, chosen_by_repository: bool) -> Option<Key> {
     let providers = |name| variable(name).filter(|_| !chosen_by_repository);
-    let key = variable(OWN_KEY).or_else(|| providers(customs.key_variable));
+    let key = variable(OWN_KEY).or_else(|| providers(defaults.key_variable));
     match (provider, key) {
         (Provider::Anthropic, Some(key)) if !key.starts_with("sk-ant-oat") => Some(Key::Plain(key.into())),
         (Provider::Anthropic, None) => providers("ANTHROPIC_AUTH_TOKEN").map(|token| Key::Bearer(token.into())),

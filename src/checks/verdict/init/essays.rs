@@ -6,7 +6,7 @@ use globset::escape;
 use serde::Serialize;
 
 use super::cues::{Work, known};
-use super::material::Material;
+use super::inventory::Inventory;
 use super::roles::{Role, RoleChoice};
 use super::style::Style;
 use crate::fleet::{Article, Audience};
@@ -33,12 +33,12 @@ pub struct Family {
     #[serde(skip)]
     pub members: Vec<Article>,
     #[serde(skip)]
-    shape: Shape,
+    shape: NamePattern,
 }
 
 /// A pattern, cut where the date or title stands.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Shape {
+struct NamePattern {
     lead: String,
     dated: bool,
     extension: String,
@@ -51,17 +51,17 @@ pub struct Patterns {
     pub exclude: Vec<String>,
 }
 
-pub struct Sorter<'a> {
-    pub material: &'a Material<'a>,
+pub struct FamilySorter<'a> {
+    pub inventory: &'a Inventory<'a>,
     pub roles: &'a BTreeMap<JobName, RoleChoice>,
     pub settings: &'a ArticleSettings,
 }
 
-impl Sorter<'_> {
+impl FamilySorter<'_> {
     /// The outward ones first.
     pub fn families(&self, problems: &mut Problems) -> Vec<Family> {
-        let family = |(shape, members): (Shape, Vec<&Article>)| {
-            let style = Style::of(self.material.sample(&members, problems).iter().map(|(_, text)| text.as_str()));
+        let family = |(shape, members): (NamePattern, Vec<&Article>)| {
+            let style = Style::of(self.inventory.sample(&members, problems).iter().map(|(_, text)| text.as_str()));
             let (outward, reason) = self.judge(&members, style);
             let members: Vec<Article> = members.into_iter().cloned().collect();
             Family { pattern: shape.loose(), articles: members.len(), outward, reason, style, members, shape }
@@ -83,8 +83,8 @@ impl Sorter<'_> {
         families
     }
 
-    fn groups(&self) -> BTreeMap<Shape, Vec<&Article>> {
-        let articles = &self.material.archive.articles;
+    fn groups(&self) -> BTreeMap<NamePattern, Vec<&Article>> {
+        let articles = &self.inventory.archive.articles;
         let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
         articles.iter().for_each(|article| *sizes.entry(&article.family).or_default() += 1);
         let is_stray = |article: &Article| {
@@ -92,16 +92,16 @@ impl Sorter<'_> {
         };
         let strays = articles.iter().filter(|article| is_stray(article)).count();
         let are_titles = strays >= FEWEST_TITLES && strays * 2 > articles.iter().filter(|a| a.is_outward()).count();
-        let mut groups: BTreeMap<Shape, Vec<&Article>> = BTreeMap::new();
+        let mut groups: BTreeMap<NamePattern, Vec<&Article>> = BTreeMap::new();
         for article in articles {
-            let shape = Shape::dated(&article.path).filter(|_| !(are_titles && is_stray(article)));
+            let shape = NamePattern::dated(&article.path).filter(|_| !(are_titles && is_stray(article)));
             groups.entry(shape.unwrap_or_else(|| self.undated(article))).or_default().push(article);
         }
         groups
     }
 
     /// A skill's file stands for itself, and a title for everything in its folder.
-    fn undated(&self, article: &Article) -> Shape {
+    fn undated(&self, article: &Article) -> NamePattern {
         let (path, folder) = (&article.path, article.path.folder());
         let (stem, extension) = path.as_str().rsplit_once('.').unwrap_or_default();
         let lead = match self.settings.folders.iter().find(|root| folder.is_inside(root)) {
@@ -109,7 +109,7 @@ impl Sorter<'_> {
             Some(root) => format!("{}**/", folder_pattern(root)),
             None => folder_pattern(&folder),
         };
-        Shape { lead, dated: false, extension: extension.to_owned() }
+        NamePattern { lead, dated: false, extension: extension.to_owned() }
     }
 
     fn begins_a_skill(&self, prefix: &str) -> bool {
@@ -155,7 +155,7 @@ impl Sorter<'_> {
         if let Some(latest) = latest.max_by_key(|article| article.date) {
             for pattern in self.awaited(&folder_pattern(&latest.path.folder())) {
                 let globs = Globs::new(&[&pattern])?;
-                if !self.material.archive.articles.iter().any(|article| globs.matches(&article.path)) {
+                if !self.inventory.archive.articles.iter().any(|article| globs.matches(&article.path)) {
                     outward.push(pattern);
                 }
             }
@@ -174,14 +174,14 @@ impl Sorter<'_> {
 
     fn is_under_review(&self, article: &Article) -> bool {
         let is_tracker = |name| self.roles.get(name).is_some_and(|choice| choice.role == Role::Tracker);
-        article.owner.as_ref().is_some_and(|name| is_tracker(name) && self.material.is_scheduled(name))
+        article.owner.as_ref().is_some_and(|name| is_tracker(name) && self.inventory.is_scheduled(name))
     }
 
     /// Patterns for what has not been published yet.
     fn awaited(&self, folder: &str) -> Vec<String> {
-        let is_silent = |name| self.material.works.get(name).is_none_or(|works| works.style.is_none());
+        let is_silent = |name| self.inventory.outputs.get(name).is_none_or(|output| output.style.is_none());
         let writers = self.roles.iter().filter(|(name, choice)| {
-            choice.role == Role::Writer && self.material.is_scheduled(name) && is_silent(*name)
+            choice.role == Role::Writer && self.inventory.is_scheduled(name) && is_silent(*name)
         });
         let newsletter = if self.begins_a_skill("newsletter") { "newsletter-[0-9]*" } else { "newsletter*" };
         let publications = PUBLICATIONS.into_iter().map(|name| name.replace("newsletter*", newsletter));
@@ -190,7 +190,7 @@ impl Sorter<'_> {
     }
 }
 
-impl Shape {
+impl NamePattern {
     fn dated(path: &RepoPath) -> Option<Self> {
         let name = path.file_name();
         let lead = folder_pattern(&path.folder()) + &escape(&name[..find_numeric(name)?.1.start]);

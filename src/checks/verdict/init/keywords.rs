@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::cues::known;
 use super::english::{is_about_the_run, is_everyday, is_no_noun};
-use super::material::Material;
+use super::inventory::Inventory;
 use super::terms::{Term, Terms};
 use crate::formats::language::{Id, word_id};
 use crate::formats::name::JobName;
@@ -42,8 +42,8 @@ pub struct Keyword {
 }
 
 /// The terms of every skill's output.
-pub struct Lexicon<'a> {
-    material: &'a Material<'a>,
+pub struct KeywordFinder<'a> {
+    inventory: &'a Inventory<'a>,
     outputs: BTreeMap<&'a JobName, Terms>,
     counts: FxHashMap<Id, usize>,
     words: usize,
@@ -73,16 +73,16 @@ struct Candidate<'a> {
     reason: String,
 }
 
-impl<'a> Lexicon<'a> {
-    pub fn new(material: &'a Material<'a>, trackers: &[&'a JobName], essays: &[String]) -> Self {
+impl<'a> KeywordFinder<'a> {
+    pub fn new(inventory: &'a Inventory<'a>, trackers: &[&'a JobName], essays: &[String]) -> Self {
         let outputs: BTreeMap<_, _> =
-            material.works.par_iter().map(|(name, works)| (name, Terms::of(works.texts()))).collect();
+            inventory.outputs.par_iter().map(|(name, output)| (name, Terms::of(output.texts()))).collect();
         let (mut counts, mut claims) = (FxHashMap::default(), FxHashMap::default());
         for (id, term) in outputs.values().flat_map(|terms| &terms.by_id) {
             *counts.entry(*id).or_default() += term.count;
         }
         for &name in trackers {
-            for (id, claim) in claims_of(name, outputs.get(name), &description_of(material, name)) {
+            for (id, claim) in claims_of(name, outputs.get(name), &description_of(inventory, name)) {
                 let known = claims.entry(id).or_insert(Claims { strongest: (claim, name), count: 0 });
                 known.count += 1;
                 if claim > known.strongest.0 {
@@ -91,13 +91,13 @@ impl<'a> Lexicon<'a> {
             }
         }
         let words = outputs.values().map(|terms| terms.words).sum();
-        Self { material, outputs, counts, words, essays: Terms::of(essays.iter().map(String::as_str)), claims }
+        Self { inventory, outputs, counts, words, essays: Terms::of(essays.iter().map(String::as_str)), claims }
     }
 
     /// The topic in its name, and then the best of its terms.
     pub fn keywords(&self, name: &JobName) -> Vec<Keyword> {
         let topic = topic_in(name);
-        let described = description_of(self.material, name);
+        let described = description_of(self.inventory, name);
         let is_free = |candidate: &Candidate<'_>| !repeats_name(candidate.term, name, &topic);
         let mut chosen = Vec::new();
         take_best(&mut chosen, self.distinctive(name, &described).into_iter().filter(is_free).collect(), MOST);
@@ -157,7 +157,7 @@ impl<'a> Lexicon<'a> {
 
     /// An everyday word serves only if it is what the tracker says that it counts.
     fn is_topic(&self, id: Id, term: &Term, is_described: bool) -> bool {
-        if !term.is_noun() || term.is_pair() && self.material.fleet.jobs.named(&slug(&term.spelling)).is_some() {
+        if !term.is_noun() || term.is_pair() && self.inventory.fleet.jobs.named(&slug(&term.spelling)).is_some() {
             return false;
         }
         let is_plain = !term.is_pair() && !term.spelling.starts_with('$') && is_everyday(term.words[0]);
@@ -197,8 +197,8 @@ impl<'a> Lexicon<'a> {
     }
 }
 
-fn description_of(material: &Material<'_>, name: &JobName) -> Terms {
-    Terms::of([material.fleet.jobs.get(name).map_or("", |job| &job.description)])
+fn description_of(inventory: &Inventory<'_>, name: &JobName) -> Terms {
+    Terms::of([inventory.fleet.jobs.get(name).map_or("", |job| &job.description)])
 }
 
 /// The topic in a tracker's name, and the terms that recur in its output.

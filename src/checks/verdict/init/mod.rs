@@ -3,8 +3,8 @@
 mod cues;
 mod english;
 mod essays;
+mod inventory;
 mod keywords;
-mod material;
 mod outlook;
 mod plan;
 pub mod render;

@@ -11,13 +11,14 @@ use crate::formats::name::JobName;
 #[derive(Debug, Serialize)]
 pub struct Outlook {
     pub name: JobName,
-    pub prospect: Prospect,
+    #[serde(rename = "prospect")]
+    pub state: CitationState,
     pub last_cited: Option<Date>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Prospect {
+pub enum CitationState {
     /// Cited, and not lapsed as `report` sees it.
     Earning,
     Lapsed,
@@ -34,14 +35,14 @@ pub fn outlook(backtest: &Backtest, today: Date) -> Vec<Outlook> {
         let (name, life) = (&tracker.name, Period::new(tracker.start(), today));
         let last_cited = survey.citations(name, life).last().map(|evidence| evidence.date);
         let from = survey.last_window(name, ROLLING_WINDOW_DAYS).map(|window| window.from);
-        let prospect = match last_cited {
-            Some(cited) if from.is_some_and(|from| cited < from) => Prospect::Lapsed,
-            Some(_) => Prospect::Earning,
-            None if survey.chances(name, life).next().is_none() => Prospect::NoChance,
-            None if from.is_some_and(|from| tracker.start() > from) => Prospect::TooEarly,
-            None => Prospect::Uncited,
+        let state = match last_cited {
+            Some(cited) if from.is_some_and(|from| cited < from) => CitationState::Lapsed,
+            Some(_) => CitationState::Earning,
+            None if survey.chances(name, life).next().is_none() => CitationState::NoChance,
+            None if from.is_some_and(|from| tracker.start() > from) => CitationState::TooEarly,
+            None => CitationState::Uncited,
         };
-        Outlook { name: name.clone(), prospect, last_cited }
+        Outlook { name: name.clone(), state, last_cited }
     };
     backtest.ledger.trackers.iter().map(of).collect()
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Suggestion;
-use super::essays::{Family, Sorter};
-use super::keywords::{Keyword, Lexicon};
-use super::material::{Material, Source};
+use super::essays::{Family, FamilySorter};
+use super::inventory::{Inventory, Source};
+use super::keywords::{Keyword, KeywordFinder};
 use super::roles::{self, Role, RoleChoice};
 use super::settings_file::{self, ROLLING_WINDOW_DAYS};
 use crate::checks::verdict::ledger::{Ledger, Standing, Status, Tracker};
@@ -63,7 +63,8 @@ pub struct LeftOut {
 #[derive(Debug, Serialize)]
 pub struct FileChoice {
     pub path: RepoPath,
-    pub fate: Fate,
+    #[serde(rename = "fate")]
+    pub state: FileState,
     pub reason: String,
     #[serde(skip)]
     pub document: Document,
@@ -71,7 +72,7 @@ pub struct FileChoice {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fate {
+pub enum FileState {
     Created,
     Extended,
     Kept,
@@ -91,19 +92,19 @@ impl Plan {
         let enrolment = Enrolment::open(snapshot, settings)?;
         let ledger = enrolment.ledger();
         let declared: Vec<JobName> = ledger.names().into_iter().chain(settings.trackers.keys().cloned()).collect();
-        let material = Material::gather(snapshot, settings, &declared, today, problems)?;
-        let mut roles = roles::choose(&material);
+        let inventory = Inventory::gather(snapshot, settings, &declared, today, problems)?;
+        let mut roles = roles::choose(&inventory);
         for name in &declared {
             let reason = if settings.trackers.contains_key(name) { "named in the settings" } else { AS_TYPED };
             roles.insert(name.clone(), RoleChoice { role: Role::Tracker, reason: reason.to_owned() });
         }
-        let sorter = Sorter { material: &material, roles: &roles, settings: &settings.articles };
+        let sorter = FamilySorter { inventory: &inventory, roles: &roles, settings: &settings.articles };
         let families = sorter.families(problems);
         let patterns = sorter.patterns(&families)?;
-        let (names, left_out) = pick(&material, &roles, &enrolment);
-        let lexicon = Lexicon::new(&material, &names, &essay_texts(&material, &families, problems));
+        let (names, left_out) = pick(&inventory, &roles, &enrolment);
+        let finder = KeywordFinder::new(&inventory, &names, &essay_texts(&inventory, &families, problems));
         let (deadline, deadline_reason) = deadline(ledger, today);
-        let chooser = Chooser { material: &material, lexicon, enrolment: &enrolment, deadline, today };
+        let chooser = RowChooser { inventory: &inventory, finder, enrolment: &enrolment, deadline, today };
         let trackers = names.iter().filter_map(|name| Some(chooser.tracker(name, roles.get(*name)?))).collect();
         let mut choices =
             Choices { deadline, deadline_reason, trackers, left_out, families, outward: Vec::new(), files: Vec::new() };
@@ -135,18 +136,18 @@ impl Plan {
 
 /// The trackers, those of the tracker file first, and the enabled skills that are none.
 fn pick<'a>(
-    material: &Material<'_>,
+    inventory: &Inventory<'_>,
     roles: &'a BTreeMap<JobName, RoleChoice>,
     enrolment: &'a Enrolment,
 ) -> (Vec<&'a JobName>, Vec<LeftOut>) {
     let mut trackers: Vec<&JobName> = enrolment.ledger().trackers.iter().map(|tracker| &tracker.name).collect();
     let mut left_out = Vec::new();
     for (name, RoleChoice { role, reason }) in roles {
-        let Some(skill) = material.fleet.jobs.get(name).filter(|_| enrolment.row(name).is_none()) else { continue };
+        let Some(skill) = inventory.fleet.jobs.get(name).filter(|_| enrolment.row(name).is_none()) else { continue };
         let reason = match role {
-            _ if !(skill.is_enabled() || skill.under_review || material.is_scheduled(name)) => continue,
+            _ if !(skill.is_enabled() || skill.under_review || inventory.is_scheduled(name)) => continue,
             Role::Tracker if enrolment.is_struck(name) => "its row is struck through",
-            Role::Tracker if skill.under_review || material.is_scheduled(name) => {
+            Role::Tracker if skill.under_review || inventory.is_scheduled(name) => {
                 trackers.push(name);
                 continue;
             }
@@ -159,8 +160,8 @@ fn pick<'a>(
     (trackers, left_out)
 }
 
-fn essay_texts(material: &Material<'_>, families: &[Family], problems: &mut Problems) -> Vec<String> {
-    let texts = |family: &Family| material.sample(&family.members.iter().collect::<Vec<_>>(), problems);
+fn essay_texts(inventory: &Inventory<'_>, families: &[Family], problems: &mut Problems) -> Vec<String> {
+    let texts = |family: &Family| inventory.sample(&family.members.iter().collect::<Vec<_>>(), problems);
     families.iter().filter(|family| family.outward).flat_map(texts).map(|(_, text)| text).collect()
 }
 
@@ -193,15 +194,15 @@ fn warn_of_early_verdicts(trackers: &[TrackerChoice], enrolled: &Ledger, problem
     }
 }
 
-struct Chooser<'a> {
-    material: &'a Material<'a>,
-    lexicon: Lexicon<'a>,
+struct RowChooser<'a> {
+    inventory: &'a Inventory<'a>,
+    finder: KeywordFinder<'a>,
     enrolment: &'a Enrolment,
     deadline: Date,
     today: Date,
 }
 
-impl Chooser<'_> {
+impl RowChooser<'_> {
     /// Whatever the tracker file says stands.
     fn tracker(&self, name: &JobName, choice: &RoleChoice) -> TrackerChoice {
         let row = self.enrolment.row(name);
@@ -221,12 +222,12 @@ impl Chooser<'_> {
             first_run,
             first_run_reason,
             verdict_bar: row.map_or(Some(bar), |row| row.bar.or(Some(self.deadline))),
-            keywords: typed.unwrap_or_else(|| self.lexicon.keywords(name)),
+            keywords: typed.unwrap_or_else(|| self.finder.keywords(name)),
         }
     }
 
     fn first_run(&self, name: &JobName) -> (Option<Date>, &'static str) {
-        let first = self.material.works.get(name).and_then(|works| works.first);
+        let first = self.inventory.outputs.get(name).and_then(|output| output.first);
         let reason = match first.map(|(_, source)| source) {
             Some(Source::Log) => "its first log section",
             Some(Source::Article) => "its first report",
@@ -246,16 +247,16 @@ impl TrackerChoice {
 }
 
 impl FileChoice {
-    pub fn new(document: Document, fate: Fate, reason: &str) -> Self {
-        Self { path: document.path().clone(), fate, reason: reason.to_owned(), document }
+    pub fn new(document: Document, state: FileState, reason: &str) -> Self {
+        Self { path: document.path().clone(), state, reason: reason.to_owned(), document }
     }
 
     fn of(snapshot: &Snapshot, document: Document, additions: &str) -> Result<Self, Problem> {
-        let (fate, reason) = match snapshot.document(document.path())? {
-            None => (Fate::Created, additions),
-            Some(before) if before.text() == document.text() => (Fate::Kept, "nothing to add"),
-            Some(_) => (Fate::Extended, additions),
+        let (state, reason) = match snapshot.document(document.path())? {
+            None => (FileState::Created, additions),
+            Some(before) if before.text() == document.text() => (FileState::Kept, "nothing to add"),
+            Some(_) => (FileState::Extended, additions),
         };
-        Ok(Self::new(document, fate, reason))
+        Ok(Self::new(document, state, reason))
     }
 }

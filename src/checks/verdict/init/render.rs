@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::outlook::Prospect;
-use super::plan::{Choices, Fate, TrackerChoice};
+use super::outlook::CitationState;
+use super::plan::{Choices, FileState, TrackerChoice};
 use super::run::Setup;
 use super::settings_file::ROLLING_WINDOW_DAYS;
 use super::workflow::WEEKLY;
@@ -36,16 +36,16 @@ pub fn text(setup: &Setup) -> String {
         ));
     }
     if let Some(backtest) = &setup.backtest {
-        let line = |(prospect, names): (Prospect, Vec<String>)| {
-            let style = match prospect {
-                Prospect::Earning => GOOD,
-                Prospect::Lapsed | Prospect::Uncited => BAD,
-                Prospect::TooEarly | Prospect::NoChance => WARY,
+        let line = |(state, names): (CitationState, Vec<String>)| {
+            let style = match state {
+                CitationState::Earning => GOOD,
+                CitationState::Lapsed | CitationState::Uncited => BAD,
+                CitationState::TooEarly | CitationState::NoChance => WARY,
             };
-            format!("{}: {}\n", paint(style, heading(prospect)), list(&names))
+            format!("{}: {}\n", paint(style, heading(state)), list(&names))
         };
-        let prospects: String = prospects(setup, str::to_owned).into_iter().map(line).collect();
-        parts.extend([terminal::backtest(backtest) + "\n", prospects, closing(choices)]);
+        let by_state: String = by_state(setup, str::to_owned).into_iter().map(line).collect();
+        parts.extend([terminal::backtest(backtest) + "\n", by_state, closing(choices)]);
     }
     parts.join("\n")
 }
@@ -55,7 +55,7 @@ pub fn markdown(setup: &Setup) -> String {
     let mut parts = vec!["## Setting up signal-verdict\n".to_owned()];
     if setup.backtest.is_some() {
         let line =
-            |(prospect, names): (Prospect, Vec<String>)| format!("- **{}:** {}\n", heading(prospect), list(&names));
+            |(state, names): (CitationState, Vec<String>)| format!("- **{}:** {}\n", heading(state), list(&names));
         let row = |tracker: &TrackerChoice| {
             let keywords =
                 tracker.keywords.iter().map(|chosen| format!("{} ({})", code(&chosen.keyword), chosen.reason));
@@ -67,7 +67,7 @@ pub fn markdown(setup: &Setup) -> String {
             ]
         };
         parts.extend([
-            prospects(setup, code).into_iter().map(line).collect(),
+            by_state(setup, code).into_iter().map(line).collect(),
             closing(choices) + "\n",
             markdown_table("Trackers", &["Tracker", "Why", "Dates", "Keywords"], choices.trackers.iter().map(row)),
         ]);
@@ -76,7 +76,7 @@ pub fn markdown(setup: &Setup) -> String {
         let cell = |(column, cell): (usize, &String)| if column == 0 { code(cell) } else { inert(cell) };
         parts.push(markdown_table(title, header, rows.iter().map(|row| row.iter().enumerate().map(cell).collect())));
     }
-    if choices.files.iter().any(|file| file.fate == Fate::Withheld) {
+    if choices.files.iter().any(|file| file.state == FileState::Withheld) {
         parts.push(format!(
             "<details><summary>The weekly workflow, to add by hand</summary>\n\n```yaml\n{WEEKLY}```\n\n</details>\n"
         ));
@@ -100,13 +100,13 @@ fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
         choices.outward.iter().filter(|pattern| choices.families.iter().all(|family| family.pattern != **pattern));
     let awaited = awaited.map(|pattern| [pattern, "0", "yes", "for when one appears"].map(str::to_owned).to_vec());
     let files = choices.files.iter().map(|file| {
-        let fate = match file.fate {
-            Fate::Created => "new",
-            Fate::Extended => "extended",
-            Fate::Kept => "kept",
-            Fate::Withheld => "not written",
+        let state = match file.state {
+            FileState::Created => "new",
+            FileState::Extended => "extended",
+            FileState::Kept => "kept",
+            FileState::Withheld => "not written",
         };
-        vec![file.path.to_string(), fate.to_owned(), file.reason.clone()]
+        vec![file.path.to_string(), state.to_owned(), file.reason.clone()]
     });
     let mut articles: Vec<Vec<String>> = families.collect();
     let essays = choices.families.iter().filter(|family| family.outward).count();
@@ -124,23 +124,23 @@ fn dates(tracker: &TrackerChoice) -> String {
     list(&first.into_iter().chain(tracker.verdict_bar.map(|bar| format!("verdict on {bar}"))).collect::<Vec<_>>())
 }
 
-fn prospects(setup: &Setup, spell: impl Fn(&str) -> String) -> BTreeMap<Prospect, Vec<String>> {
-    let mut groups: BTreeMap<Prospect, Vec<String>> = BTreeMap::new();
+fn by_state(setup: &Setup, spell: impl Fn(&str) -> String) -> BTreeMap<CitationState, Vec<String>> {
+    let mut groups: BTreeMap<CitationState, Vec<String>> = BTreeMap::new();
     for outlook in &setup.outlook {
-        let last = outlook.last_cited.filter(|_| outlook.prospect == Prospect::Lapsed);
+        let last = outlook.last_cited.filter(|_| outlook.state == CitationState::Lapsed);
         let last = last.map(|date| format!(" (last on {date})")).unwrap_or_default();
-        groups.entry(outlook.prospect).or_default().push(spell(outlook.name.as_str()) + &last);
+        groups.entry(outlook.state).or_default().push(spell(outlook.name.as_str()) + &last);
     }
     groups
 }
 
-fn heading(prospect: Prospect) -> String {
-    match prospect {
-        Prospect::Earning => "Earning their schedule".to_owned(),
-        Prospect::Lapsed => format!("Uncited for {ROLLING_WINDOW_DAYS} days or more"),
-        Prospect::Uncited => "Never cited".to_owned(),
-        Prospect::TooEarly => format!("Not cited yet, in less than {ROLLING_WINDOW_DAYS} days of articles"),
-        Prospect::NoChance => "Safe from demotion, with no outward article since their first run".to_owned(),
+fn heading(state: CitationState) -> String {
+    match state {
+        CitationState::Earning => "Earning their schedule".to_owned(),
+        CitationState::Lapsed => format!("Uncited for {ROLLING_WINDOW_DAYS} days or more"),
+        CitationState::Uncited => "Never cited".to_owned(),
+        CitationState::TooEarly => format!("Not cited yet, in less than {ROLLING_WINDOW_DAYS} days of articles"),
+        CitationState::NoChance => "Safe from demotion, with no outward article since their first run".to_owned(),
     }
 }
 

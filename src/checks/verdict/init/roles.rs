@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::cues::{Cue, TAG, Work, cues};
-use super::material::{Material, Works};
+use super::inventory::{Inventory, JobOutput};
 use super::style::Style;
 use crate::fleet::Job;
 use crate::formats::name::JobName;
@@ -32,24 +32,24 @@ pub struct RoleChoice {
 }
 
 /// The role of every skill. Those that are switched off count too, since their articles remain.
-pub fn choose(material: &Material<'_>) -> BTreeMap<JobName, RoleChoice> {
+pub fn choose(inventory: &Inventory<'_>) -> BTreeMap<JobName, RoleChoice> {
     let role = |job: &Job| {
         let cues = cues(job.name.as_str(), &job.description, &job.tags);
-        Some((job.name.clone(), RoleChoice::of(cues, material.works.get(&job.name)?)))
+        Some((job.name.clone(), RoleChoice::of(cues, inventory.outputs.get(&job.name)?)))
     };
-    material.fleet.jobs.iter().filter_map(role).collect()
+    inventory.fleet.jobs.iter().filter_map(role).collect()
 }
 
 impl RoleChoice {
     /// Gathering must outweigh all other work together: a skill that is wrongly left out is only not reviewed,
     /// while one that is wrongly listed can be demoted.
-    fn of(mut cues: Vec<Cue>, works: &Works) -> Self {
-        if works.style.is_some_and(Style::is_plainly_essay) {
+    fn of(mut cues: Vec<Cue>, output: &JobOutput) -> Self {
+        if output.style.is_some_and(Style::is_plainly_essay) {
             cues.push(Cue { work: Work::Writes, weight: ESSAYS_WEIGHT, words: "articles of prose".to_owned() });
         }
         let weight = |work: Work| cues.iter().filter(|cue| cue.work == work).map(|cue| cue.weight).sum::<u32>();
         let others = [Work::Acts, Work::Maintains, Work::Writes, Work::Recaps];
-        let figures = || works.style.or_else(|| Style::of(works.texts())).filter(|style| style.is_full_of_figures());
+        let figures = || output.style.or_else(|| Style::of(output.texts())).filter(|style| style.is_full_of_figures());
         let work = match weight(Work::Gathers).cmp(&others.into_iter().map(weight).sum()) {
             std::cmp::Ordering::Greater => Work::Gathers,
             std::cmp::Ordering::Equal if let Some(style) = figures().filter(|_| weight(Work::Maintains) <= TAG) => {
@@ -92,7 +92,7 @@ mod tests {
             ("zephyr", "", "", Role::Unknown),
         ];
         for (name, description, tag, role) in cases {
-            let choice = RoleChoice::of(cues(name, description, &[tag.to_owned()]), &Works::default());
+            let choice = RoleChoice::of(cues(name, description, &[tag.to_owned()]), &JobOutput::default());
             assert_eq!(choice.role, role, "{name}: {}", choice.reason);
         }
     }

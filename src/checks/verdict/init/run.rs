@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::outlook::{Outlook, outlook};
-use super::plan::{Choices, Fate, Plan};
+use super::plan::{Choices, FileState, Plan};
 use super::{render, workflow};
 use crate::change::{
     ChangeSet, Check, Decision, FileEdit, Given, Mode, Proposal, ProposalKey, ReviewState, Withdrawal,
@@ -51,12 +51,13 @@ impl Check for Init {
 
         let for_review = matches!(mode, Mode::Commit | Mode::Pr);
         let mut workflow = workflow::choose(snapshot, &mut warnings)?;
-        if workflow.fate != Fate::Kept && (for_review || !self.may_write_workflow) {
-            workflow.fate = Fate::Withheld;
+        if workflow.state != FileState::Kept && (for_review || !self.may_write_workflow) {
+            workflow.state = FileState::Withheld;
             "a workflow's token cannot push it: run `signal-verdict init` in a clone".clone_into(&mut workflow.reason);
         }
         setup.choices.files.push(workflow);
-        let written = setup.choices.files.iter().filter(|file| matches!(file.fate, Fate::Created | Fate::Extended));
+        let written =
+            setup.choices.files.iter().filter(|file| matches!(file.state, FileState::Created | FileState::Extended));
         let edits = written.map(|file| FileEdit::from(&file.document)).collect();
         let changes =
             if for_review { proposed(edits, &setup, given) } else { ChangeSet { edits, ..ChangeSet::default() } };

@@ -2,7 +2,7 @@
 
 use serde_yaml::Value;
 
-use super::plan::{Fate, FileChoice};
+use super::plan::{FileChoice, FileState};
 use super::yaml_key::{self, Entry, Key};
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -26,17 +26,17 @@ pub fn choose(snapshot: &Snapshot, problems: &mut Problems) -> Result<FileChoice
     };
     let Some(file) = ours.max_by_key(|file| schedule.is_in(file)) else { return Ok(fresh(snapshot)) };
     if schedule.is_in(&file) {
-        return Ok(FileChoice::new(file, Fate::Kept, "it runs the verdict on a schedule already"));
+        return Ok(FileChoice::new(file, FileState::Kept, "it runs the verdict on a schedule already"));
     }
     // Another workflow may have other jobs, which a schedule would start too.
     let is_alone =
         yaml_key::read(&file).is_some_and(|root| root["jobs"].as_mapping().is_some_and(|jobs| jobs.len() == 1));
     Ok(match schedule.add_to(&file).filter(|_| is_alone && NAMES.contains(&file.path().file_name())) {
-        Some(edited) => FileChoice::new(edited, Fate::Extended, "it had no schedule, and now runs on Mondays"),
+        Some(edited) => FileChoice::new(edited, FileState::Extended, "it had no schedule, and now runs on Mondays"),
         None => {
             let remedy = format!("add `{}` under `on`", schedule.flow());
             problems.push(Problem::warning("it runs the verdict, but on no schedule", remedy).in_file(file.path()));
-            FileChoice::new(file, Fate::Kept, "it runs the verdict already")
+            FileChoice::new(file, FileState::Kept, "it runs the verdict already")
         }
     })
 }
@@ -44,11 +44,11 @@ pub fn choose(snapshot: &Snapshot, problems: &mut Problems) -> Result<FileChoice
 fn fresh(snapshot: &Snapshot) -> FileChoice {
     let [first, second] = NAMES.map(|name| RepoPath::fixed(format!("{FOLDER}/{name}")));
     let path = if snapshot.exists(&first) { second } else { first };
-    let (fate, reason) = match snapshot.exists(&path) {
-        true => (Fate::Kept, "this name is taken, though no workflow runs the verdict"),
-        false => (Fate::Created, "runs the verdict on Mondays"),
+    let (state, reason) = match snapshot.exists(&path) {
+        true => (FileState::Kept, "this name is taken, though no workflow runs the verdict"),
+        false => (FileState::Created, "runs the verdict on Mondays"),
     };
-    FileChoice::new(Document::new(path, WEEKLY), fate, reason)
+    FileChoice::new(Document::new(path, WEEKLY), state, reason)
 }
 
 fn runs_verdict(workflow: Value) -> bool {

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::articles::{ArticleName, is_publication};
-use super::{Jobs, Log};
+use crate::fleet::family::{ArticleName, is_publication};
+use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::text::{slug, split_lines};

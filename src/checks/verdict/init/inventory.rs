@@ -14,16 +14,16 @@ use crate::settings::Settings;
 /// A skill is judged by its latest days of output, and a family by its latest articles.
 const SAMPLE: usize = 40;
 
-pub struct Material<'a> {
+pub struct Inventory<'a> {
     snapshot: &'a Snapshot,
     pub fleet: Fleet,
     pub archive: Archive,
-    pub works: BTreeMap<JobName, Works>,
+    pub outputs: BTreeMap<JobName, JobOutput>,
 }
 
 /// One skill's output.
 #[derive(Default)]
-pub struct Works {
+pub struct JobOutput {
     /// The latest days' log sections and articles.
     pub days: BTreeMap<Date, String>,
     /// What its last run handed to a chain.
@@ -40,7 +40,7 @@ pub enum Source {
     Usage,
 }
 
-impl<'a> Material<'a> {
+impl<'a> Inventory<'a> {
     pub fn gather(
         snapshot: &'a Snapshot,
         settings: &Settings,
@@ -51,19 +51,20 @@ impl<'a> Material<'a> {
         let fleet = Fleet::load(snapshot, trackers, problems);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
         problems.stop_on_error()?;
-        let mut material = Self { snapshot, fleet, archive, works: BTreeMap::new() };
-        material.works = material.works(&RunRecords::load(snapshot, today, problems), problems);
-        Ok(material)
+        let mut inventory = Self { snapshot, fleet, archive, outputs: BTreeMap::new() };
+        inventory.outputs = inventory.outputs(&RunRecords::load(snapshot, today, problems), problems);
+        Ok(inventory)
     }
 
-    fn works(&self, runs: &RunRecords, problems: &mut Problems) -> BTreeMap<JobName, Works> {
-        let mut all: BTreeMap<_, _> = self.fleet.jobs.iter().map(|job| (job.name.clone(), Works::default())).collect();
+    fn outputs(&self, runs: &RunRecords, problems: &mut Problems) -> BTreeMap<JobName, JobOutput> {
+        let mut all: BTreeMap<_, _> =
+            self.fleet.jobs.iter().map(|job| (job.name.clone(), JobOutput::default())).collect();
         for log in &self.archive.logs {
             for section in &log.sections {
-                let Some(works) = section.skill.as_ref().and_then(|name| all.get_mut(name)) else { continue };
-                works.ran_on(log.date, Source::Log);
+                let Some(output) = section.skill.as_ref().and_then(|name| all.get_mut(name)) else { continue };
+                output.ran_on(log.date, Source::Log);
                 if !section.bookkeeping {
-                    works.add(log.date, &log.text[section.span.clone()]);
+                    output.add(log.date, &log.text[section.span.clone()]);
                 }
             }
         }
@@ -73,15 +74,15 @@ impl<'a> Material<'a> {
         {
             owned.entry(owner).or_default().push(article);
         }
-        for (name, works) in &mut all {
+        for (name, output) in &mut all {
             let articles = owned.remove(name).unwrap_or_default();
-            articles.iter().for_each(|article| works.ran_on(article.date, Source::Article));
+            articles.iter().for_each(|article| output.ran_on(article.date, Source::Article));
             // The usage file outlives a migration that wipes the logs and articles, and its weeks cannot be judged.
-            works.first = works.first.or(runs.recorded(name).first().map(|run| (run.date, Source::Usage)));
+            output.first = output.first.or(runs.recorded(name).first().map(|run| (run.date, Source::Usage)));
             let texts = self.sample(&articles, problems);
-            works.style = Style::of(texts.iter().map(|(_, text)| text.as_str()));
-            texts.iter().for_each(|(date, text)| works.add(*date, text));
-            works.chained = aeon::last_chain_output(self.snapshot, name, problems);
+            output.style = Style::of(texts.iter().map(|(_, text)| text.as_str()));
+            texts.iter().for_each(|(date, text)| output.add(*date, text));
+            output.chained = aeon::last_chain_output(self.snapshot, name, problems);
         }
         all
     }
@@ -96,12 +97,14 @@ impl<'a> Material<'a> {
     pub fn is_scheduled(&self, name: &JobName) -> bool {
         match self.fleet.jobs.schedule(name) {
             Some(entry) => entry.enabled && !entry.crons.is_empty(),
-            None => !aeon::is_present(self.snapshot) && self.works.get(name).is_some_and(|works| works.first.is_some()),
+            None => {
+                !aeon::is_present(self.snapshot) && self.outputs.get(name).is_some_and(|output| output.first.is_some())
+            }
         }
     }
 }
 
-impl Works {
+impl JobOutput {
     fn ran_on(&mut self, date: Date, source: Source) {
         self.first = Some(self.first.map_or((date, source), |first| first.min((date, source))));
     }
