@@ -5,6 +5,7 @@ mod change;
 mod checks;
 mod cli;
 mod deliver;
+mod fit;
 mod fleet;
 mod formats;
 mod problem;

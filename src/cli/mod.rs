@@ -6,6 +6,7 @@ mod beats;
 mod check;
 mod demo;
 mod explain;
+mod fit;
 #[cfg(fuzzing)]
 mod fuzz;
 mod init;
@@ -77,6 +78,8 @@ enum Command {
     /// Run the command that the inputs of the GitHub Action name
     #[command(hide = true)]
     Action,
+    #[command(hide = true)]
+    Fit(fit::Args),
     Schema(reference::Schema),
     Completions(reference::Completions),
 }
@@ -96,6 +99,7 @@ impl Command {
             Self::Judge(args) => judge::run(args, context),
             Self::Demo(args) => demo::run(args, context),
             Self::Action => Err(Problem::error("the action cannot run itself", "name another `command`").into()),
+            Self::Fit(args) => fit::run(args),
             Self::Schema(_) => reference::schema(),
             Self::Completions(args) => reference::completions(&args),
         }

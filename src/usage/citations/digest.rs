@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{facts, roundings};
 use super::reading::Reading;
-use super::vocabulary::terms;
+use super::terms::terms;
 use super::writings::{Moment, Writing};
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::name::JobName;

@@ -14,8 +14,9 @@ mod keywords;
 mod prose;
 mod provenance;
 mod reading;
-mod score;
+pub mod score;
 mod sweep;
+mod terms;
 mod traces;
 mod vocabulary;
 mod weigh;
@@ -31,6 +32,7 @@ use serde::Serialize;
 use self::context::Names;
 use self::keywords::Keywords;
 use self::prose::Prose;
+use self::score::Signals;
 use self::sweep::Sweep;
 use self::writings::writings;
 use crate::fleet::{Archive, Jobs};
@@ -97,6 +99,8 @@ pub struct Finding {
     pub why: String,
     /// Where a traced fact stands in the tracker's own output.
     pub origin: Option<Origin>,
+    #[serde(skip)]
+    pub signals: Signals,
 }
 
 /// Widened as it is, 0.51 would be written as 0.5099999904632568.
@@ -128,6 +132,8 @@ pub struct Findings {
 pub enum Keep {
     Citations,
     NearMissesToo,
+    /// Whatever the weights make of it, so that they can be fitted.
+    EveryPassage,
 }
 
 #[derive(Clone, Copy)]

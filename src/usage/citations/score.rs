@@ -14,8 +14,48 @@ const HOPELESS: f32 = -6.0;
 pub const LEAST_TRACE: f32 = 0.15;
 /// Distinctive facts of this weight, which takes two, count whatever the words around them.
 const DECISIVE_TRACE: f32 = 2.0;
-/// In the order of [`Signals::inputs`].
-const WEIGHTS: [f32; 13] = [-1.0, -3.9, 1.1, 1.6, 2.7, 0.2, 1.8, 1.7, 1.0, -0.8, -0.2, -1.1, -1.6];
+
+pub type Weights = [(Input, f32); 13];
+
+pub const WEIGHTS: Weights = [
+    (Input::Keyword, -1.0),
+    (Input::NoKeyword, -3.9),
+    (Input::Resemblance, 1.1),
+    (Input::BestFact, 1.6),
+    (Input::FactsNearKeyword, 2.7),
+    (Input::Figure, 0.2),
+    (Input::FigureOfUsualSize, 1.8),
+    (Input::NamedDay, 1.7),
+    (Input::Credited, 1.0),
+    (Input::NothingConcrete, -0.8),
+    (Input::Flawed, -0.2),
+    (Input::NoOutput, -1.1),
+    (Input::Wordiness, -1.6),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    Keyword,
+    NoKeyword,
+    Resemblance,
+    BestFact,
+    FactsNearKeyword,
+    Figure,
+    FigureOfUsualSize,
+    NamedDay,
+    Credited,
+    NothingConcrete,
+    Flawed,
+    NoOutput,
+    Wordiness,
+}
+
+impl Input {
+    /// Every passage is of just one kind, so these carry the model's bias.
+    pub fn is_kind(self) -> bool {
+        matches!(self, Self::Keyword | Self::NoKeyword)
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Signals {
@@ -52,17 +92,21 @@ pub struct KeywordSignals {
 
 impl Signals {
     /// The passage counts when this is above zero.
-    pub fn log_odds(&self) -> f32 {
-        if self.flaw.is_some_and(Flaw::is_fatal) {
+    pub fn log_odds(&self, weights: &Weights) -> f32 {
+        if self.is_hopeless() {
             return HOPELESS;
         }
         let doubt = self.lack_of_comparison();
-        let weighed = doubt * self.by_rule() + (1.0 - doubt) * self.by_model();
+        let weighed = doubt * self.by_rule() + (1.0 - doubt) * self.by_model(weights);
         match (self.flaw, self.keyword) {
             (None, _) if self.distinctive > DECISIVE_TRACE => weighed.max(1.0),
             (Some(_), Some(keyword)) if keyword.traced_nearby < LEAST_TRACE => weighed.min(-0.5),
             _ => weighed,
         }
+    }
+
+    pub fn is_hopeless(&self) -> bool {
+        self.flaw.is_some_and(Flaw::is_fatal)
     }
 
     /// From 0 to 1: how little there is to compare the passage with.
@@ -83,37 +127,38 @@ impl Signals {
     }
 
     /// A keyword that everyone uses points at nothing, so its passage is weighed as if it were not there.
-    fn by_model(&self) -> f32 {
-        let (with, commonness) = (self.weighted_sum(), self.keyword.map_or(0.0, |keyword| keyword.commonness));
-        let without = Self { keyword: None, ..*self }.weighted_sum().min(with);
+    fn by_model(&self, weights: &Weights) -> f32 {
+        let (with, commonness) = (self.weighted_sum(weights), self.keyword.map_or(0.0, |keyword| keyword.commonness));
+        let without = Self { keyword: None, ..*self }.weighted_sum(weights).min(with);
         commonness * without + (1.0 - commonness) * with
     }
 
-    fn weighted_sum(&self) -> f32 {
-        self.inputs().iter().zip(WEIGHTS).map(|(input, weight)| input * weight).sum()
+    fn weighted_sum(&self, weights: &Weights) -> f32 {
+        weights.iter().map(|(input, weight)| self.value_of(*input) * weight).sum()
     }
 
-    fn inputs(&self) -> [f32; WEIGHTS.len()] {
+    pub fn value_of(&self, input: Input) -> f32 {
         let (keyword, is_sound) = (self.keyword.unwrap_or_default(), self.flaw.is_none());
         // Each further fact adds less, since the facts of one passage come together.
         let damped = |weight: f32| (2.0 * weight).ln_1p();
         // A description of the tracker resembles its output too, so a flawed passage gains nothing from that.
         let measure = keyword.measure.filter(|_| is_sound);
-        [
-            f32::from(self.keyword.is_some()),
-            f32::from(self.keyword.is_none()),
-            if is_sound { self.resemblance } else { 0.0 },
-            damped(self.best_fact),
-            damped(keyword.traced_nearby),
-            f32::from(measure.is_some()),
-            measure.unwrap_or(0.0),
-            f32::from(keyword.dated),
-            f32::from(keyword.credited),
-            f32::from(!self.is_concrete),
-            f32::from(!is_sound),
-            f32::from(self.output_size == 0),
-            if self.keyword.is_none() { self.wordiness() } else { 0.0 },
-        ]
+        match input {
+            Input::Keyword => f32::from(self.keyword.is_some()),
+            Input::NoKeyword => f32::from(self.keyword.is_none()),
+            Input::Resemblance if is_sound => self.resemblance,
+            Input::BestFact => damped(self.best_fact),
+            Input::FactsNearKeyword => damped(keyword.traced_nearby),
+            Input::Figure => f32::from(measure.is_some()),
+            Input::FigureOfUsualSize => measure.unwrap_or(0.0),
+            Input::NamedDay => f32::from(keyword.dated),
+            Input::Credited => f32::from(keyword.credited),
+            Input::NothingConcrete => f32::from(!self.is_concrete),
+            Input::Flawed => f32::from(!is_sound),
+            Input::NoOutput => f32::from(self.output_size == 0),
+            Input::Wordiness if self.keyword.is_none() => self.wordiness(),
+            Input::Resemblance | Input::Wordiness => 0.0,
+        }
     }
 
     /// A tracker that writes much shares more by chance. Zero where it writes a twentieth of the fleet's text.

@@ -9,7 +9,7 @@ use super::keywords::Keywords;
 use super::provenance::Provenance;
 use super::traces::Traces;
 use super::vocabulary::Vocabulary;
-use super::weigh::{Candidate, Judge};
+use super::weigh::{Candidate, Weigher};
 use super::wording::Wording;
 use super::writings::Writing;
 use super::{Evidence, Findings, Keep, LEAD_DAYS, Search};
@@ -111,9 +111,9 @@ impl Sweep<'_> {
     fn judge(&self, digest: &Digest, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
         let (Some(reading), Some(article)) = (&digest.reading, digest.writing.outward()) else { return Vec::new() };
         let traces = Traces::find(reading, provenance.before(digest.moment));
-        let judge = Judge { keywords: &self.keywords, names: &self.names, vocabulary, reading, traces: &traces };
+        let weigher = Weigher { keywords: &self.keywords, names: &self.names, vocabulary, reading, traces: &traces };
         let wording = Wording { article: digest, reading, lines: Lines::of(&digest.text), provenance };
-        let candidates = judge.candidates();
+        let candidates = weigher.candidates();
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
         let judged = |group: &[Candidate]| Judged {
@@ -130,9 +130,11 @@ impl Sweep<'_> {
         let is_wanted = |candidate: &&Candidate| match self.search.keep {
             Keep::Citations => candidate.counts(),
             Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
+            Keep::EveryPassage => true,
         };
         for candidate in candidates.iter().filter(is_wanted) {
-            if kept.len() < self.depth && kept.iter().all(|other| other.sentence != candidate.sentence) {
+            let is_new = || kept.iter().all(|other| other.sentence != candidate.sentence);
+            if kept.len() < self.depth && (self.search.keep == Keep::EveryPassage || is_new()) {
                 kept.push(candidate);
             }
         }

@@ -5,15 +5,16 @@ use std::ops::Range;
 use super::context::{Context, Flaw, Names};
 use super::keywords::{Keywords, Mention};
 use super::reading::Reading;
-use super::score::{KeywordSignals, LEAST_TRACE, Signals};
+use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS};
+use super::terms::terms;
 use super::traces::{Trace, Traces, strongest, weight_of};
-use super::vocabulary::{Vocabulary, terms};
+use super::vocabulary::Vocabulary;
 use crate::formats::language::{Class, Id, Token};
 
 /// How many tokens on each side of a match are compared with the tracker's output.
 const REACH: usize = 10;
 
-pub struct Judge<'a> {
+pub struct Weigher<'a> {
     pub keywords: &'a Keywords,
     pub names: &'a Names<'a>,
     pub vocabulary: &'a Vocabulary,
@@ -40,7 +41,7 @@ impl Candidate<'_> {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Weigher<'a> {
     /// Sorted by tracker, then strongest first.
     pub fn candidates(&self) -> Vec<Candidate<'a>> {
         let mentions = self.keywords.find(&self.reading.folded).into_iter();
@@ -87,7 +88,7 @@ impl<'a> Judge<'a> {
             keyword: Some(keyword),
             traces,
             signals,
-            log_odds: signals.log_odds(),
+            log_odds: signals.log_odds(&WEIGHTS),
         })
     }
 
@@ -100,7 +101,15 @@ impl<'a> Judge<'a> {
         // One figure or name among words that the tracker never used is a coincidence.
         let is_chance = traces.len() == 1 && !best.fact.shape.is_unique() && !context.near(REACH).any(is_shared);
         let signals = Signals { flaw: if is_chance { Some(Flaw::Chance) } else { context.flaw_of_fact() }, ..signals };
-        Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds: signals.log_odds() })
+        Some(Candidate {
+            subject,
+            sentence,
+            span,
+            keyword: None,
+            traces,
+            signals,
+            log_odds: signals.log_odds(&WEIGHTS),
+        })
     }
 
     /// The signals that keywords and traces have in common.

@@ -42,6 +42,7 @@ impl Wording<'_> {
             counted: candidate.counts(),
             why: self.why(candidate, traces),
             origin: strongest(traces).map(|trace| self.origin(trace)),
+            signals: candidate.signals,
         }))
     }
 

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use super::Output;
+use crate::fit;
+
+/// For maintainers: fit a scorer's weights to labelled data, and print them with cross-validated figures
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    scorer: Scorer,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Scorer {
+    /// Whether an article cites a tracker
+    Citations {
+        /// The folder that holds a copy of each labelled repository, as NAME
+        repositories: PathBuf,
+        /// For each repository, NAME.tsv, with NAME.tracked-skills.md beside it
+        #[arg(required = true)]
+        labels: Vec<PathBuf>,
+    },
+}
+
+pub fn run(args: Args) -> anyhow::Result<Output> {
+    let fitted = match args.scorer {
+        Scorer::Citations { repositories, labels } => fit::citations::fit(&repositories, &labels)?,
+    };
+    Output::new(&fitted, fitted.to_terminal())
+}

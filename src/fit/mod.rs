@@ -1,0 +1,36 @@
+//! The maintainer's tool that fits each scorer's weights to labelled data. `docs/maintaining/weights.md` has the data.
+//!
+//! A scorer's file turns its data into examples for `regression`, and gives a [`Fitted`].
+
+pub mod citations;
+mod regression;
+mod table;
+mod tally;
+
+use serde::Serialize;
+
+/// What the tool prints.
+#[derive(Debug, Serialize)]
+pub struct Fitted {
+    weights: Vec<Weight>,
+    /// One line each, as the docs quote them.
+    figures: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Weight {
+    name: String,
+    /// To all the data.
+    fitted: f64,
+    /// In the source.
+    shipped: f64,
+}
+
+impl Fitted {
+    pub fn to_terminal(&self) -> String {
+        let width = self.weights.iter().map(|weight| weight.name.len()).fold("Weight".len(), usize::max);
+        let row = |Weight { name, fitted, shipped }: &Weight| format!("{name:width$}  {fitted:7.3}  {shipped:7.3}\n");
+        let rows: String = self.weights.iter().map(row).collect();
+        format!("{:width$}   Fitted  Shipped\n{rows}\n{}", "Weight", self.figures.join("\n"))
+    }
+}
