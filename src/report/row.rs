@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::tracking::{Review, Signal, Tracking};
 use crate::checks::judge::Tally;
+use crate::checks::verdict::demotion::{NoEdit, ToMonthly};
 use crate::checks::verdict::monthly_cost::MonthlyCost;
-use crate::checks::verdict::queue::{Advice, NoEdit};
 use crate::fleet::{Cost, Dollars};
 use crate::formats::name::JobName;
 use crate::formats::text::shorten;
@@ -19,7 +19,7 @@ pub struct Row {
     /// As it is written.
     pub schedule: Option<String>,
     /// What a demotion would make of the schedule, or why it would edit nothing.
-    pub demotion: Advice,
+    pub demotion: ToMonthly,
     #[serde(flatten)]
     pub cost: Cost,
     #[serde(flatten)]
@@ -60,7 +60,7 @@ impl Row {
             name: name.clone(),
             role,
             schedule: jobs.schedule(name).map(|schedule| shorten(&schedule.text, 200)),
-            demotion: Advice::for_tracker(jobs.schedule(name)),
+            demotion: ToMonthly::of(jobs.schedule(name)),
             monthly: MonthlyCost::of(name, &cost, jobs),
             cost,
             articles_written,
@@ -89,10 +89,10 @@ impl Row {
     pub fn mode(&self) -> Option<&'static str> {
         match self.demotion {
             _ if self.monthly.chained_runs_a_month > 0.0 => Some("in a chain"),
-            Advice::Note(NoEdit::Disabled) => Some("disabled"),
-            Advice::Note(NoEdit::Manual) => Some("manual"),
-            Advice::Note(NoEdit::Absent) => Some("unscheduled"),
-            Advice::Note(NoEdit::AlreadyRare) | Advice::Edit { .. } => None,
+            ToMonthly::Note(NoEdit::Disabled) => Some("disabled"),
+            ToMonthly::Note(NoEdit::Manual) => Some("manual"),
+            ToMonthly::Note(NoEdit::Absent) => Some("unscheduled"),
+            ToMonthly::Note(NoEdit::AlreadyRare) | ToMonthly::Edit { .. } => None,
         }
     }
 }

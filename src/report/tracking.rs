@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::checks::verdict::backtest::Backtest;
+use crate::checks::verdict::demotion::{Stage, Step};
 use crate::checks::verdict::ledger::{Ledger, Status, Tracker};
-use crate::checks::verdict::queue::{Stage, Step};
-use crate::checks::verdict::week::Spared;
+use crate::checks::verdict::rules::Spared;
 use crate::fleet::{Cost, Dollars, Prices};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;

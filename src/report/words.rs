@@ -6,8 +6,8 @@ use super::phrase::{Phrase, code, codes};
 use super::row::{Role, Row};
 use super::tracking::{Signal, Tracking};
 use super::{Report, in_role};
+use crate::checks::verdict::demotion::ToMonthly;
 use crate::checks::verdict::ledger::Status;
-use crate::checks::verdict::queue::Advice;
 use crate::checks::verdict::state::PATH;
 use crate::fleet::aeon::{COUNTS_FILE, SCHEDULE_FILE, USAGE_FILE};
 use crate::fleet::{Basis, Price, PriceSource};
@@ -117,11 +117,11 @@ fn standing(row: &Row, tracker: &Tracking, today: Date) -> Option<String> {
 pub fn demotion(row: &Row) -> String {
     let chained = row.monthly.chained_runs_a_month;
     let edit = match (&row.demotion, row.monthly.demotion_saves_usd) {
-        (Advice::Edit { .. }, Some(saved)) => format!("Running it monthly would save about **{saved}** a month."),
-        (Advice::Edit { .. }, None) => {
+        (ToMonthly::Edit { .. }, Some(saved)) => format!("Running it monthly would save about **{saved}** a month."),
+        (ToMonthly::Edit { .. }, None) => {
             format!("Running it monthly would save {} runs a month.", rounded(row.monthly.runs_a_month - chained - 1.0))
         }
-        (Advice::Note(reason), _) => format!("A demotion would save nothing: {reason}."),
+        (ToMonthly::Note(reason), _) => format!("A demotion would save nothing: {reason}."),
     };
     if chained == 0.0 {
         return edit;

@@ -58,6 +58,12 @@ impl Survey {
         self.outward_in(period).filter(move |article| article.can_cite(name))
     }
 
+    /// Whether an article that we could not judge may have cited `name` in `period`.
+    pub fn has_unread_text(&self, name: &JobName, period: Period) -> bool {
+        let Findings { unreadable, in_undated, .. } = &self.findings;
+        in_undated.contains(name) || unreadable.iter().any(|(date, _)| period.contains(*date))
+    }
+
     /// The day of the newest article or log.
     pub fn last_activity(&self) -> Option<Date> {
         self.archive.articles.last().map(|article| article.date).max(self.archive.logs.last().map(|log| log.date))

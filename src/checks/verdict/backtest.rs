@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::ledger::{Ledger, Status, Tracker};
-use super::week::{Run, Score};
+use super::week::{OpenWeek, Score, Week};
 use crate::change::Reviews;
 use crate::fleet::first_article_date;
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
@@ -65,19 +65,19 @@ impl Backtest {
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
         let (mut weeks, mut trackers) = (Vec::new(), Vec::new());
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
-            let run = Run::new(&ledger, settings, date);
-            if run.is_too_early(&survey) {
+            let open = OpenWeek::new(&ledger, settings, date);
+            if open.is_too_early(&survey) {
                 weeks.push(PastWeek { date, cited: Vec::new(), uncited: Vec::new(), verdicts: BTreeMap::new() });
                 continue;
             }
-            let week = run.score(&survey, &Reviews::new());
+            let week = Week::count(&open, &survey, &Reviews::new());
             week.advance(&mut ledger);
             let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
             weeks.push(PastWeek { date, cited: week.entry.cited, uncited: week.entry.uncited, verdicts });
             trackers = with_earlier_citations(week.scores, trackers);
         }
         if trackers.is_empty() {
-            trackers = Run::new(&ledger, settings, to).trackers().map(Score::unscored).collect();
+            trackers = OpenWeek::new(&ledger, settings, to).trackers().map(Score::unscored).collect();
         }
         Ok(Self { weeks, trackers, ledger, survey })
     }

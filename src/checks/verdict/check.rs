@@ -19,7 +19,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
     let fleet = Fleet::load(snapshot, &names, problems);
     if let Some(file) = &file {
-        problems.keep(file.admit(today));
+        problems.keep(file.can_count(today));
         problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&fleet.jobs)));
         problems.extend(settings.trackers.keys().filter(|name| !names.contains(name)).map(|name| {
             let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::queue::Demotion;
+use super::demotion::Demotion;
 use crate::formats::date::{Date, Period, find_numeric};
 use crate::formats::markdown::escape;
 use crate::formats::name::JobName;
@@ -57,7 +57,7 @@ pub struct Entry {
     pub cited: Vec<JobName>,
     pub uncited: Vec<JobName>,
     pub articles_scanned: usize,
-    pub proofs: BTreeMap<JobName, Proof>,
+    pub citations: BTreeMap<JobName, LoggedCitation>,
     /// Each status that changed in this week: from what, and to what.
     pub changes: BTreeMap<JobName, (Status, Status)>,
     /// The articles of `date` that the run saw, which the next week must not count again.
@@ -66,9 +66,9 @@ pub struct Entry {
     pub from: Option<Date>,
 }
 
-/// A cited tracker's best evidence.
+/// A tracker's best citation of one week.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Proof {
+pub struct LoggedCitation {
     pub article: ArticleRef,
     pub line: usize,
     pub excerpt: String,
@@ -89,13 +89,9 @@ impl ArticleRef {
 }
 
 impl Entry {
-    pub fn counts(&self, name: &JobName) -> bool {
-        self.cited.contains(name) || self.uncited.contains(name)
-    }
-
     /// The day of the article that cited `name`, as nearly as this entry tells.
     pub fn cited_on(&self, name: &JobName) -> Option<Date> {
-        let named = || self.proofs.get(name).and_then(|proof| find_numeric(proof.article.file_name()));
+        let named = || self.citations.get(name).and_then(|citation| find_numeric(citation.article.file_name()));
         self.cited.contains(name).then(|| named().map_or(self.date, |(date, _)| date))
     }
 
@@ -111,7 +107,7 @@ impl Entry {
             ours.extend(added);
         }
         self.uncited.retain(|name| !self.cited.contains(name));
-        self.proofs.extend(later.proofs);
+        self.citations.extend(later.citations);
         self.changes.extend(later.changes);
         self.seen.extend(later.seen);
     }

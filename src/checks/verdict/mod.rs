@@ -2,13 +2,15 @@
 
 pub mod backtest;
 mod check;
+pub mod demotion;
 pub mod explain;
 pub mod init;
 pub mod ledger;
 pub mod monthly_cost;
 mod proposals;
-pub mod queue;
+mod queue;
 pub mod render;
+pub mod rules;
 pub mod state;
 pub mod week;
 mod weekly;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::queue::Advice;
+use super::demotion::ToMonthly;
 use crate::fleet::{Cost, Dollars, Jobs};
 use crate::formats::name::JobName;
 
@@ -21,7 +21,7 @@ pub struct MonthlyCost {
 impl MonthlyCost {
     pub fn of(name: &JobName, cost: &Cost, jobs: &Jobs) -> Self {
         let (own, chained) = jobs.runs_a_month(name);
-        let demotable = matches!(Advice::for_tracker(jobs.schedule(name)), Advice::Edit { .. });
+        let demotable = matches!(ToMonthly::of(jobs.schedule(name)), ToMonthly::Edit { .. });
         Self {
             runs_a_month: own + chained,
             chained_runs_a_month: chained,

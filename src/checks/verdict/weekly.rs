@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::ledger::{Entry, Ledger, Status};
+use super::ledger::{Entry, Ledger, Status, Tracker};
 use super::monthly_cost::MonthlyCost;
-use super::proposals::Proposer;
-use super::queue::{Circumstances, Demotion};
 use super::render::{log, notification};
 use super::state::{PATH, TEMPLATE, TrackerFile};
-use super::week::{Run, Score, Week};
+use super::week::{OpenWeek, Score, Week};
+use super::{proposals, queue};
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given, Web};
 use crate::fleet::{Cost, Prices};
 use crate::formats::date::Date;
@@ -68,19 +67,23 @@ impl Check for Weekly {
         let Given { snapshot, settings, today, .. } = given;
         let mut warnings = Problems::default();
         let Some(file) = TrackerFile::load(snapshot, settings, &mut warnings)? else { return Ok(seed(today)) };
-        file.admit(today)?;
-        let run = Run::new(&file.ledger, settings, today);
-        let survey =
-            Survey::take(snapshot, settings, file.ledger.scope(run.reach(), Keep::NearMissesToo), &mut warnings)?;
+        file.can_count(today)?;
+        let open = OpenWeek::new(&file.ledger, settings, today);
+        let survey = Survey::take(
+            snapshot,
+            settings,
+            file.ledger.scope(open.period_to_read(), Keep::NearMissesToo),
+            &mut warnings,
+        )?;
         let mut findings = Verdict::before(&file.ledger, given);
         let mut changes = ChangeSet { subject: format!("chore({NAME}): verdict {today}"), ..ChangeSet::default() };
-        if run.is_too_early(&survey) {
+        if open.is_too_early(&survey) {
             findings.outcome = Outcome::NoArticles;
-            findings.trackers = run.trackers().map(Score::unscored).collect();
+            findings.trackers = open.trackers().map(Score::unscored).collect();
             changes.log = Some(log::idle("no articles yet"));
             return Ok(Decision { findings, changes, warnings });
         }
-        let week = run.score(&survey, given.reviews);
+        let week = Week::count(&open, &survey, given.reviews);
         if week.scores.is_empty() {
             changes.log = Some(log::idle("no trackers to review"));
         } else {
@@ -94,7 +97,7 @@ impl Check for Weekly {
         findings.monthly_costs =
             findings.trackers.iter().map(|score| (score.name.clone(), monthly(&score.name))).collect();
         (changes.proposals, changes.withdrawals) =
-            Proposer { given, ledger: &findings.ledger, survey: &survey }.requests();
+            proposals::Inputs { given, ledger: &findings.ledger, survey: &survey }.requests();
         Ok(Decision { findings, changes, warnings })
     }
 }
@@ -155,23 +158,17 @@ impl Check for SyncProposals {
             let survey = Survey::take(
                 snapshot,
                 settings,
-                ledger.scope(Run::new(&ledger, settings, today).reach(), Keep::NearMissesToo),
+                ledger.scope(OpenWeek::new(&ledger, settings, today).period_to_read(), Keep::NearMissesToo),
                 &mut warnings,
             )?;
-            let follow = |tracker: &super::ledger::Tracker| {
+            let follow = |tracker: &Tracker| {
                 let (name, status) = (&tracker.name, tracker.standing.status);
-                let now = Circumstances {
-                    name,
-                    status,
-                    schedule: survey.fleet.jobs.schedule(name),
-                    reviews,
-                    today,
-                    had_chance: false,
-                };
-                Some((name.clone(), Demotion::follow(Some(ledger.queue.get(name)?), now)?))
+                let facts = queue::Facts::of(name, status, &survey.fleet.jobs, reviews, today);
+                Some((name.clone(), queue::follow(Some(ledger.queue.get(name)?), &facts)?))
             };
             ledger.queue = ledger.trackers.iter().filter_map(follow).collect();
-            (changes.proposals, changes.withdrawals) = Proposer { given, ledger: &ledger, survey: &survey }.requests();
+            (changes.proposals, changes.withdrawals) =
+                proposals::Inputs { given, ledger: &ledger, survey: &survey }.requests();
         }
         Ok(Decision { findings: (), changes, warnings })
     }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::checks::verdict::queue::Advice;
+use crate::checks::verdict::demotion::ToMonthly;
 use crate::fleet::{Basis, ModelUse};
 use crate::formats::text::{compact, counted, one_line, shorten, steers_display};
 use crate::report::columns::NONE;
@@ -97,8 +97,8 @@ fn workings(row: &Row) -> Vec<(&'static str, String)> {
         format!("Of {sessions}: {} applied, {} completed, {} unclear.", tally.applied, tally.completed, tally.unknown)
     });
     let edit = match &row.demotion {
-        Advice::Edit { from, to } => format!("{} → {}. ", code(from), code(to)),
-        Advice::Note(_) => String::new(),
+        ToMonthly::Edit { from, to } => format!("{} → {}. ", code(from), code(to)),
+        ToMonthly::Note(_) => String::new(),
     };
     let workings = [
         ("Runs", Some(runs(row))),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Proposer;
+use super::Inputs;
+use crate::checks::verdict::demotion::{Demotion, Stage, Step, ToMonthly};
 use crate::checks::verdict::ledger::Tracker;
-use crate::checks::verdict::queue::{Advice, Demotion, Stage, Step};
 use crate::checks::verdict::render::article_link;
-use crate::checks::verdict::week::Run;
+use crate::checks::verdict::week::OpenWeek;
 use crate::fleet::{Audience, Cost, Prices};
 use crate::formats::date::{Period, days_before};
 use crate::formats::markdown::escape::code;
@@ -21,20 +21,20 @@ const MOST_FAMILIES: usize = 12;
 const MOST_MISSES: usize = 3;
 const MOST_DEPENDENTS: usize = 12;
 
-pub fn render(proposer: Proposer<'_>, tracker: &Tracker, demotion: &Demotion, step: Step) -> String {
+pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: Step) -> String {
     let name = &tracker.name;
-    let file = proposer.survey.fleet.jobs.schedule(name).map_or("", |schedule| schedule.file.as_str());
+    let file = inputs.survey.fleet.jobs.schedule(name).map_or("", |schedule| schedule.file.as_str());
     let parts = match step {
         Step::Demote => {
-            let trial = Run::new(proposer.ledger, proposer.given.settings, proposer.given.today).trial(tracker);
+            let trial = OpenWeek::new(inputs.ledger, inputs.given.settings, inputs.given.today).trial(tracker);
             vec![
                 format!(
                     "No outward article has cited `{name}`{}. This changes its `schedule` in `{file}`, and nothing else.",
                     since(trial)
                 ),
-                facts(proposer, tracker, demotion, trial),
-                nearest_misses(proposer, name, trial),
-                dependents(proposer, name),
+                facts(inputs, tracker, demotion, trial),
+                nearest_misses(inputs, name, trial),
+                dependents(inputs, name),
                 your_call(name, "run it monthly. If it is cited again, another pull request restores today's schedule"),
             ]
         }
@@ -43,20 +43,20 @@ pub fn render(proposer: Proposer<'_>, tracker: &Tracker, demotion: &Demotion, st
                 "`{name}` was demoted on {}, and three more months have passed with no citation. This sets its `enabled` to `false` in `{file}`, and nothing else.",
                 demotion.since
             ),
-            facts(proposer, tracker, demotion, None),
-            nearest_misses(proposer, name, Some(Period::until(proposer.given.today))),
-            dependents(proposer, name),
+            facts(inputs, tracker, demotion, None),
+            nearest_misses(inputs, name, Some(Period::until(inputs.given.today))),
+            dependents(inputs, name),
             your_call(name, "stop running it"),
         ],
         Step::Restore => {
-            let reason = if proposer.is_pinned(name) {
+            let reason = if inputs.is_pinned(name) {
                 " is pinned".to_owned()
             } else {
-                format!(" passes again{}", latest_citation(proposer, name).unwrap_or_default())
+                format!(" passes again{}", latest_citation(inputs, name).unwrap_or_default())
             };
-            let schedule = match &demotion.advice {
-                Advice::Edit { from, .. } => format!("- Its schedule goes back to {}.\n", code(from)),
-                Advice::Note(_) => String::new(),
+            let schedule = match &demotion.to_monthly {
+                ToMonthly::Edit { from, .. } => format!("- Its schedule goes back to {}.\n", code(from)),
+                ToMonthly::Note(_) => String::new(),
             };
             let enabled =
                 if demotion.stage(Step::Disable) == Some(Stage::Done) { "- It is enabled again.\n" } else { "" };
@@ -71,10 +71,10 @@ pub fn render(proposer: Proposer<'_>, tracker: &Tracker, demotion: &Demotion, st
 }
 
 /// `: it is cited in ARTICLE: EXCERPT`, from the newest week that cited it.
-pub fn latest_citation(proposer: Proposer<'_>, name: &JobName) -> Option<String> {
-    let day = proposer.ledger.entries.iter().rev().find_map(|entry| entry.cited_on(name))?;
-    let best = strongest(proposer.survey.citations(name, Period::new(days_before(day, 7), proposer.given.today)))?;
-    Some(format!(": it is cited in {}, {}", article_link(proposer.given.web, best), code(&shorten(&best.excerpt, 200))))
+pub fn latest_citation(inputs: Inputs<'_>, name: &JobName) -> Option<String> {
+    let day = inputs.ledger.entries.iter().rev().find_map(|entry| entry.cited_on(name))?;
+    let best = strongest(inputs.survey.citations(name, Period::new(days_before(day, 7), inputs.given.today)))?;
+    Some(format!(": it is cited in {}, {}", article_link(inputs.given.web, best), code(&shorten(&best.excerpt, 200))))
 }
 
 fn since(trial: Option<Period>) -> String {
@@ -84,37 +84,37 @@ fn since(trial: Option<Period>) -> String {
         .unwrap_or_default()
 }
 
-fn facts(proposer: Proposer<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<Period>) -> String {
+fn facts(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, trial: Option<Period>) -> String {
     let (name, mut rows) = (&tracker.name, Vec::new());
     if let Some(trial) = trial {
-        let chances: Vec<_> = proposer.survey.chances(name, trial).collect();
+        let chances: Vec<_> = inputs.survey.chances(name, trial).collect();
         let from =
             tracker.first_run.map_or_else(|| chances.first().map_or(trial.to, |article| article.date), |_| trial.from);
         rows.push(("Period", format!("{from} to {}", trial.to)));
         rows.push(("Searched", counted(chances.len(), "outward article")));
-        rows.extend(left_out(proposer, trial).map(|families| ("Left out by the settings", families)));
+        rows.extend(left_out(inputs, trial).map(|families| ("Left out by the settings", families)));
     }
     rows.push(("Weeks cited", format!("{} of {}", tracker.standing.citation_weeks, tracker.standing.total_weeks)));
     let keywords: Vec<String> = tracker.keywords.iter().map(|keyword| code(&shorten(keyword, 80))).collect();
     rows.push(("Keywords", list_with_more(&keywords, MOST_KEYWORDS)));
-    let schedule = proposer.survey.fleet.jobs.schedule(name);
+    let schedule = inputs.survey.fleet.jobs.schedule(name);
     let (current, cron) = schedule.map_or(("", None), |schedule| (&schedule.text, schedule.crons.first()));
     let runs = |text: &str| cron.and_then(|cron| cron.sibling(text)).map_or(0.0, |cron| cron.runs_a_month());
-    let after = match &demotion.advice {
-        Advice::Edit { to, .. } if demotion.awaits(Step::Demote) => {
+    let after = match &demotion.to_monthly {
+        ToMonthly::Edit { to, .. } if demotion.awaits(Step::Demote) => {
             rows.push(("Schedule", format!("{} → {}", code(current), code(to))));
             runs(to)
         }
         _ => 0.0,
     };
     rows.push(("Runs a month", format!("{} → {}", rounded(runs(current)), rounded(after))));
-    rows.extend(cost(proposer, name, runs(current) - after));
+    rows.extend(cost(inputs, name, runs(current) - after));
     rows.iter().fold("| | |\n|---|---|".to_owned(), |table, (label, value)| format!("{table}\n| {label} | {value} |"))
 }
 
 /// A new kind of essay that `articles.outward` does not list would otherwise go unnoticed.
-fn left_out(proposer: Proposer<'_>, trial: Period) -> Option<String> {
-    let articles = proposer.survey.archive.articles.iter().filter(|article| trial.contains(article.date));
+fn left_out(inputs: Inputs<'_>, trial: Period) -> Option<String> {
+    let articles = inputs.survey.archive.articles.iter().filter(|article| trial.contains(article.date));
     let excluded = articles.filter(|article| article.audience == Audience::Excluded);
     let families: BTreeSet<&str> = excluded.map(|article| article.family.as_str()).collect();
     let pattern = |family: &&str| code(format!("{}-DATE", shorten(family, 60)).trim_start_matches('-'));
@@ -122,16 +122,16 @@ fn left_out(proposer: Proposer<'_>, trial: Period) -> Option<String> {
 }
 
 /// The rows on what it costs, and on what `fewer_runs` a month would save. There are none without records.
-fn cost(proposer: Proposer<'_>, name: &JobName, fewer_runs: f64) -> Vec<(&'static str, String)> {
-    let prices = Prices::new(&proposer.given.settings.report);
-    let cost = Cost::of(name, &proposer.survey.runs, &prices);
+fn cost(inputs: Inputs<'_>, name: &JobName, fewer_runs: f64) -> Vec<(&'static str, String)> {
+    let prices = Prices::new(&inputs.given.settings.report);
+    let cost = Cost::of(name, &inputs.survey.runs, &prices);
     let Some(used) = cost.current() else { return Vec::new() };
     let model = code(&shorten(&used.model, 80));
     let (Some(each), Some(price)) = (cost.usd_a_run, prices.get(&used.model)) else {
         let tokens = compact(used.tokens.total() / used.runs);
         return vec![("Cost", format!("about {tokens} tokens a run on {model}, whose price is not known"))];
     };
-    let ((own, chained), all) = (proposer.survey.fleet.jobs.runs_a_month(name), cost.runs.total.unwrap_or(used.runs));
+    let ((own, chained), all) = (inputs.survey.fleet.jobs.runs_a_month(name), cost.runs.total.unwrap_or(used.runs));
     let dated = price.as_of.map_or_else(|| "your prices".to_owned(), |day| format!("the prices of {day}"));
     let left = if chained > 0.0 { format!("; chains go on spending {}", each.times(chained)) } else { String::new() };
     let monthly = each.times(own + chained);
@@ -142,10 +142,9 @@ fn cost(proposer: Proposer<'_>, name: &JobName, fewer_runs: f64) -> Vec<(&'stati
     ]
 }
 
-fn nearest_misses(proposer: Proposer<'_>, name: &JobName, period: Option<Period>) -> String {
+fn nearest_misses(inputs: Inputs<'_>, name: &JobName, period: Option<Period>) -> String {
     let Some(period) = period else { return String::new() };
-    let mut misses: Vec<_> =
-        proposer.survey.evidence(name, period).iter().filter(|evidence| !evidence.counted).collect();
+    let mut misses: Vec<_> = inputs.survey.evidence(name, period).iter().filter(|evidence| !evidence.counted).collect();
     misses.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     if misses.is_empty() {
         return "**Nearest misses:** none. No keyword, and no fact from its output, came up.".to_owned();
@@ -153,7 +152,7 @@ fn nearest_misses(proposer: Proposer<'_>, name: &JobName, period: Option<Period>
     let line = |miss: &&crate::usage::citations::Evidence| {
         format!(
             "\n- {}: {} — {}",
-            article_link(proposer.given.web, miss),
+            article_link(inputs.given.web, miss),
             code(&shorten(&miss.excerpt, 160)),
             crate::formats::markdown::escape::inert(&miss.why)
         )
@@ -165,8 +164,8 @@ fn nearest_misses(proposer: Proposer<'_>, name: &JobName, period: Option<Period>
     )
 }
 
-fn dependents(proposer: Proposer<'_>, name: &JobName) -> String {
-    let Dependents { chains, readers, delivers_by_chat } = Dependents::of(name, proposer.survey);
+fn dependents(inputs: Inputs<'_>, name: &JobName) -> String {
+    let Dependents { chains, readers, delivers_by_chat } = Dependents::of(name, inputs.survey);
     let quoted = |names: &[JobName]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>();
     let chains = match chains.as_slice() {
         [] => "No chain runs it.".to_owned(),

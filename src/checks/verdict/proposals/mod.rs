@@ -2,23 +2,24 @@
 
 mod body;
 
+use super::demotion::{Demotion, Stage, Step, ToMonthly};
 use super::ledger::{Ledger, Status, Tracker};
-use super::queue::{Advice, Demotion, Stage, Step};
 use crate::change::{FileEdit, Given, Proposal, ReviewState, Withdrawal};
 use crate::fleet::ScheduleEdit;
 use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::name::JobName;
 use crate::usage::survey::Survey;
 
+/// What the pull requests are made from.
 #[derive(Clone, Copy)]
-pub struct Proposer<'a> {
+pub struct Inputs<'a> {
     pub given: Given<'a>,
     /// As it stands after the run.
     pub ledger: &'a Ledger,
     pub survey: &'a Survey,
 }
 
-impl Proposer<'_> {
+impl Inputs<'_> {
     pub fn requests(self) -> (Vec<Proposal>, Vec<Withdrawal>) {
         let proposals: Vec<Proposal> =
             self.ledger.trackers.iter().filter_map(|tracker| self.proposal(tracker)).collect();
@@ -71,12 +72,12 @@ impl Proposer<'_> {
 
 fn edit_for(demotion: &Demotion, step: Step) -> Option<ScheduleEdit> {
     let was_disabled = demotion.stage(Step::Disable) == Some(Stage::Done);
-    match (step, &demotion.advice) {
-        (Step::Demote, Advice::Edit { to, .. }) => Some(ScheduleEdit::to(to)),
-        (Step::Demote, Advice::Note(_)) => None,
+    match (step, &demotion.to_monthly) {
+        (Step::Demote, ToMonthly::Edit { to, .. }) => Some(ScheduleEdit::to(to)),
+        (Step::Demote, ToMonthly::Note(_)) => None,
         (Step::Disable, _) => Some(ScheduleEdit::switch(false)),
-        (Step::Restore, Advice::Note(_)) => Some(ScheduleEdit::switch(true)),
-        (Step::Restore, Advice::Edit { from, .. }) => {
+        (Step::Restore, ToMonthly::Note(_)) => Some(ScheduleEdit::switch(true)),
+        (Step::Restore, ToMonthly::Edit { from, .. }) => {
             Some(ScheduleEdit { enabled: was_disabled.then_some(true), ..ScheduleEdit::to(from) })
         }
     }

@@ -5,8 +5,8 @@ pub mod notification;
 pub mod summary;
 pub mod terminal;
 
+use super::demotion::{Stage, Step, ToMonthly};
 use super::ledger::{Entry, Ledger, Status};
-use super::queue::{Advice, Stage, Step};
 use super::week::Score;
 use crate::change::Web;
 use crate::formats::markdown::escape;
@@ -61,9 +61,9 @@ pub fn remark(score: &Score, ledger: &Ledger) -> Option<String> {
             (score.standing.status == Status::Pending).then(|| running_label(score.standing.citation_weeks).to_owned());
         return score.spared.map(|reason| reason.to_string()).or(label);
     };
-    Some(match (demotion.events.last().map(|event| (event.step, event.stage)), &demotion.advice) {
-        (None, Advice::Edit { from, to }) => format!("{from} → {to}"),
-        (None, Advice::Note(reason)) => format!("no edit: {reason}"),
+    Some(match (demotion.events.last().map(|event| (event.step, event.stage)), &demotion.to_monthly) {
+        (None, ToMonthly::Edit { from, to }) => format!("{from} → {to}"),
+        (None, ToMonthly::Note(reason)) => format!("no edit: {reason}"),
         (Some((Step::Demote, Stage::Declined)), _) => "demotion declined".to_owned(),
         (Some((Step::Demote, _)), _) => "schedule changed".to_owned(),
         (Some((Step::Disable, Stage::Done)), _) => "disabled".to_owned(),

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::running_label;
 use crate::change::{Message, Voiced};
+use crate::checks::verdict::demotion::Step;
 use crate::checks::verdict::ledger::{Ledger, Standing, Status};
-use crate::checks::verdict::queue::Step;
+use crate::checks::verdict::rules::Spared;
 use crate::checks::verdict::state::PATH;
-use crate::checks::verdict::week::{Score, Spared, Week};
+use crate::checks::verdict::week::{Score, Week};
 use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
@@ -125,7 +126,7 @@ impl Draft<'_> {
             .map(|best| best.date)
             .or_else(|| entry.cited_on(&score.name))
             .unwrap_or(entry.date);
-        let signal = entry.proofs.get(&score.name).map(|proof| shorten(&proof.excerpt, self.room.excerpt));
+        let signal = entry.citations.get(&score.name).map(|citation| shorten(&citation.excerpt, self.room.excerpt));
         // `shorten` cuts into a first word that is longer than the room.
         let whole_words =
             |signal: &String| signal.contains(' ') || !signal.ends_with('…') || !signal.trim_matches('…').is_ascii();

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{Mark, article_link, latest, remark};
 use crate::change::Web;
 use crate::checks::verdict::backtest::Backtest;
+use crate::checks::verdict::demotion::{Step, ToMonthly};
 use crate::checks::verdict::ledger::{Ledger, Status};
 use crate::checks::verdict::monthly_cost::MonthlyCost;
-use crate::checks::verdict::queue::{Advice, Step};
 use crate::checks::verdict::state::PATH;
 use crate::checks::verdict::week::Score;
 use crate::checks::verdict::{Outcome, Verdict};
@@ -129,9 +129,9 @@ fn status(score: &Score, ledger: &Ledger) -> String {
         .queue
         .get(&score.name)
         .filter(|demotion| demotion.events.is_empty())
-        .map(|demotion| &demotion.advice)
+        .map(|demotion| &demotion.to_monthly)
     {
-        Some(Advice::Edit { from, to }) => Some(format!("{} → {}", code(from), code(to))),
+        Some(ToMonthly::Edit { from, to }) => Some(format!("{} → {}", code(from), code(to))),
         _ => remark(score, ledger).map(|remark| inert(&remark)),
     };
     let sign = match score.standing.status {

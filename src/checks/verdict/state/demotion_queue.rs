@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::source::{Part, Source};
 use super::table::Table;
-use super::{Part, Source};
-use crate::checks::verdict::queue::{Advice, Demotion, Event, NoEdit, Queue, Stage, Step};
+use crate::checks::verdict::demotion::{Demotion, Event, NoEdit, Stage, Step, ToMonthly};
+use crate::checks::verdict::queue::Queue;
 use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, find_numeric, parse_leading};
 use crate::formats::markdown::{BlockKind, Item, Splices};
@@ -24,8 +25,8 @@ struct TypedDemotion {
     has_left: bool,
     span: Range<usize>,
     marker: String,
-    /// The line that holds the advice, without its marker and ending, and whether it is the bullet's own.
-    advice: Option<(Range<usize>, bool)>,
+    /// The line that says when it was demoted and to what, without its marker and ending, and whether it is the bullet's own.
+    headline: Option<(Range<usize>, bool)>,
     events: Vec<TypedEvent>,
     has_notes: bool,
 }
@@ -71,7 +72,7 @@ impl DemotionQueue {
         let added = queue.demotions.iter().filter(|(name, _)| !leading.contains_key(name));
         let lines: String = added
             .map(|(name, demotion)| {
-                format!("{marker}{name}: {}\n{}", advice_text(demotion), event_lines(&demotion.events, marker))
+                format!("{marker}{name}: {}\n{}", headline(demotion), event_lines(&demotion.events, marker))
             })
             .collect();
         if lines.is_empty() {
@@ -96,18 +97,18 @@ impl TypedDemotion {
             line.start + item.marker(text).len()..line.start + text[line].trim_end().len().max(item.marker(text).len())
         };
         // Without what a person added to the line, where our own words can be told from it.
-        let advice_in = |item: &Item, demotion: Option<&Demotion>| {
-            let (span, ours) = (own_words(item), demotion.map(advice_text));
+        let headline_in = |item: &Item, demotion: Option<&Demotion>| {
+            let (span, ours) = (own_words(item), demotion.map(headline));
             let end = ours.and_then(|ours| Some(span.start + text[span.clone()].find(&ours)? + ours.len()));
             (span.start..end.unwrap_or(span.end), end.is_some_and(|end| end < span.end))
         };
         let mut typed = Self {
             name: name.parse().ok()?,
-            demotion: read_advice(rest.trim()),
+            demotion: read_headline(rest.trim()),
             has_left: rest.trim().starts_with(LEFT),
             span: item.span.clone(),
             marker: item.marker(text).to_owned(),
-            advice: None,
+            headline: None,
             events: Vec::new(),
             has_notes: item.head != source.outline.lines.span(item.line, item.line),
         };
@@ -115,9 +116,9 @@ impl TypedDemotion {
             let span = own_words(item);
             span.start..find_numeric(&text[span.clone()]).map_or(span.end, |(_, date)| span.start + date.end)
         };
-        let (span, has_remark) = advice_in(item, typed.demotion.as_ref());
+        let (span, has_remark) = headline_in(item, typed.demotion.as_ref());
         typed.has_notes |= has_remark;
-        typed.advice =
+        typed.headline =
             typed.demotion.as_ref().map(|_| (span, true)).or(typed.has_left.then(|| (departure_in(item), true)));
         for child in &item.children {
             let event = typed.demotion.as_ref().and_then(|demotion| read_event(&child.text, demotion.since));
@@ -130,13 +131,13 @@ impl TypedDemotion {
                         remarked_at: (has_remark || child.span != child.head).then(|| own_words(child).start),
                     });
                 }
-                (None, _) if read_advice(&child.text).is_some() => {
-                    typed.demotion = read_advice(&child.text);
-                    let (span, has_remark) = advice_in(child, typed.demotion.as_ref());
-                    (typed.advice, typed.has_notes) = (Some((span, false)), typed.has_notes || has_remark);
+                (None, _) if read_headline(&child.text).is_some() => {
+                    typed.demotion = read_headline(&child.text);
+                    let (span, has_remark) = headline_in(child, typed.demotion.as_ref());
+                    (typed.headline, typed.has_notes) = (Some((span, false)), typed.has_notes || has_remark);
                 }
                 _ if child.text.starts_with(LEFT) => {
-                    (typed.has_left, typed.advice) = (true, Some((departure_in(child), false)))
+                    (typed.has_left, typed.headline) = (true, Some((departure_in(child), false)))
                 }
                 _ => typed.has_notes = true,
             }
@@ -146,11 +147,11 @@ impl TypedDemotion {
 
     fn update(&self, demotion: &Demotion, splices: &mut Splices<'_>) {
         let old = self.demotion.as_ref();
-        if old.is_none_or(|old| (old.since, &old.advice) != (demotion.since, &demotion.advice)) {
-            match self.advice {
-                Some(_) => self.replace_advice(&advice_text(demotion), splices),
+        if old.is_none_or(|old| (old.since, &old.to_monthly) != (demotion.since, &demotion.to_monthly)) {
+            match self.headline {
+                Some(_) => self.replace_headline(&headline(demotion), splices),
                 // Someone else's words stay as they are, and ours go underneath.
-                None => splices.insert_lines(self.span.end, &nested(&self.marker, &advice_text(demotion))),
+                None => splices.insert_lines(self.span.end, &nested(&self.marker, &headline(demotion))),
             }
         }
         let kept =
@@ -159,8 +160,8 @@ impl TypedDemotion {
         splices.insert_lines(self.span.end, &event_lines(&demotion.events[kept..], &self.marker));
     }
 
-    fn replace_advice(&self, words: &str, splices: &mut Splices<'_>) {
-        match &self.advice {
+    fn replace_headline(&self, words: &str, splices: &mut Splices<'_>) {
+        match &self.headline {
             Some((span, true)) => splices.replace(span.clone(), &format!("{}: {words}", self.name)),
             Some((span, false)) => splices.replace(span.clone(), words),
             None => {}
@@ -173,8 +174,8 @@ impl TypedDemotion {
             return splices.remove(self.span.clone());
         }
         let words = format!("{LEFT} {today}");
-        match self.advice {
-            Some(_) => self.replace_advice(&words, splices),
+        match self.headline {
+            Some(_) => self.replace_headline(&words, splices),
             None => splices.insert_lines(self.span.end, &nested(&self.marker, &words)),
         }
         self.events.iter().for_each(|event| event.retire(splices));
@@ -191,29 +192,29 @@ impl TypedEvent {
     }
 }
 
-fn advice_text(demotion: &Demotion) -> String {
-    match &demotion.advice {
-        Advice::Edit { from, to } => {
+fn headline(demotion: &Demotion) -> String {
+    match &demotion.to_monthly {
+        ToMonthly::Edit { from, to } => {
             format!("demoted {} — in `{SCHEDULE_FILE}`, change `schedule` from `{from}` to `{to}`", demotion.since)
         }
-        Advice::Note(reason) => format!("demoted {} — no edit: {reason}", demotion.since),
+        ToMonthly::Note(reason) => format!("demoted {} — no edit: {reason}", demotion.since),
     }
 }
 
-fn read_advice(text: &str) -> Option<Demotion> {
+fn read_headline(text: &str) -> Option<Demotion> {
     let (since, rest) = parse_leading(text.strip_prefix("demoted ")?).ok()?;
     let five_fields =
         |text: &str| text.split(' ').take(5).collect::<Vec<_>>().join(" ").trim_end_matches(['.', ',', ';']).to_owned();
-    let advice = match rest.split_once("no edit: ") {
+    let to_monthly = match rest.split_once("no edit: ") {
         Some((_, reason)) => {
-            Advice::Note(NoEdit::ALL.into_iter().find(|known| reason.starts_with(&known.to_string()))?)
+            ToMonthly::Note(NoEdit::ALL.into_iter().find(|known| reason.starts_with(&known.to_string()))?)
         }
         None => {
             let (from, to) = rest.split_once(" from ")?.1.split_once(" to ")?;
-            Advice::Edit { from: from.to_owned(), to: five_fields(to) }
+            ToMonthly::Edit { from: from.to_owned(), to: five_fields(to) }
         }
     };
-    Some(Demotion { since, advice, events: Vec::new() })
+    Some(Demotion { since, to_monthly, events: Vec::new() })
 }
 
 fn nested(marker: &str, words: &str) -> String {

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::source::{PATH, Part, Source, TEMPLATE};
 use super::table::additions::{self, Form};
-use super::{PATH, Part, Source, TEMPLATE, TrackerFile, stanzas};
+use super::{TrackerFile, stanzas};
 use crate::checks::verdict::ledger::{Ledger, Tracker};
 use crate::formats::date::Date;
 use crate::formats::markdown::{Outline, Splices};
@@ -110,17 +111,5 @@ fn add_deadline(source: &Source, deadline: Date, is_needed: bool, splices: &mut 
         (None, Some(section)) if is_needed => splices.insert_block(section.lead().span().end, &line),
         (None, None) if is_needed => source.add_section(Part::Bar, &line, splices),
         (None, _) => {}
-    }
-}
-
-impl Source {
-    /// Puts a part that the file lacks before the first of those that follow it in the template.
-    pub(super) fn add_section(&self, part: Part, body: &str, splices: &mut Splices<'_>) {
-        let later = [Part::Trackers, Part::Keywords, Part::Log, Part::Queue]
-            .into_iter()
-            .filter(|other| *other as u8 > part as u8);
-        let next = later.flat_map(|other| self.sections(other)).map(|section| section.heading.span.start).min();
-        let gap = if next.is_some() { "\n" } else { "" };
-        splices.insert_block(next.unwrap_or(self.text().len()), &format!("{}\n{body}{gap}", self.heading(part)));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{PATH, Part, Source};
+use super::source::{PATH, Part, Source};
 use crate::formats::markdown::{Block, BlockKind};
 use crate::formats::name::JobName;
 use crate::formats::text::{one_line, shorten, split_lines};

@@ -1,9 +1,11 @@
 //! The tracker file: read as people and agents type it, and edited only where a value changes.
 
 mod cells;
+mod deadline;
 mod demotion_queue;
 mod enrolment;
 mod keywords;
+mod source;
 mod stanzas;
 mod table;
 mod weekly_log;
@@ -13,24 +15,23 @@ use std::collections::BTreeMap;
 use self::demotion_queue::DemotionQueue;
 pub use self::enrolment::Enrolment;
 use self::keywords::KeywordMap;
+use self::source::Source;
+pub use self::source::{PATH, TEMPLATE};
 use self::table::Table;
 use self::weekly_log::WeeklyLog;
 use super::ledger::{Ledger, Tracker};
 use super::week::Week;
 use crate::fleet::Jobs;
 use crate::fleet::aeon::SCHEDULE_FILE;
-use crate::formats::date::{Date, parse_leading};
+use crate::formats::date::Date;
 use crate::formats::limits::Limits;
-use crate::formats::markdown::{BlockKind, Outline, Section, Splices, plain_text};
+use crate::formats::markdown::{Outline, Splices};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{Document, did_you_mean, nearest, slug, split_lines};
+use crate::formats::text::{Document, did_you_mean, nearest};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-
-pub const PATH: &str = "memory/topics/tracked-skills.md";
-pub const TEMPLATE: &str = include_str!("template.md");
 
 pub struct TrackerFile {
     pub ledger: Ledger,
@@ -39,22 +40,6 @@ pub struct TrackerFile {
     keywords: KeywordMap,
     log: WeeklyLog,
     queue: DemotionQueue,
-}
-
-/// The file and its blocks.
-struct Source {
-    document: Document,
-    outline: Outline,
-    limits: Limits,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Part {
-    Bar,
-    Trackers,
-    Keywords,
-    Log,
-    Queue,
 }
 
 impl TrackerFile {
@@ -76,7 +61,7 @@ impl TrackerFile {
     pub fn parse(document: Document, limits: Limits, problems: &mut Problems) -> Option<Self> {
         let source = Source { outline: problems.keep(Outline::parse(&document, &limits))?, document, limits };
         source.check_structure(problems);
-        let deadline = source.deadline(problems);
+        let deadline = deadline::read(&source, problems);
         let table = Table::read(&source, problems);
         let keywords = KeywordMap::read(&source, problems);
         let mut trackers = Vec::new();
@@ -98,7 +83,7 @@ impl TrackerFile {
     }
 
     /// Refuses to count a day that lies before one already counted, or a week again without knowing whom it counted.
-    pub fn admit(&self, today: Date) -> Result<(), Problem> {
+    pub fn can_count(&self, today: Date) -> Result<(), Problem> {
         if let Some(line) = self.log.incomplete_in_week_of(today) {
             let cause = "this week's entry counts more trackers than it names, so a re-run could count one twice";
             return Err(Problem::error(cause, "name each under `cited:` or `uncited:`").at(PATH, line));
@@ -174,106 +159,5 @@ fn gap_in(tracker: &Tracker, keywords: &KeywordMap, table: &Table) -> Option<Pro
             "give its row a later Verdict Bar",
         )),
         Some(_) => None,
-    }
-}
-
-impl Part {
-    fn title(self) -> &'static str {
-        match self {
-            Self::Bar => "Verdict Bar",
-            Self::Trackers => "Trackers Under Review",
-            Self::Keywords => "Keyword Map",
-            Self::Log => "Weekly Log",
-            Self::Queue => "Demotion Queue",
-        }
-    }
-}
-
-impl Source {
-    fn text(&self) -> &str {
-        self.document.text()
-    }
-
-    fn sections(&self, part: Part) -> impl Iterator<Item = Section<'_>> {
-        let title = slug(part.title());
-        // `Weekly Log (newest last)` is the section; `Weekly Log Archive` is another.
-        let is_titled = move |lead: &str| {
-            let lead = slug(lead.trim_start_matches(|c: char| !c.is_alphabetic()));
-            lead.strip_suffix('s').unwrap_or(&lead) == title
-        };
-        self.outline
-            .sections()
-            .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(&is_titled))
-    }
-
-    /// A heading for a part that the file lacks, at the level of its others.
-    fn heading(&self, part: Part) -> String {
-        let level = self
-            .sections(Part::Keywords)
-            .chain(self.sections(Part::Trackers))
-            .next()
-            .map_or(2, |section| section.level);
-        format!("{} {}\n", "#".repeat(level.into()), part.title())
-    }
-
-    fn check_structure(&self, problems: &mut Problems) {
-        for part in [Part::Bar, Part::Trackers, Part::Keywords, Part::Log, Part::Queue] {
-            problems.extend(self.sections(part).skip(1).map(|twin| {
-                Problem::warning(
-                    format!("the heading `{}` stands twice, and both are read", part.title()),
-                    "join the two sections",
-                )
-                .at(PATH, twin.heading.line)
-            }));
-        }
-        let open =
-            self.outline.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Code { closed: false, .. }));
-        problems.extend(open.map(|block| {
-            Problem::error("this code fence is never closed", "end it with a line of three backticks")
-                .at(PATH, block.line)
-        }));
-    }
-
-    fn deadline(&self, problems: &mut Problems) -> Option<Date> {
-        let mut blocks: Vec<_> = self.sections(Part::Bar).flat_map(|section| section.lead().blocks).collect();
-        if blocks.is_empty() {
-            blocks.extend(&self.outline.blocks);
-        }
-        blocks.retain(|block| {
-            matches!(block.kind, BlockKind::Paragraph | BlockKind::List(_) | BlockKind::Heading { .. })
-        });
-        let lines =
-            blocks.into_iter().flat_map(|block| (block.line..).zip(split_lines(&self.text()[block.span.clone()])));
-        let mut found: Option<Date> = None;
-        for (line, (_, source)) in lines.filter(|(_, (_, source))| source.to_lowercase().contains("deadline")) {
-            let Some(date) = problems.keep(deadline_in(source).map_err(|problem| problem.at(PATH, line))).flatten()
-            else {
-                continue;
-            };
-            match found.replace(date) {
-                Some(other) if other != date => problems.push(
-                    Problem::error(format!("there are two deadlines, {other} and {date}"), "delete one of them")
-                        .at(PATH, line),
-                ),
-                _ => {}
-            }
-        }
-        found
-    }
-}
-
-fn deadline_in(source: &str) -> Result<Option<Date>, Problem> {
-    let source = cells::unstruck(source).replace(" -> ", " → ");
-    // The template's angle brackets often stay around the date, and would be read as a tag.
-    let source =
-        if source.contains("<!--") { plain_text(&source) } else { plain_text(&source.replace(['<', '>'], "")) };
-    let text = source.trim_start_matches(|c: char| !c.is_alphabetic());
-    let Some(rest) = text.get(..8).filter(|word| word.eq_ignore_ascii_case("deadline")).map(|_| text[8..].trim_start())
-    else {
-        return Ok(None);
-    };
-    match rest.strip_prefix([':', '=', '—', '–', '-', '：']) {
-        Some(value) => cells::date(value.split('#').next().unwrap_or_default()),
-        None => Ok(parse_leading(rest).ok().map(|(date, _)| date)),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Part, Source};
+use super::source::{Part, Source};
 use crate::checks::verdict::ledger::Tracker;
 use crate::formats::markdown::{Block, BlockKind, Splices};
 use crate::formats::name::JobName;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::source::{PATH, Part, Source};
 use super::table::Table;
-use super::{PATH, Part, Source};
-use crate::checks::verdict::ledger::{ArticleRef, Entry, Proof, Status};
+use crate::checks::verdict::ledger::{ArticleRef, Entry, LoggedCitation, Status};
 use crate::formats::date::{Date, DateError, monday_of, parse_leading};
 use crate::formats::markdown::{BlockKind, Item, Splices, escape, plain_text};
 use crate::formats::name::JobName;
@@ -225,7 +225,7 @@ fn read_bullet(item: &Item, entry: &mut Entry) -> Option<()> {
         let article = ArticleRef(article.to_owned());
         let line = line.parse().ok()?;
         let excerpt = rest.strip_prefix(&label(&article, line))?.trim_start_matches([' ', '—']).to_owned();
-        entry.proofs.insert(name, Proof { article, line, excerpt });
+        entry.citations.insert(name, LoggedCitation { article, line, excerpt });
         return Some(());
     }
     let (from, to) = rest.split_once(" → ")?;
@@ -262,8 +262,8 @@ fn label(article: &ArticleRef, line: usize) -> String {
 }
 
 fn nested_lines(entry: &Entry, marker: &str) -> String {
-    let proofs = entry.cited.iter().filter_map(|name| {
-        let Proof { article, line, excerpt } = entry.proofs.get(name)?;
+    let citations = entry.cited.iter().filter_map(|name| {
+        let LoggedCitation { article, line, excerpt } = entry.citations.get(name)?;
         let (label, excerpt) = (escape::text(&label(article, *line)), escape::text(excerpt));
         Some(format!("- {name}: [{label}]({TO_ROOT}{}{LINE_ANCHOR}{line}) — {excerpt}", article.0))
     });
@@ -272,5 +272,5 @@ fn nested_lines(entry: &Entry, marker: &str) -> String {
     let fields: String = from.chain(entry.seen.iter().map(|article| format!(" seen={}", article.0))).collect();
     let note = (!fields.is_empty()).then(|| format!("{NOTE_OPEN}{fields} -->"));
     let indent = marker.replace(|c: char| !c.is_whitespace(), " ");
-    proofs.chain(changes).chain(note).map(|line| format!("{indent}{line}\n")).collect()
+    citations.chain(changes).chain(note).map(|line| format!("{indent}{line}\n")).collect()
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::{Columns, Header, Line, Table, header, lines_of};
 use crate::checks::verdict::ledger::{Status, Tracker};
-use crate::checks::verdict::state::{Part, Source, TEMPLATE, cells};
+use crate::checks::verdict::state::cells;
+use crate::checks::verdict::state::source::{Part, Source, TEMPLATE};
 use crate::formats::markdown::{Splices, plain_text};
 use crate::formats::name::JobName;
 use crate::formats::text::{Document, slug};

@@ -5,7 +5,8 @@ pub(super) mod additions;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{PATH, Part, Source, cells};
+use super::cells;
+use super::source::{PATH, Part, Source};
 use crate::checks::verdict::ledger::{Standing, Status};
 use crate::formats::date::Date;
 use crate::formats::markdown::{Block, BlockKind, Splices, plain_text};

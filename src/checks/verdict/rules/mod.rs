@@ -1,0 +1,173 @@
+//! The rules of a tracker's verdict. Each is a function of plain facts about its runs, uses and chances.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::ledger::{Standing, Status};
+use crate::formats::date::Date;
+
+const FEWEST_RUNS: u64 = 3;
+
+/// What is known of one tracker in one week.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Facts {
+    /// As the table has it.
+    pub before: Standing,
+    pub logged: Logged,
+    /// Whether its verdict bar has come.
+    pub is_due: bool,
+    pub is_pinned: bool,
+    pub cited_this_week: bool,
+    /// `None` if it needs no citation now.
+    pub trial: Option<Trial>,
+}
+
+/// What this week's entry says of the tracker already, if this is a re-run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Logged {
+    #[default]
+    Nothing,
+    Uncited,
+    Cited,
+}
+
+/// What happened in the period in which a tracker needs a citation.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Trial {
+    pub was_cited: bool,
+    /// Whether an article appeared that could have cited it.
+    pub had_chance: bool,
+    pub has_unread_text: bool,
+    /// `None` where the repository keeps no record of runs.
+    pub successful_runs: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ruling {
+    pub standing: Standing,
+    /// Whether this week counts as cited.
+    pub cited: bool,
+    pub spared: Option<Spared>,
+}
+
+/// Why a tracker that ended its trial uncited is not demoted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spared {
+    Pinned,
+    NoArticles,
+    UnreadableArticle,
+    TooFewRuns,
+}
+
+impl Facts {
+    pub fn ruling(&self) -> Ruling {
+        let (status, citation_weeks) = (self.status(), self.citation_weeks());
+        let standing = Standing { status, citation_weeks, total_weeks: self.total_weeks() };
+        Ruling { standing, cited: self.is_cited(), spared: self.spared() }
+    }
+
+    /// A citation that only the trial finds counts for this week, unless the tracker has passed already.
+    fn is_cited(&self) -> bool {
+        let found_in_trial = self.trial.is_some_and(|trial| trial.was_cited) && self.before.status != Status::Pass;
+        self.cited_this_week || self.logged == Logged::Cited || found_in_trial
+    }
+
+    /// A week counts once, however often it is run.
+    fn citation_weeks(&self) -> u32 {
+        match self.logged {
+            Logged::Cited => self.before.citation_weeks.max(1),
+            _ if self.is_cited() => self.before.citation_weeks.saturating_add(1),
+            _ => self.before.citation_weeks,
+        }
+    }
+
+    fn total_weeks(&self) -> u32 {
+        let new_weeks = u32::from(self.logged == Logged::Nothing);
+        self.before.total_weeks.saturating_add(new_weeks).max(self.citation_weeks())
+    }
+
+    fn uncited_trial(&self) -> Option<Trial> {
+        self.trial.filter(|trial| !trial.was_cited && !self.is_cited())
+    }
+
+    /// A pin always spares a tracker. An unfair trial spares one that is not demoted yet.
+    fn spared(&self) -> Option<Spared> {
+        let trial = self.uncited_trial()?;
+        match self.before.status {
+            _ if self.is_pinned => Some(Spared::Pinned),
+            Status::Demote => None,
+            Status::Pending | Status::Pass => trial.unfairness(),
+        }
+    }
+
+    fn status(&self) -> Status {
+        let was_ever_cited = self.citation_weeks() > 0;
+        match self.before.status {
+            Status::Demote if self.is_cited() || self.is_pinned && was_ever_cited => Status::Pass,
+            Status::Demote if self.is_pinned => Status::Pending,
+            Status::Pending if was_ever_cited && self.is_due => Status::Pass,
+            _ if self.uncited_trial().is_some() && self.spared().is_none() => Status::Demote,
+            unchanged => unchanged,
+        }
+    }
+}
+
+impl Trial {
+    /// Why the silence says nothing against the tracker.
+    fn unfairness(&self) -> Option<Spared> {
+        if !self.had_chance {
+            Some(Spared::NoArticles)
+        } else if self.has_unread_text {
+            Some(Spared::UnreadableArticle)
+        } else if self.successful_runs.is_some_and(|runs| runs < FEWEST_RUNS) {
+            Some(Spared::TooFewRuns)
+        } else {
+            None
+        }
+    }
+}
+
+/// What decides whether a tracker is on trial.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Record {
+    pub standing: Standing,
+    pub first_run: Date,
+    pub is_due: bool,
+    pub changed_this_week: bool,
+    /// The first day of the rolling window, if the settings have one and the log shows no citation in it.
+    pub uncited_since: Option<Date>,
+    /// The first day of the rolling window that demoted it, while that demotion awaits a person.
+    pub demoted_for_silence_since: Option<Date>,
+}
+
+impl Record {
+    /// The day from which the tracker needs a citation that the log does not show yet.
+    pub fn on_trial_since(&self) -> Option<Date> {
+        let never_cited = self.standing.citation_weeks == 0;
+        match self.standing.status {
+            Status::Pending => (never_cited && self.is_due).then_some(self.first_run),
+            // A verdict stands for the rest of its week.
+            Status::Pass if self.changed_this_week => None,
+            Status::Pass => self.uncited_since.filter(|from| self.is_due && self.first_run <= *from),
+            // Better keywords can still find an old citation, and so undo the demotion.
+            Status::Demote if never_cited => Some(self.first_run),
+            Status::Demote => self.demoted_for_silence_since.map(|from| from.max(self.first_run)),
+        }
+    }
+}
+
+impl fmt::Display for Spared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pinned => "pinned in the settings",
+            Self::NoArticles => "no outward article appeared in its time",
+            Self::UnreadableArticle => "an article could not be read",
+            Self::TooFewRuns => "fewer than 3 successful runs on record",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,101 @@
+//! The week that is about to be counted, as far as the tracker file alone tells.
+
+use crate::checks::verdict::demotion::{Demotion, Step};
+use crate::checks::verdict::ledger::{Entry, Ledger, Tracker};
+use crate::checks::verdict::rules::{Logged, Record};
+use crate::formats::date::{Date, Period, days_before, monday_of};
+use crate::formats::name::JobName;
+use crate::settings::Settings;
+use crate::usage::survey::Survey;
+
+pub(super) const FIRST_WINDOW_DAYS: u64 = 7;
+
+pub struct OpenWeek<'a> {
+    pub(super) ledger: &'a Ledger,
+    pub(super) settings: &'a Settings,
+    pub(super) today: Date,
+    /// The latest entry of an earlier week.
+    pub(super) earlier: Option<&'a Entry>,
+    /// This week's entry, if this is a re-run.
+    pub(super) current: Option<&'a Entry>,
+}
+
+impl<'a> OpenWeek<'a> {
+    pub fn new(ledger: &'a Ledger, settings: &'a Settings, today: Date) -> Self {
+        let (earlier, current) =
+            ledger.entries.split_at(ledger.entries.partition_point(|entry| entry.date < monday_of(today)));
+        Self { ledger, settings, today, earlier: earlier.last(), current: current.last() }
+    }
+
+    pub fn trackers(&self) -> impl Iterator<Item = &'a Tracker> {
+        self.ledger.trackers.iter().filter(|tracker| tracker.is_reviewed_on(self.today))
+    }
+
+    pub(super) fn unreviewed(&self) -> impl Iterator<Item = &'a Tracker> {
+        self.ledger.trackers.iter().filter(|tracker| !tracker.is_reviewed_on(self.today))
+    }
+
+    /// The week's own days, each trial, and the articles that this week's entry names already.
+    pub fn period_to_read(&self) -> Period {
+        let trials = self.trackers().filter_map(|tracker| self.trial(tracker)).map(|period| period.from);
+        let logged =
+            self.current.into_iter().flat_map(|entry| entry.cited.iter().filter_map(|name| entry.cited_on(name)));
+        Period::new(trials.chain(logged).fold(self.window().from, Date::min), self.today)
+    }
+
+    /// The first week of all has nothing to say until an article exists.
+    pub fn is_too_early(&self, survey: &Survey) -> bool {
+        self.ledger.entries.is_empty() && survey.published_by.is_none_or(|date| date > self.today)
+    }
+
+    /// The days whose articles count for this week.
+    pub(super) fn window(&self) -> Period {
+        let from = match (self.earlier, self.current) {
+            (Some(earlier), _) => earlier.date,
+            (None, Some(current)) => current.from.unwrap_or(days_before(current.date, FIRST_WINDOW_DAYS)),
+            (None, None) => days_before(self.today, FIRST_WINDOW_DAYS),
+        };
+        Period::new(from, self.today)
+    }
+
+    pub(super) fn is_due(&self, tracker: &Tracker) -> bool {
+        tracker.bar.is_some_and(|bar| tracker.start() <= bar && bar <= self.today)
+    }
+
+    pub(super) fn logged(&self, name: &JobName) -> Logged {
+        match self.current {
+            Some(entry) if entry.cited.contains(name) => Logged::Cited,
+            Some(entry) if entry.uncited.contains(name) => Logged::Uncited,
+            _ => Logged::Nothing,
+        }
+    }
+
+    /// The period in which `tracker` needs a citation that the log does not show yet.
+    pub fn trial(&self, tracker: &Tracker) -> Option<Period> {
+        let name = &tracker.name;
+        let record = Record {
+            standing: tracker.standing,
+            first_run: tracker.start(),
+            is_due: self.is_due(tracker),
+            changed_this_week: self.current.is_some_and(|entry| entry.changes.contains_key(name)),
+            uncited_since: self.rolling_window_start(self.today).filter(|from| !self.is_cited_since(name, *from)),
+            demoted_for_silence_since: self.open_demotion(name).and_then(|day| self.rolling_window_start(day)),
+        };
+        record.on_trial_since().map(|from| Period::new(from, self.today))
+    }
+
+    fn rolling_window_start(&self, last_day: Date) -> Option<Date> {
+        self.settings.verdict.rolling_window_days.map(|days| days_before(last_day, u64::from(days.get()) - 1))
+    }
+
+    fn is_cited_since(&self, name: &JobName, from: Date) -> bool {
+        let mut recent = self.ledger.entries.iter().rev().take_while(|entry| entry.date >= from);
+        recent.any(|entry| entry.cited_on(name) >= Some(from))
+    }
+
+    /// The day of the demotion that still awaits a person. One that the queue lacks is today's.
+    fn open_demotion(&self, name: &JobName) -> Option<Date> {
+        let open = self.ledger.queue.get(name).map_or(Some((Step::Demote, self.today)), Demotion::open_step);
+        open.filter(|(step, _)| *step == Step::Demote).map(|(_, since)| since)
+    }
+}
