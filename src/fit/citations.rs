@@ -133,7 +133,8 @@ impl Pair {
 }
 
 fn by_tracker<'a>(pairs: &[&'a Pair], weights: &Weights) -> BTreeMap<&'a JobName, Tally> {
-    let tally = |name: &JobName| Tally::of(pairs.iter().filter(|pair| pair.tracker == *name).map(|pair| pair.answer(weights)));
+    let tally =
+        |name: &JobName| Tally::of(pairs.iter().filter(|pair| pair.tracker == *name).map(|pair| pair.answer(weights)));
     pairs.iter().map(|pair| &pair.tracker).collect::<BTreeSet<_>>().into_iter().map(|it| (it, tally(it))).collect()
 }
 

@@ -2,6 +2,7 @@
 
 pub mod citations;
 mod dependents;
+pub mod marks;
 pub mod survey;
 
 pub use dependents::Dependents;

@@ -1,0 +1,61 @@
+//! Identifiers, each found from the hyphen or dot in it.
+
+use std::ops::Range;
+
+use super::{Mark, MarkKind, links, run_before, run_from};
+use crate::formats::language::id_of;
+
+/// These number a standard or a model, which anyone may name.
+const NOT_TICKETS: [&str; 16] =
+    ["AES", "BEP", "BIP", "CWE", "EIP", "ERC", "GPT", "IEC", "IEEE", "ISO", "PEP", "RFC", "RSA", "RTX", "SHA", "TOP"];
+
+pub fn find(text: &str) -> impl Iterator<Item = Mark> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'-', b'.', bytes).filter_map(move |at| {
+        let span = match (bytes.get(at.checked_sub(1)?)?, bytes[at], bytes.get(at + 1)?) {
+            (b'A'..=b'Z', b'-', _) => ticket(text, at),
+            (b'0'..=b'9', b'.', b'0'..=b'9') => arxiv(text, at).or_else(|| doi(text, at)),
+            _ => None,
+        }?;
+        Some(Mark { id: id_of(text[span.clone()].to_ascii_lowercase()), kind: MarkKind::Identifier, span })
+    })
+}
+
+fn digits_from(text: &str, start: usize) -> &str {
+    &text[start..start + run_from(text, start, |byte| byte.is_ascii_digit())]
+}
+
+/// `PORT-4821`, `CVE-2026-10441`, `GHSA-2c4x-9f7m-pq3r`.
+fn ticket(text: &str, hyphen: usize) -> Option<Range<usize>> {
+    let start = hyphen - run_before(text, hyphen, |byte| byte.is_ascii_alphanumeric());
+    let prefix = Some(&text[start..hyphen]).filter(|it| it.len() > 1 && it.bytes().all(|b| b.is_ascii_uppercase()))?;
+    let rest = &text[hyphen + 1..text.floor_char_boundary(hyphen + 40)];
+    let mut parts = rest[..run_from(rest, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'-')].split('-');
+    let is_number = |part: &&str| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+    let length = match parts.next()? {
+        first if prefix == "GHSA" => [first, parts.next()?, parts.next()?].iter().all(|it| it.len() == 4).then_some(14),
+        first if !is_number(&first) || NOT_TICKETS.contains(&prefix) => None,
+        year if year.len() == 4 && year.starts_with("20") => parts.next().filter(is_number).map(|it| 5 + it.len()),
+        number => Some(number.len()),
+    }?;
+    Some(start..hyphen + 1 + length)
+}
+
+/// `2603.01234`: a year, a month and five digits.
+fn arxiv(text: &str, dot: usize) -> Option<Range<usize>> {
+    let start = dot - run_before(text, dot, |byte| byte.is_ascii_digit());
+    let is_month = dot - start == 4 && ("15".."40").contains(&&text[start..dot - 2]);
+    let is_amount = text[..start].ends_with(['$', '€', '£', '.', ',']);
+    (is_month && ("01"..="12").contains(&&text[dot - 2..dot]) && digits_from(text, dot + 1).len() == 5 && !is_amount)
+        .then_some(start..dot + 6)
+}
+
+/// `10.1000/tide.77`.
+fn doi(text: &str, dot: usize) -> Option<Range<usize>> {
+    let start = dot - run_before(text, dot, |byte| byte.is_ascii_digit());
+    let slash = dot + 1 + digits_from(text, dot + 1).len();
+    (&text[start..dot] == "10" && slash > dot + 4 && text[slash..].starts_with('/')).then_some(())?;
+    let rest = &text[slash..text.floor_char_boundary(slash + 200)];
+    let name = rest[..links::length_of(rest)].split(['?', '#']).next()?;
+    name.contains(|c: char| c.is_ascii_digit()).then_some(start..slash + name.len())
+}

@@ -1,0 +1,52 @@
+//! Links, without what differs between two copies of one.
+
+use super::{Mark, MarkKind};
+use crate::formats::language::{Id, id_of};
+
+/// Parameters that say how a reader came to a page.
+const TRACKING: [&str; 12] =
+    ["ref", "ref_src", "source", "src", "from", "via", "si", "oc", "mod", "fbclid", "gclid", "feature"];
+
+pub fn find(text: &str) -> impl Iterator<Item = Mark> {
+    let mut taken = 0;
+    memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(move |at| {
+        let scheme = ["https", "http"].into_iter().find(|scheme| at >= taken && text[..at].ends_with(scheme))?;
+        taken = at + length_of(&text[at..]);
+        let span = at - scheme.len()..taken;
+        Some(Mark { id: link_id(&text[span.clone()])?, kind: MarkKind::Link, span })
+    })
+}
+
+/// With or without its scheme. `None` for a site's front page.
+pub fn link_id(address: &str) -> Option<Id> {
+    let lower = address.to_ascii_lowercase();
+    let bare = lower.split_once("://").map_or(lower.as_str(), |(_, rest)| rest).split('#').next()?;
+    let (page, query) = bare.split_once('?').unwrap_or((bare, ""));
+    let (host, path) = page.split_once('/').unwrap_or((page, ""));
+    let (host, path) = (host.trim_start_matches("www."), path.trim_end_matches('/'));
+    if matches!(host, "x.com" | "twitter.com") {
+        // A post is found by its number, whichever account stands before that.
+        let post = path.split_once("/status/").and_then(|(_, rest)| rest.split('/').next());
+        return (!path.is_empty()).then(|| id_of(("x.com", post.unwrap_or(path))));
+    }
+    let is_tracking = |key: &str| key.is_empty() || key.starts_with("utm_") || TRACKING.contains(&key);
+    let pairs = query.split('&').map(|pair| pair.trim_start_matches("amp;"));
+    let query =
+        pairs.filter(|pair| !pair.split('=').next().is_some_and(is_tracking)).map(id_of).reduce(Id::wrapping_add);
+    (!path.is_empty() || query.is_some()).then(|| id_of((host, path, query)))
+}
+
+/// Of the address that `text` starts with, less the punctuation after it.
+pub fn length_of(text: &str) -> usize {
+    let (mut brackets, mut before) = (0, '/');
+    let is_past_end = |character: char| {
+        brackets += i32::from(character == '(') - i32::from(character == ')');
+        // Chinese follows a link with no space, but may also name a page.
+        let is_name = character.is_alphanumeric() && !before.is_ascii_alphanumeric();
+        before = character;
+        brackets < 0 || !(character.is_ascii_graphic() || is_name) || "<>[]\"`|*".contains(character)
+    };
+    text[..text.find(is_past_end).unwrap_or(text.len())]
+        .trim_end_matches(['.', ',', ';', '!', '?', '\'', '_', ':'])
+        .len()
+}
