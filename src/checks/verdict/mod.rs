@@ -2,6 +2,7 @@
 
 pub mod backtest;
 mod check;
+pub mod demotion;
 pub mod explain;
 pub mod init;
 pub mod jobs;
@@ -9,8 +10,9 @@ pub mod ledger;
 pub mod monthly_cost;
 pub mod overview;
 mod proposals;
-pub mod queue;
+mod queue;
 pub mod render;
+pub mod rules;
 pub mod state;
 pub mod week;
 mod weekly;
