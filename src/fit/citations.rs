@@ -91,7 +91,7 @@ fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
     let snapshot = &Snapshot::on_disk(&root).with_file(RepoPath::fixed(state::PATH), trackers);
     let problems = &mut Problems::default();
     let ledger = TrackerFile::require(snapshot, &settings, problems)?.ledger;
-    let jobs = &Fleet::load(snapshot, &ledger.names(), problems).jobs;
+    let jobs = &Fleet::load(snapshot, &settings, &ledger.names(), problems).jobs;
     let archive = &Archive::load(snapshot, &settings, jobs, period.with_lead(LEAD_DAYS), problems);
     problems.stop_on_error()?;
     let subjects = ledger.trackers.iter().map(|it| Subject { name: it.name.clone(), keywords: it.keywords.clone() });
