@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Cron;
+use super::{Cron, Signature};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 pub use crate::settings::Work;
@@ -12,6 +12,9 @@ pub struct Job {
     pub name: JobName,
     pub fleet: FleetKind,
     pub work: Work,
+    /// The workflow file that GitHub runs.
+    pub file: Option<RepoPath>,
+    pub signature: Signature,
     /// Other names that logs and files may give it.
     pub titles: Vec<String>,
     pub description: String,
@@ -69,6 +72,8 @@ impl Job {
             name,
             fleet,
             work: Work::Content,
+            file: None,
+            signature: Signature::default(),
             titles: Vec::new(),
             description: String::new(),
             tags: Vec::new(),

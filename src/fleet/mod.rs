@@ -2,16 +2,21 @@
 
 mod activity;
 pub mod aeon;
+mod agentic;
 mod articles;
 mod cost;
 mod cron;
+mod external;
 mod family;
 mod job;
 mod jobs;
 mod prices;
+mod signature;
 mod spending;
 mod state;
 mod steps;
+mod template;
+mod workflows;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +28,10 @@ pub use cron::Cron;
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
 pub use prices::{Price, PriceSource, Prices};
+pub use signature::Signature;
 pub use spending::{Spending, Spent, WeekSpent};
 pub use state::{Condition, State};
+pub use template::Template;
 
 use crate::formats::date::Period;
 use crate::formats::name::JobName;
@@ -67,9 +74,20 @@ pub struct Fleet {
 
 impl Fleet {
     /// `trackers` are the jobs under review, which no scheduler need know.
-    pub fn load(snapshot: &Snapshot, _settings: &Settings, trackers: &[JobName], problems: &mut Problems) -> Self {
-        let adapters: Vec<Box<dyn Adapter>> = vec![Box::new(aeon::Aeon::load(snapshot, problems))];
-        let jobs = adapters.iter().flat_map(|adapter| adapter.jobs(snapshot, problems)).collect();
+    pub fn load(snapshot: &Snapshot, settings: &Settings, trackers: &[JobName], problems: &mut Problems) -> Self {
+        let mut adapters: Vec<Box<dyn Adapter>> = vec![
+            Box::new(aeon::Aeon::load(snapshot, problems)),
+            Box::new(agentic::Agentic { snapshot: snapshot.clone() }),
+            Box::new(workflows::Workflows { snapshot: snapshot.clone() }),
+        ];
+        let mut jobs: Vec<Job> = adapters.iter().flat_map(|adapter| adapter.jobs(snapshot, problems)).collect();
+        workflows::rename_namesakes(&mut jobs);
+        let external = external::External::load(settings, &jobs, problems);
+        jobs.extend(external.jobs(snapshot, problems));
+        adapters.push(Box::new(external));
+        for job in &mut jobs {
+            job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
+        }
         Self { jobs: Jobs::new(jobs, trackers), adapters }
     }
 

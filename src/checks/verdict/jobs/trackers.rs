@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::rules::Trial;
-use crate::checks::verdict::ledger::{Ledger, Status, Tracker};
 use crate::checks::verdict::demotion::{Stage, Step};
+use crate::checks::verdict::ledger::{Ledger, Status, Tracker};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::usage::citations::Evidence;

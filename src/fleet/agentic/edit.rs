@@ -1,0 +1,88 @@
+//! The source, the lock and the hash change together: a run fails if only the source does, and the next compile
+//! undoes a change to the lock alone.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::hash::{self, Method};
+use crate::fleet::ScheduleEdit;
+use crate::fleet::workflows::{Triggers, block, paused, reschedule, resumed, schedule_block};
+use crate::formats::text::{Document, pattern};
+use crate::problem::Problem;
+use crate::repo::Snapshot;
+
+/// The compiler's note of the words that a cron came from.
+static FRIENDLY: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*# Friendly format: [^\r\n]*"));
+/// A key whose value is words on its own line, such as `schedule: daily`.
+static IN_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r##"^( *)([^:\r\n]+):[ \t]*([^\s#\[{][^#\r\n]*?)([ \t]+#[^\r\n]*)?$"##));
+
+pub fn both(
+    snapshot: &Snapshot,
+    source: &Document,
+    lock: &Document,
+    edit: &ScheduleEdit,
+) -> Result<Vec<Document>, Problem> {
+    let by_hand = format!("change the schedule in {} and run `gh aw compile`", source.path());
+    let hash_of = |method: Method, text: &str| method.hash(snapshot, source.path(), text);
+    let stored = hash::stored(lock.text());
+    let method = Method::all().find(|method| Some(hash_of(*method, source.text()).as_str()) == stored);
+    let Some((method, stored)) = method.zip(stored) else {
+        let cause =
+            "this lock does not hold the hash of its source, so it is stale or from an unknown version of gh-aw";
+        return Err(Problem::error(cause, by_hand).in_file(lock.path()));
+    };
+    let with_remedy = |problem: Problem| match problem.file {
+        Some(_) => Problem { remedy: by_hand.clone(), ..problem },
+        None => problem,
+    };
+    let (_, body) = hash::split(source.text());
+    let refusal = |cause: &str| Problem::error(cause, by_hand.clone()).in_file(source.path());
+    if edit.schedule.is_some() && body.contains("event.schedule") {
+        return Err(refusal("its prompt looks at `github.event.schedule`, which another cron could break"));
+    }
+    let mut new_lock = reschedule(lock, edit, "").map_err(with_remedy)?.text().to_owned();
+    let crons_of = |lock: &str| Triggers::read(lock).map(|triggers| triggers.crons);
+    let newline = source.newline();
+    let new_source = if crons_of(&new_lock) != crons_of(lock.text()) {
+        new_lock = FRIENDLY.replace_all(&new_lock, "").into_owned();
+        let running = resumed(source.text());
+        let old_cron = crons_of(lock.text()).unwrap_or_default().into_iter().next().unwrap_or_default();
+        let explicit =
+            with_cron(&with_schedule_key(running.as_deref().unwrap_or(source.text()), newline), &old_cron, newline);
+        let edit = ScheduleEdit { enabled: edit.enabled.or(Some(running.is_none())), ..edit.clone() };
+        reschedule(&source.with_text(explicit), &edit, "").map_err(with_remedy)?.text().to_owned()
+    } else {
+        match (edit.enabled, resumed(source.text())) {
+            (Some(true), Some(running)) => running,
+            (Some(false), None) => paused(&with_schedule_key(source.text(), newline), newline).map_err(refusal)?,
+            _ => source.text().to_owned(),
+        }
+    };
+    if hash::split(&new_source).1 != body {
+        return Err(refusal("its schedule cannot be changed without touching its prompt"));
+    }
+    let new_lock = new_lock.replace(stored, &hash_of(method, &new_source));
+    Ok(vec![source.with_text(new_source), lock.with_text(new_lock)])
+}
+
+/// Spells out `on: daily`, which means a schedule and a trigger by hand.
+fn with_schedule_key(source: &str, newline: &str) -> String {
+    let mut text = source.to_owned();
+    if let Some(on) = block(source, 0..source.len(), "on") {
+        let spelled = format!("$1$2:$4{newline}$1  schedule: $3{newline}$1  workflow_dispatch:");
+        text.replace_range(on.clone(), &IN_WORDS.replace(&source[on], spelled));
+    }
+    text
+}
+
+/// Replaces the words of `schedule: daily` with the cron that the compiler chose for them.
+fn with_cron(source: &str, cron: &str, newline: &str) -> String {
+    let mut text = source.to_owned();
+    if let Some(schedule) = schedule_block(source) {
+        let listed = format!("$1$2:$4{newline}$1  - cron: \"{cron}\"");
+        text.replace_range(schedule.clone(), &IN_WORDS.replace(&source[schedule], listed));
+    }
+    text
+}

@@ -1,0 +1,63 @@
+//! Jobs that the settings name. Whatever starts them is out of sight.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::workflows::schedule_of;
+use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit};
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{Document, did_you_mean, nearest, split_lines};
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+use crate::settings::{JobSettings, PATH, Settings};
+
+pub(super) struct External {
+    named: BTreeMap<JobName, JobSettings>,
+}
+
+impl External {
+    /// `known` are the jobs of the other schedulers.
+    pub fn load(settings: &Settings, known: &[Job], problems: &mut Problems) -> Self {
+        let names: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).collect();
+        let trackers = settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty());
+        let mut named: BTreeMap<_, _> = trackers.map(|(name, _)| (name.clone(), JobSettings::default())).collect();
+        for (name, given) in &settings.jobs {
+            let is_described = !given.commits.0.is_empty() || !given.outputs.is_empty() || given.schedule.is_some();
+            if !names.contains(name.as_str()) && !is_described && !named.contains_key(name) {
+                let likely = nearest(name.as_str(), names.iter().copied());
+                let remedy = did_you_mean(likely, "give its `commits` or `outputs`");
+                problems.push(Problem::warning(format!("no scheduler here knows `{name}`"), remedy).in_file(PATH));
+            }
+            named.insert(name.clone(), given.clone());
+        }
+        named.retain(|name, _| !names.contains(name.as_str()));
+        Self { named }
+    }
+}
+
+impl Adapter for External {
+    fn kind(&self) -> FleetKind {
+        FleetKind::External
+    }
+
+    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+        let file = RepoPath::fixed(PATH);
+        let mut job = |(name, given): (&JobName, &JobSettings)| {
+            let schedule = given.schedule.as_ref().map(|cron| {
+                let settings = snapshot.document(&file).ok().flatten();
+                let line = settings.and_then(|file| split_lines(file.text()).position(|(_, line)| line.contains(cron)));
+                schedule_of(&file, line.unwrap_or(0) + 1, std::slice::from_ref(cron), true, problems)
+            });
+            Job { schedule, ..Job::new(name.clone(), FleetKind::External) }
+        };
+        self.named.iter().map(&mut job).collect()
+    }
+
+    fn activity(&self, _reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        BTreeMap::new()
+    }
+
+    fn edit(&self, job: &Job, _edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        Err(Problem::error(format!("`{}` has no schedule here", job.name), "change it where it is started"))
+    }
+}

@@ -1,0 +1,155 @@
+//! GitHub workflows that have a `schedule`.
+
+mod cues;
+mod messages;
+mod program;
+mod reschedule;
+mod triggers;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+pub(super) use self::cues::work;
+use self::program::Program;
+pub(super) use self::reschedule::{paused, reschedule};
+pub(super) use self::triggers::{Triggers, block, resumed, schedule_block};
+use super::cron::Dialect;
+use super::{Activity, Adapter, Cron, FleetKind, Job, Reading, Schedule, ScheduleEdit, aeon};
+use crate::formats::limits::Limit;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{Document, shorten, slug};
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+
+pub const FOLDER: &str = ".github/workflows";
+pub const LOCK_ENDING: &str = ".lock.yml";
+/// Between the crons of a workflow that has several.
+const CRON_SEPARATOR: &str = "; ";
+const DIALECT: Dialect =
+    Dialect { steps_from_zero: false, seven_is_sunday: true, either_day_matches: true, reads_names: true };
+const OUR_NAME: &str = "signal-verdict";
+/// gh-aw generates it, to close what has expired.
+const GENERATED: &str = "agentics-maintenance.yml";
+
+pub(super) struct Workflows {
+    pub snapshot: Snapshot,
+}
+
+impl Adapter for Workflows {
+    fn kind(&self) -> FleetKind {
+        FleetKind::Workflow
+    }
+
+    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+        let is_plain = |name: &str| !name.ends_with(LOCK_ENDING) && name != GENERATED;
+        let has_aeon = aeon::is_present(snapshot);
+        scheduled(snapshot, FleetKind::Workflow, is_plain, problems, |job, file, text, problems| {
+            let program = Program::read(snapshot, file, text, problems);
+            let runs_aeon = file.file_name() == aeon::SCHEDULE_FILE || program.text.contains(aeon::SCHEDULE_FILE);
+            let signature = cues::signature(&program);
+            let uses_a_model = cues::uses_a_model(&program);
+            // A digest may run this program as one of its steps.
+            let is_ours =
+                file.file_name().starts_with(OUR_NAME) || program.text.contains(OUR_NAME) && !signature.commits;
+            let named = format!("{} {}", job.name, program.title.as_deref().unwrap_or_default());
+            (!is_ours && !(has_aeon && runs_aeon)).then(|| Job {
+                work: work(&named, uses_a_model, signature.commits),
+                titles: program.title.into_iter().collect(),
+                instructions: program.text,
+                signature,
+                ..job
+            })
+        })
+    }
+
+    fn activity(&self, _reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        BTreeMap::new()
+    }
+
+    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let file = file_of(&self.snapshot, job)?;
+        Ok(vec![reschedule(&file, edit, &job.instructions)?])
+    }
+}
+
+/// The workflow files whose names `wanted` accepts. GitHub reads none in folders below.
+fn files(snapshot: &Snapshot, wanted: impl Fn(&str) -> bool, problems: &mut Problems) -> Vec<RepoPath> {
+    let folder = RepoPath::fixed(FOLDER);
+    let is_wanted = |name: &str| (name.ends_with(".yml") || name.ends_with(".yaml")) && wanted(name);
+    let mut paths = problems.tolerate(snapshot.files(&folder, is_wanted)).unwrap_or_default();
+    paths.retain(|path| path.folder() == folder);
+    paths
+}
+
+/// A job for each workflow that has a schedule, paused or not. `describe` adds the rest, or says that it is no job.
+pub(super) fn scheduled(
+    snapshot: &Snapshot,
+    fleet: FleetKind,
+    wanted: impl Fn(&str) -> bool,
+    problems: &mut Problems,
+    describe: impl Fn(Job, &RepoPath, &str, &mut Problems) -> Option<Job> + Sync,
+) -> Vec<Job> {
+    let read = |file: &RepoPath, problems: &mut Problems| {
+        let text = problems.tolerate(snapshot.text(file, Limit::State))??;
+        let Triggers { line, crons, is_paused } = Triggers::read(&text)?;
+        let job = Job {
+            schedule: Some(schedule_of(file, line, &crons, !is_paused, problems)),
+            file: Some(file.clone()),
+            ..Job::new(name_of(file)?, fleet)
+        };
+        describe(job, file, &text, problems)
+    };
+    let with_problems = |file| {
+        let mut problems = Problems::default();
+        (read(file, &mut problems), problems)
+    };
+    let (jobs, found): (Vec<_>, Vec<_>) = files(snapshot, wanted, problems).par_iter().map(with_problems).unzip();
+    problems.extend(found.into_iter().flatten());
+    jobs.into_iter().flatten().collect()
+}
+
+fn name_of(file: &RepoPath) -> Option<JobName> {
+    let stem = file.file_name().split('.').next()?;
+    stem.parse().or_else(|_| slug(stem).parse()).or_else(|_| "workflow".parse()).ok()
+}
+
+/// A workflow whose name an earlier job has is called `NAME-workflow`, and the next `NAME-workflow-2`.
+pub(super) fn rename_namesakes(jobs: &mut [Job]) {
+    let mut taken: BTreeSet<JobName> = jobs.iter().map(|job| job.name.clone()).collect();
+    let mut seen = BTreeSet::new();
+    for job in jobs.iter_mut().filter(|job| !seen.insert(job.name.clone())) {
+        let endings = std::iter::once(String::new()).chain((2..=taken.len()).map(|number| format!("-{number}")));
+        let mut names = endings.filter_map(|ending| format!("{}-workflow{ending}", job.name).parse::<JobName>().ok());
+        if let Some(free) = names.find(|name| !taken.contains(name)) {
+            taken.insert(free.clone());
+            job.name = free;
+        }
+    }
+}
+
+pub(super) fn schedule_of(
+    file: &RepoPath,
+    line: usize,
+    crons: &[String],
+    enabled: bool,
+    problems: &mut Problems,
+) -> Schedule {
+    let parsed = |cron: &String| problems.tolerate(parse_cron(cron).map_err(|problem| problem.at(file, line)));
+    let (text, crons) = (crons.join(CRON_SEPARATOR), crons.iter().filter_map(parsed).collect());
+    Schedule { file: file.clone(), line, enabled, text, crons }
+}
+
+fn parse_cron(text: &str) -> Result<Cron, Problem> {
+    Cron::parse(text, DIALECT).ok_or_else(|| {
+        let remedy = "give a minute, hour, day, month and weekday, such as `17 8 * * 1`";
+        Problem::error(format!("`{}` is not a cron", shorten(text, 60)), remedy)
+    })
+}
+
+/// The file that GitHub runs, ready to be edited.
+pub(super) fn file_of(snapshot: &Snapshot, job: &Job) -> Result<Document, Problem> {
+    let file = job.file.as_ref().map(|path| snapshot.document(path)).transpose()?.flatten();
+    file.ok_or_else(|| Problem::error(format!("the workflow of `{}` has vanished", job.name), "restore it"))
+}
