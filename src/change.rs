@@ -180,6 +180,12 @@ pub struct Review {
     pub state: ReviewState,
 }
 
+impl Review {
+    pub fn open_number(&self) -> Option<u64> {
+        (self.state == ReviewState::Open && self.number > 0).then_some(self.number)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReviewState {
     Open,

@@ -33,7 +33,7 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
     }
     let overview = Overview::of(Given::offline(&snapshot, &settings, context.today), period.from, &mut problems)?;
     let job = overview.backtest.survey.fleet.jobs.find(&job)?;
-    let verdict = overview.jobs.get(&job.name).ok_or_else(|| {
+    let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
         Problem::error(
             format!("`{}` is not scheduled, and has no run on record", job.name),
             "take a name from `signal-verdict report`",

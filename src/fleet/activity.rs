@@ -67,3 +67,14 @@ pub struct Failures {
     pub last: Option<Date>,
     pub error: Option<String>,
 }
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Produced => "produced",
+            Self::Quiet => "quiet",
+            Self::Blocked => "blocked",
+            Self::Failed => "failed",
+        })
+    }
+}

@@ -110,6 +110,21 @@ impl Job {
             .filter(|schedule| schedule.starts_runs())
     }
 
+    /// The leading schedule or, for a job that no longer runs, the one that was switched off.
+    pub fn edited_schedule(&self) -> Option<&Schedule> {
+        self.edited_chain().map(|chain| &chain.schedule).or(self.schedule.as_ref())
+    }
+
+    pub fn edited_chain(&self) -> Option<&Chain> {
+        let paused = || self.chains_that_run_it().next().filter(|_| self.leading_schedule().is_none());
+        self.leading_chain().or_else(paused)
+    }
+
+    /// A job that only the settings name is scheduled where we cannot edit.
+    pub fn can_be_edited(&self) -> bool {
+        self.fleet != FleetKind::External
+    }
+
     pub fn leading_chain(&self) -> Option<&Chain> {
         let chains = self.chains_that_run_it().filter(|chain| chain.schedule.starts_runs());
         let busiest = chains.max_by(|a, b| a.schedule.runs_a_month().total_cmp(&b.schedule.runs_a_month()));

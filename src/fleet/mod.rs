@@ -99,7 +99,7 @@ impl Fleet {
     pub fn edit_leading(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
         self.edit(
             &job.name,
-            &ScheduleEdit { chain: job.leading_chain().map(|chain| chain.name.clone()), ..edit.clone() },
+            &ScheduleEdit { chain: job.edited_chain().map(|chain| chain.name.clone()), ..edit.clone() },
         )
     }
 

@@ -71,7 +71,7 @@ impl Report {
     pub fn gather(given: Given<'_>, problems: &mut Problems) -> anyhow::Result<Self> {
         let Given { snapshot, today, .. } = given;
         let shown = Period::new(days_before(today, DAYS_SHOWN), today);
-        let Overview { suggested, ledger, settings, backtest, jobs } = Overview::of(given, shown.from, problems)?;
+        let Overview { suggested, ledger, settings, backtest, verdict } = Overview::of(given, shown.from, problems)?;
         let prices = Prices::new(&settings.report);
         let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
         let fleet = Self::new(review, &judge::tally(snapshot, today, problems));
@@ -80,7 +80,7 @@ impl Report {
             .fleet
             .jobs
             .iter()
-            .filter_map(|job| Some(JobReport::of(job, jobs.get(&job.name)?, shown)))
+            .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, shown)))
             .collect();
         Ok(Self { suggested, jobs, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
     }

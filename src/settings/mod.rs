@@ -86,6 +86,11 @@ impl Settings {
         Ok(Self::default())
     }
 
+    pub fn is_pinned(&self, name: &JobName) -> bool {
+        self.trackers.get(name).is_some_and(|tracker| tracker.pinned)
+            || self.jobs.get(name).is_some_and(|job| job.pinned)
+    }
+
     /// Loads the settings and puts the snapshot under their limits.
     pub fn open(snapshot: Snapshot) -> Result<(Snapshot, Self), Problem> {
         let settings = Self::load(&snapshot)?;

@@ -27,6 +27,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
             Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)
         }));
     }
+    super::jobs::table::Table::load(snapshot, problems);
     RunRecords::load(snapshot, today, problems);
     let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
     for article in archive.outward() {

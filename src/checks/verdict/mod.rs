@@ -1,4 +1,4 @@
-//! The weekly verdict: which trackers were cited, and what follows for each.
+//! The weekly verdict: which jobs earn their schedule, which trackers were cited, and what follows for each.
 
 pub mod backtest;
 mod check;
@@ -14,8 +14,14 @@ mod queue;
 pub mod render;
 pub mod rules;
 pub mod state;
+mod sync;
 pub mod week;
 mod weekly;
+mod weekly_jobs;
 
 pub use check::check;
-pub use weekly::{Outcome, SyncProposals, Verdict, Weekly};
+pub use sync::SyncProposals;
+pub use weekly::{Outcome, Verdict, Weekly};
+
+/// Names the weekly run's branches, commits and files.
+const NAME: &str = "signal-verdict";

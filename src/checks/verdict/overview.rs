@@ -1,16 +1,14 @@
 //! Everything that can be said of a repository without changing it: each job's verdict, and the trackers' backtest.
 
-use std::collections::BTreeMap;
-
 use super::backtest::{Backtest, Span};
 use super::init::{self, Suggestion};
-use super::jobs::{self, JobVerdict, TrackerFacts};
+use super::jobs::table::Table;
+use super::jobs::{self, FleetVerdict, Known, TrackerFacts};
 use super::ledger::Ledger;
 use super::state::TrackerFile;
 use crate::change::Given;
 use crate::fleet::{Archive, Reading};
 use crate::formats::date::{Date, Period};
-use crate::formats::name::JobName;
 use crate::problem::Problems;
 use crate::settings::Settings;
 use crate::usage::citations::Keep;
@@ -22,7 +20,7 @@ pub struct Overview {
     pub ledger: Ledger,
     pub settings: Settings,
     pub backtest: Backtest,
-    pub jobs: BTreeMap<JobName, JobVerdict>,
+    pub verdict: FleetVerdict,
 }
 
 impl Overview {
@@ -49,7 +47,9 @@ impl Overview {
             period,
         };
         let trackers = TrackerFacts::of_all(&ledger, survey, !suggested, today);
-        let jobs = jobs::review(&survey.fleet, reading, &trackers, problems);
-        Ok(Self { suggested, ledger, settings, backtest, jobs })
+        let changes = Table::load(snapshot, problems).changes();
+        let known = Known { trackers: &trackers, changes: &changes, reviews: given.reviews };
+        let verdict = FleetVerdict::review(&survey.fleet, reading, known, problems);
+        Ok(Self { suggested, ledger, settings, backtest, verdict })
     }
 }

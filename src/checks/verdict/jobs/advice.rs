@@ -1,13 +1,17 @@
 //! An action as an owner is told it: the edit, the saving and the reason.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use serde::Serialize;
 
 use super::JobVerdict;
+use super::changes::{Change, key};
 use super::rules::{Action, Finding};
+use crate::change::ProposalKey;
+use crate::checks::verdict::demotion::Step;
 use crate::fleet::{Cron, Dollars, Job, Outcome, Schedule};
 use crate::formats::date::Date;
+use crate::formats::markdown::escape::{code, inert};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, list, shorten};
 
@@ -23,8 +27,7 @@ pub struct Advice {
     pub saves_usd: Option<Dollars>,
     pub saves_runs: Option<f64>,
     pub saves_minutes: Option<f64>,
-    /// The evidence, in a sentence or two.
-    pub why: String,
+    pub why: Why,
     /// The edit in words, such as `daily at 12:00, to Mondays at 12:00`.
     pub change: Option<String>,
     /// The command that makes the edit.
@@ -35,50 +38,102 @@ pub struct Advice {
     pub pull_request: Option<u64>,
 }
 
+/// The evidence, in a sentence or two.
+#[derive(Debug, Clone)]
+pub struct Why {
+    /// Without its full stop.
+    pub finding: String,
+    /// A line of the job's own.
+    pub quote: Option<String>,
+    pub more: Vec<String>,
+}
+
 impl Advice {
     /// `to` is the schedule after `slow` or `restore`.
-    pub fn new(job: &Job, verdict: &JobVerdict, action: Action, finding: Finding, to: Option<&Cron>) -> Self {
-        let chain = job.leading_chain().filter(|_| action != Action::Repair);
-        let schedule = job.leading_schedule();
-        let saves_runs = runs_saved(job, verdict, action, to);
+    pub fn new(job: &Job, verdict: &JobVerdict, action: Action, finding: Finding, to: Option<String>) -> Self {
+        let (schedule, chain) = (job.edited_schedule(), job.edited_chain().filter(|_| action != Action::Repair));
+        let cron = schedule.and_then(|schedule| schedule.crons.first()?.sibling(to.as_deref()?));
+        let saves_runs = runs_saved(job, verdict, action, cron.as_ref());
         let also_touches: Vec<JobName> =
             chain.iter().flat_map(|chain| &chain.members).filter(|name| **name != job.name).cloned().collect();
         let in_chain = chain.map(|chain| match also_touches.as_slice() {
             [] => format!("The edit is to its chain, {}.", chain.name),
             others => format!(
-                "The edit is to its chain, {}, and so also touches {}; to spare them, take it out of the chain instead.",
+                "The edit is to its chain, {}, and so also touches {}; or take it out of the chain.",
                 chain.name,
                 list(others)
             ),
         });
-        let sentences = [Some(evidence(verdict, finding)), loss(verdict, finding), in_chain];
+        let quote = verdict.condition.quote.as_deref().filter(|_| finding.is_shown_by_runs());
+        let why = Why {
+            finding: evidence(verdict, finding),
+            quote: quote.map(|quote| shorten(quote, QUOTE_LENGTH).trim_end_matches('.').to_owned()),
+            more: loss(verdict, finding).into_iter().chain(in_chain).collect(),
+        };
         Self {
             action,
             finding,
-            schedule: to.map(Cron::to_string),
             saves_usd: saves_runs.zip(verdict.spending.usd_a_run).map(|(runs, each)| each.times(runs)),
             saves_minutes: saves_runs.zip(verdict.spending.minutes_a_run).map(|(runs, each)| (runs * each).round()),
             saves_runs: saves_runs.map(|runs| (runs * 10.0).round() / 10.0),
-            why: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
-            change: schedule.and_then(|schedule| change_in_words(schedule, action, to)),
-            command: command(job, action, to),
+            why,
+            change: schedule.and_then(|schedule| change_in_words(schedule, action, cron.as_ref())),
+            command: command(job, action, cron.as_ref()).filter(|_| job.can_be_edited()),
             chain: chain.map(|chain| chain.name.clone()),
             also_touches,
             pull_request: None,
+            schedule: to,
         }
     }
 
-    /// For putting the dearest first: dollars where they are known, and then runs.
-    pub fn weight(&self) -> (f64, f64) {
-        (self.saves_usd.unwrap_or_default().0, self.saves_runs.unwrap_or_default())
+    pub fn of_change(job: &Job, verdict: &JobVerdict, change: &Change) -> Self {
+        Self::new(job, verdict, change.action, change.finding, change.to.clone())
+    }
+
+    /// A tracker's move to monthly, which the tracker file follows.
+    pub fn is_demotion(&self) -> bool {
+        self.finding == Finding::Uncited
+    }
+
+    /// Whether the table of schedule changes follows it.
+    pub fn is_schedule_change(&self) -> bool {
+        self.action != Action::Repair && !self.is_demotion()
+    }
+
+    /// That of the pull request which would carry it out.
+    pub fn key(&self, job: &JobName) -> ProposalKey {
+        if self.is_demotion() { Step::Demote.key(job) } else { key(self.action, job) }
+    }
+
+    /// By dollars where they are known, and then by runs.
+    pub fn dearer_first(a: &Self, b: &Self) -> Ordering {
+        let by = |amount: fn(&Self) -> Option<f64>| amount(b).unwrap_or(0.0).total_cmp(&amount(a).unwrap_or(0.0));
+        by(|advice| advice.saves_usd.map(|usd| usd.0)).then(by(|advice| advice.saves_runs))
     }
 }
 
-/// The jobs that have advice, dearest first.
-pub fn dearest_first(verdicts: &BTreeMap<JobName, JobVerdict>) -> Vec<(&JobVerdict, &Advice)> {
-    let mut advised: Vec<_> = verdicts.values().filter_map(|job| Some((job, job.advice.as_ref()?))).collect();
-    advised.sort_by(|(_, a), (_, b)| b.weight().partial_cmp(&a.weight()).unwrap_or(std::cmp::Ordering::Equal));
-    advised
+impl Why {
+    pub fn in_markdown(&self) -> String {
+        self.written(inert, code)
+    }
+
+    /// `ours` writes our own sentences, and `quoted` the job's line.
+    pub fn written(&self, ours: impl Fn(&str) -> String, quoted: impl Fn(&str) -> String) -> String {
+        let quote = self.quote.as_deref().map(|quote| format!(": {}", quoted(quote))).unwrap_or_default();
+        self.more.iter().fold(format!("{}{quote}.", ours(&self.finding)), |text, more| text + " " + &ours(more))
+    }
+}
+
+impl std::fmt::Display for Why {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.written(str::to_owned, |quote| format!("“{quote}”")))
+    }
+}
+
+impl Serialize for Why {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 /// In a month, of this job alone. A gate may skip most of what a cron starts, so the runs on record set the scale.
@@ -94,19 +149,15 @@ fn runs_saved(job: &Job, verdict: &JobVerdict, action: Action, to: Option<&Cron>
 }
 
 fn evidence(verdict: &JobVerdict, finding: Finding) -> String {
-    let condition = &verdict.condition;
-    match (finding, &condition.quote) {
-        (Finding::Blocked | Finding::Failing | Finding::Idle, Some(quote)) => {
-            format!("It {}: “{}”.", condition.summary, shorten(quote, QUOTE_LENGTH).trim_end_matches('.'))
-        }
-        (Finding::Blocked | Finding::Failing | Finding::Idle, None) => format!("It {}.", condition.summary),
-        (Finding::Unused, _) => {
+    match finding {
+        Finding::Blocked | Finding::Failing | Finding::Idle => format!("It {}", verdict.condition.summary),
+        Finding::Unused => {
             let missed = &verdict.usage.missed_chances;
             let since = missed.iter().min().map(|day| format!(" since {day}")).unwrap_or_default();
-            format!("Nobody acted on any of its {}{since}.", counted(missed.len(), "output"))
+            format!("Nobody acted on any of its {}{since}", counted(missed.len(), "output"))
         }
-        (Finding::Uncited, _) => "No article cited it by its deadline.".to_owned(),
-        (Finding::Recovered, _) => "It has earned its old schedule back.".to_owned(),
+        Finding::Uncited => "No article cited it by its deadline".to_owned(),
+        Finding::Recovered => "It has earned its old schedule back".to_owned(),
     }
 }
 
@@ -126,11 +177,11 @@ fn change_in_words(schedule: &Schedule, action: Action, to: Option<&Cron>) -> Op
 }
 
 fn command(job: &Job, action: Action, to: Option<&Cron>) -> Option<String> {
-    let is_next_step = || job.leading_schedule().and_then(Schedule::one_step_slower).as_ref() == to;
+    let schedule = job.leading_schedule()?;
     match action {
         Action::Repair => None,
         Action::Pause => Some(format!("signal-verdict pause {}", job.name)),
-        Action::Slow if is_next_step() => Some(format!("signal-verdict slow {}", job.name)),
+        Action::Slow if schedule.one_step_slower().as_ref() == to => Some(format!("signal-verdict slow {}", job.name)),
         Action::Slow | Action::Restore => Some(format!("signal-verdict slow {} --to '{}'", job.name, to?)),
     }
 }

@@ -101,6 +101,21 @@ impl Action {
 
 impl Finding {
     pub const ALL: [Self; 6] = [Self::Blocked, Self::Failing, Self::Idle, Self::Unused, Self::Uncited, Self::Recovered];
+
+    pub fn is_shown_by_runs(self) -> bool {
+        matches!(self, Self::Blocked | Self::Failing | Self::Idle)
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Blocked => "it cannot do its job",
+            Self::Failing => "it keeps failing",
+            Self::Idle => "it nearly always has nothing to report",
+            Self::Unused => "nobody uses its output",
+            Self::Uncited => "no article cites it",
+            Self::Recovered => "it has recovered",
+        }
+    }
 }
 
 impl fmt::Display for Action {

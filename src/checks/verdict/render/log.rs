@@ -6,10 +6,18 @@ use crate::checks::verdict::week::Week;
 use crate::fleet::aeon::LOG_FOLDER;
 use crate::formats::text::{list, list_or_none};
 
-const TITLE: &str = "Signal Verdict";
+pub const TITLE: &str = "Signal Verdict";
 
 pub fn idle(reason: &str) -> LogSection {
     LogSection { folder: LOG_FOLDER, title: TITLE, bullets: vec![format!("SIGNAL_VERDICT_OK: {reason}")] }
+}
+
+/// `section` with lines about jobs in front of its markers.
+pub fn with_jobs(section: Option<LogSection>, lines: Vec<String>) -> LogSection {
+    let mut section = section.unwrap_or_else(|| idle("no trackers to review"));
+    let markers = section.bullets.iter().take_while(|bullet| bullet.starts_with("**")).count();
+    section.bullets.splice(markers..markers, lines);
+    section
 }
 
 pub fn section(ledger: &Ledger, week: &Week) -> LogSection {

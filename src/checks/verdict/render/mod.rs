@@ -1,6 +1,7 @@
 //! A week's result in words: for chat, the daily log, the terminal and a job summary.
 
 pub mod log;
+pub mod news;
 pub mod notification;
 pub mod summary;
 pub mod terminal;

@@ -15,7 +15,7 @@ use crate::formats::name::JobName;
 use crate::formats::text::{list_with_more, shorten};
 use crate::usage::survey::strongest;
 
-const LIMIT: usize = 700;
+pub const LIMIT: usize = 700;
 
 /// How much of each list and excerpt a draft shows.
 #[derive(Clone, Copy)]
@@ -25,7 +25,8 @@ struct Room {
     excerpt: usize,
 }
 
-pub fn message(ledger: &Ledger, week: &Week) -> Message {
+/// `news` is a last paragraph, for which the rest makes room.
+pub fn message(ledger: &Ledger, week: &Week, news: &str) -> Message {
     // No message has room for more names than this.
     let all = week.scores.len().min(LIMIT / 3);
     // Excerpts give way first, then whole lines, and last the names within a line.
@@ -35,6 +36,9 @@ pub fn message(ledger: &Ledger, week: &Week) -> Message {
     let mut text = String::new();
     for room in shorter_excerpts.into_iter().chain(fewer_lines).chain(fewer_names) {
         text = Draft { ledger, week, room }.text();
+        if !news.is_empty() {
+            text = format!("{text}\n\n{news}");
+        }
         // Counted as chat services count, and with the line ending that the file adds.
         if text.encode_utf16().count() + 1 < LIMIT {
             break;

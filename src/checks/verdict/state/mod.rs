@@ -1,6 +1,6 @@
 //! The tracker file: read as people and agents type it, and edited only where a value changes.
 
-mod cells;
+pub(super) mod cells;
 mod deadline;
 mod demotion_queue;
 mod enrolment;

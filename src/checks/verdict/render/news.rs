@@ -1,0 +1,42 @@
+//! The lines of the weekly message that are about jobs.
+
+use crate::change::{Message, Voiced};
+use crate::checks::verdict::jobs::{Action, Advice, JobVerdict, News};
+use crate::formats::date::Date;
+use crate::formats::text::{list_with_more, rounded, shorten};
+
+const NAMES_SHOWN: usize = 3;
+const REASON_LENGTH: usize = 130;
+
+/// Empty if there is nothing new.
+pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
+    let names = |names: Vec<String>| shorten(&list_with_more(&names, NAMES_SHOWN), 70);
+    let others = news.advice.iter().skip(1).map(|(job, advice)| format!("{} {}", advice.action, job.name));
+    let stopped = match silent_since {
+        Some(day) => format!("no job has run since {day}. check the scheduler."),
+        None => format!("no longer running: {}", names(news.stopped.iter().map(|job| job.name.to_string()).collect())),
+    };
+    let unreviewed = names(news.unreviewed.iter().map(ToString::to_string).collect());
+    let lines = [
+        news.advice.first().map(|(job, advice)| dearest(job, advice)),
+        (news.advice.len() > 1).then(|| format!("also: {}", names(others.collect()))),
+        (!news.stopped.is_empty()).then_some(stopped),
+        (!news.unreviewed.is_empty())
+            .then(|| format!("new tracker, not under review: {unreviewed}. run init to add it.")),
+    ];
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// The whole message, in a week that counts no tracker.
+pub fn message(today: Date, paragraph: &str) -> Option<Message> {
+    let text = format!("signal verdict — {today}\n\n{paragraph}");
+    (!paragraph.is_empty()).then_some(Message { text, limit: super::notification::LIMIT, voiced: Voiced::Whole })
+}
+
+fn dearest(job: &JobVerdict, advice: &Advice) -> String {
+    let verb = if advice.action == Action::Repair { "wastes" } else { "saves" };
+    let amount =
+        advice.saves_usd.map(|usd| usd.to_string()).or(advice.saves_runs.map(|runs| format!("{} runs", rounded(runs))));
+    let saving = amount.map(|amount| format!(" ({verb} about {amount} a month)")).unwrap_or_default();
+    format!("{} {}{saving}: {}", advice.action, job.name, shorten(&advice.why.to_string(), REASON_LENGTH))
+}
