@@ -12,6 +12,10 @@ pub struct Activity {
     pub runs: Vec<Run>,
     pub outputs: Vec<Output>,
     pub charges: Vec<Charge>,
+    /// What the settings say that a run costs. Charges come first.
+    pub usd_a_run: Option<Dollars>,
+    /// The time of a recent run on a runner.
+    pub minutes_a_run: Option<f64>,
     /// The failures since its last success, where a record counts them.
     pub failures: Option<Failures>,
     /// Its last run or output, which may lie before the period.
@@ -56,6 +60,7 @@ pub struct Output {
 #[derive(Debug, Clone)]
 pub struct Charge {
     pub date: Date,
+    pub model: Option<String>,
     /// `None` if its model has no price.
     pub usd: Option<Dollars>,
 }

@@ -10,12 +10,15 @@ mod external;
 mod family;
 mod job;
 mod jobs;
+pub mod outcome;
 mod prices;
 mod signature;
 mod spending;
 mod state;
 mod steps;
 mod template;
+mod timetable;
+mod watchdog;
 mod workflows;
 
 use std::collections::BTreeMap;

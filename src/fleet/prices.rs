@@ -15,7 +15,7 @@ use crate::settings::report::{PriceSettings, ReportSettings};
 const CHECKED: Option<Date> = Date::from_ymd_opt(2026, 12, 25);
 
 /// Input, output, cache read and five-minute cache write.
-const BUILT_IN: [(&[&str], [f64; 4]); 9] = [
+const BUILT_IN: [(&[&str], [f64; 4]); 10] = [
     (&["claude-fable-5-1"], [10.0, 50.0, 0.25, 12.5]),
     (&["claude-fable-5"], [10.0, 50.0, 1.0, 12.5]),
     (&["claude-opus-5-5"], [4.0, 20.0, 0.2, 5.0]),
@@ -24,8 +24,10 @@ const BUILT_IN: [(&[&str], [f64; 4]); 9] = [
         [5.0, 25.0, 0.5, 6.25],
     ),
     (&["claude-opus-4-1", "claude-opus-4"], [15.0, 75.0, 1.5, 18.75]),
-    (&["claude-sonnet-5"], [2.0, 10.0, 0.2, 2.5]),
+    (&["claude-sonnet-5-5", "claude-sonnet-5"], [2.0, 10.0, 0.2, 2.5]),
     (&["claude-sonnet-4-6", "claude-sonnet-4-5", "claude-sonnet-4", "claude-3-7-sonnet"], [3.0, 15.0, 0.3, 3.75]),
+    // A prompt of over 100,000 tokens costs five times this, but the records give only the sum of a run's prompts.
+    (&["claude-haiku-5-5"], [0.1, 0.5, 0.01, 0.125]),
     (&["claude-haiku-4-5"], [1.0, 5.0, 0.1, 1.25]),
     (&["claude-3-5-haiku"], [0.8, 4.0, 0.08, 1.0]),
 ];

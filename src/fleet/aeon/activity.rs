@@ -1,11 +1,120 @@
 //! Each skill's runs, from its log sections, its files and the run records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fleet::{Activity, Reading};
+use rayon::prelude::*;
+
+use super::logs::Entry;
+use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
+use crate::fleet::outcome::{self, Account};
+use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
+use crate::fleet::{Activity, Archive, Charge, Dollars, FleetKind, Job, Outcome, Output, Prices, Reading, Run, Work};
+use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
-use crate::problem::Problems;
+use crate::formats::path::RepoPath;
 
-pub fn read(_reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-    BTreeMap::new()
+/// Also of the jobs that only the records or the tracker file know.
+pub fn read(reading: Reading<'_>) -> BTreeMap<JobName, Activity> {
+    let Reading { jobs, archive, records, period, settings, .. } = reading;
+    let prices = Prices::new(&settings.report);
+    let mut entries = BTreeMap::<&JobName, Vec<Entry<'_>>>::new();
+    let logs: Vec<_> = archive.logs.par_iter().filter(|log| log.date <= period.to).map(|log| log.entries()).collect();
+    for entry in logs.into_iter().flatten() {
+        entries.entry(entry.skill).or_default().push(entry);
+    }
+    let is_ours = |name: &&JobName| match jobs.get(name) {
+        Some(job) if job.fleet == FleetKind::Aeon => true,
+        Some(job) => job.fleet == FleetKind::External && (records.kept || !archive.logs.is_empty()),
+        None => true,
+    };
+    let in_use = jobs.iter().filter(|job| job.is_enabled() || job.under_review || !job.chains.is_empty());
+    let writers = archive.articles.iter().filter_map(|article| article.owner.as_ref());
+    let names = in_use.map(|job| &job.name).chain(records.names()).chain(entries.keys().copied()).chain(writers);
+    let names: BTreeSet<&JobName> = names.filter(is_ours).collect();
+    let activity_of = |name: &JobName| {
+        let mut activity = on_record(name, records, archive, &prices);
+        let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(name));
+        let written = written.filter(|article| period.contains(article.date));
+        activity.outputs = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
+        let entries = entries.get(name).map_or(&[][..], Vec::as_slice);
+        activity.runs = logged_runs(name, jobs.get(name), entries, &activity.outputs, period.from);
+        activity.runs.extend(unlogged_runs(&activity.runs, &activity.outputs));
+        activity.runs.extend(last_failure(name, records).filter(|run| period.contains(run.date)));
+        activity.runs.sort_by_key(|run| run.date);
+        activity.usd_a_run = settings.jobs.get(name).and_then(|set| set.usd_a_run).map(|usd| Dollars(usd.0));
+        if activity.runs.is_empty() && activity.charges.iter().any(|charge| period.contains(charge.date)) {
+            activity.unseen.push(format!(
+                "Its runs are not told in `{LOG_FOLDER}`; a section under its name would show how they went."
+            ));
+        }
+        (name.clone(), activity)
+    };
+    names.into_par_iter().map(activity_of).collect()
+}
+
+/// All that its cost depends on, which takes no reading of outcomes.
+pub fn on_record(name: &JobName, records: &RunRecords, archive: &Archive, prices: &Prices) -> Activity {
+    let (today, rows) = (records.today(), records.recorded(name));
+    let logs =
+        archive.logs.iter().filter(|log| log.sections.iter().any(|section| section.skill.as_ref() == Some(name)));
+    let articles = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(name));
+    let row_days = [rows.first(), rows.last()].into_iter().flatten().map(|row| row.date);
+    let days = logs.map(|log| log.date).chain(articles.map(|article| article.date));
+    let days: Vec<Date> = days.filter(|day| *day <= today).collect();
+    let last_told = days.iter().copied().max();
+    let days: Vec<Date> = days.into_iter().chain(row_days).chain(records.counted_days(name)).collect();
+    // Nothing records when a skill was switched on, so one that has never run has not missed a run.
+    let first_seen = days.iter().copied().min().or((records.kept || !archive.logs.is_empty()).then_some(today));
+    let shown = rows.partition_point(|row| row.date < days_before(today, DAYS_SHOWN));
+    let rows = &rows[shown.min(rows.len().saturating_sub(LATEST_RUNS))..];
+    let of_one_model = rows.chunk_by(|a, b| a.model == b.model).map(|rows| (prices.get(&rows[0].model), rows));
+    let charges = of_one_model.flat_map(|(price, rows)| {
+        rows.iter().map(move |row| Charge {
+            date: row.date,
+            model: Some(row.model.clone()),
+            usd: price.map(|price| price.of(row.tokens)),
+        })
+    });
+    Activity {
+        charges: charges.collect(),
+        // The counter is out of date if the skill has written something since.
+        failures: records.failures(name).filter(|failures| failures.last.is_none_or(|last| last_told <= Some(last))),
+        last_seen: days.iter().copied().max(),
+        watched_since: first_seen.filter(|_| !records.has_undated_runs(name) || last_told.is_some()),
+        ..Activity::default()
+    }
+}
+
+fn logged_runs(name: &JobName, job: Option<&Job>, entries: &[Entry<'_>], outputs: &[Output], from: Date) -> Vec<Run> {
+    let run = |(at, entry): (usize, &Entry<'_>)| {
+        let previous = at.checked_sub(1).map(|before| &entries[before]);
+        let is_first_of_day = previous.is_none_or(|previous| previous.log.date < entry.log.date);
+        let finding = outcome::read(Account {
+            text: entry.text,
+            previous: previous.map(|previous| previous.text),
+            wrote_files: is_first_of_day && outputs.binary_search_by_key(&entry.log.date, |file| file.date).is_ok(),
+            job: name.as_str(),
+            is_watchdog: job.is_some_and(|job| job.work == Work::Watchdog),
+        });
+        Run { line: Some(entry.line), ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason) }
+    };
+    entries.par_iter().enumerate().filter(|(_, entry)| entry.log.date >= from).map(run).collect()
+}
+
+/// A run does not always leave a log section beside its file.
+fn unlogged_runs(logged: &[Run], outputs: &[Output]) -> Vec<Run> {
+    let days = outputs.chunk_by(|a, b| a.date == b.date).map(|files| &files[0]);
+    let unlogged = days.filter(|file| logged.binary_search_by_key(&file.date, |run| run.date).is_err());
+    unlogged.map(|file| run(file.date, file.path.clone(), Outcome::Produced, format!("Wrote {}", file.path))).collect()
+}
+
+/// The counter keeps the day of no other.
+fn last_failure(name: &JobName, records: &RunRecords) -> Option<Run> {
+    let (day, error) = records.last_failure(name)?;
+    let reason = error.unwrap_or("The run failed, and its record does not say why.").to_owned();
+    Some(run(day, RepoPath::fixed(COUNTS_FILE), Outcome::Failed, reason))
+}
+
+fn run(date: Date, path: RepoPath, outcome: Outcome, reason: String) -> Run {
+    Run { date, path: Some(path), line: None, outcome, reason, commit: None, url: None }
 }

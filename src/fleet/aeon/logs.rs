@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::fleet::Jobs;
 use crate::fleet::family::is_ours;
+use crate::fleet::{Jobs, Work};
 use crate::formats::date::{Date, Period, find_numeric};
 use crate::formats::markdown::markdown_stem;
 use crate::formats::name::JobName;
@@ -32,6 +32,20 @@ pub struct LogSection {
     pub bookkeeping: bool,
     /// The heading and its text.
     pub span: Range<usize>,
+    /// The line on which it starts.
+    line: usize,
+    /// Its heading names no skill, and it goes on with the run before it.
+    continues: bool,
+}
+
+/// What one run wrote in a log.
+pub(super) struct Entry<'a> {
+    pub log: &'a Log,
+    pub skill: &'a JobName,
+    /// That of its heading.
+    pub line: usize,
+    /// Without the heading, unless that is all there is.
+    pub text: &'a str,
 }
 
 /// The logs of `period`, oldest first.
@@ -61,13 +75,33 @@ impl Log {
         let logs: Vec<_> = log_files(snapshot, period, problems).into_par_iter().map(read).collect();
         logs.into_iter().filter_map(|log| problems.tolerate(log)).collect()
     }
+
+    pub(super) fn entries(&self) -> Vec<Entry<'_>> {
+        let runs = self.sections.chunk_by(|one, next| next.continues && one.skill == next.skill);
+        let entries = runs.filter(|parts| !parts[0].bookkeeping).filter_map(|parts| {
+            let whole = &self.text[parts[0].span.start..parts.last()?.span.end];
+            let (heading, body) = whole.split_at(if whole.starts_with('#') {
+                whole.find(['\n', '\r']).unwrap_or(whole.len())
+            } else {
+                0
+            });
+            // A heading alone is a title or was doubled by a merge, unless it has the run's words after a colon or dash.
+            let in_heading =
+                || heading.split_once([':', '—']).map(|(_, words)| words).filter(|words| !title_of(words).is_empty());
+            let text = Some(body).filter(|body| !body.trim().is_empty()).or_else(in_heading)?.trim();
+            Some(Entry { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text })
+        });
+        entries.collect()
+    }
 }
 
 /// Cut by line, since one unclosed fence in a log would hide every later section from a parser.
 fn sections(text: &str, author: Option<JobName>, jobs: &Jobs) -> Vec<LogSection> {
-    let mut found = vec![LogSection { skill: author.clone(), bookkeeping: false, span: 0..text.len() }];
+    let opening =
+        LogSection { skill: author.clone(), bookkeeping: false, span: 0..text.len(), line: 1, continues: false };
+    let mut found = vec![opening];
     let mut open_level = 0;
-    for (start, line) in split_lines(text) {
+    for (index, (start, line)) in split_lines(text).enumerate().filter(|(_, (_, line))| line.starts_with('#')) {
         let (level, heading) = match line.split_once(' ') {
             Some((marks @ ("#" | "##" | "###"), heading)) => (marks.len(), heading.trim()),
             _ => continue,
@@ -76,23 +110,52 @@ fn sections(text: &str, author: Option<JobName>, jobs: &Jobs) -> Vec<LogSection>
         // Under a title-case section, `### Article` is a subsection, while `### repo-pulse` starts another skill's.
         let typed_as_name = heading.starts_with(|c: char| c.is_ascii_lowercase());
         let may_be_nested = level == 3 && open_level != 3 && !typed_as_name;
-        let skill = match level {
-            1 => jobs.named(&title),
-            _ if may_be_nested => jobs.named(&title).filter(|_| title.contains('-')),
-            _ => jobs.meant_by(&title),
-        };
+        let is_watchdog =
+            |name: &JobName| jobs.get(name).is_some_and(|job| job.is_enabled() && job.work == Work::Watchdog);
+        let skill = signed_by(&text[start + line.len()..], jobs).filter(|_| level > 1 && !may_be_nested).or_else(
+            || match level {
+                1 => jobs.named(&title),
+                _ if may_be_nested => jobs.named(&title).filter(|name| title.contains('-') || is_watchdog(name)),
+                _ => jobs.meant_by(&title).or_else(|| reworded(&title, jobs)),
+            },
+        );
         if skill.is_none() && (level == 1 || level == 3 && !typed_as_name) {
             continue;
         }
-        open_level = level;
-        if let Some(last) = found.last_mut() {
-            last.span.end = start;
-        }
         let bookkeeping = heading.to_lowercase().contains("under the hood") || is_ours(&title);
-        found.push(LogSection { skill: skill.or(author.as_ref()).cloned(), bookkeeping, span: start..text.len() });
+        let Some(last) = found.last_mut() else { continue };
+        last.span.end = start;
+        // In one skill's file, or under its `# Title`, the other headings are parts of its run.
+        let inherited = if open_level == 1 && !typed_as_name { last.skill.clone() } else { author.clone() };
+        let continues = skill.is_none() && !bookkeeping && !last.span.is_empty() && !title.is_empty();
+        if !(continues && open_level == 1) {
+            open_level = level;
+        }
+        let skill = skill.cloned().or(inherited);
+        found.push(LogSection { skill, bookkeeping, span: start..text.len(), line: index + 1, continues });
     }
     found.retain(|section| !section.span.is_empty());
     found
+}
+
+/// The skill that a section names in its first line, as `- **Skill:** repo-pulse`.
+fn signed_by<'a>(body: &str, jobs: &'a Jobs) -> Option<&'a JobName> {
+    let (_, first) = split_lines(body).take(4).find(|(_, line)| !line.trim().is_empty())?;
+    let (label, value) = first.split_once(':')?;
+    let name = value
+        .split(['|', '(', ','])
+        .next()
+        .filter(|_| label.trim_matches(['-', '*', ' ']).eq_ignore_ascii_case("skill"))?;
+    jobs.named(&slug(name))
+}
+
+/// The one running skill whose every word is in the title in some form: `weekly-link-checker` for check-links.
+fn reworded<'a>(title: &str, jobs: &'a Jobs) -> Option<&'a JobName> {
+    let is_in_title =
+        |word: &str| title.split('-').any(|typed| typed.starts_with(word.strip_suffix(['s', 'e']).unwrap_or(word)));
+    let running = jobs.iter().filter(|job| job.is_enabled()).map(|job| &job.name);
+    let mut fitting = running.filter(|name| name.as_str().contains('-') && name.as_str().split('-').all(is_in_title));
+    fitting.next().filter(|_| fitting.next().is_none() && title.split('-').count() <= 4)
 }
 
 /// The slug of a heading's first part that is not a date or a time.

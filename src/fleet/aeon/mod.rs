@@ -9,13 +9,15 @@ mod skills;
 
 use std::collections::BTreeMap;
 
+pub(super) use self::activity::on_record;
 pub use self::chain_outputs::{ChainOutput, chain_outputs, last_chain_output};
 pub use self::logs::{LOG_FOLDER, Log, log_files};
 pub use self::records::{Basis, COUNTS_FILE, RunRecords, Runs, Tokens, USAGE_FILE, Usage};
 pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
 use super::cron::Dialect;
-use super::{Activity, Adapter, FleetKind, Job, Reading, Schedule, ScheduleEdit};
+use super::watchdog::is_watchdog;
+use super::{Activity, Adapter, FleetKind, Job, Reading, Schedule, ScheduleEdit, Work};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -62,11 +64,14 @@ impl Adapter for Aeon {
                 jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).chains.push(chain.clone());
             }
         }
+        for job in jobs.values_mut().filter(|job| is_watchdog(job.name.as_str(), &job.description)) {
+            job.work = Work::Watchdog;
+        }
         jobs.into_values().collect()
     }
 
-    fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        activity::read(reading, problems)
+    fn activity(&self, reading: Reading<'_>, _: &mut Problems) -> BTreeMap<JobName, Activity> {
+        activity::read(reading)
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -11,13 +11,15 @@ use crate::problem::{Problem, Problems};
 
 pub const FILE: &str = "memory/cron-state.json";
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Counter {
     runs: Option<u64>,
     successes: Option<u64>,
     failures: Option<u64>,
-    last_success: Option<Date>,
+    pub failures_in_a_row: u64,
+    pub last_success: Option<Date>,
     pub last_failed: Option<Date>,
+    pub last_error: Option<String>,
 }
 
 impl Counter {
@@ -64,7 +66,17 @@ fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) 
         runs: count("total_runs"),
         successes: count("total_successes"),
         failures: count("total_failures"),
+        failures_in_a_row: count("consecutive_failures").unwrap_or(0),
         last_success: day("last_success"),
         last_failed: day("last_failed"),
+        last_error: entry.get("last_error").and_then(Value::as_str).and_then(readable),
     }
+}
+
+/// Aeon keeps a slice of the failed run's output, which is mostly JSON cut at both ends.
+fn readable(error: &str) -> Option<String> {
+    let message =
+        ["\"result\":\"", "\"message\":\""].into_iter().find_map(|key| error.split_once(key)?.1.split('"').next());
+    let text = message.or((!error.contains("\":")).then_some(error))?;
+    Some(shorten(text, 240)).filter(|text| !text.is_empty())
 }

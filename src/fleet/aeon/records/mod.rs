@@ -10,7 +10,8 @@ use serde::Serialize;
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
 pub use self::usage::{FILE as USAGE_FILE, Tokens, Usage};
-use crate::formats::date::Date;
+use crate::fleet::Failures;
+use crate::formats::date::{Date, days_after};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -72,6 +73,42 @@ impl RunRecords {
         records
     }
 
+    pub(super) fn today(&self) -> Date {
+        self.today
+    }
+
+    /// The days of a skill's last success and last failure, unless they are later than today.
+    pub(super) fn counted_days(&self, skill: &JobName) -> impl Iterator<Item = Date> {
+        let days = self.counters.get(skill).into_iter().flat_map(|counter| [counter.last_success, counter.last_failed]);
+        days.flatten().filter(|day| *day <= self.today)
+    }
+
+    /// Whether the counter has runs that may have fallen on any day up to today.
+    pub(super) fn has_undated_runs(&self, skill: &JobName) -> bool {
+        self.counters.get(skill).is_some_and(|counter| match counter.last_run() {
+            Some(last) => last > self.today,
+            None => counter.runs() > Some(self.recorded(skill).len() as u64),
+        })
+    }
+
+    /// Its day, and its error where that can be read.
+    pub(super) fn last_failure(&self, skill: &JobName) -> Option<(Date, Option<&str>)> {
+        let counter = self.counters.get(skill)?;
+        Some((counter.last_failed.filter(|day| *day <= self.today)?, counter.last_error.as_deref()))
+    }
+
+    /// The failures since a skill's last success. A counter that has gone on past today does not tell them.
+    pub(super) fn failures(&self, skill: &JobName) -> Option<Failures> {
+        let counter = self.counters.get(skill).filter(|counter| counter.last_run() <= Some(self.today))?;
+        let (success, last) = (counter.last_success, counter.last_failed);
+        (counter.failures_in_a_row > 0 && last.is_none_or(|last| success <= Some(last))).then(|| Failures {
+            in_a_row: counter.failures_in_a_row,
+            since: success.map(|day| days_after(day, 1).min(last.unwrap_or(self.today))),
+            last,
+            error: counter.last_error.clone(),
+        })
+    }
+
     /// The most successful runs that either file shows.
     pub fn successes(&self, skill: &JobName, until: Date) -> u64 {
         let counted = self.counters.get(skill).map_or(0, Counter::successes);
@@ -97,7 +134,7 @@ impl RunRecords {
 
     pub fn runs(&self, skill: &JobName) -> Runs {
         let (recorded, rows) = (self.recorded(skill).len() as u64, self.usage.get(skill).map_or(0, Vec::len) as u64);
-        let counter = self.counters.get(skill).copied().unwrap_or_default();
+        let counter = self.counters.get(skill).cloned().unwrap_or_default();
         let is_ahead = rows > recorded || counter.last_run() > Some(self.today);
         let failed_by_today =
             |failures: &u64| *failures == 0 || counter.last_failed.is_some_and(|day| day <= self.today);

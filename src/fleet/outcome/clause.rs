@@ -1,0 +1,117 @@
+//! A line cut into clauses, so that a "no" reaches only as far as a reader would take it.
+
+use super::words::*;
+
+/// The meanings of a clause's words, in order.
+#[derive(Clone, Copy)]
+pub struct Clause<'a> {
+    words: &'a [Meaning],
+    all: Meaning,
+    /// The place of the word after a label's colon.
+    value: Option<usize>,
+}
+
+/// Calls `each` with every clause. Quoted words and addresses are someone else's, and are left out.
+pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
+    let (mut words, mut value) = (Vec::with_capacity(32), None);
+    let mut end_clause = |words: &mut Vec<Meaning>, value: &mut Option<usize>| {
+        if !words.is_empty() {
+            each(Clause::new(words, value.take()));
+            words.clear();
+        }
+    };
+    let mut rest = line;
+    while let Some(first) = rest.chars().next() {
+        let after = &rest[first.len_utf8()..];
+        if first.is_ascii_alphanumeric() {
+            let (word, after) = split_word(rest);
+            let meaning = meaning_of(word);
+            if after.starts_with("://") {
+                rest = after.trim_start_matches(|c: char| !c.is_whitespace());
+                continue;
+            } else if meaning.is(JOINT) {
+                end_clause(&mut words, &mut value);
+            } else if after.starts_with("’t") {
+                words.push(meaning_of(&format!("{word}'t")));
+            } else {
+                words.push(meaning);
+            }
+            rest = after;
+            continue;
+        }
+        rest = after;
+        match first {
+            ':' => value = value.or(Some(words.len())),
+            '"' | '“' | '\'' | '‘' => rest = after_quotation(first, after).unwrap_or(after),
+            ',' | ';' | '(' | ')' | '|' | '!' | '?' | '—' | '–' | '→' | '·' => {
+                end_clause(&mut words, &mut value)
+            }
+            '.' | '-' if after.starts_with([' ', '*']) => end_clause(&mut words, &mut value),
+            _ => {}
+        }
+    }
+    end_clause(&mut words, &mut value);
+}
+
+/// A word keeps the marks inside it, as in `didn't`, `no-op`, `0.5` and `notes.md`.
+pub fn split_word(text: &str) -> (&str, &str) {
+    let bytes = text.as_bytes();
+    let goes_on = |at: usize| match bytes[at] {
+        b'-' | b'\'' | b'.' | b'_' => bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric),
+        byte => byte.is_ascii_alphanumeric(),
+    };
+    text.split_at((0..bytes.len()).find(|at| !goes_on(*at)).unwrap_or(bytes.len()))
+}
+
+fn after_quotation(opening: char, text: &str) -> Option<&str> {
+    let closing = match opening {
+        '“' => '”',
+        '‘' => '’',
+        same => same,
+    };
+    // The apostrophe of `owners' pages` opens nothing, and that of `didn't` closes nothing.
+    let quoted = Some(text).filter(|text| !text.starts_with(' '))?;
+    let ends = quoted.match_indices(closing).map(|(at, mark)| &quoted[at + mark.len()..]);
+    ends.take(4).find(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+impl<'a> Clause<'a> {
+    pub fn new(words: &'a [Meaning], value: Option<usize>) -> Self {
+        Self { words, all: words.iter().fold(Meaning::default(), |all, word| all | *word), value }
+    }
+
+    pub fn has(self, any: Meaning) -> bool {
+        self.all.is(any)
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.all == Meaning::default()
+    }
+
+    pub fn length(self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether it opens with such a word, before or after its label.
+    pub fn opens_with(self, any: Meaning) -> bool {
+        let opening = |from: usize| self.words[from..].iter().find(|word| !word.is(SUBJECT)).copied();
+        [Some(0), self.value].into_iter().flatten().filter_map(opening).any(|word| word.is(any))
+    }
+
+    /// Whether `second` comes at most `reach` words after `first`.
+    pub fn pairs(self, first: Meaning, second: Meaning, reach: usize) -> bool {
+        let is_followed = |at: usize| self.words[at + 1..].iter().take(reach).any(|word| word.is(second));
+        self.has(first) && self.has(second) && (0..self.length()).any(|at| self.words[at].is(first) && is_followed(at))
+    }
+
+    /// Whether it has such a word, and does not deny it as `0 blocked` and `errors: none` do.
+    pub fn affirms(self, any: Meaning) -> bool {
+        self.has(any) && !self.pairs(NO, any, 3) && !self.ends_in_denial()
+    }
+
+    /// As `new stars: 0` does.
+    pub fn ends_in_denial(self) -> bool {
+        self.value.and_then(|at| self.words.get(at)).is_some_and(|word| word.is(NO) && !word.is(UNABLE))
+            && self.value == Some(self.length() - 1)
+    }
+}

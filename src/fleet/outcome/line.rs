@@ -1,0 +1,210 @@
+//! What one line of a run's text says.
+
+use super::clause::{Clause, for_each_clause, split_word};
+use super::status::Status;
+use super::words::*;
+use crate::formats::text::{shorten, split_lines};
+
+const STATUS_LABELS: [&str; 9] =
+    ["status", "result", "verdict", "outcome", "exit", "mode", "code", "decision", "marker"];
+const REASON_LABELS: [&str; 9] = ["reason", "note", "notes", "cause", "error", "blocker", "why", "action", "summary"];
+const LONGEST_QUOTE: usize = 240;
+
+#[derive(Debug, Default)]
+pub struct Line<'a> {
+    text: &'a str,
+    pub role: Role,
+    /// Its end marker.
+    pub marker: Option<Status>,
+    /// Its status, where that is in ordinary words.
+    pub worded: Option<Status>,
+    pub notice: Option<Notice>,
+    pub shipped: bool,
+    /// It gives the address of a pull request that the run opened.
+    pub links_work: bool,
+    pub wrote: bool,
+    pub nothing: Option<Nothing>,
+    pub obstacle: Option<Obstacle>,
+    pub worked_around: bool,
+    /// It says that the work was not done.
+    pub undone: bool,
+    /// It says that finished work could not be pushed or published.
+    pub undelivered: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    Status,
+    Reason,
+    /// Any other `Label: value`.
+    Detail,
+    #[default]
+    Prose,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Notice {
+    Withheld,
+    /// Or written for a channel that is out of order.
+    Sent,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nothing {
+    /// "No new forks", which a run with other news may say too.
+    OfOneKind,
+    /// "Nothing to report".
+    AtAll,
+}
+
+/// The later the kind, the better it tells an owner what to repair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    Refusal,
+    /// "I could not".
+    Inability,
+    NoInput,
+    NoAccess,
+}
+
+/// The lines in which the run speaks of itself. Nested lists, tables, quotations and code hold its material.
+pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
+    let mut in_code = false;
+    let is_own = |line: &&str| {
+        let is_fence = line.starts_with("```");
+        in_code ^= is_fence;
+        !(in_code || is_fence || line.starts_with("  ") || line.starts_with(['\t', '|', '>']))
+    };
+    let own = split_lines(text).map(|(_, line)| line).filter(is_own).map(without_lead);
+    own.filter(|line| !line.is_empty()).map(|line| Line::of(line, job)).collect()
+}
+
+/// Without a bullet, emphasis or emoji in front.
+fn without_lead(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '"' | '“' | '$' | '@' | '.'))
+}
+
+impl<'a> Line<'a> {
+    fn of(text: &'a str, job: &str) -> Self {
+        let labelled = text.split_once(':').filter(|(label, value)| label.len() <= 32 && !value.starts_with("//"));
+        let (label, value) = labelled.map_or(("", text), |(label, value)| (label, without_lead(value)));
+        let role = role_of(label, job);
+        let mut line = Self { text, role, ..Self::default() };
+        let (mut place, mut about_notice, mut names_channel) = (0, false, false);
+        for_each_clause(text, |clause| {
+            place += 1;
+            if !clause.is_plain() {
+                about_notice |= place == 1 && (clause.has(NOTICE) || clause.opens_with(SENT));
+                names_channel |= clause.has(CHANNEL);
+                line.take_in(clause, place == 1);
+            }
+        });
+        // A chat channel that is out of order says nothing of the work.
+        if about_notice && (names_channel || line.notice == Some(Notice::Sent)) && line.obstacle.take().is_some() {
+            (line.notice, line.undone) = (Some(Notice::Sent), false);
+        }
+        let after_notice =
+            || text.split(['(', '—']).skip(1).find_map(|part| Status::marked(without_lead(part), job, false));
+        line.marker = Status::marked(text, job, false)
+            .or_else(|| Status::marked(value, job, true).filter(|_| role == Role::Status))
+            .or_else(|| (about_notice || role == Role::Status).then(after_notice).flatten());
+        if role == Role::Status && line.marker.is_none() {
+            line.worded = Status::worded(value);
+        }
+        let names_work = line.shipped || split_word(label).0.eq_ignore_ascii_case("pr") || text.contains("PR: ");
+        line.links_work = names_work && text.contains("/pull/");
+        line
+    }
+
+    fn take_in(&mut self, clause: Clause<'_>, is_first: bool) {
+        let is_done = !clause.has(NO | OTHER_TIME);
+        self.shipped |= is_done && clause.opens_with(SHIPPED);
+        self.wrote |= is_done && (clause.opens_with(WROTE) || is_first && clause.has(WROTE | SHIPPED));
+        self.notice = self.notice.max(notice(clause));
+        self.nothing = self.nothing.max(nothing(clause));
+        self.obstacle = self.obstacle.max(obstacle(clause));
+        self.worked_around |= clause.affirms(WORKAROUND) && !clause.has(FAILED | REFUSED | ABSENT);
+        self.undone |= !clause.has(NOTICE)
+            && (clause.opens_with(GAVE_UP) || clause.pairs(NO, WORK | SHIPPED | WROTE, 3) && !clause.has(NEWS));
+        self.undelivered |= is_first
+            && (clause.opens_with(DELIVERY)
+                && clause.pairs(DELIVERY, REFUSED | FAILED, 2)
+                && clause.affirms(REFUSED | FAILED)
+                || is_inability(clause) && clause.pairs(NO, DELIVERY, 2));
+    }
+
+    pub fn is_one_word(&self) -> bool {
+        !self.text.trim_end().contains(' ')
+    }
+
+    /// As it can be shown to a reader.
+    pub fn quote(&self) -> String {
+        shorten(&self.text[..self.text.floor_char_boundary(4 * LONGEST_QUOTE)].replace("**", ""), LONGEST_QUOTE)
+    }
+}
+
+fn role_of(label: &str, job: &str) -> Role {
+    let label = label.trim_end_matches(['*', '`', '_', ' ']);
+    let is_among = |labels: &[&str], word: &str| labels.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let is_qualifier = |word: &str| is_among(&["end", "final", "run", "overall"], word);
+    if label.is_empty() {
+        Role::Prose
+    } else if label.eq_ignore_ascii_case(job)
+        || label.split(' ').all(|word| is_among(&STATUS_LABELS, word) || is_qualifier(word))
+    {
+        Role::Status
+    } else if label.split(' ').any(|word| is_among(&REASON_LABELS, word)) {
+        Role::Reason
+    } else {
+        Role::Detail
+    }
+}
+
+fn notice(clause: Clause<'_>) -> Option<Notice> {
+    let is_notice = clause.has(NOTICE);
+    if is_notice && (clause.has(HELD) || clause.has(NO) && (clause.has(SENT) || clause.length() <= 3))
+        || clause.pairs(NOTHING, SENT, 2)
+    {
+        Some(Notice::Withheld)
+    } else {
+        let is_sent =
+            clause.has(SENT) && (is_notice || clause.opens_with(SENT) && !clause.has(NEWS) && clause.length() > 2);
+        (is_sent && !clause.has(NO | OTHER_TIME | HELD)).then_some(Notice::Sent)
+    }
+}
+
+fn nothing(clause: Clause<'_>) -> Option<Nothing> {
+    if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial()
+        || clause.pairs(ALL, CLEAR, 3) && !clause.has(NO)
+        || clause.pairs(ALREADY, HANDLED, 2) && (clause.has(ALL) || clause.opens_with(ALREADY))
+    {
+        Some(Nothing::AtAll)
+    } else {
+        let is_nothing = clause.pairs(NO, NEWS, 3)
+            || clause.has(NEWS) && clause.ends_in_denial()
+            || clause.affirms(SAME)
+            || clause.pairs(ALREADY, HANDLED, 2)
+            || clause.pairs(UNDER, LIMIT, 3);
+        is_nothing.then_some(Nothing::OfOneKind)
+    }
+}
+
+fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
+    let is_absent = clause.affirms(ABSENT | REFUSED) || clause.pairs(NO, PROVIDED | SET_UP, 1);
+    if clause.has(ACCESS | TOKEN) && is_absent || clause.pairs(NO, ACCESS, 2) && !clause.has(NEWS | ABSENT) {
+        Some(Obstacle::NoAccess)
+    } else if clause.has(INPUT)
+        && (is_absent || clause.affirms(EMPTY) || clause.pairs(NO, INPUT, 4) && !clause.has(NEWS | WROTE))
+        || clause.pairs(NO, SET_UP, 4)
+    {
+        Some(Obstacle::NoInput)
+    } else if is_inability(clause) {
+        Some(Obstacle::Inability)
+    } else {
+        (clause.affirms(REFUSED) || clause.has(SOURCE) && clause.affirms(FAILED)).then_some(Obstacle::Refusal)
+    }
+}
+
+fn is_inability(clause: Clause<'_>) -> bool {
+    (clause.has(UNABLE) || clause.pairs(COULD, NO, 1) || clause.pairs(NO, COULD, 1)) && !clause.has(NEWS)
+}
