@@ -1,16 +1,14 @@
-//! What a skill has cost, and what its schedule will cost. Both are estimates, since many runs leave no record.
+//! Dollars, and what a skill has cost over all its records.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Prices, RunRecords, Runs, Tokens, Usage};
+use super::spending::recent_charges;
+use super::{Archive, Job, Prices, RunCount, RunRecords, Spending, TokenRow, Tokens, aeon};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
-
-/// The model that most of this many latest runs used is taken to be the one in use.
-const LATEST_RUNS: usize = 5;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
 pub struct Dollars(pub f64);
@@ -62,45 +60,53 @@ pub struct ModelUse {
     pub usd: Option<Dollars>,
 }
 
-impl ModelUse {
-    pub fn mean(&self) -> Option<Dollars> {
-        Some(self.usd?.times(1.0 / self.runs as f64))
-    }
-}
-
 #[derive(Debug, Clone, Serialize)]
 pub struct Cost {
-    pub runs: Runs,
+    pub runs: RunCount,
     pub models: Vec<ModelUse>,
-    /// The mean of the recorded runs times the real number of runs.
+    /// As recorded.
     pub tokens: Option<u64>,
-    /// Likewise. Runs on a model with no price add nothing.
+    /// As recorded. Runs on a model with no price add nothing.
     pub usd: Option<Dollars>,
-    /// What the next run should cost: the mean on the model in use.
+    /// An estimate for the successful runs that left no record, at the mean of those that did.
+    pub unrecorded_usd: Option<Dollars>,
+    /// An estimate from recent runs.
     pub usd_a_run: Option<Dollars>,
     pub current_model: Option<String>,
+    /// How many recent runs the estimate rests on.
+    #[serde(skip)]
+    pub recent_runs: usize,
+    #[serde(skip)]
+    usd_a_due_run: Option<Dollars>,
 }
 
 impl Cost {
-    pub fn of(name: &JobName, records: &RunRecords, prices: &Prices) -> Self {
-        let (runs, rows) = (records.runs(name), records.recorded(name));
+    /// Its estimates are those of [`Spending`], so that a job has one monthly figure.
+    pub fn of(job: &Job, records: &RunRecords, archive: &Archive, prices: &Prices) -> Self {
+        let (runs, rows) = (records.runs(&job.name), records.recorded(&job.name));
+        let activity = aeon::on_record(&job.name, records, archive, prices);
+        let spending = Spending::of(job, &activity, records.today());
+        let recent = recent_charges(&activity.charges, records.today());
         let models = by_model(rows, prices);
-        let current_model = model_in_use(rows);
-        let tokens: f64 = models.iter().map(|used| used.tokens.total() as f64).sum();
+        let priced_runs: u64 = models.iter().filter(|used| used.usd.is_some()).map(|used| used.runs).sum();
+        let usd = total(&models);
         Self {
-            tokens: runs.for_each_recorded().map(|scale| (tokens * scale).round() as u64),
-            usd: scaled(&models, runs),
-            usd_a_run: models.iter().find(|used| Some(&used.model) == current_model).and_then(ModelUse::mean),
-            current_model: current_model.cloned(),
+            tokens: models.iter().map(|used| used.tokens.total()).reduce(u64::saturating_add),
+            usd,
+            unrecorded_usd: usd.zip(runs.unrecorded()).map(|(usd, runs)| usd.times(runs as f64 / priced_runs as f64)),
+            usd_a_run: spending.usd_a_run,
+            current_model: recent.last().and_then(|charge| charge.model.clone()),
+            recent_runs: recent.len(),
+            usd_a_due_run: spending.usd_a_due_run,
             runs,
             models,
         }
     }
 
-    /// The part of the estimate that falls on `from` or later.
+    /// What is recorded on `from` or later.
     pub fn since(from: Date, name: &JobName, records: &RunRecords, prices: &Prices) -> Option<Dollars> {
         let rows = records.recorded(name);
-        scaled(&by_model(&rows[rows.partition_point(|row| row.date < from)..], prices), records.runs(name))
+        total(&by_model(&rows[rows.partition_point(|row| row.date < from)..], prices))
     }
 
     /// Whether the dollars leave out a model that has no price.
@@ -108,21 +114,22 @@ impl Cost {
         self.usd.is_some() && self.models.iter().any(|used| used.usd.is_none())
     }
 
+    /// An estimate for so many scheduled runs.
     pub fn of_runs(&self, runs: f64) -> Option<Dollars> {
-        self.usd_a_run.map(|each| each.times(runs))
+        self.usd_a_due_run.map(|each| each.times(runs))
     }
 
-    /// The runs behind [`Self::usd_a_run`].
+    /// All its runs on the model in use.
     pub fn current(&self) -> Option<&ModelUse> {
         self.models.iter().find(|used| Some(&used.model) == self.current_model.as_ref())
     }
 }
 
-fn scaled(models: &[ModelUse], runs: Runs) -> Option<Dollars> {
-    Some(Dollars::total(models.iter().filter_map(|used| used.usd))?.times(runs.for_each_recorded()?))
+fn total(models: &[ModelUse]) -> Option<Dollars> {
+    Dollars::total(models.iter().filter_map(|used| used.usd))
 }
 
-fn by_model(rows: &[Usage], prices: &Prices) -> Vec<ModelUse> {
+fn by_model(rows: &[TokenRow], prices: &Prices) -> Vec<ModelUse> {
     let mut sums = BTreeMap::<&str, (u64, Tokens)>::new();
     for row in rows {
         let (runs, tokens) = sums.entry(&row.model).or_default();
@@ -133,11 +140,6 @@ fn by_model(rows: &[Usage], prices: &Prices) -> Vec<ModelUse> {
         ModelUse { model: model.to_owned(), runs, tokens, usd }
     };
     sums.into_iter().map(priced).collect()
-}
-
-fn model_in_use(rows: &[Usage]) -> Option<&String> {
-    let latest = &rows[rows.len().saturating_sub(LATEST_RUNS)..];
-    latest.iter().map(|row| &row.model).max_by_key(|model| latest.iter().filter(|row| row.model == **model).count())
 }
 
 #[cfg(test)]

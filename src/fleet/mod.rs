@@ -24,7 +24,7 @@ mod workflows;
 use std::collections::BTreeMap;
 
 pub use activity::{Activity, Charge, Failures, Outcome, Output, Run};
-pub use aeon::{Basis, Log, RunRecords, Runs, Tokens, Usage};
+pub use aeon::{Basis, Log, RunCount, RunRecords, TokenRow, Tokens};
 pub use articles::{Archive, Article, Audience, Unread, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;

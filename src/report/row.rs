@@ -46,7 +46,7 @@ impl Row {
     pub fn of(name: &JobName, review: Review<'_>, judgments: Option<&Tally>) -> Self {
         let survey = &review.backtest.survey;
         let jobs = &survey.fleet.jobs;
-        let (cost, tracker) = (Cost::of(name, &survey.runs, review.prices), review.tracking(name));
+        let (cost, tracker) = (survey.cost(name, review.prices), review.tracking(name));
         let articles_written =
             survey.outward_in(review.period()).filter(|article| article.owner.as_ref() == Some(name)).count();
         let role = match tracker.as_ref().map(|tracker| tracker.signal) {

@@ -1,7 +1,7 @@
 //! Everything that scoring needs from the repository, read once for a period.
 
 use super::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
-use crate::fleet::{Archive, Article, Fleet, RunRecords};
+use crate::fleet::{Archive, Article, Cost, Fleet, FleetKind, Job, Prices, RunRecords};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
@@ -62,6 +62,11 @@ impl Survey {
     pub fn has_unread_text(&self, name: &JobName, period: Period) -> bool {
         let Findings { unreadable, in_undated, .. } = &self.findings;
         in_undated.contains(name) || unreadable.iter().any(|(date, _)| period.contains(*date))
+    }
+
+    pub fn cost(&self, name: &JobName, prices: &Prices) -> Cost {
+        let unlisted = Job::new(name.clone(), FleetKind::Aeon);
+        Cost::of(self.fleet.jobs.get(name).unwrap_or(&unlisted), &self.runs, &self.archive, prices)
     }
 
     /// The day of the newest article or log.

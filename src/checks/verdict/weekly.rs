@@ -13,7 +13,7 @@ use super::week::{OpenWeek, Score, Week};
 use super::weekly_jobs::{Habits, JobsWeek};
 use super::{NAME, proposals};
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given, Web};
-use crate::fleet::{Cost, Prices};
+use crate::fleet::Prices;
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -139,7 +139,7 @@ fn count_week(
     }
     findings.take_in(&week);
     let prices = Prices::new(&given.settings.report);
-    let monthly = |name| MonthlyCost::of(name, &Cost::of(name, &survey.runs, &prices), &survey.fleet.jobs);
+    let monthly = |name| MonthlyCost::of(name, &survey.cost(name, &prices), &survey.fleet.jobs);
     findings.monthly_costs = week.scores.iter().map(|score| (score.name.clone(), monthly(&score.name))).collect();
     (changes.proposals, changes.withdrawals) = proposals::Inputs { given, ledger: &findings.ledger, survey }.requests();
     Ok(Some(week).filter(|week| !week.scores.is_empty()))

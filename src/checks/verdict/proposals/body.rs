@@ -7,7 +7,7 @@ use crate::checks::verdict::demotion::{Demotion, Stage, Step, ToMonthly};
 use crate::checks::verdict::ledger::Tracker;
 use crate::checks::verdict::render::article_link;
 use crate::checks::verdict::week::OpenWeek;
-use crate::fleet::{Audience, Cost, Prices};
+use crate::fleet::{Audience, Prices};
 use crate::formats::date::{Period, days_before};
 use crate::formats::markdown::escape::code;
 use crate::formats::name::JobName;
@@ -124,18 +124,22 @@ fn left_out(inputs: Inputs<'_>, trial: Period) -> Option<String> {
 /// The rows on what it costs, and on what `fewer_runs` a month would save. There are none without records.
 fn cost(inputs: Inputs<'_>, name: &JobName, fewer_runs: f64) -> Vec<(&'static str, String)> {
     let prices = Prices::new(&inputs.given.settings.report);
-    let cost = Cost::of(name, &inputs.survey.runs, &prices);
+    let cost = inputs.survey.cost(name, &prices);
     let Some(used) = cost.current() else { return Vec::new() };
     let model = code(&shorten(&used.model, 80));
-    let (Some(each), Some(price)) = (cost.usd_a_run, prices.get(&used.model)) else {
+    let Some(price) = prices.get(&used.model) else {
         let tokens = compact(used.tokens.total() / used.runs);
         return vec![("Cost", format!("about {tokens} tokens a run on {model}, whose price is not known"))];
     };
-    let ((own, chained), all) = (inputs.survey.fleet.jobs.runs_a_month(name), cost.runs.total.unwrap_or(used.runs));
+    let Some((each, due)) = cost.usd_a_run.zip(cost.of_runs(1.0)) else { return Vec::new() };
+    if due < each {
+        return vec![("Cost", format!("nothing now, since it has stopped (it was about {each} a run)"))];
+    }
+    let (own, chained) = inputs.survey.fleet.jobs.runs_a_month(name);
     let dated = price.as_of.map_or_else(|| "your prices".to_owned(), |day| format!("the prices of {day}"));
     let left = if chained > 0.0 { format!("; chains go on spending {}", each.times(chained)) } else { String::new() };
     let monthly = each.times(own + chained);
-    let basis = format!("{each} a run, the mean of {} of its {all} runs, on {model} at {dated}", used.runs);
+    let basis = format!("{each} a run, the mean of {}, on {model} at {dated}", counted(cost.recent_runs, "recent run"));
     vec![
         ("Cost", format!("about {monthly} a month ({basis})")),
         ("Saving", format!("**about {} a month**{left}", each.times(fewer_runs))),

@@ -1,7 +1,7 @@
 //! The records that Aeon keeps of runs: `memory/cron-state.json` and `memory/token-usage.csv`.
 
 mod counts;
-mod usage;
+mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
-pub use self::usage::{FILE as USAGE_FILE, Tokens, Usage};
+pub use self::tokens::{FILE as USAGE_FILE, TokenRow, Tokens};
 use crate::fleet::Failures;
 use crate::formats::date::{Date, days_after};
 use crate::formats::limits::Limit;
@@ -25,12 +25,12 @@ pub struct RunRecords {
     today: Date,
     counters: BTreeMap<JobName, Counter>,
     /// Each skill's rows, oldest first, those after today too. Many real runs leave no row.
-    usage: BTreeMap<JobName, Vec<Usage>>,
+    rows: BTreeMap<JobName, Vec<TokenRow>>,
 }
 
 /// How often a skill has run, up to today.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Runs {
+pub struct RunCount {
     pub total: Option<u64>,
     pub failures: Option<u64>,
     /// The runs whose tokens were recorded.
@@ -49,10 +49,11 @@ pub enum Basis {
     Prorated,
 }
 
-impl Runs {
-    /// How many real runs each recorded one stands for.
-    pub fn for_each_recorded(self) -> Option<f64> {
-        self.total.filter(|_| self.recorded > 0).map(|total| total as f64 / self.recorded as f64)
+impl RunCount {
+    /// The successful runs that left no row, where the counter tells them from the failed ones.
+    pub fn unrecorded(self) -> Option<u64> {
+        let successes = self.total?.saturating_sub(self.failures?);
+        (self.basis == Basis::Counter).then(|| successes.saturating_sub(self.recorded))
     }
 }
 
@@ -66,14 +67,14 @@ impl RunRecords {
         };
         let (counts, usage) = (read(COUNTS_FILE), read(USAGE_FILE));
         records.counters = counts.map(|text| counts::parse(&text, problems)).unwrap_or_default();
-        for (skill, run) in usage.map(|text| usage::parse(&text, problems)).unwrap_or_default() {
-            records.usage.entry(skill).or_default().push(run);
+        for (skill, run) in usage.map(|text| tokens::parse(&text, problems)).unwrap_or_default() {
+            records.rows.entry(skill).or_default().push(run);
         }
-        records.usage.values_mut().for_each(|rows| rows.sort_by_key(|row| row.date));
+        records.rows.values_mut().for_each(|rows| rows.sort_by_key(|row| row.date));
         records
     }
 
-    pub(super) fn today(&self) -> Date {
+    pub(in crate::fleet) fn today(&self) -> Date {
         self.today
     }
 
@@ -118,22 +119,22 @@ impl RunRecords {
     /// The skills that may have run by today.
     pub fn names(&self) -> BTreeSet<&JobName> {
         let counted = self.counters.iter().filter(|(_, counter)| counter.runs() > Some(0)).map(|(name, _)| name);
-        let only_later = |name: &JobName| self.usage.contains_key(name) && self.recorded(name).is_empty();
-        counted.chain(self.usage.keys()).filter(|name| !only_later(name)).collect()
+        let only_later = |name: &JobName| self.rows.contains_key(name) && self.recorded(name).is_empty();
+        counted.chain(self.rows.keys()).filter(|name| !only_later(name)).collect()
     }
 
     /// The day of the first row of any skill, which is when counting began as nearly as can be told.
     pub fn first_day(&self) -> Option<Date> {
-        self.usage.values().filter_map(|rows| Some(rows.first()?.date)).min().filter(|day| *day <= self.today)
+        self.rows.values().filter_map(|rows| Some(rows.first()?.date)).min().filter(|day| *day <= self.today)
     }
 
     /// A skill's rows up to today, oldest first.
-    pub fn recorded(&self, skill: &JobName) -> &[Usage] {
-        self.usage.get(skill).map_or(&[], |rows| &rows[..rows.partition_point(|row| row.date <= self.today)])
+    pub fn recorded(&self, skill: &JobName) -> &[TokenRow] {
+        self.rows.get(skill).map_or(&[], |rows| &rows[..rows.partition_point(|row| row.date <= self.today)])
     }
 
-    pub fn runs(&self, skill: &JobName) -> Runs {
-        let (recorded, rows) = (self.recorded(skill).len() as u64, self.usage.get(skill).map_or(0, Vec::len) as u64);
+    pub fn runs(&self, skill: &JobName) -> RunCount {
+        let (recorded, rows) = (self.recorded(skill).len() as u64, self.rows.get(skill).map_or(0, Vec::len) as u64);
         let counter = self.counters.get(skill).cloned().unwrap_or_default();
         let is_ahead = rows > recorded || counter.last_run() > Some(self.today);
         let failed_by_today =
@@ -147,6 +148,6 @@ impl RunRecords {
             }
             None => ((recorded > 0).then_some(recorded), Basis::Rows),
         };
-        Runs { total, failures, recorded, basis }
+        RunCount { total, failures, recorded, basis }
     }
 }

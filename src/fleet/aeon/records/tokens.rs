@@ -10,7 +10,7 @@ use crate::problem::{Problem, Problems};
 pub const FILE: &str = "memory/token-usage.csv";
 
 #[derive(Debug, Clone)]
-pub struct Usage {
+pub struct TokenRow {
     pub date: Date,
     pub model: String,
     pub tokens: Tokens,
@@ -40,7 +40,7 @@ impl Tokens {
     }
 }
 
-pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, Usage)> {
+pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, TokenRow)> {
     const COLUMNS: [&str; 7] =
         ["date", "skill", "model", "input-tokens", "output-tokens", "cache-read", "cache-creation"];
     let is_header = |line: &str| ["date", "skill"].iter().all(|name| slug(line).split('-').any(|word| word == *name));
@@ -77,7 +77,7 @@ pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, Usage)> {
 
 fn parse_run(
     [date, skill, model, input, output, cache_read, cache_creation]: [&str; 7],
-) -> Result<(JobName, Usage), Problem> {
+) -> Result<(JobName, TokenRow), Problem> {
     let tokens = |cell: &str| {
         let whole = cell.strip_suffix(".0").or_else(|| cell.strip_suffix(".00")).unwrap_or(cell);
         let mut groups = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
@@ -91,7 +91,7 @@ fn parse_run(
             .or_else(|| scientific().map(|count| count.round() as u64))
             .ok_or_else(|| skipped(format!("`{cell}` is not a number of tokens")))
     };
-    let usage = Usage {
+    let usage = TokenRow {
         date: parse_leading(date).map_err(|error| skipped(error.to_string()))?.0,
         model: shorten(&model.to_lowercase(), 120),
         tokens: Tokens {
