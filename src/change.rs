@@ -76,6 +76,10 @@ pub struct Web {
 }
 
 impl Web {
+    pub fn pull_request(&self, number: u64) -> String {
+        format!("{}/pull/{number}", self.repository)
+    }
+
     /// A lasting link to a file, or to one of its lines.
     pub fn file(&self, path: &RepoPath, line: Option<usize>) -> String {
         // Rendered Markdown has no line anchors.

@@ -4,7 +4,7 @@ use crate::checks::verdict::explain::{Explanation, Question};
 use crate::checks::verdict::overview::Overview;
 use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
-use crate::report::JobReport;
+use crate::report::{JobReport, explain};
 
 /// Show a job's runs, outputs and uses, and for a tracker why each article counted or not; changes nothing
 #[derive(Debug, clap::Args)]
@@ -40,11 +40,11 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
         )
     })?;
     let report = JobReport::of(job, verdict, period);
-    let mut output = Output::new(&report, String::new())?;
+    let mut output = Output::new(&report, explain::render(&report))?;
     if overview.ledger.trackers.iter().any(|tracker| tracker.name == job.name) {
         let question = Question { tracker: job.name.as_str(), from, to: period.to };
         let citations = Explanation::of(question, &snapshot, &overview.settings, &overview.ledger, &mut problems)?;
-        output.text += &citations.to_terminal();
+        output.text += &format!("\n{}", citations.to_terminal());
         output = output.with_fields(&citations)?;
     }
     Ok(output.with_problems(problems))

@@ -14,9 +14,17 @@ use crate::usage::Use;
 pub struct JobReport {
     #[serde(flatten)]
     pub summary: JobSummary,
-    pub runs: Vec<Run>,
+    pub runs: Vec<JudgedRun>,
     pub outputs: BTreeSet<RepoPath>,
     pub uses: Vec<Use>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct JudgedRun {
+    #[serde(flatten)]
+    pub run: Run,
+    /// What the judge recorded of a session of this job on that day.
+    pub judge: Option<String>,
 }
 
 impl JobReport {
@@ -24,7 +32,13 @@ impl JobReport {
         let outputs = verdict.activity.outputs.iter().filter(|output| period.contains(output.date));
         Self {
             summary: JobSummary::of(job, verdict),
-            runs: verdict.activity.runs.iter().filter(|run| period.contains(run.date)).cloned().collect(),
+            runs: verdict
+                .activity
+                .runs
+                .iter()
+                .filter(|run| period.contains(run.date))
+                .map(|run| JudgedRun { run: run.clone(), judge: None })
+                .collect(),
             outputs: outputs.map(|output| output.path.clone()).collect(),
             uses: verdict.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
         }

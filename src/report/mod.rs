@@ -1,31 +1,38 @@
-//! The fleet report: what each skill ran, applied, was cited for and cost.
+//! The fleet report: what to do now, and what each job ran, made, was used for and cost.
 //!
-//! [`Report`] holds the figures and is the JSON form. `words` and `columns` put them into words once, and
-//! the other three forms only lay those out.
+//! [`Report`] holds the figures and is the JSON form. `todo`, `columns`, `trackers` and `notes` put them into words
+//! once, and the other three forms only lay those out.
 
 mod columns;
+pub mod explain;
+mod figures;
 pub mod html;
 mod job;
 pub mod markdown;
+mod notes;
 mod phrase;
+mod prices;
 mod row;
 pub mod terminal;
 mod testimonials;
+mod todo;
+mod trackers;
 mod tracking;
-mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use self::figures::Totals;
 pub use self::job::JobReport;
 use self::row::{Role, Row};
 use self::tracking::Review;
-use crate::change::Given;
+use crate::change::{Given, Web};
 use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Dashboard, dashboard};
+use crate::checks::verdict::jobs::JobSummary;
 use crate::checks::verdict::overview::Overview;
-use crate::fleet::{Dollars, Price, Prices};
+use crate::fleet::{FleetKind, Job, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
@@ -36,7 +43,10 @@ const DAYS_SHOWN: u64 = 182;
 #[derive(Serialize)]
 pub struct Report {
     date: Date,
+    /// Those with advice first, dearest first; then the other scheduled ones by their cost.
     jobs: Vec<JobReport>,
+    /// The day of the last run of any job, if the whole fleet has stopped.
+    silent_since: Option<Date>,
     /// Whether the trackers are those that `init` would set up, for want of any in the tracker file.
     suggested: bool,
     /// The Mondays of the backtest.
@@ -53,18 +63,8 @@ pub struct Report {
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
     testimonials: Option<Dashboard>,
-}
-
-/// Each sum leaves out the skills for which it is not known.
-#[derive(Serialize)]
-struct Totals {
-    runs: u64,
-    recorded_runs: u64,
-    usd: Option<Dollars>,
-    usd_a_month: Option<Dollars>,
-    uncited_usd_a_month: Option<Dollars>,
-    /// For the uncited trackers that are not pinned.
-    demotion_saves_usd: Option<Dollars>,
+    #[serde(skip)]
+    web: Option<Web>,
 }
 
 impl Report {
@@ -72,69 +72,58 @@ impl Report {
         let Given { snapshot, today, .. } = given;
         let shown = Period::new(days_before(today, DAYS_SHOWN), today);
         let Overview { suggested, ledger, settings, backtest, verdict } = Overview::of(given, shown.from, problems)?;
-        let prices = Prices::new(&settings.report);
+        let (prices, survey) = (Prices::new(&settings.report), &backtest.survey);
         let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
-        let fleet = Self::new(review, &judge::tally(snapshot, today, problems));
-        let jobs = backtest
-            .survey
-            .fleet
-            .jobs
-            .iter()
-            .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, shown)))
-            .collect();
-        Ok(Self { suggested, jobs, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
-    }
-
-    fn new(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Self {
-        let survey = &review.backtest.survey;
-        let in_use =
-            survey.fleet.jobs.iter().filter(|job| job.is_enabled() || job.under_review || job.chained_runs() > 0.0);
-        let names: BTreeSet<_> = in_use.map(|job| &job.name).chain(survey.runs.names()).chain(judged.keys()).collect();
-        let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
-        skills.sort_by(Row::by_importance);
+        let skills = skills(review, &judge::tally(snapshot, today, problems));
+        let jobs =
+            survey.fleet.jobs.iter().filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, shown)));
+        let mut jobs: Vec<JobReport> = jobs.collect();
+        jobs.sort_by(|a, b| JobSummary::by_importance(&a.summary, &b.summary));
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
-        Self {
-            date: review.today,
-            jobs: Vec::new(),
-            suggested: false,
-            weeks: review.backtest.weeks.iter().map(|week| week.date).collect(),
+        Ok(Self {
+            date: today,
+            silent_since: verdict.silent_since(today),
+            suggested,
+            weeks: backtest.weeks.iter().map(|week| week.date).collect(),
             articles_scanned: survey.outward_in(review.period()).count(),
             runs_since: survey.runs.first_day(),
-            uncited: in_role(&skills, Role::Uncited).map(|row| row.name.clone()).collect(),
-            totals: Totals::of(&skills),
-            prices: models.map(|model| (model.clone(), review.prices.get(model))).collect(),
+            uncited: skills.iter().filter(|row| row.role == Role::Uncited).map(|row| row.name.clone()).collect(),
+            totals: Totals::of(&jobs.iter().map(|job| &job.summary).collect::<Vec<_>>(), &skills),
+            prices: models.map(|model| (model.clone(), prices.get(model))).collect(),
+            testimonials: dashboard(snapshot, &settings, problems),
+            web: given.web.cloned(),
+            jobs,
             skills,
-            testimonials: None,
-        }
+        })
     }
 
-    fn trackers(&self) -> Vec<&Row> {
-        self.skills.iter().filter(|row| row.tracker.is_some()).collect()
+    fn summaries(&self) -> impl Iterator<Item = &JobSummary> {
+        self.jobs.iter().map(|job| &job.summary)
     }
 
-    fn others(&self) -> Vec<&Row> {
-        self.skills.iter().filter(|row| row.tracker.is_none()).collect()
+    fn scheduled(&self) -> impl Iterator<Item = &JobSummary> {
+        self.summaries().filter(|job| job.is_scheduled())
     }
-}
 
-impl Totals {
-    fn of(skills: &[Row]) -> Self {
-        let demotable = in_role(skills, Role::Uncited).filter(|row| !row.is_pinned());
-        Self {
-            runs: skills.iter().filter_map(|row| row.cost.runs.total).fold(0, u64::saturating_add),
-            recorded_runs: skills.iter().map(|row| row.cost.runs.recorded).sum(),
-            usd: Dollars::total(skills.iter().filter_map(|row| row.cost.usd)),
-            usd_a_month: monthly(skills),
-            uncited_usd_a_month: monthly(in_role(skills, Role::Uncited)),
-            demotion_saves_usd: Dollars::total(demotable.filter_map(|row| row.monthly.demotion_saves_usd)),
-        }
+    /// The jobs that get a row of text, and how many are left out for being off and having no recent run.
+    fn current_jobs(&self) -> (Vec<&JobReport>, usize) {
+        let current: Vec<_> = self.jobs.iter().filter(|job| job.summary.is_current()).collect();
+        let left_out = self.jobs.len() - current.len();
+        (current, left_out)
+    }
+
+    fn skill(&self, name: &JobName) -> Option<&Row> {
+        self.skills.iter().find(|row| row.name == *name)
     }
 }
 
-fn in_role(skills: &[Row], role: Role) -> impl Iterator<Item = &Row> {
-    skills.iter().filter(move |row| row.role == role)
-}
-
-fn monthly<'a>(skills: impl IntoIterator<Item = &'a Row>) -> Option<Dollars> {
-    Dollars::total(skills.into_iter().filter_map(|row| row.monthly.usd_a_month))
+fn skills(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Vec<Row> {
+    let survey = &review.backtest.survey;
+    let is_skill =
+        |job: &&Job| job.under_review || job.fleet == FleetKind::Aeon && (job.is_enabled() || job.chained_runs() > 0.0);
+    let in_use = survey.fleet.jobs.iter().filter(is_skill).map(|job| &job.name);
+    let names: BTreeSet<_> = in_use.chain(survey.runs.names()).chain(judged.keys()).collect();
+    let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
+    skills.sort_by(Row::by_importance);
+    skills
 }

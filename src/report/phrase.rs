@@ -34,6 +34,11 @@ impl Phrase {
         })
     }
 
+    /// A sentence of ours that may hold other people's words.
+    pub fn of_text(sentence: &str) -> Self {
+        Self(escape::inert(sentence))
+    }
+
     pub fn of_sentences(sentences: impl IntoIterator<Item = Option<String>>) -> Self {
         Self(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }

@@ -1,4 +1,4 @@
-//! One skill's line of the report.
+//! One skill's entry in the report's `skills`: its totals since the records began, and a tracker's citations.
 
 use std::cmp::Ordering;
 
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::tracking::{Review, Signal, Tracking};
 use crate::checks::judge::Tally;
-use crate::checks::verdict::demotion::{NoEdit, ToMonthly};
+use crate::checks::verdict::demotion::ToMonthly;
 use crate::checks::verdict::monthly_cost::MonthlyCost;
 use crate::fleet::{Cost, Dollars};
 use crate::formats::name::JobName;
@@ -83,16 +83,5 @@ impl Row {
 
     pub fn is_pinned(&self) -> bool {
         self.tracker.as_ref().is_some_and(|tracker| tracker.pinned)
-    }
-
-    /// How it runs, where that is not by a schedule of its own.
-    pub fn mode(&self) -> Option<&'static str> {
-        match self.demotion {
-            _ if self.monthly.chained_runs_a_month > 0.0 => Some("in a chain"),
-            ToMonthly::Note(NoEdit::Disabled) => Some("disabled"),
-            ToMonthly::Note(NoEdit::Manual) => Some("manual"),
-            ToMonthly::Note(NoEdit::Absent) => Some("unscheduled"),
-            ToMonthly::Note(NoEdit::AlreadyRare) | ToMonthly::Edit { .. } => None,
-        }
     }
 }

@@ -70,6 +70,9 @@ impl JobsWeek {
     }
 
     pub fn summaries(&self, fleet: &Fleet) -> Vec<JobSummary> {
-        fleet.jobs.iter().filter_map(|job| Some(JobSummary::of(job, self.verdict.jobs.get(&job.name)?))).collect()
+        let jobs = fleet.jobs.iter().filter_map(|job| Some(JobSummary::of(job, self.verdict.jobs.get(&job.name)?)));
+        let mut jobs: Vec<_> = jobs.collect();
+        jobs.sort_by(JobSummary::by_importance);
+        jobs
     }
 }

@@ -1,100 +1,77 @@
-//! Charts, drawn with plain elements so that they follow the page's width and colours.
+//! Charts, drawn with plain elements so that they follow the page's width and colours. An open row has their figures.
 
 use maud::{Markup, html};
 
-use crate::fleet::Dollars;
-use crate::formats::date::Date;
-use crate::report::row::{Role, Row};
-use crate::report::{Report, in_role, monthly};
+use super::words;
+use crate::fleet::{Dollars, Outcome, WeekSpent};
+use crate::formats::date::{Date, days_before};
+use crate::report::{JobReport, Report};
 
-const STRIP_WEEKS: usize = 26;
+const DAYS: u64 = 56;
+const CITED_WEEKS: usize = 16;
 
-const ROLES: [(Role, &str); 5] = [
-    (Role::Uncited, "Uncited trackers"),
-    (Role::Cited, "Cited trackers"),
-    (Role::Untested, "Trackers not yet judged"),
-    (Role::Writer, "Writers"),
-    (Role::Other, "Other skills"),
-];
-
-/// The class that gives an element its role's colour.
-pub fn tone(role: Role) -> &'static str {
-    match role {
-        Role::Uncited => "uncited",
-        Role::Cited => "cited",
-        Role::Untested => "untested",
-        Role::Writer => "writer",
-        Role::Other => "other",
+/// A mark for each day, of its best run. Height tells the outcomes apart where colour does not.
+pub fn days(job: &JobReport, today: Date) -> Markup {
+    let days = days_before(today, DAYS - 1).iter_days().take_while(|day| *day <= today);
+    let best = |day: Date| job.runs.iter().filter(|it| it.run.date == day).map(|it| it.run.outcome).min();
+    let outcomes: Vec<Option<Outcome>> = days.map(best).collect();
+    let count = |outcome: Outcome| {
+        let days = outcomes.iter().filter(|best| **best == Some(outcome)).count();
+        (days > 0).then(|| format!("{outcome} on {days}"))
+    };
+    let counts: Vec<String> = Outcome::ALL.into_iter().filter_map(count).collect();
+    let label = if counts.is_empty() { "no run on any".to_owned() } else { counts.join(", ") };
+    html! {
+        span.runs role="img" aria-label={ (label) " of the last " (DAYS) " days" } {
+            @for outcome in outcomes { i class=[outcome] {} }
+        }
     }
 }
 
-/// Where a month's money goes: a block for each skill, coloured by its role.
-pub fn shares(report: &Report) -> Markup {
-    let Some(all) = report.totals.usd_a_month.filter(|all| all.0 > 0.0) else { return html! {} };
-    let paid = |usd: Option<Dollars>| usd.filter(|usd| usd.0 > 0.0);
+/// The one scale of every job's weeks.
+pub fn dearest_week(report: &Report) -> Option<f64> {
+    let weeks = report.summaries().flat_map(|job| &job.spending.weeks);
+    weeks.filter_map(|week| week.spent.usd).map(|usd| usd.0).reduce(f64::max).filter(|usd| *usd > 0.0)
+}
+
+pub fn weeks(weeks: &[WeekSpent], dearest: f64) -> Markup {
     html! {
-        figure {
-            div.shares role="img" aria-label="Each skill's share of a month's cost" {
-                @for row in &report.skills {
-                    @if let Some(usd) = paid(row.monthly.usd_a_month) {
-                        i class=(tone(row.role)) style=(width(usd.0, all.0)) title={ (row.name) ": " (usd) " a month" } {}
-                    }
-                }
-            }
-            figcaption.legend {
-                @for (role, label) in ROLES {
-                    @if let Some(usd) = paid(monthly(in_role(&report.skills, role))) {
-                        span class=(tone(role)) { i {} (label) " " b { (usd) } " " (format!("{:.0}%", usd.0 / all.0 * 100.0)) }
-                    }
+        span.costs aria-hidden="true" {
+            @for week in weeks {
+                @match week.spent.usd.filter(|usd| usd.0 > 0.0) {
+                    Some(usd) => i.paid style={ "height:" (percent(usd.0, dearest)) } {},
+                    None => i {},
                 }
             }
         }
     }
 }
 
-/// A skill's monthly cost against the fleet's dearest.
-pub fn cost_bar(row: &Row, dearest: f64) -> Markup {
+pub fn legend(today: Date, dearest_week: Option<f64>) -> Markup {
     html! {
-        @if let Some(usd) = row.monthly.usd_a_month.filter(|usd| usd.0 > 0.0) { (meter(usd.0, dearest)) }
+        p.legend {
+            @for outcome in Outcome::ALL { span { span.runs { i class=(outcome) {} } (outcome) } }
+            span { (words(&format!("{} to {today}", days_before(today, DAYS - 1)))) }
+            @if let Some(dearest) = dearest_week { span { (words(&format!("The tallest week is {}, as recorded", Dollars(dearest)))) } }
+        }
     }
 }
 
 pub fn meter(value: f64, most: f64) -> Markup {
-    html! { span.meter aria-hidden="true" { i style=(width(value, most)) {} } }
+    html! { span.meter aria-hidden="true" { i style={ "width:" (percent(value, most)) } {} } }
 }
 
-/// A square for each of the latest weeks.
-pub fn strip(mondays: &[Date], weeks: &[Option<bool>]) -> Markup {
+/// A square for each of the latest weeks, filled where it was cited.
+pub fn cited_weeks(weeks: &[Option<bool>]) -> Markup {
     html! {
         span.strip aria-hidden="true" {
-            @for (monday, cited) in mondays.iter().zip(weeks).skip(weeks.len().saturating_sub(STRIP_WEEKS)) {
-                @let (class, word) = mark(*cited);
-                i class=(class) title={ "Week to " (monday) ": " (word) } {}
+            @for cited in &weeks[weeks.len().saturating_sub(CITED_WEEKS)..] {
+                i class=[cited.map(|cited| if cited { "hit" } else { "miss" })] {}
             }
         }
     }
 }
 
-pub fn strip_legend(mondays: &[Date]) -> Markup {
-    let shown = &mondays[mondays.len().saturating_sub(STRIP_WEEKS)..];
-    html! {
-        @if let (Some(first), Some(last)) = (shown.first(), shown.last()) {
-            p.legend {
-                @for (class, word) in [Some(true), Some(false), None].map(mark) { span { span.strip { i class=(class) {} } (word) } }
-                span { (first) " to " (last) }
-            }
-        }
-    }
-}
-
-fn mark(cited: Option<bool>) -> (&'static str, &'static str) {
-    match cited {
-        Some(true) => ("hit", "cited"),
-        Some(false) => ("miss", "uncited"),
-        None => ("idle", "not counted"),
-    }
-}
-
-fn width(part: f64, whole: f64) -> String {
-    format!("width:{:.2}%", (part / whole * 100.0).clamp(0.0, 100.0))
+fn percent(part: f64, whole: f64) -> String {
+    format!("{:.1}%", (part / whole * 100.0).clamp(0.0, 100.0))
 }

@@ -1,140 +1,125 @@
-//! What an open row shows: the passages that were counted, and the arithmetic of each figure.
+//! What an open row shows: the verdict in words, the runs, the uses, and the cost with its arithmetic.
 
 use maud::{Markup, html};
 
-use crate::checks::verdict::demotion::ToMonthly;
-use crate::fleet::{Basis, ModelUse};
-use crate::formats::text::{compact, counted, one_line, shorten, steers_display};
-use crate::report::columns::NONE;
-use crate::report::phrase::{Phrase, code};
-use crate::report::row::{Role, Row};
-use crate::report::tracking::Tracking;
-use crate::report::{Report, words};
-use crate::usage::citations::{Evidence, Finding};
+use super::{link, passages, place, words};
+use crate::checks::verdict::jobs::JobSummary;
+use crate::formats::text::{counted, one_line, rounded, shorten};
+use crate::report::explain::spent;
+use crate::report::figures::{NONE, monthly};
+use crate::report::job::JudgedRun;
+use crate::report::phrase::Phrase;
+use crate::report::todo::Todo;
+use crate::report::{JobReport, Report, columns};
+use crate::usage::{Place, Use, UseKind};
 
-const OPEN_CITATIONS: usize = 3;
-const MODEL_COLUMNS: [&str; 7] = ["Model", "Runs", "Input", "Output", "Cache read", "Cache write", "Cost"];
+const OPEN: usize = 5;
+/// Beyond these, `explain` has them.
+const MOST: usize = 120;
 
-pub fn render(report: &Report, row: &Row) -> Markup {
-    let models = row.cost.models.iter().map(|used| (used.model.as_str(), model_cells(used)));
+pub fn render(report: &Report, job: &JobReport) -> Markup {
+    let summary = &job.summary;
+    let tracker = report.skill(&summary.name).and_then(|row| row.tracker.as_ref());
+    // A tracker's citations are shown with their passages.
+    let uses: Vec<&Use> =
+        job.uses.iter().filter(|found| found.kind != UseKind::Citation || tracker.is_none()).collect();
     html! {
         div.detail {
-            @if let Some(tracker) = &row.tracker { div { (evidence(report, row, tracker)) } }
             div {
-                h3 { "The arithmetic" }
-                dl.sums {
-                    @for (label, working) in workings(row) { dt { (label) } dd { (Phrase(working)) } }
+                h3 { "Verdict" }
+                (verdict(report, summary))
+                @if let Some(advice) = &summary.advice { div class={ "advice " (advice.action) } { (super::advice(report, &Todo { job: summary, advice })) } }
+                @if !job.runs.is_empty() { h3 { "Latest runs" } (newest_first(job.runs.iter().map(|it| run(report, it)), "run")) }
+                @if !job.outputs.is_empty() {
+                    details.more {
+                        summary { (counted(job.outputs.len(), "output")) }
+                        ul.entries { @for path in job.outputs.iter().rev().take(MOST) { li { (place(report, path, None)) } } }
+                    }
                 }
-                @if !row.cost.models.is_empty() { (super::table("Recorded runs", &MODEL_COLUMNS, models)) }
+            }
+            div {
+                (cost(summary))
+                @if !uses.is_empty() { h3 { "Latest uses" } (newest_first(uses.iter().map(|found| one_use(report, found)), "use")) }
+                @if let Some(tracker) = tracker { (passages::render(report, tracker)) }
             }
         }
     }
 }
 
-fn evidence(report: &Report, row: &Row, tracker: &Tracking) -> Markup {
-    let (earlier, latest) = tracker.citations.split_at(tracker.citations.len().saturating_sub(OPEN_CITATIONS));
+fn verdict(report: &Report, job: &JobSummary) -> Markup {
+    let judged = report.skill(&job.name).and_then(|row| row.judgments);
     html! {
-        h3 { "The evidence" }
-        @if !words::is_notable(row) { p { (words::case(row, tracker, report.date)) } }
-        @if !tracker.keywords.is_empty() {
-            p.keywords { "Keywords " @for keyword in &tracker.keywords { code { (shorten(keyword, 80)) } " " } }
+        p { (words(&format!("It {}.", one_line(&job.output_why)))) }
+        @if let Some(schedule) = &job.schedule {
+            p { "Schedule: " (words(&columns::schedule(job))) " (" (place(report, &schedule.file, Some(schedule.line))) ")." }
         }
-        @for citation in latest.iter().rev() { (passage(citation)) }
+        @if let Some(tally) = judged {
+            p { "Of " (counted(tally.judged, "judged session")) ": " (tally.applied) " applied, " (tally.completed) " completed, " (tally.unknown) " unclear." }
+        }
+        @for reason in &job.unseen { p.soft { (Phrase::of_text(reason)) } }
+    }
+}
+
+fn newest_first(oldest_first: impl DoubleEndedIterator<Item = Markup>, noun: &str) -> Markup {
+    let entries: Vec<Markup> = oldest_first.rev().take(MOST).collect();
+    let (latest, earlier) = entries.split_at(entries.len().min(OPEN));
+    html! {
+        ul.entries { @for entry in latest { li { (entry) } } }
         @if !earlier.is_empty() {
             details.more {
-                summary { (counted(earlier.len(), "earlier citation")) }
-                @for citation in earlier.iter().rev() { (passage(citation)) }
+                summary { (counted(earlier.len(), &format!("earlier {noun}"))) }
+                ul.entries { @for entry in earlier { li { (entry) } } }
             }
-        }
-        @if !tracker.nearest_misses.is_empty() {
-            details.more open[row.role == Role::Uncited] {
-                summary { "Nearest misses, too weak to count" }
-                @for miss in &tracker.nearest_misses { (passage(miss)) }
-            }
-        } @else if tracker.citations.is_empty() && tracker.chances > 0 && !tracker.keywords.is_empty() {
-            p { "No keyword, and no fact from its output, came up." }
         }
     }
 }
 
-fn passage(evidence: &Evidence) -> Markup {
-    let place = |path: &dyn std::fmt::Display, line: usize| html! { code { (one_line(&format!("{path}:{line}"))) } };
+fn run(report: &Report, JudgedRun { run, judge }: &JudgedRun) -> Markup {
     html! {
-        figure.passage.counted[evidence.counted] {
-            blockquote { (highlighted(evidence)) }
-            figcaption { (place(&evidence.article, evidence.line)) " " (one_line(&evidence.why)) }
-            @if let Some(origin) = &evidence.origin {
-                p { "From " (place(&origin.path, origin.line)) " " q { (one_line(&origin.excerpt)) } }
-            }
-        }
+        (link(run.address(report.web.as_ref()).as_deref(), words(&run.date.to_string())))
+        " " b class=(run.outcome) { (run.outcome) } " "
+        span.soft { (words(&shorten(&run.reason, 240))) }
+        @if let Some(found) = judge { " Judge: " (found) "." }
     }
 }
 
-fn highlighted(Finding { excerpt, highlight, .. }: &Finding) -> Markup {
-    let shown = |part: &str| part.replace(steers_display, " ");
+fn one_use(report: &Report, found: &Use) -> Markup {
     html! {
-        @match excerpt.get(highlight.clone()).filter(|matched| !matched.is_empty()) {
-            Some(matched) => {
-                (shown(&excerpt[..highlight.start])) mark { (shown(matched)) } (shown(&excerpt[highlight.end..]))
-            }
-            None => (shown(excerpt)),
+        (words(&format!("{} {} ", found.date, shorten(&found.why, 400))))
+        @match &found.place {
+            Place::File { path, line } => (place(report, path, *line)),
+            Place::Url(address) => (link(Some(address), html! { code { (one_line(address)) } })),
         }
     }
 }
 
-fn model_cells(used: &ModelUse) -> Vec<String> {
-    let cost = used.usd.map_or_else(|| NONE.to_owned(), |usd| usd.to_string());
-    [used.runs.to_string()].into_iter().chain(used.tokens.kinds().map(compact)).chain([cost]).collect()
-}
-
-/// Each figure of the row, and how it was reached, as a [`Phrase`]'s text.
-fn workings(row: &Row) -> Vec<(&'static str, String)> {
-    let per_citation = row.tracker.as_ref().and_then(|tracker| tracker.per_citation.as_ref()).map(|each| {
-        format!("{} since {} ÷ {} = **{}**", each.usd_spent, each.since, counted(each.citations, "citation"), each.usd)
-    });
-    let judged = row.judgments.map(|tally| {
-        let sessions = counted(tally.judged, "judged session");
-        format!("Of {sessions}: {} applied, {} completed, {} unclear.", tally.applied, tally.completed, tally.unknown)
-    });
-    let edit = match &row.demotion {
-        ToMonthly::Edit { from, to } => format!("{} → {}. ", code(from), code(to)),
-        ToMonthly::Note(_) => String::new(),
-    };
-    let workings = [
-        ("Runs", Some(runs(row))),
-        ("Applied", judged),
-        ("Spent", spent(row)),
-        ("Per citation", per_citation),
-        ("Per month", monthly(row)),
-        ("Demotion", Some(edit + &words::demotion(row))),
+fn cost(job: &JobSummary) -> Markup {
+    let spending = &job.spending;
+    let month = monthly(job)
+        .zip(spending.usd_a_due_run)
+        .map(|(usd, each)| format!("about {usd}: {} runs at {} each", rounded(spending.runs_a_month), each.precise()));
+    let sums = [
+        ("Last 30 days", spent(spending.last_30_days)),
+        ("The 30 before", spent(spending.previous_30_days)),
+        ("A month", month),
     ];
-    workings.into_iter().filter_map(|(label, working)| Some((label, working?))).collect()
-}
-
-fn runs(row: &Row) -> String {
-    let (runs, counter, rows) = (row.cost.runs, code("cron-state.json"), code("token-usage.csv"));
-    match (runs.total, runs.basis) {
-        (None, _) => "No count is on record for this day.".to_owned(),
-        (Some(total), Basis::Counter) => format!("**{total}** in {counter}, of which {rows} has {}.", runs.recorded),
-        (Some(total), Basis::Rows) => format!("At least **{total}**: the rows of {rows}, with no count in {counter}."),
-        (Some(total), Basis::Prorated) => {
-            format!("About **{total}**: the total in {counter}, cut to the share of {rows} that is not later.")
+    let weeks = spending.weeks.iter().rev().filter(|week| week.spent.runs.is_some());
+    let weeks: Vec<(String, Vec<String>)> = weeks
+        .map(|week| {
+            let cells = [week.spent.runs.map(|runs| runs.to_string()), week.spent.usd.map(|usd| usd.to_string())];
+            (week.monday.to_string(), cells.map(|cell| cell.unwrap_or_else(|| NONE.to_owned())).into())
+        })
+        .collect();
+    html! {
+        @if sums.iter().any(|(_, sum)| sum.is_some()) {
+            h3 { "Cost" }
+            dl.sums { @for (label, sum) in &sums { @if let Some(sum) = sum { dt { (label) } dd { (words(sum)) } } } }
+        }
+        @if !weeks.is_empty() {
+            details.more {
+                summary { "By week" }
+                (super::table("As recorded", &["Week from", "Runs that week", "Cost that week"], weeks.iter().map(|(monday, cells)| (monday.as_str(), cells.clone()))))
+            }
         }
     }
-}
-
-fn spent(row: &Row) -> Option<String> {
-    let (usd, runs) = (row.cost.usd?, row.cost.runs.total?);
-    let partial = if row.cost.is_partial() { ", without the models that have no price" } else { "" };
-    Some(format!("{} × {} = **{usd}**{partial}", counted(runs as usize, "run"), usd.times(1.0 / runs as f64).precise()))
-}
-
-fn monthly(row: &Row) -> Option<String> {
-    let runs = Some(format!("{:.1}", row.monthly.runs_a_month)).filter(|_| row.is_scheduled())?;
-    Some(match (row.cost.usd_a_run, row.monthly.usd_a_month, &row.cost.current_model) {
-        (Some(each), Some(usd), Some(model)) => {
-            format!("{runs} runs × {} on {} = **{usd}**", each.precise(), code(model))
-        }
-        _ => format!("{runs} runs, at a cost that is not known."),
-    })
 }

@@ -1,21 +1,24 @@
-//! The report as one page. It has no script and loads nothing, and `maud` escapes every value put into it.
+//! The report as one page. It loads nothing and reads well without its script, and `maud` escapes every value put
+//! into it.
 
 mod charts;
 mod detail;
+mod jobs;
+mod passages;
 mod quotes;
-mod skills;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use sha2::{Digest, Sha256};
 
-use super::columns::{self, NONE};
 use super::phrase::{Phrase, Piece};
-use super::{Report, words};
-use crate::fleet::Dollars;
-use crate::formats::text::{counted, shorten};
+use super::todo::{self, Todo};
+use super::{Report, notes, prices, trackers};
+use crate::formats::path::RepoPath;
+use crate::formats::text::{one_line, shorten};
 
 const STYLE: &str = include_str!("page.css");
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+const SCRIPT: &str = include_str!("page.js");
 
 pub fn render(report: &Report, repository: &str) -> String {
     let repository = shorten(repository, 100);
@@ -24,7 +27,7 @@ pub fn render(report: &Report, repository: &str) -> String {
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(policy());
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (repository) ": fleet report, " (report.date) }
                 // Without an icon of its own, a served page makes the browser ask for one.
@@ -34,20 +37,32 @@ pub fn render(report: &Report, repository: &str) -> String {
             body {
                 main {
                     header {
-                        p.masthead { b { (repository) } span { "Fleet report, " (report.date) } }
-                        h1 { @for sentence in words::headline(report).split_inclusive(". ") { span { (sentence) } } }
-                        p.lead { (words::lead(report)) }
+                        p.masthead { b { (repository) } span { "Fleet report, " (words(&report.date.to_string())) } }
+                        h1 { @for sentence in todo::headline(report).split_inclusive(". ") { span { (words(sentence)) } } }
+                        p.lead { (todo::lead(report)) }
                     }
-                    (overview(report))
-                    @for table in columns::tables(report) { (skills::section(report, &table)) }
+                    (things_to_do(report))
+                    (jobs::section(report))
+                    (list(notes::UNSEEN_TITLE, &notes::unseen(report)))
+                    (tracker_table(report))
                     @if let Some(dashboard) = &report.testimonials { (quotes::section(dashboard)) }
-                    (method(report))
-                    footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) " from the repository's own files." }
+                    (list(notes::METHOD_TITLE, &notes::method(report)))
+                    (price_table(report))
+                    footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) "." }
                 }
+                script { (PreEscaped(SCRIPT)) }
             }
         }
     };
     page.into_string()
+}
+
+/// Only our own script runs, and nothing is loaded.
+fn policy() -> String {
+    let script = BASE64_STANDARD.encode(Sha256::digest(SCRIPT));
+    format!(
+        "default-src 'none'; script-src 'sha256-{script}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+    )
 }
 
 impl Render for Phrase {
@@ -55,8 +70,8 @@ impl Render for Phrase {
         html! {
             @for piece in self.pieces() {
                 @match piece {
-                    Piece::Plain(text) => (text),
-                    Piece::Strong(text) => b { (text) },
+                    Piece::Plain(text) => (words(&text)),
+                    Piece::Strong(text) => b { (words(&text)) },
                     Piece::Code(text) => code { (text) },
                 }
             }
@@ -64,38 +79,98 @@ impl Render for Phrase {
     }
 }
 
-fn overview(report: &Report) -> Markup {
-    let totals = &report.totals;
-    let amount = |usd: Option<Dollars>| usd.map_or_else(|| NONE.to_owned(), |usd| usd.to_string());
-    let if_uncited = |usd| if report.uncited.is_empty() { Some(Dollars(0.0)) } else { usd };
-    let scheduled = report.skills.iter().filter(|row| row.is_scheduled()).count();
-    let tiles = [
-        ("Fleet, a month", amount(totals.usd_a_month), counted(scheduled, "scheduled skill")),
-        ("Uncited, a month", amount(if_uncited(totals.uncited_usd_a_month)), counted(report.uncited.len(), "tracker")),
-        ("Demotion would save", amount(if_uncited(totals.demotion_saves_usd)), "a month".to_owned()),
-        ("Spent so far", amount(totals.usd), format!("from {} of {} runs", totals.recorded_runs, totals.runs)),
-    ];
+/// Text in which no figure or date breaks across lines.
+fn words(text: &str) -> Markup {
+    let is_figure = |word: &str| word.len() <= 16 && word.contains(|c: char| c.is_ascii_digit());
     html! {
-        @if totals.usd.is_some() {
-            section.card.overview aria-label="Estimated cost" {
-                dl.tiles { @for (label, value, note) in tiles { div { dt { (label) } dd { b { (value) } (note) } } } }
-                (charts::shares(report))
+        @for (index, word) in text.split(' ').enumerate() {
+            @if index > 0 { " " }
+            @if is_figure(word) { span.figure { (word) } } @else { (word) }
+        }
+    }
+}
+
+/// A link, if the address is a web page's.
+fn link(address: Option<&str>, label: Markup) -> Markup {
+    html! {
+        @match address.filter(|address| address.starts_with("https://") || address.starts_with("http://")) {
+            Some(address) => a href=(address) rel="noreferrer" { (label) },
+            None => (label),
+        }
+    }
+}
+
+/// A file or one of its lines, linked to GitHub where the remote is known.
+fn place(report: &Report, path: &RepoPath, line: Option<usize>) -> Markup {
+    let label = line.map_or_else(|| path.to_string(), |line| format!("{path}:{line}"));
+    link(report.web.as_ref().map(|web| web.file(path, line)).as_deref(), html! { code { (one_line(&label)) } })
+}
+
+fn things_to_do(report: &Report) -> Markup {
+    let (first, rest) = (todo::first(report), todo::rest(report));
+    html! {
+        @if !(first.is_empty() && rest.is_empty()) {
+            section aria-label="To do" {
+                @if !first.is_empty() { ol.card.todo { @for todo in &first { li class=(todo.advice.action) { (advice(report, todo)) } } } }
+                @for phrase in &rest { p.rest { (phrase) } }
             }
         }
     }
 }
 
-fn method(report: &Report) -> Markup {
-    let prices = report.prices.iter().map(|(model, price)| (model.as_str(), columns::price_cells(price.as_ref())));
+fn advice(report: &Report, todo: &Todo<'_>) -> Markup {
+    let (lead_in, command) = todo.command();
     html! {
-        section {
-            h2 { "Behind the figures" }
-            ul.notes { @for note in words::notes(report) { li { (note) } } }
-            @if !report.prices.is_empty() {
-                div.card.padded { (table(columns::PRICE_TITLE, &columns::PRICE_COLUMNS, prices)) }
+        p.title {
+            a href={ "#job-" (todo.job.name) } { (todo.title()) }
+            @if let Some(effect) = todo.effect() { span.effect { (words(&effect)) } }
+        }
+        p { (words(&one_line(&todo.advice.why.to_string()))) }
+        p.how {
+            @if let Some(change) = todo.change() { (change) " " }
+            @if let Some(number) = todo.advice.pull_request {
+                "Merge " (link(report.web.as_ref().map(|web| web.pull_request(number)).as_deref(), html! { "pull request #" (number) })) "."
+            } @else {
+                (lead_in) " " code.command { (command) }
             }
         }
     }
+}
+
+fn list(title: &str, notes: &[Phrase]) -> Markup {
+    html! { @if !notes.is_empty() { section { h2 { (title) } ul.notes { @for note in notes { li { (note) } } } } } }
+}
+
+fn tracker_table(report: &Report) -> Markup {
+    let all = trackers::all(report);
+    html! {
+        @if !all.is_empty() {
+            section {
+                div.heading { h2 { (trackers::TITLE) } p { (trackers::lead(report)) } }
+                div.card.padded {
+                    table.trackers {
+                        thead { tr { @for title in trackers::COLUMNS { th scope="col" { (title) } } } }
+                        tbody {
+                            @for (row, tracker) in all {
+                                @let [weeks, last] = trackers::figures(tracker);
+                                tr {
+                                    th scope="row" { a href={ "#job-" (row.name) } { (row.name) } }
+                                    td data-title=(trackers::COLUMNS[1]) { span.weeks { (charts::cited_weeks(&tracker.weeks)) (words(&weeks)) } }
+                                    td data-title=(trackers::COLUMNS[2]) { (words(&last)) }
+                                    td data-title=(trackers::COLUMNS[3]) { (words(&trackers::standing(report, tracker))) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn price_table(report: &Report) -> Markup {
+    let rows = report.prices.iter().map(|(model, price)| (model.as_str(), prices::cells(price.as_ref())));
+    html! { @if !report.prices.is_empty() { div.card.padded { (table(prices::TITLE, &prices::COLUMNS, rows)) } } }
 }
 
 /// Each cell carries its column's title, which a narrow screen shows in place of the header.
@@ -107,8 +182,8 @@ fn table<'a>(caption: &str, header: &[&str], rows: impl Iterator<Item = (&'a str
             tbody {
                 @for (name, cells) in rows {
                     tr {
-                        th scope="row" { (name) }
-                        @for (title, cell) in header.iter().skip(1).zip(cells) { td data-title=(title) { (cell) } }
+                        th scope="row" { (words(name)) }
+                        @for (title, cell) in header.iter().skip(1).zip(cells) { td data-title=(title) { (words(&cell)) } }
                     }
                 }
             }

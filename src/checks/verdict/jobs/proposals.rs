@@ -124,7 +124,7 @@ fn figures(job: &Job, change: &Change, verdict: &JobVerdict, advice: &Advice) ->
 
 fn latest_runs(verdict: &JobVerdict, given: Given<'_>) -> String {
     let line = |run: &Run| {
-        let address = given.web.zip(run.path.as_ref()).map(|(web, path)| web.file(path, run.line)).or(run.url.clone());
+        let address = run.address(given.web);
         let day = address
             .map_or_else(|| run.date.to_string(), |address| format!("[{}]({})", run.date, escape::url(&address)));
         let reason = Some(&run.reason).filter(|reason| !reason.is_empty() && run.outcome != Outcome::Produced);

@@ -1,9 +1,11 @@
 //! A job's verdict as JSON gives it.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use super::{Advice, JobVerdict, UseState};
-use crate::fleet::{FleetKind, Job, Spending, State, Work};
+use crate::fleet::{Dollars, FleetKind, Job, Spending, State, Work};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -68,6 +70,31 @@ impl JobSummary {
             pinned: verdict.is_pinned,
             advice: verdict.advice.clone(),
             unseen,
+        }
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|schedule| schedule.starts_runs)
+    }
+
+    /// Whether it has a schedule, a recent run or advice.
+    pub fn is_current(&self) -> bool {
+        self.is_scheduled() || self.advice.is_some() || self.spending.last_30_days.runs > Some(0)
+    }
+
+    /// Those with advice first, dearest first; then the scheduled ones by their cost.
+    pub fn by_importance(a: &Self, b: &Self) -> Ordering {
+        let dearer = |amount: fn(&Self) -> Option<Dollars>| {
+            amount(b).unwrap_or_default().0.total_cmp(&amount(a).unwrap_or_default().0)
+        };
+        let rank =
+            |job: &Self| (job.advice.is_none(), !job.is_scheduled(), !job.is_current(), job.work == Work::Automation);
+        match (&a.advice, &b.advice) {
+            (Some(a), Some(b)) => Advice::dearer_first(a, b),
+            _ => rank(a)
+                .cmp(&rank(b))
+                .then(dearer(|job| job.spending.usd_a_month))
+                .then(dearer(|job| job.spending.last_30_days.usd)),
         }
     }
 }

@@ -65,6 +65,16 @@ impl UseFacts<'_> {
     }
 }
 
+impl std::fmt::Display for UseState {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Used => "used",
+            Self::Unused => "unused",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::UseState::*;

@@ -1,9 +1,10 @@
 //! The lines of the weekly message that are about jobs.
 
+use super::advice::effect;
 use crate::change::{Message, Voiced};
-use crate::checks::verdict::jobs::{Action, Advice, JobVerdict, News};
+use crate::checks::verdict::jobs::{Advice, JobVerdict, News};
 use crate::formats::date::Date;
-use crate::formats::text::{list_with_more, rounded, shorten};
+use crate::formats::text::{list_with_more, shorten};
 
 const NAMES_SHOWN: usize = 3;
 const REASON_LENGTH: usize = 130;
@@ -34,9 +35,6 @@ pub fn message(today: Date, paragraph: &str) -> Option<Message> {
 }
 
 fn dearest(job: &JobVerdict, advice: &Advice) -> String {
-    let verb = if advice.action == Action::Repair { "wastes" } else { "saves" };
-    let amount =
-        advice.saves_usd.map(|usd| usd.to_string()).or(advice.saves_runs.map(|runs| format!("{} runs", rounded(runs))));
-    let saving = amount.map(|amount| format!(" ({verb} about {amount} a month)")).unwrap_or_default();
+    let saving = effect(advice).map(|effect| format!(" ({effect})")).unwrap_or_default();
     format!("{} {}{saving}: {}", advice.action, job.name, shorten(&advice.why.to_string(), REASON_LENGTH))
 }

@@ -20,7 +20,8 @@ use crate::usage::survey::strongest;
 const STRIP_WEEKS: usize = 12;
 
 pub fn verdict(verdict: &Verdict) -> String {
-    let body = match verdict.outcome {
+    let trackers = match verdict.outcome {
+        Outcome::Ok if !verdict.has_tracker_file => String::new(),
         Outcome::Seeded => format!("There was no tracker file, so `{PATH}` starts as a template.\n\n{}", next_steps()),
         Outcome::NoArticles => {
             "There are no articles yet, so no week was counted. If yours are not in `articles/` or `output/articles/`, \
@@ -38,7 +39,8 @@ pub fn verdict(verdict: &Verdict) -> String {
             table(&verdict.ledger, &verdict.trackers, &verdict.monthly_costs, verdict.web.as_ref())
         ),
     };
-    format!("## Signal verdict, {}\n\n{body}\n", verdict.date)
+    let parts = [format!("## Signal verdict, {}", verdict.date), trackers, super::advice::markdown(verdict)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 pub fn backtest(backtest: &Backtest) -> String {

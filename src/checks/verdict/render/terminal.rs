@@ -15,7 +15,13 @@ const STRIP_WEEKS: usize = 12;
 const GRID_WEEKS: usize = 26;
 
 pub fn verdict(verdict: &Verdict) -> String {
+    let parts = [trackers(verdict), super::advice::terminal(verdict)];
+    parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn trackers(verdict: &Verdict) -> String {
     match verdict.outcome {
+        Outcome::Ok if !verdict.has_tracker_file => String::new(),
         Outcome::Seeded => format!(
             "There was no tracker file, so {PATH} starts as a template.\nFill it in, or run `signal-verdict init` to have it filled in."
         ),

@@ -1,0 +1,113 @@
+//! What to do now, with which every form opens.
+
+use super::Report;
+use super::figures::estimate;
+use super::phrase::{Phrase, code, codes};
+use crate::checks::verdict::jobs::{Action, Advice, JobSummary};
+use crate::checks::verdict::render::advice::{effect, order};
+use crate::fleet::State;
+use crate::formats::text::counted;
+
+/// The rest are in the table of jobs.
+const MOST_SHOWN: usize = 5;
+
+pub struct Todo<'a> {
+    pub job: &'a JobSummary,
+    pub advice: &'a Advice,
+}
+
+impl Todo<'_> {
+    /// Such as `Pause builder`.
+    pub fn title(&self) -> String {
+        order(&self.job.name, self.advice.action)
+    }
+
+    /// Such as `saves about $9.13 a month`.
+    pub fn effect(&self) -> Option<String> {
+        effect(self.advice)
+    }
+
+    /// The edit in words, and the file that holds the schedule.
+    pub fn change(&self) -> Option<Phrase> {
+        let (change, schedule) = (self.advice.change.as_ref()?, self.job.schedule.as_ref()?);
+        Some(Phrase(format!("From {change}, in {}.", code(&schedule.file))))
+    }
+
+    /// What stands in front of the command, and the command.
+    pub fn command(&self) -> (&'static str, String) {
+        match &self.advice.command {
+            Some(command) => ("Run", command.clone()),
+            None => ("See its runs with", format!("signal-verdict explain {}", self.job.name)),
+        }
+    }
+}
+
+pub fn first(report: &Report) -> Vec<Todo<'_>> {
+    all(report).take(MOST_SHOWN).collect()
+}
+
+fn all(report: &Report) -> impl Iterator<Item = Todo<'_>> {
+    report.summaries().filter_map(|job| Some(Todo { job, advice: job.advice.as_ref()? }))
+}
+
+pub fn headline(report: &Report) -> String {
+    match (all(report).count(), report.totals.saves_usd, report.silent_since) {
+        (0, _, Some(day)) => format!("No job has run since {day}."),
+        (0, _, None) if report.scheduled().next().is_none() => "No scheduled job was found.".to_owned(),
+        (0, _, None) => "Nothing to do.".to_owned(),
+        (count, Some(saved), _) => format!("{} to do. About {saved} a month can be saved.", counted(count, "thing")),
+        (count, None, _) => format!("{} to do.", counted(count, "thing")),
+    }
+}
+
+/// What the fleet costs, and how its jobs stand.
+pub fn lead(report: &Report) -> Phrase {
+    let (scheduled, totals) = (report.scheduled().count(), &report.totals);
+    if scheduled == 0 && report.jobs.is_empty() {
+        let remedy = format!(
+            "A job that runs elsewhere can be named under {} in {}.",
+            code("jobs"),
+            code(crate::settings::PATH)
+        );
+        return Phrase(format!("No workflow here has a {}. {remedy}", code("schedule")));
+    }
+    let states = [State::Working, State::Idle, State::Blocked, State::Failing, State::Stopped, State::Unknown];
+    let count = |state: State| {
+        let count = report.scheduled().filter(|job| job.output == state).count();
+        (count > 0).then(|| format!("{count} {state}"))
+    };
+    let counts: Vec<String> = states.into_iter().filter_map(count).collect();
+    Phrase::of_sentences([
+        (scheduled > 0).then(|| format!("{}: {}.", counted(scheduled, "scheduled job"), counts.join(", "))),
+        totals.usd_a_month.filter(|usd| usd.0 > 0.0).map(|usd| format!("Together they cost about **{usd}** a month.")),
+        totals.lost_usd.map(|usd| format!("About **{usd}** of that goes on jobs that need repair.")),
+    ])
+}
+
+/// What follows the first things to do: the others, and the jobs that have stopped.
+pub fn rest(report: &Report) -> Vec<Phrase> {
+    let others: Vec<String> =
+        all(report).skip(MOST_SHOWN).map(|todo| format!("{} {}", todo.advice.action, todo.job.name)).collect();
+    let stopped: Vec<_> = report.summaries().filter(|job| job.output == State::Stopped).collect();
+    let stopped = match (report.silent_since, stopped.as_slice()) {
+        (_, []) => None,
+        (Some(day), _) => {
+            Some(format!("The whole fleet has been silent since {day}. Check its scheduler and its keys."))
+        }
+        (None, [job]) => {
+            Some(format!("{} is scheduled, but {}. Slowing it would save nothing.", code(&job.name), job.output_why))
+        }
+        (None, jobs) => Some(format!(
+            "These are scheduled, but no longer run or deliver: {}.",
+            codes(jobs.iter().map(|job| &job.name))
+        )),
+    };
+    let others = (!others.is_empty()).then(|| format!("Then: {}.", codes(&others)));
+    others.into_iter().chain(stopped).map(Phrase).collect()
+}
+
+/// The saving of a row. A repair saves nothing: it buys something for the money.
+pub fn saving(job: &JobSummary) -> Option<String> {
+    let advice = job.advice.as_ref().filter(|advice| advice.action != Action::Repair)?;
+    advice.saves_usd.map(estimate)
+}

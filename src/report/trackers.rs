@@ -1,0 +1,66 @@
+//! The report's words on trackers: how often each was cited, and where its trial stands.
+
+use super::Report;
+use super::figures::NONE;
+use super::phrase::{Phrase, code};
+use super::row::Row;
+use super::tracking::{Signal, Tracking};
+use crate::checks::verdict::ledger::Status;
+use crate::formats::date::Date;
+use crate::formats::text::counted;
+
+pub const TITLE: &str = "Trackers";
+pub const COLUMNS: [&str; 4] = ["Tracker", "Weeks cited", "Last cited", "Standing"];
+pub const FIGURES: [usize; 2] = [1, 2];
+
+pub fn all(report: &Report) -> Vec<(&Row, &Tracking)> {
+    report.skills.iter().filter_map(|row| Some((row, row.tracker.as_ref()?))).collect()
+}
+
+pub fn lead(report: &Report) -> Phrase {
+    let searched = format!(
+        "A tracker gathers data for articles. {} could have cited one.",
+        counted(report.articles_scanned, "article")
+    );
+    let suggested =
+        format!("None is under review yet: these are a suggestion, which {} sets up.", code("signal-verdict init"));
+    Phrase::of_sentences([Some(searched), report.suggested.then_some(suggested)])
+}
+
+/// The cells between the name and the standing.
+pub fn figures(tracker: &Tracking) -> [String; 2] {
+    let weeks = (tracker.total_weeks > 0).then(|| format!("{}/{}", tracker.citation_weeks, tracker.total_weeks));
+    [weeks, tracker.last_citation.map(|day| day.to_string())].map(|figure| figure.unwrap_or_else(|| NONE.to_owned()))
+}
+
+/// What was found, and what follows. It holds nobody else's words.
+pub fn standing(report: &Report, tracker: &Tracking) -> String {
+    let chances = counted(tracker.chances, "article");
+    let found = match tracker.signal {
+        Signal::Cited => format!("Cited in {} of {chances}.", tracker.citations.len()),
+        Signal::Uncited => format!("Not cited in {chances}."),
+        Signal::Lapsed => "Not cited within the rolling window.".to_owned(),
+        Signal::OnRecord => "The tracker file counts citations that today's articles do not show.".to_owned(),
+        Signal::NoKeywords => "Skipped: it has no keywords, and no output to trace.".to_owned(),
+        Signal::NoArticles => "No article has appeared in its time.".to_owned(),
+    };
+    let follows = what_follows(tracker, report.date).filter(|_| !report.suggested);
+    follows.map_or_else(|| found.clone(), |follows| format!("{found} {follows}"))
+}
+
+fn what_follows(tracker: &Tracking, today: Date) -> Option<String> {
+    let is_uncited = matches!(tracker.signal, Signal::Uncited | Signal::Lapsed);
+    let waits = tracker.verdict_bar.filter(|bar| *bar > today && is_uncited);
+    Some(match (tracker.status, tracker.spared, waits) {
+        _ if tracker.pinned => "It is pinned, so it is never demoted.".to_owned(),
+        _ if tracker.demotion_declined => "Its demotion was declined.".to_owned(),
+        (Status::Demote, ..) if is_uncited => "It is demoted.".to_owned(),
+        (Status::Demote, ..) => "The tracker file still has it as demoted.".to_owned(),
+        (_, _, Some(bar)) => format!("It has until {bar}."),
+        (_, Some(reason), _) => format!("It is not demoted: {reason}."),
+        _ if is_uncited && tracker.backtest_status == Status::Demote => {
+            "Its time is up, so a weekly run would demote it.".to_owned()
+        }
+        _ => return None,
+    })
+}
