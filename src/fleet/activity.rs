@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Dollars;
+use crate::change::Web;
 use crate::formats::date::Date;
 use crate::formats::path::RepoPath;
 
@@ -71,6 +72,20 @@ pub struct Failures {
     pub since: Option<Date>,
     pub last: Option<Date>,
     pub error: Option<String>,
+}
+
+impl Run {
+    /// Where it can be read in a browser.
+    pub fn address(&self, web: Option<&Web>) -> Option<String> {
+        let logged = web.zip(self.path.as_ref()).map(|(web, path)| web.file(path, self.line));
+        let committed =
+            || web.zip(self.commit.as_ref()).map(|(web, commit)| format!("{}/commit/{commit}", web.repository));
+        logged.or_else(|| self.url.clone()).or_else(committed)
+    }
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Produced, Self::Quiet, Self::Blocked, Self::Failed];
 }
 
 impl std::fmt::Display for Outcome {

@@ -28,6 +28,13 @@ impl Jobs {
         Self { by_name, by_slug, by_title }
     }
 
+    /// Skills that have run and were since deleted. No file name or heading is taken to mean them.
+    pub fn add_recorded<'a>(&mut self, names: impl IntoIterator<Item = &'a JobName>) {
+        for name in names {
+            self.by_name.entry(name.clone()).or_insert_with(|| Job::new(name.clone(), FleetKind::Aeon));
+        }
+    }
+
     pub fn get(&self, name: &JobName) -> Option<&Job> {
         self.by_name.get(name)
     }

@@ -1,6 +1,6 @@
 //! The testimonials section, in words and cells that every form shares.
 
-use super::columns::NONE;
+use super::figures::NONE;
 use crate::checks::testimonials::{Counts, Dashboard, Entry, Eval, Status};
 use crate::formats::text::{counted, shorten};
 

@@ -35,12 +35,13 @@ impl Survey {
     ) -> Result<Self, Problems> {
         let Scope { subjects, period, keep, has_run_before } = scope;
         let names: Vec<JobName> = subjects.iter().map(|subject| subject.name.clone()).collect();
-        let fleet = Fleet::load(snapshot, settings, &names, problems);
+        let mut fleet = Fleet::load(snapshot, settings, &names, problems);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
         let search = Search { snapshot, jobs: &fleet.jobs, archive: &archive, subjects: &subjects, period, keep };
         let findings = search.run(problems);
         let runs = RunRecords::load(snapshot, period.to, problems);
+        fleet.jobs.add_recorded(runs.names());
         let published_by = match archive.articles.first() {
             Some(first) if first.date <= period.from => Some(first.date),
             first if has_run_before => first.map(|article| article.date),

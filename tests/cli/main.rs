@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod action;
+mod architecture;
 mod beats;
 mod chat;
 mod compatibility;

@@ -73,7 +73,7 @@ impl Advice {
         Self {
             action,
             finding,
-            saves_usd: saves_runs.zip(verdict.spending.usd_a_run).map(|(runs, each)| each.times(runs)),
+            saves_usd: saves_runs.zip(verdict.spending.usd_a_due_run).map(|(runs, each)| each.times(runs)),
             saves_minutes: saves_runs.zip(verdict.spending.minutes_a_run).map(|(runs, each)| (runs * each).round()),
             saves_runs: saves_runs.map(|runs| (runs * 10.0).round() / 10.0),
             why,
