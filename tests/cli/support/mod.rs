@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod github;
+pub mod harmless;
 pub mod model;
 mod repo;
 mod run;
