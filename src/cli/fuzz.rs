@@ -5,7 +5,7 @@ use clap::Parser;
 use super::{Cli, Context};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let variable = |name| std::env::var(name).expect("scripts/fuzz sets this");
+    let variable = |name| crate::process::environment::variable(name).expect("scripts/fuzz sets this");
     std::fs::write(variable("FUZZ_FILE"), bytes).expect("the scratch repository is writable");
     for command in variable("FUZZ_COMMANDS").split(',') {
         let cli = Cli::parse_from(["signal-verdict"].into_iter().chain(command.split_whitespace()));

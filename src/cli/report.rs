@@ -97,6 +97,6 @@ fn write(path: &Path, text: String) -> Result<(), Problem> {
 
 /// In the action every checkout's folder has the same name.
 fn repository_name(root: &Path) -> String {
-    let named = std::env::var("GITHUB_REPOSITORY").ok().filter(|name| !name.is_empty());
+    let named = crate::process::environment::variable("GITHUB_REPOSITORY");
     named.unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }

@@ -54,7 +54,7 @@ fn print_aside(text: &str) {
 
 /// Whether a workflow runner reads what we print, from the action or from a `run` step.
 pub fn in_workflow() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+    super::environment::variable("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
 fn for_log(text: &str) -> Cow<'_, str> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use crate::problem::Problem;
+use crate::process::environment;
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -30,7 +31,7 @@ impl HookInput {
     }
 
     pub fn transcript(&self) -> PathBuf {
-        match (self.transcript_path.strip_prefix("~"), std::env::home_dir()) {
+        match (self.transcript_path.strip_prefix("~"), environment::home()) {
             (Ok(below), Some(home)) => home.join(below),
             _ => self.cwd.clone().unwrap_or_default().join(&self.transcript_path),
         }

@@ -10,8 +10,9 @@ use super::list::Rows;
 use super::quote::{Place, Quote};
 use super::rubric::{self, Grade, Kind, Reading};
 use super::source::{Contents, Source};
+use super::speaker;
 use super::transcript::Turn;
-use super::{sentences, speaker};
+use crate::formats::language::sentence_spans;
 use crate::problem::{Problem, Problems};
 use crate::settings::testimonials::TestimonialSettings;
 
@@ -129,7 +130,7 @@ impl Candidates {
 
 /// The best runs of sentences that do not overlap or, if all are LOW, the best of those.
 fn best_passages(file: &str, turn: &Turn) -> Vec<Quote> {
-    let sentences = sentences::split(&turn.text);
+    let sentences = sentence_spans(&turn.text);
     let text = |run: &Range<usize>| &turn.text[sentences[run.start].start..sentences[run.end - 1].end];
     let read = |run: &Range<usize>| rubric::read(text(run), &turn.speaker).ok();
     let runs = (0..sentences.len())

@@ -11,7 +11,6 @@ mod logs;
 mod quote;
 mod review;
 mod rubric;
-mod sentences;
 mod source;
 mod speaker;
 mod transcript;

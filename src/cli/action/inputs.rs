@@ -11,7 +11,7 @@ use crate::change::Mode;
 use crate::cli::{Cli, parse_day};
 use crate::formats::text::{did_you_mean, list, nearest, one_line};
 use crate::problem::Problem;
-use crate::process::environment::{secret, variable};
+use crate::process::environment::{self, secret, variable};
 
 const DEFAULT_COMMAND: &str = "verdict";
 const DEFAULT_MODE: &str = "commit";
@@ -33,7 +33,7 @@ pub enum Request {
 
 impl Inputs {
     pub fn from_environment() -> Self {
-        let workspace = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| PathBuf::from("."), PathBuf::from);
+        let workspace = environment::path("GITHUB_WORKSPACE").unwrap_or_else(|| PathBuf::from("."));
         Self {
             command: variable("INPUT_COMMAND").unwrap_or_else(|| DEFAULT_COMMAND.to_owned()),
             root: variable("INPUT_PATH").map_or_else(|| workspace.clone(), |path| workspace.join(path)),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::formats::text::shorten;
 use crate::problem::Problem;
-use crate::process::console;
+use crate::process::{console, environment};
 
 /// Room for a headline and a remedy within GitHub's 4,096 characters.
 const HALF_AN_ANNOTATION: usize = 2000;
@@ -18,11 +18,10 @@ pub fn mask_secrets() {
     if !console::in_workflow() {
         return;
     }
-    for (name, value) in std::env::vars_os() {
-        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+    for (name, value) in environment::variables() {
         let ours = !name.starts_with("ACTIONS_") && SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending));
-        if ours && value.trim().len() >= SHORTEST_SECRET {
-            give(&format!("::add-mask::{}", data(value.trim())));
+        if ours && value.len() >= SHORTEST_SECRET {
+            give(&format!("::add-mask::{}", data(&value)));
         }
     }
 }

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
 use crate::problem::{Problem, Severity};
-use crate::process::console;
+use crate::process::{console, environment};
 
 const WRONG_USAGE: u8 = 2;
 
@@ -62,7 +62,7 @@ fn require_checkout(root: &Path) -> Result<(), Problem> {
 
 /// Adds to the file that the runner names in `variable`, if it names one.
 fn append(variable: &str, text: &str) -> Result<(), Problem> {
-    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(()) };
+    let Some(path) = environment::path(variable) else { return Ok(()) };
     let file = OpenOptions::new().append(true).create(true).open(path);
     file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| {
         Problem::error(format!("cannot write to the file in {variable}: {error}"), "check the runner's disk")

@@ -1,6 +1,9 @@
 //! Numbers in any spelling: `1,200`, `1.2K`, `€318.4M`, `318 million`, `3.25e-6`, `48.6%`.
 
+use super::words::number_named;
 use super::{Id, id_of};
+
+pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// More digits than this are an identifier and not a quantity.
 const MOST_DIGITS: usize = 15;
@@ -20,6 +23,13 @@ impl Figure {
 
     /// The figure that `text`, in lower case, starts with, and its length in bytes.
     pub fn leading(text: &str) -> Option<(Self, usize)> {
+        let (figure, end) = Self::leading_digits(text)?;
+        let (power, percent, length) = suffix(&text[end..])?;
+        Some((Self { percent, ..figure.times_ten_to(power) }.trimmed(), end + length))
+    }
+
+    /// As [`Self::leading`], without what follows the digits.
+    fn leading_digits(text: &str) -> Option<(Self, usize)> {
         let bytes = text.as_bytes();
         let run = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
         let mut end = run(0);
@@ -33,8 +43,17 @@ impl Figure {
             return None;
         }
         let digits = typed().fold(0, |number, byte| number * 10 + u64::from(byte - b'0'));
-        let (power, percent, length) = suffix(&text[end..])?;
-        Some((Self { digits, exponent: power - i16::try_from(decimals).ok()?, percent }.trimmed(), end + length))
+        Some((Self { digits, exponent: -i16::try_from(decimals).ok()?, percent: false }, end))
+    }
+
+    fn times_ten_to(self, power: i16) -> Self {
+        Self { exponent: self.exponent + power, ..self }
+    }
+
+    fn value(self) -> f64 {
+        // Powers of ten are exact and their inverses are not.
+        let scale = 10_f64.powi(self.exponent.abs().into());
+        if self.exponent < 0 { self.digits as f64 / scale } else { self.digits as f64 * scale }
     }
 
     pub fn id(self) -> Id {
@@ -86,6 +105,30 @@ impl Figure {
     }
 }
 
+/// The value of one word in lower case: `nine`, `half`, `$12,000`, `1.5k`, `40%` or `24h`.
+pub fn number_value(word: &str) -> Option<f64> {
+    let bare = word.trim_start_matches(CURRENCIES);
+    if bare.starts_with(|c: char| c.is_ascii_digit()) {
+        let (figure, end) = Figure::leading_digits(bare)?;
+        return match &bare[end..] {
+            // A version or an address.
+            rest if rest.starts_with('.') => None,
+            // Minutes or metres.
+            "m" | "mm" if bare == word => Some(figure.value()),
+            rest => Some(figure.times_ten_to(suffix(rest).map_or(0, |(power, ..)| power)).value()),
+        };
+    }
+    number_named(word).map(|number| number as f64).or(match word {
+        "half" => Some(0.5),
+        "twice" => Some(2.0),
+        "dozen" => Some(12.0),
+        "hundred" => Some(1e2),
+        "thousand" | "grand" => Some(1e3),
+        "million" => Some(1e6),
+        _ => None,
+    })
+}
+
 /// The power of ten, whether it is a percentage, and the length of what follows the digits.
 /// `None` where they begin a word, as in `24h`.
 fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
@@ -126,6 +169,15 @@ mod tests {
         }
         assert_ne!(figure("48"), figure("48%"));
         assert_eq!(Figure::leading("24h"), None);
+    }
+
+    #[test]
+    fn a_word_has_a_value() {
+        let words = [("nine", 9.0), ("$12,000", 12e3), ("1.5k", 1500.0), ("€2m", 2e6), ("2m", 2.0), ("0.3%", 0.3)];
+        for (word, value) in words {
+            assert_eq!(number_value(word), Some(value), "{word}");
+        }
+        assert_eq!([number_value("1.2.3"), number_value("ferry")], [None, None]);
     }
 
     #[test]

@@ -1,17 +1,18 @@
-//! Plain text as words, figures, links and sentences. Nothing here knows about trackers.
+//! Plain text as words, figures, links and sentences. Every check reads English through this module.
 
 mod address;
+mod endings;
 mod figure;
 mod fold;
 mod sentences;
 mod tokens;
 mod words;
 
-pub use figure::Figure;
+pub use endings::{is_no_noun, plurals, stem, word_id};
+pub use figure::{CURRENCIES, Figure, number_value};
 pub use fold::{fold, is_unspaced, normalize};
-pub use sentences::sentences;
+pub use sentences::{sentence_spans, sentences};
 pub use tokens::{Class, Token, tokenize};
-pub use words::word_id;
 
 /// A hash that stands for a word, figure, link or phrase, whichever way it was spelt.
 pub type Id = u64;

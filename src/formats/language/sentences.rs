@@ -1,4 +1,4 @@
-//! Where sentences end.
+//! Where sentences end. One rule says so, for plain text and for text that is already cut into tokens.
 
 use std::ops::Range;
 
@@ -9,13 +9,32 @@ const FEWEST_TOKENS: usize = 5;
 /// Text without full stops is cut at this many, so that the work for each match stays bounded.
 const MOST_TOKENS: usize = 150;
 
+const ABBREVIATIONS: [&str; 8] = ["mr", "mrs", "dr", "st", "prof", "inc", "vs", "approx"];
+/// What may stand between a sentence's last mark and the space after it.
+const CLOSERS: [char; 9] = ['"', '\'', '”', '’', '»', ')', ']', '*', '_'];
+
+/// Each sentence of `text`, with its closing marks and without the space around it.
+pub fn sentence_spans(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut open) = (Vec::new(), None);
+    for word in text.split_whitespace() {
+        let at = word.as_ptr() as usize - text.as_ptr() as usize;
+        let (start, end) = (*open.get_or_insert(at), at + word.len());
+        if ends_sentence(text, end) {
+            found.push(start..end);
+            open = None;
+        }
+    }
+    found.extend(open.map(|start| start..text.trim_end().len()));
+    found
+}
+
 /// The ranges of `tokens`, which are those of one passage of `text`, that are sentences.
 pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
     for next in 1..tokens.len() {
-        let (last, length) = (&tokens[next - 1], next - start);
-        let is_too_long = length >= MOST_TOKENS && last.span.end <= tokens[next].span.start;
-        if is_too_long || length >= FEWEST_TOKENS && ends_between(text, last, &tokens[next]) {
+        let (gap, length) = (tokens[next - 1].span.end..tokens[next].span.start, next - start);
+        let is_too_long = length >= MOST_TOKENS && gap.start <= gap.end;
+        if is_too_long || length >= FEWEST_TOKENS && gap.len() > 1 && ends_in(text, gap) {
             found.push(start..next);
             start = next;
         }
@@ -24,12 +43,54 @@ pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
     found
 }
 
-fn ends_between(text: &str, last: &Token, next: &Token) -> bool {
-    let Some(gap) = text.get(last.span.end..next.span.start).filter(|gap| gap.len() > 1) else { return false };
-    let is_abbreviation = || {
-        let word = &text[last.span.clone()];
-        last.is_word() && word.len() == 1 && text[..last.span.start].ends_with('.')
-            || ["vs", "Mr", "Ms", "Mrs", "Dr", "St", "No", "Inc", "approx"].contains(&word)
-    };
-    gap.contains('。') || gap.contains(['.', '!', '?']) && gap.contains(' ') && !is_abbreviation()
+fn ends_in(text: &str, gap: Range<usize>) -> bool {
+    let mut spaces = text[gap.clone()].match_indices(char::is_whitespace);
+    // The weights of citations were fitted with a cut before a name such as `.cache`, too.
+    text[gap.clone()].contains('。')
+        || text[gap.clone()].contains(" .")
+        || spaces.any(|(at, _)| ends_sentence(text, gap.start + at))
+}
+
+/// Whether a sentence ends at `space`, the offset of a space or of the text's end.
+fn ends_sentence(text: &str, space: usize) -> bool {
+    let before = text[..space].trim_end_matches(CLOSERS);
+    match before.strip_suffix('.') {
+        Some(before) => !ends_in_abbreviation(before, &text[space..]),
+        None => before.ends_with(['!', '?', '…', '。', '！', '？']),
+    }
+}
+
+fn ends_in_abbreviation(before: &str, after: &str) -> bool {
+    let (earlier, word) = before.split_at(before.trim_end_matches(char::is_alphanumeric).len());
+    match word.as_bytes() {
+        // `U.S.`, `e.g.`
+        [letter] => letter.is_ascii_alphabetic() && earlier.ends_with('.'),
+        // Unlike `20 ms.` and the answer `No.`
+        b"Ms" => true,
+        b"No" => after.trim_start().starts_with(|c: char| c.is_ascii_digit()),
+        _ => ABBREVIATIONS.iter().any(|short| word.eq_ignore_ascii_case(short)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{fold, tokenize};
+    use super::*;
+
+    #[test]
+    fn text_and_tokens_end_in_the_same_places() {
+        let expected = [
+            "Dr. Okafor moved the U.S. fleet to berth No. 4 today.",
+            "The gate answered in 20 ms.",
+            "“Did the pilots agree to that?”",
+            "They wrote back one word: No.",
+            "Tugs, barges, etc., cost 3.5 times as much",
+        ];
+        let text = expected.join(" ");
+        assert_eq!(sentence_spans(&text).into_iter().map(|span| &text[span]).collect::<Vec<_>>(), expected);
+        let mut tokens = Vec::new();
+        tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
+        let openings = sentences(&text, &tokens).into_iter().map(|range| &text[tokens[range.start].span.clone()]);
+        assert_eq!(openings.collect::<Vec<_>>(), ["Dr", "The", "Did", "They", "Tugs"]);
+    }
 }

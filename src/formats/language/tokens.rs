@@ -168,7 +168,8 @@ impl Cutter<'_> {
         if is_filler(word) {
             return self.push(word_id(word), span, Class::Filler);
         }
-        if let Some(number) = number_named(word) {
+        // `one` and `zero` are far more often a pronoun and an adjective than counts.
+        if let Some(number) = number_named(word).filter(|number| *number > 1) {
             return self.spelt_number(number, span);
         }
         if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
@@ -186,7 +187,7 @@ impl Cutter<'_> {
         if number >= 20 && self.text[span.end..].starts_with('-') {
             let end = self.word_end(span.end + 1);
             let word = &self.folded[span.end + 1..end];
-            if let Some(ones) = number_named(word).or((word == "one").then_some(1)).filter(|ones| *ones < 10) {
+            if let Some(ones) = number_named(word).filter(|ones| (1..10).contains(ones)) {
                 (number, span.end) = (number + ones, end);
             }
         }

@@ -1,21 +1,5 @@
 //! The little English that the tokeniser knows.
 
-use super::{Id, id_of};
-
-/// The same for a word in lower case and for its regular plural.
-pub fn word_id(word: &str) -> Id {
-    fn without_s(word: &str) -> &str {
-        word.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s')).unwrap_or(word)
-    }
-    let word = without_s(word);
-    let stem = match word.as_bytes() {
-        [_, _, .., b'i', b'e'] => &word[..word.len() - 2],
-        [_, _, _, .., b'y'] | [_, _, .., b's' | b'x' | b'z' | b'h' | b'o', b'e'] => &word[..word.len() - 1],
-        _ => word,
-    };
-    id_of(stem.as_bytes())
-}
-
 #[rustfmt::skip]
 pub fn is_filler(word: &str) -> bool {
     matches!(word,
@@ -33,11 +17,12 @@ pub fn is_unit_of_time(word: &str) -> bool {
     matches!(word.strip_suffix('s').unwrap_or(word), "minute" | "hour" | "day" | "week" | "month" | "year")
 }
 
-/// `one` is left out: it is a pronoun far more often than a count.
+/// A whole number under a hundred that is one word.
 #[rustfmt::skip]
 pub fn number_named(word: &str) -> Option<u64> {
     Some(match word {
-        "two" => 2, "three" => 3, "four" => 4, "five" => 5, "six" => 6, "seven" => 7, "eight" => 8, "nine" => 9,
+        "zero" => 0, "one" => 1, "two" => 2, "three" => 3, "four" => 4, "five" => 5, "six" => 6, "seven" => 7,
+        "eight" => 8, "nine" => 9,
         "ten" => 10, "eleven" => 11, "twelve" => 12, "thirteen" => 13, "fourteen" => 14, "fifteen" => 15,
         "sixteen" => 16, "seventeen" => 17, "eighteen" => 18, "nineteen" => 19, "twenty" => 20, "thirty" => 30,
         "forty" => 40, "fifty" => 50, "sixty" => 60, "seventy" => 70, "eighty" => 80, "ninety" => 90,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::formats::text::pattern;
+use crate::process::environment::variables;
 
 pub const MARK: &str = "[redacted]";
 
@@ -46,8 +47,7 @@ static BY_CONTEXT: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 static FROM_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
     const TELLING: [&str; 7] = ["KEY", "TOKEN", "SECRET", "PASSWORD", "PASS", "WEBHOOK", "CREDENTIALS"];
     let secret = |name: &str| name.split('_').any(|word| TELLING.contains(&word));
-    let variables = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(secret));
-    let mut values: Vec<String> = variables.filter_map(|(_, value)| Some(value.to_str()?.trim().to_owned())).collect();
+    let mut values: Vec<String> = variables().filter(|(name, _)| secret(name)).map(|(_, value)| value).collect();
     values.retain(|value| value.len() >= 8);
     values.sort_by_key(|value| std::cmp::Reverse(value.len()));
     values

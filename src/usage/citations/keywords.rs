@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 
 use super::Subject;
-use crate::formats::language::{fold, is_unspaced, normalize};
+use crate::formats::language::{fold, is_unspaced, normalize, plurals};
 use crate::formats::text::one_line;
 use crate::problem::Problem;
 
@@ -75,18 +75,10 @@ impl Keywords {
 /// A keyword and its plural, with `&` and `and` for each other.
 fn spellings(typed: &str) -> Vec<String> {
     let keyword = one_line(&fold(&normalize(typed)));
-    let mut found = match keyword.as_bytes() {
-        [] => return Vec::new(),
-        [.., b's' | b'x' | b'z'] | [.., b'c' | b's', b'h'] => vec![format!("{keyword}es")],
-        [.., b'o'] => vec![format!("{keyword}es"), format!("{keyword}s")],
-        [.., before, b'y'] if !b"aeiou".contains(before) => {
-            vec![format!("{}ies", &keyword[..keyword.len() - 1]), format!("{keyword}s")]
-        }
-        // The plural of a single letter is another word: `Series A` is not in `series as`.
-        [_] | [.., b' ', _] => Vec::new(),
-        _ if keyword.ends_with(char::is_alphabetic) => vec![format!("{keyword}s")],
-        _ => Vec::new(),
-    };
+    if keyword.is_empty() {
+        return Vec::new();
+    }
+    let mut found = plurals(&keyword);
     found.push(keyword);
     let swapped = |(from, to): (&str, &str)| {
         found.iter().filter(|spelling| spelling.contains(from)).map(|spelling| spelling.replace(from, to)).collect()

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::formats::language::{self, is_unspaced};
 use crate::formats::text::pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,7 +132,7 @@ fn term_for(word: &str, stem: &str) -> Term {
 }
 
 fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+    language::stem(&word.to_lowercase())
 }
 
 /// Words and numbers, without accents. A script without spaces gives each pair of neighbouring characters.
@@ -147,10 +147,6 @@ fn split(text: &str) -> Vec<String> {
         _ => vec![word.replace('.', "")],
     };
     WORD.find_iter(&plain).flat_map(|word| pieces(word.as_str())).take(MOST_WORDS).collect()
-}
-
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
 fn unspaced_pieces(word: &str) -> Vec<String> {

@@ -10,6 +10,7 @@ use crate::checks::testimonials::quote::Place;
 use crate::formats::limits::Limits;
 use crate::formats::text::shorten;
 use crate::problem::Problem;
+use crate::process::environment::secret;
 use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
 use crate::settings;
 use crate::settings::testimonials::{SqlSettings, TestimonialSettings};
@@ -40,10 +41,7 @@ pub fn statement(sql: &SqlSettings) -> Result<String, Problem> {
 pub fn fetch(url: &str, settings: &TestimonialSettings, limits: Limits) -> Result<Rows, Problem> {
     let sql = &settings.sql;
     let body = json!({ &sql.request_key: statement(sql)?, "params": [] });
-    let token = std::env::var(TOKEN)
-        .ok()
-        .filter(|token| !token.trim().is_empty())
-        .map(|token| SecretString::from(token.trim()));
+    let token = secret(TOKEN);
     let bearer = token.as_ref().map(|token| format!("Bearer {}", token.expose_secret()));
     let headers: Vec<_> = bearer.iter().map(|bearer| ("authorization", bearer.as_str())).collect();
     let client =

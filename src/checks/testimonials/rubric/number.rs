@@ -2,36 +2,7 @@
 
 use super::lexicon::Cue;
 use super::words::Word;
-
-pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
-
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-                     sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-
-/// The value of `nine`, `$12,000`, `1.5k`, `40%` or `10x`.
-pub fn value(word: &str) -> Option<f64> {
-    let digits = word.trim_start_matches(CURRENCIES);
-    if digits.starts_with(|c: char| c.is_ascii_digit()) {
-        let (figure, suffix) = split_suffix(digits);
-        let scale = match suffix {
-            "k" => 1e3,
-            "m" if digits != word => 1e6,
-            _ => 1.0,
-        };
-        return figure.replace(',', "").parse::<f64>().ok().map(|figure| figure * scale);
-    }
-    let place = |list: &str| list.split(' ').position(|name| name == word).map(|index| index as f64);
-    place(SMALL).or_else(|| place(TENS).map(|tens| (tens + 2.0) * 10.0)).or(match word {
-        "half" => Some(0.5),
-        "twice" => Some(2.0),
-        "dozen" => Some(12.0),
-        "hundred" => Some(1e2),
-        "thousand" | "grand" => Some(1e3),
-        "million" => Some(1e6),
-        _ => None,
-    })
-}
+use crate::formats::language::CURRENCIES;
 
 fn split_suffix(word: &str) -> (&str, &str) {
     word.split_at(word.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.').unwrap_or(word.len()))

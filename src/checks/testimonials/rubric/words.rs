@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::{self, Cue, Cues};
-use super::number;
-use crate::checks::testimonials::sentences;
+use crate::formats::language::{CURRENCIES, number_value, sentence_spans, stem};
 
 /// A word, or a known phrase such as "used to".
 #[derive(Debug, Clone)]
@@ -63,7 +62,7 @@ impl Word<'_> {
 
 pub fn read(text: &str) -> Vec<Word<'_>> {
     let mut words: Vec<Word<'_>> = Vec::new();
-    for (sentence, range) in sentences::split(text).into_iter().enumerate() {
+    for (sentence, range) in sentence_spans(text).into_iter().enumerate() {
         let mut single = Vec::new();
         let (mut clause, mut end) = (words.last().map_or(0, |word| word.clause + 1), range.start);
         for span in spans(text, range) {
@@ -98,7 +97,7 @@ fn spans(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
             '\'' | '’' => between(char::is_alphabetic),
             '.' | ',' | ':' => between(char::is_numeric),
             '%' => text[..start].ends_with(char::is_numeric),
-            _ => character.is_alphanumeric() || number::CURRENCIES.contains(&character),
+            _ => character.is_alphanumeric() || CURRENCIES.contains(&character),
         };
         match found.last_mut() {
             Some(last) if belongs && last.end == start => last.end = end,
@@ -116,7 +115,7 @@ fn word(text: &str, span: Range<usize>, sentence: usize) -> Word<'_> {
         Some((head, "s" | "ve" | "re" | "ll" | "d" | "m")) if head != "let" => head.to_owned(),
         _ => lower.replace('\'', ""),
     };
-    let stem = lexicon::stem(&key);
+    let stem = stem(&key);
     let mut cues = lexicon::of_word(&key, &stem);
     if lower.ends_with("'ll") {
         cues.add(Cue::Unreal);
@@ -124,7 +123,7 @@ fn word(text: &str, span: Range<usize>, sentence: usize) -> Word<'_> {
     if lower.ends_with("'s") || lower.ends_with("'re") {
         cues.add(Cue::Present);
     }
-    Word { typed, span, number: number::value(&key), key, stem, cues, sentence, clause: 0, opens_sentence: false }
+    Word { typed, span, number: number_value(&key), key, stem, cues, sentence, clause: 0, opens_sentence: false }
 }
 
 fn join_phrases<'a>(text: &'a str, mut single: &[Word<'a>], words: &mut Vec<Word<'a>>) {

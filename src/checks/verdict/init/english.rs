@@ -64,9 +64,3 @@ pub fn is_everyday(word: Id) -> bool {
     static IDS: LazyLock<FxHashSet<Id>> = LazyLock::new(|| EVERYDAY_WORDS.split(' ').map(word_id).collect());
     IDS.contains(&word)
 }
-
-/// Whether a word in lower case ends as verbs, adjectives and adverbs do.
-pub fn is_no_noun(word: &str) -> bool {
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    word.len() > 5 && ends_in(&["ed", "ly", "ing", "able", "ify", "ous"]) && !ends_in(&["eed", "ply"])
-}

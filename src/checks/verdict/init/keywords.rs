@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::cues::known;
-use super::english::{is_about_the_run, is_everyday, is_no_noun};
+use super::english::{is_about_the_run, is_everyday};
 use super::inventory::Inventory;
 use super::terms::{Term, Terms};
-use crate::formats::language::{Id, word_id};
+use crate::formats::language::{Id, is_no_noun, word_id};
 use crate::formats::name::JobName;
 use crate::formats::text::slug;
 

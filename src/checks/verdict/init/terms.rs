@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::english::{is_about_the_run, is_no_noun};
+use super::english::is_about_the_run;
 use super::style::body_lines;
-use crate::formats::language::{Class, Id, Token, fold, id_of, is_unspaced, normalize, tokenize};
+use crate::formats::language::{Class, Id, Token, fold, id_of, is_no_noun, is_unspaced, normalize, tokenize};
 
 const LONGEST_WORD: usize = 24;
 const LONGEST_ACRONYM: usize = 5;

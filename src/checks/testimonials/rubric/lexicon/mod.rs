@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
+
+use crate::formats::language::stem;
 
 /// A class of words, as `cues.txt` heads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -83,11 +84,6 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     }
     lexicon
 });
-
-pub fn stem(word: &str) -> String {
-    // The stemmer is slow on a very long word, and no such word is in a list.
-    if word.len() > 30 { word.to_owned() } else { Stemmer::create(Algorithm::English).stem(word).into_owned() }
-}
 
 pub fn of_word(word: &str, stem: &str) -> Cues {
     Cues(of_phrase(word).unwrap_or_default().0 | LEXICON.stems.get(stem).map_or(0, |cues| cues.0))
