@@ -12,7 +12,6 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 RUN ldd /image/usr/local/bin/signal-verdict | grep -o '/[^ ]*' | xargs cp --dereference --parents -t /image \
     && cp --dereference --parents -t /image /etc/ssl/certs/ca-certificates.crt \
         /usr/share/doc/ca-certificates/copyright /usr/share/doc/libc6/copyright /usr/share/doc/libgcc-s1/copyright \
-        /usr/share/doc/libssl3/copyright /usr/share/doc/zlib1g/copyright \
     && install -D -m 644 LICENSE /image/usr/share/doc/signal-verdict/copyright \
     && install -d -m 1777 /image/tmp \
     && echo 'hosts: files dns' > /image/etc/nsswitch.conf

@@ -18,7 +18,8 @@ const LONGEST_TEXT: usize = 50_000;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Marker {
-    pub job: String,
+    #[serde(rename = "job")]
+    pub check: String,
     pub key: ProposalKey,
     pub since: Date,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -29,8 +30,8 @@ pub struct Marker {
 }
 
 impl Marker {
-    pub fn new(job: &str, key: ProposalKey, since: Date) -> Self {
-        Self { job: job.to_owned(), key, since, withdrawn: false, reviewers_due: false }
+    pub fn new(check: &str, key: ProposalKey, since: Date) -> Self {
+        Self { check: check.to_owned(), key, since, withdrawn: false, reviewers_due: false }
     }
 
     pub fn of(pull: &Pull) -> Option<Self> {
@@ -104,12 +105,12 @@ pub fn inert_line(text: &str) -> String {
 }
 
 /// `base` is given where it is not the default branch, so that a trial there leaves the real pull requests alone.
-pub fn branch_folder(job: &str, base: Option<&str>) -> String {
-    format!("bot/{job}{}/", base.map_or_else(String::new, |base| format!("-on-{}", branch_part(base))))
+pub fn branch_folder(check: &str, base: Option<&str>) -> String {
+    format!("bot/{check}{}/", base.map_or_else(String::new, |base| format!("-on-{}", branch_part(base))))
 }
 
-pub fn branch_name(job: &str, base: Option<&str>, key: &ProposalKey) -> String {
-    branch_folder(job, base) + &key.0.split('/').map(branch_part).collect::<Vec<_>>().join("/")
+pub fn branch_name(check: &str, base: Option<&str>, key: &ProposalKey) -> String {
+    branch_folder(check, base) + &key.0.split('/').map(branch_part).collect::<Vec<_>>().join("/")
 }
 
 /// Valid in a branch's name, and different for different texts.
@@ -135,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_long_body_is_cut_between_lines() {
-        let marker = Marker::new("job", ProposalKey("key".to_owned()), Date::default());
+        let marker = Marker::new("check", ProposalKey("key".to_owned()), Date::default());
         let body = Body::default().with_ours(&"`@ada`\n".repeat(10_000), marker).render();
         assert!(body.len() < 65_536 && body.contains("`@ada`\n\n(Cut to fit"));
     }
@@ -148,8 +149,8 @@ mod tests {
             key in "[a/.> é~-]{0,9}",
             text in r#"(<!-- signal-verdict |-->|[{}" \r\né]){0,12}"#,
         ) {
-            let marker = Marker::new("job", ProposalKey(key), Date::default());
-            let branch = format!("refs/heads/{}", branch_name("job", Some("v1.0/x"), &marker.key));
+            let marker = Marker::new("check", ProposalKey(key), Date::default());
+            let branch = format!("refs/heads/{}", branch_name("check", Some("v1.0/x"), &marker.key));
             prop_assert!(git2::Reference::is_valid_name(&branch));
             let body = Body::parse(&text).with_ours(&text, marker.clone()).render();
             prop_assert_eq!(Body::parse(&body.replace('\n', "\r\n")).marker, Some(marker));

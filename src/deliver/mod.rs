@@ -1,8 +1,6 @@
 //! Carrying out a change set: on disk, as a commit, or as pull requests.
 
 mod branches;
-mod carry;
-mod desk;
 pub mod disk;
 mod git;
 mod landing;
@@ -13,17 +11,19 @@ mod notify;
 mod owner;
 mod plan;
 mod publish;
+mod pulls;
 mod receipt;
-mod session;
+mod remote;
+mod replay;
 mod standing;
+mod unmerged;
 mod voice;
-mod waiting;
 
 use std::path::Path;
 
 use secrecy::SecretString;
 
-use self::publish::Reach;
+use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;
 use crate::change::{Check, Decision, Given, Message};
@@ -49,19 +49,19 @@ pub struct Delivered<F> {
 }
 
 pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
-    within(Reach::Everything, check, request)
+    within(Scope::Everything, check, request)
 }
 
 /// Rebuilds our open pull requests, of every check, and opens none. `check` tells what its own should now be.
 pub fn sync<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
-    within(Reach::OpenPulls, check, request)
+    within(Scope::OpenPulls, check, request)
 }
 
-fn within<C: Check>(reach: Reach, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
+fn within<C: Check>(scope: Scope, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
     match request.mode {
         Mode::DryRun | Mode::Write => in_working_tree(check, request),
-        Mode::Commit | Mode::Pr => publish::run(check, request, reach),
+        Mode::Commit | Mode::Pr => publish::run(check, request, scope),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The one pull request in which a job's state waits for review.
+//! The one pull request in which a check's state waits for review.
 
 use crate::change::ProposalKey;
 use crate::formats::markdown::escape;
@@ -12,16 +12,16 @@ pub fn key() -> ProposalKey {
     ProposalKey("state".to_owned())
 }
 
-pub fn title(job: &str) -> String {
-    format!("Update the state of {job}")
+pub fn title(check: &str) -> String {
+    format!("Update the state of {check}")
 }
 
-pub fn body(job: &str, base: &str, paths: &[String]) -> String {
+pub fn body(check: &str, base: &str, paths: &[String]) -> String {
     let more = (paths.len() > FILES_SHOWN).then(|| format!("- and {} more\n", paths.len() - FILES_SHOWN));
     let listed = paths.iter().take(FILES_SHOWN).map(|path| format!("- {}\n", escape::code(path)));
     let (files, base): (String, _) = (listed.chain(more).collect(), escape::code(base));
     format!(
-        "This is what the runs of `{job}` have recorded since it was last merged:\n\n{files}\nWhat you can do:\n\n\
+        "This is what the runs of `{check}` have recorded since it was last merged:\n\n{files}\nWhat you can do:\n\n\
          - **Merge or squash it** whenever you like. Until then each run adds to it and rebuilds it on {base}.\n\
          - **Closing it loses nothing:** the next run proposes the same changes again, with its own.\n\
          - **To correct it,** edit the files on {base}, or commit to this branch. Your commits are never overwritten.\n"

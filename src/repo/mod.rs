@@ -37,11 +37,9 @@ pub fn open_git(root: &Path) -> Result<Option<git2::Repository>, Problem> {
 #[allow(unsafe_code)]
 fn configure_git() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    // SAFETY: these set globals of the library. Every use of it follows `open_git`, and so waits for this.
+    // SAFETY: this sets a global of the library. Every use of it follows `open_git`, and so waits for this.
     ONCE.call_once(|| unsafe {
         let _ = git2::opts::set_verify_owner_validation(false);
-        let _ = git2::opts::set_server_connect_timeout_in_milliseconds(30_000);
-        let _ = git2::opts::set_server_timeout_in_milliseconds(120_000);
     });
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use git2::build::TreeUpdateBuilder;
 use git2::{Error, ErrorCode, FileMode, ObjectType, Oid, Signature};
 
-use super::Checkout;
+use super::checkout::Checkout;
 use crate::change::FileEdit;
 use crate::process::environment::variable;
 

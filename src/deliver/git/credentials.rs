@@ -2,7 +2,7 @@
 
 use base64::prelude::*;
 use git2::Repository;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::problem::Problem;
@@ -10,14 +10,14 @@ use crate::process::environment::variable;
 
 #[derive(Clone)]
 pub struct Credentials {
-    pub user: String,
+    user: String,
     pub secret: SecretString,
 }
 
 impl Credentials {
     /// The token that the caller gave or the environment holds. It is for GitHub only.
     pub fn for_github(given: Option<&SecretString>) -> Result<Option<Self>, Problem> {
-        let given = given.map(|token| secrecy::ExposeSecret::expose_secret(token).trim().to_owned());
+        let given = given.map(|token| token.expose_secret().trim().to_owned());
         let token = given
             .filter(|token| !token.is_empty())
             .or_else(|| variable("GITHUB_TOKEN"))
@@ -38,6 +38,20 @@ impl Credentials {
             (token, None) => Self::new("x-access-token", &decode(token)),
         };
         Self::of_header(git, address).or(embedded)
+    }
+
+    /// The value of an `Authorization` header.
+    pub fn header(&self) -> SecretString {
+        format!("Basic {}", self.encoded()).into()
+    }
+
+    /// `words` without the secret, in either of the forms that a server may echo.
+    pub fn hide_in(&self, words: &str) -> String {
+        words.replace(&self.encoded(), "***").replace(self.secret.expose_secret(), "***")
+    }
+
+    fn encoded(&self) -> String {
+        BASE64_STANDARD.encode(format!("{}:{}", self.user, self.secret.expose_secret()))
     }
 
     fn of_header(git: &Repository, address: &Url) -> Option<Self> {

@@ -2,18 +2,15 @@
 
 use std::cell::{Cell, RefCell};
 
-use git2::{
-    Cred, Error, ErrorClass, ErrorCode, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect,
-    Repository,
-};
-use secrecy::ExposeSecret;
+use git2::{FetchOptions, Oid, PushOptions, RemoteCallbacks, Repository};
 use url::Url;
 
-use super::branch_ref;
 use super::credentials::Credentials;
-use super::transport::{Depth, Heads, PushError, download, moved_meanwhile};
+use super::exchange::{Depth, Heads, PushError, branch_ref, download, moved_meanwhile};
+use super::smart::{Error, Smart};
 use crate::formats::text::shorten;
 use crate::problem::Problem;
+use crate::services::http::{Failure, Remote};
 use crate::services::wait::Wait;
 
 const FETCH_ATTEMPTS: u32 = 4;
@@ -22,13 +19,16 @@ pub struct Http {
     /// Without credentials, so that it can be shown.
     address: Url,
     credentials: Option<Credentials>,
+    smart: Smart,
     pause: Wait,
 }
 
 impl Http {
-    pub fn new(mut address: Url, credentials: Option<Credentials>, pause: Wait) -> Self {
+    pub fn new(git: &Repository, mut address: Url, credentials: Option<Credentials>, pause: Wait) -> Self {
         let _ = (address.set_username(""), address.set_password(None));
-        Self { address, credentials, pause }
+        let remote = Remote::new(address.clone(), credentials.as_ref().map(Credentials::header));
+        let smart = Smart::new(remote.through(configured_proxy(git, &address)), address.clone());
+        Self { address, credentials, smart, pause }
     }
 
     pub fn fetch(&self, git: &Repository, references: &[String], depth: Depth) -> Result<Heads, Problem> {
@@ -40,9 +40,8 @@ impl Http {
         let mut failures = 0;
         loop {
             let mut options = FetchOptions::new();
-            options.remote_callbacks(self.callbacks()).proxy_options(proxy()).follow_redirects(RemoteRedirect::None);
             options.depth(depth);
-            let error = match download(git, self.address.as_str(), references, options) {
+            let error = match self.smart.run(|address| download(git, address, references, options)) {
                 Ok(heads) => return Ok(heads),
                 Err(error) => error,
             };
@@ -56,7 +55,7 @@ impl Http {
 
     pub fn push(&self, git: &Repository, branch: &str, from: Option<Oid>, to: Option<Oid>) -> Result<(), PushError> {
         let (raced, status, remarks) = (Cell::new(false), RefCell::new(None), RefCell::new(Vec::new()));
-        let mut callbacks = self.callbacks();
+        let mut callbacks = RemoteCallbacks::new();
         callbacks.push_negotiation(|updates| {
             raced.set(updates.iter().any(|update| update.src() != from.unwrap_or(Oid::ZERO_SHA1)));
             if raced.get() { Err(moved_meanwhile()) } else { Ok(()) }
@@ -71,13 +70,12 @@ impl Http {
             true
         });
         let mut options = PushOptions::new();
-        options.remote_callbacks(callbacks).proxy_options(proxy()).follow_redirects(RemoteRedirect::None);
+        options.remote_callbacks(callbacks);
         // Only a commit that does not descend from the old one is forced, and only our own branches get such.
         let replaces = from.zip(to).is_some_and(|(from, to)| !git.graph_descendant_of(to, from).unwrap_or(false));
         let source = to.map_or_else(String::new, |commit| format!("{}{commit}", if replaces { "+" } else { "" }));
         let spec = format!("{source}:{}", branch_ref(branch));
-        let pushed =
-            git.remote_anonymous(self.address.as_str()).and_then(|mut to| to.push(&[spec], Some(&mut options)));
+        let pushed = self.smart.run(|address| git.remote_anonymous(address)?.push(&[spec], Some(&mut options)));
         match (pushed, status.take()) {
             (Ok(()), None) => Ok(()),
             (Ok(()), Some(status)) => {
@@ -89,19 +87,6 @@ impl Http {
             }
             (Err(error), _) => Err(PushError::Broken(self.problem("push to", &error))),
         }
-    }
-
-    /// Credentials are offered once, and only to the remote's own server, wherever git's configuration redirects it.
-    fn callbacks(&self) -> RemoteCallbacks<'_> {
-        let (mut callbacks, mut unused) = (RemoteCallbacks::new(), self.credentials.as_ref());
-        callbacks.credentials(move |asker, _, _| {
-            let is_own_server = Url::parse(asker).is_ok_and(|asker| asker.origin() == self.address.origin());
-            match unused.take().filter(|_| is_own_server) {
-                Some(Credentials { user, secret }) => Cred::userpass_plaintext(user, secret.expose_secret()),
-                None => Err(Error::new(ErrorCode::Auth, ErrorClass::Http, "the server wants valid credentials")),
-            }
-        });
-        callbacks
     }
 
     fn rejection(&self, branch: &str, words: &str) -> PushError {
@@ -129,38 +114,39 @@ impl Http {
 
     /// What to do about a failure that trying again will not cure.
     fn lasting_remedy(&self, error: &Error) -> Option<&'static str> {
-        let has_status = |status| error.message().ends_with(&format!("status code: {status}"));
-        let is_denied = error.code() == ErrorCode::Auth || has_status(401) || has_status(404);
-        if error.code() == ErrorCode::Certificate {
-            Some("name the server's certificate authority in SSL_CERT_FILE")
-        } else if is_denied && self.credentials.is_none() {
-            Some(
-                "for GitHub, set GITHUB_TOKEN (and GITHUB_SERVER_URL on Enterprise); elsewhere, put credentials in the remote's address",
-            )
-        } else if is_denied {
-            Some("check the address, and that the token is valid for this repository")
-        } else if has_status(403) {
-            Some("give the token `contents: write` under the workflow's `permissions`")
-        } else if error.message().contains("redirect") {
-            Some("give the remote its new address with `git remote set-url`")
-        } else {
-            None
+        match error {
+            Error::Http(failure) if failure.is_about_certificate() => {
+                Some("name the server's certificate authority in SSL_CERT_FILE")
+            }
+            Error::Http(Failure::Redirected) => Some("give the remote its new address with `git remote set-url`"),
+            Error::Http(_) if self.smart.is_given_up() => Some("run again when the server answers faster"),
+            Error::NotGit => Some("check the address with `git remote -v`, and any proxy on the way"),
+            Error::Refused { status, .. } => match status.as_u16() {
+                401 | 404 if self.credentials.is_none() => Some(
+                    "for GitHub, set GITHUB_TOKEN (and GITHUB_SERVER_URL on Enterprise); elsewhere, put credentials in the remote's address",
+                ),
+                401 | 404 => Some("check the address, and that the token is valid for this repository"),
+                403 => Some("give the token `contents: write` under the workflow's `permissions`"),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
     fn problem(&self, step: &str, error: &Error) -> Problem {
-        let cause = format!("cannot {step} {}: {}", self.address, self.quote(error.message()));
+        let cause = format!("cannot {step} {}: {}", self.address, self.quote(&error.to_string()));
         Problem::error(cause, self.lasting_remedy(error).unwrap_or("run again when the server can be reached"))
     }
 
     fn quote(&self, words: &str) -> String {
-        let hide = |credentials: &Credentials| words.replace(credentials.secret.expose_secret(), "***");
+        let hide = |credentials: &Credentials| credentials.hide_in(words);
         shorten(&self.credentials.as_ref().map_or_else(|| words.to_owned(), hide), 400)
     }
 }
 
-fn proxy() -> ProxyOptions<'static> {
-    let mut options = ProxyOptions::new();
-    options.auto();
-    options
+/// Git's own setting, for this server or for all.
+fn configured_proxy(git: &Repository, address: &Url) -> Option<String> {
+    let (config, server) = (git.config().ok()?, address.origin().ascii_serialization());
+    let keys = [format!("http.{address}.proxy"), format!("http.{server}/.proxy"), format!("http.{server}.proxy")];
+    keys.iter().map(String::as_str).chain(["http.proxy"]).find_map(|key| config.get_string(key).ok())
 }

@@ -3,16 +3,14 @@
 mod checkout;
 mod commits;
 mod credentials;
+mod exchange;
 mod http;
 mod journal;
 mod origin;
+mod smart;
 mod transport;
 
 pub use checkout::Checkout;
 pub use commits::{Entry, TreeEdits};
+pub use exchange::{Depth, Heads, PushError, branch_ref};
 pub use origin::Origin;
-pub use transport::{Depth, Heads, PushError};
-
-pub fn branch_ref(branch: &str) -> String {
-    format!("refs/heads/{branch}")
-}

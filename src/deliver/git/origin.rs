@@ -6,10 +6,11 @@ use git2::Repository;
 use secrecy::SecretString;
 use url::Url;
 
+use super::checkout::Checkout;
 use super::credentials::Credentials;
+use super::exchange::branch_ref;
 use super::http::Http;
 use super::transport::Transport;
-use super::{Checkout, branch_ref};
 use crate::formats::text::list;
 use crate::problem::Problem;
 use crate::process::environment::variable;
@@ -53,7 +54,7 @@ impl Origin {
                 if server.serves(&address) {
                     token = credentials.as_ref().map(|credentials| credentials.secret.clone());
                 }
-                Transport::Http(Http::new(address, credentials, pause))
+                Transport::Http(Http::new(git, address, credentials, pause))
             }
         };
         if let Transport::Folder(target) = &transport {

@@ -1,13 +1,12 @@
 //! Fetching and pushing. Every push names the commit that it replaces, and fails if that has changed.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use git2::{AutotagOption, Error, ErrorCode, FetchOptions, Oid, Repository};
+use git2::{Error, ErrorCode, FetchOptions, Oid, Repository};
 use url::Url;
 
-use super::branch_ref;
+use super::exchange::{Depth, Heads, PushError, branch_ref, download, moved_meanwhile};
 use super::http::Http;
 use crate::problem::Problem;
 
@@ -16,39 +15,6 @@ pub enum Transport {
     Nowhere,
     Folder(Repository),
     Http(Http),
-}
-
-/// The remote's references at one moment.
-#[derive(Debug, Default)]
-pub struct Heads {
-    pub tips: BTreeMap<String, Oid>,
-    pub default_branch: Option<String>,
-}
-
-impl Heads {
-    pub fn branch(&self, branch: &str) -> Option<Oid> {
-        self.tips.get(&branch_ref(branch)).copied()
-    }
-}
-
-/// How much history a shallow clone fetches. A full clone always stays full.
-#[derive(Debug, Clone, Copy)]
-pub enum Depth {
-    /// Down to what the clone has.
-    New,
-    Commits(i32),
-    All,
-}
-
-#[derive(Debug)]
-pub enum PushError {
-    /// Someone else pushed first.
-    Raced,
-    /// The branch takes changes only through pull requests.
-    Protected(Problem),
-    /// The connection failed, so the push may or may not have landed.
-    Broken(Problem),
-    Refused(Problem),
 }
 
 impl Transport {
@@ -122,22 +88,6 @@ fn own_heads(git: &Repository) -> Result<Heads, Error> {
     Ok(Heads { tips: git.references_glob("refs/heads/*")?.flatten().filter_map(tip).collect(), default_branch: None })
 }
 
-pub(super) fn download(
-    git: &Repository,
-    address: &str,
-    references: &[String],
-    mut options: FetchOptions<'_>,
-) -> Result<Heads, Error> {
-    let mut remote = git.remote_anonymous(address)?;
-    remote.download(references, Some(options.download_tags(AutotagOption::None)))?;
-    let listed = remote.list()?;
-    let default = listed.iter().find(|head| head.name() == "HEAD").and_then(|head| head.symref_target());
-    Ok(Heads {
-        default_branch: default.and_then(|name| name.strip_prefix("refs/heads/")).map(str::to_owned),
-        tips: listed.iter().map(|head| (head.name().to_owned(), head.oid())).collect(),
-    })
-}
-
 /// The library's own push to a folder overwrites a commit that arrives while it packs.
 fn copy_commit(git: &Repository, target: &Repository, commit: Option<Oid>) -> Result<(), Error> {
     let Some(commit) = commit else { return Ok(()) };
@@ -163,8 +113,4 @@ fn swap(git: &Repository, branch: &str, from: Option<Oid>, to: Option<Oid>) -> R
         None => transaction.remove(&name)?,
     }
     transaction.commit()
-}
-
-pub(super) fn moved_meanwhile() -> Error {
-    Error::new(ErrorCode::Modified, git2::ErrorClass::Reference, "the branch has moved")
 }

@@ -79,6 +79,12 @@ impl Project {
     pub(super) fn api(&self) -> &Url {
         &self.server.api
     }
+
+    /// On GitHub Enterprise Server it stands beside the REST API's `/api/v3`, and elsewhere below its address.
+    pub(super) fn graphql(&self) -> String {
+        let api = self.server.api.as_str().trim_end_matches('/');
+        format!("{}/graphql", api.strip_suffix("/v3").unwrap_or(api))
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ureq::http::Method;
 
-use super::{ApiError, Client};
+use super::client::Client;
+use super::error::ApiError;
 
 /// Only the fields that we read, so that an older or newer server's replies still parse.
 #[derive(Debug, Clone, Deserialize)]

@@ -155,7 +155,7 @@ impl Drop for Tls {
     }
 }
 
-/// Git, the API and chat each have a TLS client of their own. A review and a withdrawal make every kind of call.
+/// A review and a withdrawal make every kind of call.
 #[test]
 #[ignore = "needs the image and socat"]
 fn every_client_trusts_the_images_authorities_and_no_other() {

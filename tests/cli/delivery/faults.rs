@@ -40,16 +40,11 @@ fn outcome(world: &World) -> String {
     format!("{branches}{commits}{}", regex::Regex::new("[0-9a-f]{40}").unwrap().replace_all(&pulls, "SHA"))
 }
 
-/// The server's demand for credentials, which precedes each git exchange, is no step of its own.
-fn is_step(request: &Request) -> bool {
-    request.header("authorization").is_some()
-}
-
 fn run_with_fault(world: &World, mut command: Command, fault: Fault, step: usize) -> bool {
     let (child, seen) = (Arc::new(Mutex::new(None::<Child>)), AtomicUsize::new(0));
     let victim = Arc::clone(&child);
-    world.intercept(move |_, request, serve| {
-        let number = if is_step(request) { seen.fetch_add(1, SeqCst) } else { return serve() };
+    world.intercept(move |_, _, serve| {
+        let number = seen.fetch_add(1, SeqCst);
         if number < step || (number > step && fault != Fault::Outage) {
             return serve();
         }
@@ -81,8 +76,8 @@ fn recovers(mode: &str, fault: Fault) {
             .ends_with(&["demote/comets withdrawn", "demote/stars opened", "demote/quakes updated"].map(String::from)),
         "{undisturbed:?}"
     );
-    let (expected, steps) = (outcome(&world), world.requests().split_off(before).into_iter().filter(is_step));
-    for (step, request) in steps.enumerate() {
+    let (expected, steps) = (outcome(&world), world.requests().split_off(before));
+    for (step, request) in steps.iter().enumerate() {
         restore();
         let place = format!("{fault:?} at step {step}, {} {}", request.method, request.url);
         let (checkout, sent) = (world.checkout(), world.notifications());
@@ -96,7 +91,7 @@ fn recovers(mode: &str, fault: Fault) {
         assert_eq!(outcome(&world), expected, "{place}");
         assert_eq!(checkout.git(&["status", "--porcelain"]), "", "{place}");
         // A run that dies as its state lands cannot send the message, and the next one does not.
-        let may_lose_message = fault == Fault::Kill && sends_push(&request);
+        let may_lose_message = fault == Fault::Kill && sends_push(request);
         let sent = world.notifications() - sent;
         assert!(sent == 1 || (sent == 0 && may_lose_message), "{place}: {sent} notifications");
     }

@@ -162,7 +162,7 @@ fn weeks_in(state: &str) -> Vec<&str> {
 }
 
 fn starts_push(request: &Request) -> bool {
-    request.url.ends_with("service=git-receive-pack") && request.header("authorization").is_some()
+    request.url.ends_with("service=git-receive-pack")
 }
 
 fn sends_push(request: &Request) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::marker::{Body, Marker, inert_line};
 use super::receipt::{PullOutcome, PullRequest};
-use super::session::{Api, Session};
+use super::remote::{Api, Remote};
 use crate::change::ProposalKey;
 use crate::problem::{Problem, Problems};
 use crate::services::github::{Client, NewPull, Pull};
@@ -14,8 +14,8 @@ use crate::settings::delivery::DeliverySettings;
 const LABEL: &str = "needs-review";
 const CLOSING_TAG: &str = "<!-- signal-verdict: withdrawn -->";
 
-pub struct Desk<'a> {
-    pub session: &'a mut Session,
+pub struct PullUpdater<'a> {
+    pub remote: &'a mut Remote,
     pub settings: &'a DeliverySettings,
     /// False for `sync`.
     pub may_open: bool,
@@ -25,22 +25,15 @@ pub struct Desk<'a> {
 }
 
 /// What a pull request should say.
-pub struct Wording {
+pub struct Description {
     pub marker: Marker,
     pub title: String,
     pub text: String,
 }
 
-impl<'s> Desk<'s> {
-    pub fn new(session: &'s mut Session, settings: &'s DeliverySettings, may_open: bool) -> Self {
-        Self {
-            session,
-            settings,
-            may_open,
-            done: Vec::new(),
-            problems: Problems::default(),
-            presented: BTreeSet::new(),
-        }
+impl<'s> PullUpdater<'s> {
+    pub fn new(remote: &'s mut Remote, settings: &'s DeliverySettings, may_open: bool) -> Self {
+        Self { remote, settings, may_open, done: Vec::new(), problems: Problems::default(), presented: BTreeSet::new() }
     }
 
     /// One pull request's failure does not stop the others, but it fails the run.
@@ -52,25 +45,25 @@ impl<'s> Desk<'s> {
     }
 
     pub fn open_pull(&self, branch: &str) -> Option<Pull> {
-        self.session.pull_on(branch).filter(|pull| pull.is_open()).cloned()
+        self.remote.pull_on(branch).filter(|pull| pull.is_open()).cloned()
     }
 
     /// Where pull requests cannot be seen, a branch stands for one.
     pub fn is_proposed(&self, branch: &str) -> bool {
-        match self.session.api {
+        match self.remote.api {
             Api::Ready(_) => self.open_pull(branch).is_some(),
-            _ => self.session.listed_tip(branch).is_some(),
+            _ => self.remote.listed_tip(branch).is_some(),
         }
     }
 
     /// Opens or updates the pull request of a branch that is pushed. `outcome` is what happened to the branch.
-    pub fn present(&mut self, branch: &str, wording: Wording, outcome: PullOutcome) -> anyhow::Result<()> {
-        let (key, title) = (wording.marker.key.clone(), inert_line(&wording.title));
+    pub fn present(&mut self, branch: &str, description: Description, outcome: PullOutcome) -> anyhow::Result<()> {
+        let (key, title) = (description.marker.key.clone(), inert_line(&description.title));
         let known = self.open_pull(branch);
-        let (client, pull) = match (&self.session.api, known.clone()) {
+        let (client, pull) = match (&self.remote.api, known.clone()) {
             (Api::Ready(client), Some(pull)) => (client, pull),
             (Api::Ready(client), None) if self.may_open => {
-                match client.open(&self.new_pull(branch, &title, &self.first_body(&wording))) {
+                match client.open(&self.new_pull(branch, &title, &self.first_body(&description))) {
                     Ok(pull) => (client, pull),
                     Err(error) => {
                         return self.leave_branch(branch, key, title, Some(error.during("open a pull request")));
@@ -82,25 +75,25 @@ impl<'s> Desk<'s> {
             }
             _ => return self.leave_branch(branch, key, title, None),
         };
-        let finished = finish(client, self.settings, &pull, &title, wording, &mut self.problems);
+        let finished = finish(client, self.settings, &pull, &title, description, &mut self.problems);
         let outcome = match (known, &finished) {
             (None, _) => PullOutcome::Opened,
             (_, Ok(true)) if outcome == PullOutcome::Unchanged => PullOutcome::Updated,
             _ => outcome,
         };
         self.presented.insert(pull.number);
-        self.session.note_pull(pull);
+        self.remote.note_pull(pull);
         self.record(branch, key, title, outcome);
         Ok(finished.map(drop)?)
     }
 
-    fn first_body(&self, wording: &Wording) -> String {
-        let marker = Marker { reviewers_due: !self.settings.reviewers.is_empty(), ..wording.marker.clone() };
-        Body::default().with_ours(&wording.text, marker).render()
+    fn first_body(&self, description: &Description) -> String {
+        let marker = Marker { reviewers_due: !self.settings.reviewers.is_empty(), ..description.marker.clone() };
+        Body::default().with_ours(&description.text, marker).render()
     }
 
     fn new_pull<'a>(&'a self, head: &'a str, title: &'a str, body: &'a str) -> NewPull<'a> {
-        NewPull { title, body, head, base: &self.session.base, draft: self.settings.draft }
+        NewPull { title, body, head, base: &self.remote.base, draft: self.settings.draft }
     }
 
     fn leave_branch(
@@ -110,7 +103,7 @@ impl<'s> Desk<'s> {
         title: String,
         refusal: Option<Problem>,
     ) -> anyhow::Result<()> {
-        let url = self.session.origin.project.as_ref().map(|project| project.compare_page(&self.session.base, branch));
+        let url = self.remote.origin.project.as_ref().map(|project| project.compare_page(&self.remote.base, branch));
         let by_hand = url.as_ref().map_or_else(
             || format!("review and merge the branch {branch}"),
             |url| format!("open it yourself at {url}"),
@@ -138,25 +131,24 @@ impl<'s> Desk<'s> {
 
     /// Comments on a pull request and closes it, marked so that it is not taken for declined.
     pub fn close(&mut self, pull: &Pull, marker: Marker, comment: &str) -> anyhow::Result<()> {
-        let Api::Ready(client) = &self.session.api else { return Ok(()) };
+        let Api::Ready(client) = &self.remote.api else { return Ok(()) };
         let key = marker.key.clone();
         let body = Body { marker: Some(Marker { withdrawn: true, ..marker }), ..Body::parse(pull.body()) };
         let closed = client.comment_once(pull, comment, CLOSING_TAG).and_then(|()| client.close(pull, &body.render()));
-        self.session.note_pull(closed.map_err(|error| error.during(&format!("close #{}", pull.number)))?);
+        self.remote.note_pull(closed.map_err(|error| error.during(&format!("close #{}", pull.number)))?);
         self.record(&pull.head.branch, key, pull.title.clone(), PullOutcome::Withdrawn);
         Ok(())
     }
 
     /// Labels the open pull requests that this run had no other business with, which a killed run may have left bare.
     pub fn label_the_rest(&mut self) {
-        let Api::Ready(client) = &self.session.api else { return };
-        let rest =
-            self.session.our_pulls().filter(|(_, pull)| pull.is_open() && !self.presented.contains(&pull.number));
+        let Api::Ready(client) = &self.remote.api else { return };
+        let rest = self.remote.our_pulls().filter(|(_, pull)| pull.is_open() && !self.presented.contains(&pull.number));
         self.problems.extend(rest.filter_map(|(_, pull)| label(client, self.settings, pull).err()));
     }
 
     pub fn record(&mut self, branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) {
-        let pull = self.session.pull_on(branch).filter(|pull| pull.is_open() || outcome == PullOutcome::Withdrawn);
+        let pull = self.remote.pull_on(branch).filter(|pull| pull.is_open() || outcome == PullOutcome::Withdrawn);
         let (number, url) = pull.map(|pull| (pull.number, pull.html_url.clone())).unzip();
         self.done.push(PullRequest { key, title, branch: branch.to_owned(), outcome, number, url });
     }
@@ -168,7 +160,7 @@ fn finish(
     settings: &DeliverySettings,
     pull: &Pull,
     title: &str,
-    wording: Wording,
+    description: Description,
     warnings: &mut Problems,
 ) -> Result<bool, Problem> {
     let number = pull.number;
@@ -183,7 +175,7 @@ fn finish(
             asked => asked.map_err(|error| error.during(&format!("ask for reviews of #{number}")))?,
         }
     }
-    let body = body.with_ours(&wording.text, wording.marker);
+    let body = body.with_ours(&description.text, description.marker);
     if pull.title == title && Body::parse(pull.body()).reads_like(&body) {
         return Ok(false);
     }

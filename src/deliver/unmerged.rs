@@ -2,17 +2,17 @@
 
 use git2::Oid;
 
-use super::carry::{Carried, Change};
 use super::git::{Depth, branch_ref};
 use super::marker::state_of;
-use super::session::Session;
+use super::remote::Remote;
+use super::replay::{Change, Replayed};
 use crate::change::ReviewState;
 use crate::services::github::Pull;
 
-pub struct Waiting {
+pub struct Unmerged {
     pub branch: String,
-    /// The base branch with the waiting changes in it.
-    pub carried: Carried,
+    /// The base branch with the unmerged changes in it.
+    pub replayed: Replayed,
     /// The commit that they come from.
     source: Option<Oid>,
     /// The branch's tip, if a person's commits are in it and nowhere else.
@@ -22,14 +22,14 @@ pub struct Waiting {
 /// Whether the changes of a pull request that a person closed still count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Closed {
-    Waits,
+    StillCounts,
     IsDropped,
 }
 
-impl Waiting {
-    pub fn on(session: &mut Session, branch: String, closed: Closed) -> anyhow::Result<Self> {
-        let tip = session.commit_at(&branch_ref(&branch))?;
-        let pull = session.pull_on(&branch).cloned();
+impl Unmerged {
+    pub fn on(remote: &mut Remote, branch: String, closed: Closed) -> anyhow::Result<Self> {
+        let tip = remote.commit_at(&branch_ref(&branch))?;
+        let pull = remote.pull_on(&branch).cloned();
         // A branch that has moved on since its pull request ended starts afresh.
         let state = pull.as_ref().filter(|pull| tip.is_none_or(|tip| is_head(pull, tip))).map(state_of);
         let reference = match (state, &pull) {
@@ -39,28 +39,28 @@ impl Waiting {
             (_, Some(pull)) if tip.is_none() => Some(pull_ref(pull)),
             _ => Some(branch_ref(&branch)),
         };
-        let mut waiting = Self {
-            keeps: persons_commits(session, &branch, tip),
-            carried: Carried::nothing(session.tip),
+        let mut unmerged = Self {
+            keeps: persons_commits(remote, &branch, tip),
+            replayed: Replayed::nothing(remote.tip),
             source: None,
             branch,
         };
         if let Some(reference) = reference
-            && let Some(source) = session.commit_at(&reference)?
+            && let Some(source) = remote.commit_at(&reference)?
         {
-            let change = unmerged_change(session, &reference, source, pull.as_ref())?;
-            (waiting.carried, waiting.source) = (change.carry(&session.checkout, session.tip)?, Some(source));
+            let change = unmerged_change(remote, &reference, source, pull.as_ref())?;
+            (unmerged.replayed, unmerged.source) = (change.replay(&remote.checkout, remote.tip)?, Some(source));
         }
-        Ok(waiting)
+        Ok(unmerged)
     }
 
-    pub fn is_empty(&self, session: &Session) -> bool {
-        self.carried.commit == session.tip
+    pub fn is_empty(&self, remote: &Remote) -> bool {
+        self.replayed.commit == remote.tip
     }
 
     /// Whether the branch must be pushed even if this run adds nothing to it.
-    pub fn is_stale(&self, session: &Session) -> bool {
-        !self.is_empty(session) && (self.carried.is_rebased || session.listed_tip(&self.branch).is_none())
+    pub fn is_stale(&self, remote: &Remote) -> bool {
+        !self.is_empty(remote) && (self.replayed.base_changed || remote.listed_tip(&self.branch).is_none())
     }
 
     pub fn has_persons_commits(&self) -> bool {
@@ -68,24 +68,24 @@ impl Waiting {
     }
 
     /// The branch's next commit, which has the files of `draft`. Without a subject, the last one is kept.
-    pub fn rebuild(&self, session: &Session, draft: Oid, subject: Option<&str>) -> Result<Oid, git2::Error> {
-        let (checkout, base) = (&session.checkout, &session.base);
+    pub fn rebuild(&self, remote: &Remote, draft: Oid, subject: Option<&str>) -> Result<Oid, git2::Error> {
+        let (checkout, base) = (&remote.checkout, &remote.base);
         if let Some(tip) = self.keeps {
-            return checkout.stacked(tip, session.tip, draft, subject.unwrap_or(&format!("Merge {base}")));
+            return checkout.stacked(tip, remote.tip, draft, subject.unwrap_or(&format!("Merge {base}")));
         }
         let subject =
             subject.map_or_else(|| checkout.subject_of(self.source.unwrap_or(draft)), |new| Ok(new.to_owned()))?;
-        checkout.stamped(session.tip, draft, &subject, self.source)
+        checkout.stamped(remote.tip, draft, &subject, self.source)
     }
 }
 
 /// `tip`, if replacing it would lose a person's commits.
-pub fn persons_commits(session: &Session, branch: &str, tip: Option<Oid>) -> Option<Oid> {
+pub fn persons_commits(remote: &Remote, branch: &str, tip: Option<Oid>) -> Option<Oid> {
     let is_merged = |tip| {
-        session.checkout.contains(session.tip, tip)
-            || session.pull_on(branch).is_some_and(|pull| pull.is_merged() && is_head(pull, tip))
+        remote.checkout.contains(remote.tip, tip)
+            || remote.pull_on(branch).is_some_and(|pull| pull.is_merged() && is_head(pull, tip))
     };
-    tip.filter(|&tip| session.checkout.stamp(tip).is_none() && !is_merged(tip))
+    tip.filter(|&tip| remote.checkout.stamp(tip).is_none() && !is_merged(tip))
 }
 
 pub fn is_head(pull: &Pull, commit: Oid) -> bool {
@@ -96,26 +96,26 @@ fn pull_ref(pull: &Pull) -> String {
     format!("refs/pull/{}/head", pull.number)
 }
 
-fn unmerged_change(session: &mut Session, reference: &str, source: Oid, pull: Option<&Pull>) -> anyhow::Result<Change> {
-    let Some(stamp) = session.checkout.stamp(source).filter(|_| !session.checkout.contains(session.tip, source)) else {
+fn unmerged_change(remote: &mut Remote, reference: &str, source: Oid, pull: Option<&Pull>) -> anyhow::Result<Change> {
+    let Some(stamp) = remote.checkout.stamp(source).filter(|_| !remote.checkout.contains(remote.tip, source)) else {
         // Only the whole history tells what a person's commits and merges changed.
-        session.fetch(reference, Depth::All)?;
-        let fork = session.checkout.git.merge_base(session.tip, source)?;
-        let mut change = Change::between(&session.checkout, fork, source)?;
+        remote.fetch(reference, Depth::All)?;
+        let fork = remote.checkout.git.merge_base(remote.tip, source)?;
+        let mut change = Change::between(&remote.checkout, fork, source)?;
         // A squash leaves no trace in the history of the part that it took.
         let merged = pull.filter(|pull| pull.is_merged()).and_then(|pull| Oid::from_str(&pull.head.sha).ok());
         let is_squashed =
-            |head: &Oid| session.checkout.contains(source, *head) && !session.checkout.contains(fork, *head);
+            |head: &Oid| remote.checkout.contains(source, *head) && !remote.checkout.contains(fork, *head);
         change.from = merged.filter(is_squashed).unwrap_or(fork);
         return Ok(change);
     };
-    if !session.checkout.has(stamp.parent) {
-        session.fetch(reference, Depth::Commits(2))?;
+    if !remote.checkout.has(stamp.parent) {
+        remote.fetch(reference, Depth::Commits(2))?;
     }
-    let mut change = Change::between(&session.checkout, stamp.parent, source)?;
+    let mut change = Change::between(&remote.checkout, stamp.parent, source)?;
     // It was merged while a run was adding to it, so only that run's part is left.
     if let Some(pull) = pull.filter(|pull| pull.is_merged() && stamp.follows.is_some_and(|old| is_head(pull, old))) {
-        change.from = session.commit_at(&pull_ref(pull))?.unwrap_or(change.from);
+        change.from = remote.commit_at(&pull_ref(pull))?.unwrap_or(change.from);
     }
     Ok(change)
 }

@@ -17,7 +17,7 @@ use crate::settings::Settings;
 
 const PUSH_ATTEMPTS: u32 = 4;
 
-pub struct Session {
+pub struct Remote {
     pub checkout: Checkout,
     pub origin: Origin,
     pub pause: Wait,
@@ -44,7 +44,7 @@ pub enum Pushed {
     Protected(Problem),
 }
 
-impl Session {
+impl Remote {
     pub fn open(root: &Path, token: Option<&SecretString>) -> anyhow::Result<Self> {
         let (checkout, pause) = (Checkout::open(root)?, Wait::from_env()?);
         let origin = Origin::find(&checkout, token, pause)?;
@@ -61,25 +61,25 @@ impl Session {
             }
         };
         let (tip, heads) = (Oid::ZERO_SHA1, Heads::default());
-        let mut session = Self { checkout, origin, pause, api, base, tip, heads, pulls };
-        session.refresh()?;
-        Ok(session)
+        let mut remote = Self { checkout, origin, pause, api, base, tip, heads, pulls };
+        remote.refresh()?;
+        Ok(remote)
     }
 
     pub fn refresh(&mut self) -> Result<(), Problem> {
         self.heads = self.origin.transport.fetch(&self.checkout.git, &[branch_ref(&self.base)], Depth::New)?;
         self.tip = self.heads.branch(&self.base).ok_or_else(|| match &self.origin.name {
-            Some(remote) => Problem::error(
-                format!("{remote} has no branch {}", self.base),
-                format!("push it first, with `git push -u {remote} {}`", self.base),
+            Some(name) => Problem::error(
+                format!("{name} has no branch {}", self.base),
+                format!("push it first, with `git push -u {name} {}`", self.base),
             ),
             None => Problem::error(format!("{} has no commit yet", self.base), "make a first commit"),
         })?;
         Ok(())
     }
 
-    pub fn branch_for(&self, job: &str, key: &ProposalKey) -> String {
-        marker::branch_name(job, self.unusual_base(), key)
+    pub fn branch_for(&self, check: &str, key: &ProposalKey) -> String {
+        marker::branch_name(check, self.unusual_base(), key)
     }
 
     /// The base, unless it is the default branch.
@@ -156,34 +156,34 @@ impl Session {
         self.pulls.insert(pull.head.branch.clone(), pull);
     }
 
-    /// The pull requests whose marker and branch agree, of every job.
+    /// The pull requests whose marker and branch agree, of every check.
     pub fn our_pulls(&self) -> impl Iterator<Item = (Marker, &Pull)> {
         let marked = self.pulls.values().filter_map(|pull| Some((Marker::of(pull)?, pull)));
-        marked.filter(|(marker, pull)| pull.head.branch == self.branch_for(&marker.job, &marker.key))
+        marked.filter(|(marker, pull)| pull.head.branch == self.branch_for(&marker.check, &marker.key))
     }
 
-    /// A branch of the job's that has no pull request stands for an open one.
-    pub fn reviews(&mut self, job: &str) -> Result<Reviews, Problem> {
+    /// A branch of the check's that has no pull request stands for an open one.
+    pub fn reviews(&mut self, check: &str) -> Result<Reviews, Problem> {
         let review = |marker: Marker, number, state| (marker.key, Review { number, since: marker.since, state });
         let mut reviews = Reviews::new();
-        for (branch, marker) in self.unmarked_branches(job)? {
+        for (branch, marker) in self.unmarked_branches(check)? {
             match self.pulls.get_mut(&branch) {
                 // Whoever closed it wrote over its body, and the commit still tells whose it was.
                 Some(pull) => pull.append_to_body(&marker.comment()),
                 None => reviews.extend([review(marker, 0, ReviewState::Open)]),
             }
         }
-        let pulls = self.our_pulls().filter(|(marker, _)| marker.job == job);
+        let pulls = self.our_pulls().filter(|(marker, _)| marker.check == check);
         reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, marker::state_of(pull))));
         Ok(reviews)
     }
 
-    /// The job's branches with no pull request, or a closed one without a marker, each with its commit's marker.
-    fn unmarked_branches(&mut self, job: &str) -> Result<Vec<(String, Marker)>, Problem> {
+    /// The check's branches with no pull request, or a closed one without a marker, each with its commit's marker.
+    fn unmarked_branches(&mut self, check: &str) -> Result<Vec<(String, Marker)>, Problem> {
         if matches!(self.api, Api::Forbidden(_)) {
             return Ok(Vec::new());
         }
-        let (heads, folder) = (branch_ref(""), marker::branch_folder(job, self.unusual_base()));
+        let (heads, folder) = (branch_ref(""), marker::branch_folder(check, self.unusual_base()));
         let is_unmarked =
             |branch: &&str| self.pull_on(branch).is_none_or(|pull| !pull.is_open() && Marker::of(pull).is_none());
         let branches = self.heads.tips.keys().filter_map(|reference| reference.strip_prefix(&heads));

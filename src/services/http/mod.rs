@@ -1,11 +1,17 @@
-//! One HTTP client for news, models, chat and SQL: timeouts, a size limit and bounded retries.
+//! The one HTTP client: [`Client`] for news, models, chat and SQL, and [`Remote`] for git and GitHub's API.
 //! Errors never quote the address, since webhooks and bot tokens are part of it.
 
+mod deadline;
+mod proxy;
+mod remote;
+
+use std::io::Read;
 use std::time::Duration;
 
 use ureq::http::{HeaderMap, Method, StatusCode};
 use ureq::tls::{RootCerts, TlsConfig};
 
+pub use self::remote::{Download, Remote};
 use crate::formats::limits::{Limit, Limits};
 
 pub const USER_AGENT: &str = concat!("signal-verdict/", env!("CARGO_PKG_VERSION"));
@@ -44,6 +50,8 @@ pub enum Failure {
     /// Nothing was sent.
     #[error("the connection failed: {0}")]
     Unreached(String),
+    #[error("it redirects to another server, or in a circle")]
+    Redirected,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -62,13 +70,7 @@ impl Client {
 
     /// Only for requests without secrets, since a redirect would carry their headers elsewhere.
     pub fn with_redirects(timeout: Duration, limits: Limits, redirects: u32) -> Self {
-        let config = ureq::Agent::config_builder()
-            .timeout_global(Some(timeout))
-            .max_redirects(redirects)
-            .http_status_as_error(false)
-            .user_agent(USER_AGENT)
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
-        Self { agent: config.build().into(), limits }
+        Self { agent: agent(Some(timeout), redirects), limits }
     }
 
     /// One attempt. Any status is a reply.
@@ -80,18 +82,11 @@ impl Client {
                 .method(Method::POST)
                 .header("content-type", "application/json")
                 .body(json.to_string())
-                .map(|request| self.agent.run(request)),
-            None => builder.body(()).map(|request| self.agent.run(request)),
+                .map(|request| run(&self.agent, request, None)),
+            None => builder.body(()).map(|request| run(&self.agent, request, None)),
         };
         let (head, body) = sent.map_err(|_| Failure::Invalid)??.into_parts();
-        // Counted after decompression, which the library's own limit is not.
-        let (limit, mut bytes) = (self.limits.bytes(Limit::Reply), Vec::new());
-        std::io::Read::read_to_end(&mut std::io::Read::take(body.into_reader(), limit + 1), &mut bytes)
-            .map_err(ureq::Error::from)?;
-        if bytes.len() as u64 > limit {
-            return Err(Failure::TooLarge(Box::new(self.limits.exceeded(Limit::Reply))));
-        }
-        Ok(Reply { status: head.status, headers: head.headers, body: bytes })
+        Ok(Reply { status: head.status, headers: head.headers, body: read_whole(body.into_reader(), self.limits)? })
     }
 
     /// Tries again while `again` says so, and returns the last result.
@@ -112,6 +107,40 @@ impl Client {
             (attempt, backoff) = (attempt + 1, backoff.saturating_mul(2));
         }
     }
+}
+
+fn agent(timeout: Option<Duration>, redirects: u32) -> ureq::Agent {
+    let config = ureq::Agent::config_builder()
+        .timeout_global(timeout)
+        .max_redirects(redirects)
+        .http_status_as_error(false)
+        .user_agent(USER_AGENT)
+        .proxy(None)
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+    config.build().into()
+}
+
+/// `configured_proxy` comes before the environment's.
+fn run(
+    agent: &ureq::Agent,
+    request: ureq::http::Request<impl ureq::AsSendBody>,
+    configured_proxy: Option<&str>,
+) -> Result<ureq::http::Response<ureq::Body>, Failure> {
+    let request = match proxy::for_address(request.uri(), configured_proxy)? {
+        Some(proxy) => agent.configure_request(request).proxy(Some(proxy)).build(),
+        None => request,
+    };
+    Ok(agent.run(request)?)
+}
+
+/// The limit counts bytes after decompression, which the library's own does not.
+fn read_whole(body: impl Read, limits: Limits) -> Result<Vec<u8>, Failure> {
+    let (limit, mut bytes) = (limits.bytes(Limit::Reply), Vec::new());
+    body.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(Failure::TooLarge(Box::new(limits.exceeded(Limit::Reply))));
+    }
+    Ok(bytes)
 }
 
 /// Whether the same request may well succeed later.
@@ -137,6 +166,18 @@ impl Reply {
                 Some((time.to_utc() - chrono::Utc::now()).to_std().unwrap_or_default())
             }
         }
+    }
+}
+
+impl Failure {
+    pub fn is_about_certificate(&self) -> bool {
+        matches!(self, Self::Connection(words) if words.contains("certificate"))
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| ureq::Error::from(error).into())
     }
 }
 

@@ -13,17 +13,17 @@ pub struct Change {
     pub to: Oid,
 }
 
-pub struct Carried {
-    /// A draft that is never pushed. It is the commit carried onto, if that holds the whole change already.
+pub struct Replayed {
+    /// A draft that is never pushed. It is the commit replayed onto, if that holds the whole change already.
     pub commit: Oid,
     /// Whether someone else changed one of the files too.
-    pub is_rebased: bool,
+    pub base_changed: bool,
     pub overruled: Vec<Problem>,
 }
 
-impl Carried {
+impl Replayed {
     pub fn nothing(onto: Oid) -> Self {
-        Self { commit: onto, is_rebased: false, overruled: Vec::new() }
+        Self { commit: onto, base_changed: false, overruled: Vec::new() }
     }
 }
 
@@ -32,29 +32,29 @@ impl Change {
         Ok(Self { paths: checkout.paths_between(from, to)?, from, to })
     }
 
-    pub fn carry(&self, checkout: &Checkout, onto: Oid) -> Result<Carried, git2::Error> {
-        let (mut carried, mut edits) = (Carried::nothing(onto), TreeEdits::new());
+    pub fn replay(&self, checkout: &Checkout, onto: Oid) -> Result<Replayed, git2::Error> {
+        let (mut replayed, mut edits) = (Replayed::nothing(onto), TreeEdits::new());
         for path in &self.paths {
             let [base, ours, theirs] = [self.from, self.to, onto].map(|commit| checkout.entry(commit, path));
             let (base, ours, theirs) = (base?, ours?, theirs?);
-            carried.is_rebased |= theirs != base;
+            replayed.base_changed |= theirs != base;
             let entry = if theirs == base {
                 ours
             } else if ours == base || ours == theirs {
                 theirs
             } else if let Some(merged) = merge_file(checkout, path, [base, ours, theirs]) {
-                carried.overruled.extend(merged.overruled.map(|line| overruled().at(path, line)));
+                replayed.overruled.extend(merged.overruled.map(|line| overruled().at(path, line)));
                 Some(checkout.store(merged.text.as_bytes(), theirs)?)
             } else {
-                carried.overruled.push(overruled().in_file(path));
+                replayed.overruled.push(overruled().in_file(path));
                 theirs
             };
             if entry != theirs {
                 edits.insert(path.clone(), entry);
             }
         }
-        carried.commit = checkout.commit(onto, &edits, "Carry a change")?;
-        Ok(carried)
+        replayed.commit = checkout.commit(onto, &edits, "Replay a change")?;
+        Ok(replayed)
     }
 }
 
