@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::workflows::schedule_of;
-use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit};
+use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit, history};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, did_you_mean, nearest, split_lines};
@@ -53,8 +53,8 @@ impl Adapter for External {
         self.named.iter().map(&mut job).collect()
     }
 
-    fn activity(&self, _reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        BTreeMap::new()
+    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, _edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -21,6 +21,8 @@ pub struct Job {
     pub tags: Vec<String>,
     /// The whole text that tells it what to do, or nothing.
     pub instructions: String,
+    /// The file where its instructions start.
+    pub source: Option<RepoPath>,
     /// Its own, apart from those of its chains.
     pub schedule: Option<Schedule>,
     /// The chains that run it or hand its output on.
@@ -55,6 +57,8 @@ pub struct Chain {
     pub name: JobName,
     pub schedule: Schedule,
     pub members: Vec<JobName>,
+    /// The jobs whose output a step is handed.
+    pub consumed: Vec<JobName>,
 }
 
 /// What is `None` stays as it is.
@@ -78,6 +82,7 @@ impl Job {
             description: String::new(),
             tags: Vec::new(),
             instructions: String::new(),
+            source: None,
             schedule: None,
             chains: Vec::new(),
             under_review: false,

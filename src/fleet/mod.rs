@@ -8,6 +8,7 @@ mod cost;
 mod cron;
 mod external;
 mod family;
+mod history;
 mod job;
 mod jobs;
 pub mod outcome;
@@ -28,6 +29,7 @@ pub use aeon::{Basis, Log, RunCount, RunRecords, TokenRow, Tokens};
 pub use articles::{Archive, Article, Audience, Unread, first_article_date};
 pub use cost::{Cost, Dollars, ModelUse};
 pub use cron::Cron;
+pub use history::{Author, History, LazyHistory, series_of};
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
 pub use prices::{Price, PriceSource, Prices};
@@ -65,6 +67,7 @@ pub struct Reading<'a> {
     /// It covers at least the period.
     pub archive: &'a Archive,
     pub records: &'a RunRecords,
+    pub history: &'a LazyHistory,
     /// It ends today.
     pub period: Period,
 }
@@ -72,6 +75,7 @@ pub struct Reading<'a> {
 /// The jobs of every scheduler in the repository.
 pub struct Fleet {
     pub jobs: Jobs,
+    pub history: LazyHistory,
     adapters: Vec<Box<dyn Adapter>>,
 }
 
@@ -91,7 +95,7 @@ impl Fleet {
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
         }
-        Self { jobs: Jobs::new(jobs, trackers), adapters }
+        Self { jobs: Jobs::new(jobs, trackers), history: LazyHistory::default(), adapters }
     }
 
     pub fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {

@@ -1,12 +1,14 @@
 //! Reading the repository. Nothing here writes.
 
 mod commit_tree;
+mod commits;
 mod history;
 mod snapshot;
 mod working_tree;
 
 use std::path::{Path, PathBuf};
 
+pub use commits::{Change, Commit, Commits, Reader};
 pub use snapshot::Snapshot;
 
 use crate::formats::path::RepoPath;
@@ -39,6 +41,8 @@ fn configure_git() {
     static ONCE: std::sync::Once = std::sync::Once::new();
     // SAFETY: these set globals of the library. Every use of it follows `open_git`, and so waits for this.
     ONCE.call_once(|| unsafe {
+        // As git does, trust an object that inflates: hashing each would double the time of a walk.
+        git2::opts::strict_hash_verification(false);
         let _ = git2::opts::set_verify_owner_validation(false);
         let _ = git2::opts::set_server_connect_timeout_in_milliseconds(30_000);
         let _ = git2::opts::set_server_timeout_in_milliseconds(120_000);

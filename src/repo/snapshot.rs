@@ -9,8 +9,8 @@ use git2::Oid;
 
 use super::commit_tree::CommitTree;
 use super::working_tree::WorkingTree;
-use super::{Kind, Source, history, open_git};
-use crate::formats::date::Date;
+use super::{Commits, Kind, Source, history, open_git};
+use crate::formats::date::{Date, Period};
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, decode_lossy};
@@ -171,6 +171,11 @@ impl Snapshot {
             return Err(Problem::error("this is a Git LFS pointer, not the text", remedy).in_file(path));
         }
         Ok(text)
+    }
+
+    /// The commits of `period` that lead to this snapshot. `None` in a plain folder.
+    pub fn commits(&self, period: Period) -> Option<Commits> {
+        Commits::walk(&self.root, self.commit, period)
     }
 
     /// The day on which each of `paths` was committed, where the history tells.

@@ -1,13 +1,14 @@
 //! Who used what the jobs made, and how many chances of use there were.
 
 pub mod citations;
-mod dependents;
 pub mod marks;
+mod readers;
+mod reuse;
 pub mod survey;
 
 use std::collections::BTreeMap;
 
-pub use dependents::Dependents;
+pub use readers::Dependents;
 use serde::Serialize;
 
 use crate::fleet::{Activity, Reading};
@@ -56,11 +57,19 @@ pub struct Usage {
 
 /// Every use but citations, which a [`survey::Survey`] finds.
 pub fn find(
-    _reading: Reading<'_>,
-    _activities: &BTreeMap<JobName, Activity>,
+    reading: Reading<'_>,
+    activities: &BTreeMap<JobName, Activity>,
     _problems: &mut Problems,
 ) -> BTreeMap<JobName, Usage> {
-    BTreeMap::new()
+    let mut usages: BTreeMap<JobName, Usage> = BTreeMap::new();
+    for (name, found) in reuse::find(reading, activities).into_iter().chain(readers::find(reading, activities)) {
+        usages.entry(name).or_default().uses.push(found);
+    }
+    for job in reading.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
+        let unseen = "It delivers to chat, mail, a site or a database, where use cannot be seen.";
+        usages.entry(job.name.clone()).or_default().unseen.push(unseen.to_owned());
+    }
+    usages
 }
 
 impl std::fmt::Display for Place {

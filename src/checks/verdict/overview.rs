@@ -43,6 +43,7 @@ impl Overview {
             settings: &settings,
             jobs: &survey.fleet.jobs,
             archive: &archive,
+            history: &survey.fleet.history,
             records: &survey.runs,
             period,
         };

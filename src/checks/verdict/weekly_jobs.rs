@@ -54,8 +54,15 @@ impl JobsWeek {
         problems.stop_on_error()?;
         let period = jobs::period(fleet, today);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, period, problems);
-        let reading =
-            Reading { snapshot, settings, jobs: &fleet.jobs, archive: &archive, records: &survey.runs, period };
+        let reading = Reading {
+            snapshot,
+            settings,
+            jobs: &fleet.jobs,
+            history: &fleet.history,
+            archive: &archive,
+            records: &survey.runs,
+            period,
+        };
         let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), table.changes());
         let verdict =
             FleetVerdict::review(fleet, reading, Known { trackers: &trackers, changes: &before, reviews }, problems);

@@ -54,7 +54,8 @@ impl ScheduleFile {
         self.chains.iter().map(|(name, ChainEntry { entry, runs, consumes })| {
             // The scheduler reads no `enabled` in a chain.
             let schedule = Schedule { enabled: true, ..self.schedule(entry) };
-            (Chain { name: name.clone(), schedule, members: runs.iter().cloned().collect() }, runs.union(consumes))
+            let [members, consumed] = [runs, consumes].map(|names| names.iter().cloned().collect());
+            (Chain { name: name.clone(), schedule, members, consumed }, runs.union(consumes))
         })
     }
 

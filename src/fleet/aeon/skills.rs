@@ -15,19 +15,21 @@ pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
     let folders = problems.tolerate(snapshot.folders(&RepoPath::fixed("skills"))).unwrap_or_default();
     let read = |folder: &RepoPath| {
         let name: JobName = folder.file_name().parse().ok()?;
-        Some((name, snapshot.text(&folder.join("SKILL.md").ok()?, Limit::Content)))
+        let file = folder.child("SKILL.md");
+        Some((name, snapshot.text(&file, Limit::Content), file))
     };
     let files: Vec<_> = folders.par_iter().filter_map(read).collect();
-    files.into_iter().filter_map(|(name, text)| Some(skill(name, problems.tolerate(text)??))).collect()
+    files.into_iter().filter_map(|(name, text, file)| Some(skill(name, file, problems.tolerate(text)??))).collect()
 }
 
-fn skill(name: JobName, instructions: String) -> Job {
+fn skill(name: JobName, file: RepoPath, instructions: String) -> Job {
     let front = FrontMatter::of(&instructions);
     Job {
         titles: ["name", "title"].into_iter().filter_map(|key| front?.value(key)).map(str::to_owned).collect(),
         description: description(&instructions),
         tags: front.iter().flat_map(|front| front.list("tags")).map(str::to_lowercase).collect(),
         instructions,
+        source: Some(file),
         ..Job::new(name, FleetKind::Aeon)
     }
 }

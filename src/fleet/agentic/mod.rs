@@ -9,7 +9,7 @@ use serde_yaml::Value;
 
 use super::template::GAP;
 use super::workflows::{LOCK_ENDING, file_of, scheduled, work};
-use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit, Signature, Template};
+use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit, Signature, Template, history};
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -48,14 +48,15 @@ impl Adapter for Agentic {
                     description: front["description"].as_str().map(one_line).unwrap_or_default(),
                     signature: signature(&front["safe-outputs"]),
                     instructions: source,
+                    source: Some(path),
                     ..job
                 })
             },
         )
     }
 
-    fn activity(&self, _reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        BTreeMap::new()
+    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

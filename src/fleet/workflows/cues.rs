@@ -7,12 +7,15 @@ use regex::Regex;
 use super::messages::{templates, templates_of_input, values};
 use super::program::Program;
 use crate::fleet::template::GAP;
+use crate::fleet::watchdog::is_watchdog;
 use crate::fleet::{Signature, Template, Work};
 use crate::formats::text::{pattern, slug};
 use crate::settings::Globs;
 
-const WATCHDOG_WORDS: &str = "health healthcheck uptime heartbeat watchdog security vuln vulnerability vulnerabilities \
-    cve expiry outage-alert link-check link-checker check-links link-rot broken-links dead-links drift red-team";
+/// Beside those that any fleet's watchdogs have.
+const WATCHDOG_WORDS: &str = "cve link-check link-checker check-links link-rot broken-links dead-links drift red-team";
+/// A digest of security news is no watchdog.
+const PUBLICATION_WORDS: &str = "digest news newsletter briefing blog";
 /// These are tests, even where an agent runs them.
 const SMOKE_WORDS: &str = "smoke canary";
 const AUTOMATION_WORDS: &str = "test tests testing ci e2e fuzz lint build nightly release prerelease deploy docker \
@@ -69,7 +72,7 @@ static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i-u)webhook|smtp|sendmail|send_?e?mail|(?:secrets|vars)\.\w*(?:mail|slack|discord|telegram|tg_|chat|teams",
         r"|feishu|lark|wechat|wecom|dingtalk|bark|ntfy|push|resend|sendgrid|twilio|twitter|mastodon|bsky|bluesky|notion",
         r"|supabase|database|db_|mongo|redis|firebase|bucket|s3_|ftp|ssh|deploy|vercel|netlify|cloudflare|wordpress|hook)",
-        r"|gh-pages|\bgh (?:release|gist)\b|\baws s3\b|(?m)^uses: \S*(?:pages|slack|discord|telegram|mail|deploy)",
+        r"|gh-pages|\bgh (?:release|gist)\b|\baws s3\b|(?m)^uses: [!-~]*(?:pages|slack|discord|telegram|mail|deploy)",
     ))
 });
 static OTHER_BRANCH: LazyLock<Regex> = LazyLock::new(|| {
@@ -82,7 +85,7 @@ pub fn work(name: &str, uses_a_model: bool, commits: bool) -> Work {
     let says = |words: &str| words.split_whitespace().any(|word| name.contains(&format!("-{word}-")));
     if says(SMOKE_WORDS) {
         Work::Automation
-    } else if says(WATCHDOG_WORDS) {
+    } else if (says(WATCHDOG_WORDS) || is_watchdog(&name, "")) && !says(PUBLICATION_WORDS) {
         Work::Watchdog
     } else if uses_a_model || !says(AUTOMATION_WORDS) && (says(CONTENT_WORDS) || commits) {
         Work::Content
@@ -166,6 +169,7 @@ mod tests {
             ("prices", false, true, Work::Content),
             ("test-improver", true, false, Work::Content),
             ("Site Health", true, true, Work::Watchdog),
+            ("security-news", true, true, Work::Content),
             ("link_check", false, false, Work::Watchdog),
             ("smoke-agent", true, false, Work::Automation),
             ("nightly Test report", false, true, Work::Automation),

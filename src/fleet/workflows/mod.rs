@@ -15,7 +15,7 @@ use self::program::Program;
 pub(super) use self::reschedule::{paused, reschedule};
 pub(super) use self::triggers::{Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
-use super::{Activity, Adapter, Cron, FleetKind, Job, Reading, Schedule, ScheduleEdit, aeon};
+use super::{Activity, Adapter, Cron, FleetKind, Job, Jobs, Reading, Schedule, ScheduleEdit, Signature, aeon, history};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -58,20 +58,35 @@ impl Adapter for Workflows {
                 work: work(&named, uses_a_model, signature.commits),
                 titles: program.title.into_iter().collect(),
                 instructions: program.text,
+                source: Some(file.clone()),
                 signature,
                 ..job
             })
         })
     }
 
-    fn activity(&self, _reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        BTreeMap::new()
+    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
         let file = file_of(&self.snapshot, job)?;
         Ok(vec![reschedule(&file, edit, &job.instructions)?])
     }
+}
+
+/// Those of the plain workflows that are no jobs.
+pub(super) fn other_signatures(snapshot: &Snapshot, jobs: &Jobs) -> Vec<Signature> {
+    // Their faults are not ours to report.
+    let mut files = files(snapshot, |name| !name.ends_with(LOCK_ENDING), &mut Problems::default());
+    files.retain(|file| jobs.iter().all(|job| job.file.as_ref() != Some(file)));
+    let read = |file: &RepoPath| {
+        let text = snapshot.text(file, Limit::State).ok()??;
+        // What a job calls is a part of that job.
+        let is_called = jobs.iter().any(|job| job.instructions.contains(&format!("uses: ./{file}")));
+        (!is_called).then(|| cues::signature(&Program::read(snapshot, file, &text, &mut Problems::default())))
+    };
+    files.par_iter().filter_map(read).collect()
 }
 
 /// The workflow files whose names `wanted` accepts. GitHub reads none in folders below.

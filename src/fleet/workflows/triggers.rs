@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::CRON_SEPARATOR;
+use crate::fleet::Schedule;
 use crate::formats::text::{Lines, pattern, split_lines};
 
 /// Before each line of a schedule that is paused.
@@ -34,6 +36,10 @@ impl Triggers {
             crons: spans.into_iter().map(|span| text[span].trim().to_owned()).collect(),
             is_paused: resumed.is_some(),
         })
+    }
+
+    pub fn is(&self, schedule: &Schedule) -> bool {
+        self.is_paused != schedule.enabled && self.crons.join(CRON_SEPARATOR) == schedule.text
     }
 }
 

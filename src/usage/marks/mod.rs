@@ -37,11 +37,14 @@ pub enum MarkKind {
 
 /// The marks of Markdown or plain text, in no order, and as often as they stand there.
 pub fn marks(text: &str) -> Vec<Mark> {
-    let mut found: Vec<Mark> = links::find(text).collect();
-    found.extend(identifiers::find(text));
-    found.extend(paths(text));
+    let mut found = exact(text);
     found.extend(titles::find(text));
     found
+}
+
+/// As [`marks`], without the titles.
+pub fn exact(text: &str) -> Vec<Mark> {
+    links::find(text).chain(identifiers::find(text)).chain(paths(text)).collect()
 }
 
 /// The id of the marks that may name `file`.

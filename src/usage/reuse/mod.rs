@@ -1,0 +1,112 @@
+//! Reuse: a link, identifier or path that a job brought first turns up in what a person or another job wrote, or a
+//! person edits an output. Finding none proves nothing, since reading leaves no trace.
+
+mod edits;
+mod writings;
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::writings::{Found, Writing};
+use super::marks::{MarkKind, exact, names_file, path_id};
+use super::{Place, Use, UseKind};
+use crate::fleet::{Activity, Reading, Work};
+use crate::formats::language::Id;
+use crate::formats::name::JobName;
+use crate::formats::text::shorten;
+
+/// Two jobs may find the same link on their own, so one must owe another at least one in this many of its links.
+const BEYOND_CHANCE: usize = 10;
+
+pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> Vec<(JobName, Use)> {
+    let has_written =
+        |name: &JobName| activities.get(name).is_some_and(|it| it.last_seen.is_some() || !it.runs.is_empty());
+    if !reading.jobs.iter().any(|job| job.work != Work::Automation && has_written(&job.name)) {
+        return Vec::new();
+    }
+    let mut writings = writings::of_aeon(reading);
+    let mut uses = Vec::new();
+    let history = reading.history();
+    if let Some(history) = history {
+        history.read_changes_by_people();
+        writings.extend(writings::of_commits(history, reading));
+        uses.extend(edits::find(history, reading));
+    }
+    writings.sort_by_key(|writing| writing.time);
+    // An address in a job's own instructions is where it looks, not what it found.
+    let given = reading.jobs.iter().filter(|job| has_written(&job.name)).flat_map(|job| exact(&job.instructions));
+    let mut known: FxHashSet<Id> = given.map(|mark| mark.id).collect();
+    let mut reuses = reuses(&writings, &known);
+    if let Some(history) = history.filter(|_| !reuses.is_empty()) {
+        known.extend(writings::marks_before(history, reading));
+        reuses = self::reuses(&writings, &known);
+    }
+    uses.extend(reuses);
+    uses
+}
+
+/// `writings` are oldest first, and `known` are the marks that were there before any of them.
+fn reuses(writings: &[Writing<'_>], known: &FxHashSet<Id>) -> Vec<(JobName, Use)> {
+    // Each mark's first writers. Aeon's files give only a day, so there may be several.
+    let mut first: FxHashMap<Id, Vec<&Writing<'_>>> = FxHashMap::default();
+    let mut created: FxHashMap<Id, Vec<&Writing<'_>>> = FxHashMap::default();
+    let mut versions: FxHashMap<_, usize> = FxHashMap::default();
+    for writing in writings.iter().filter(|writing| !writing.jobs.is_empty()) {
+        *versions.entry(writing.path).or_default() += 1;
+    }
+    // The name of a file that every run rewrites is how the job is documented, not how its work is cited.
+    for writing in writings.iter().filter(|writing| writing.is_new_file && versions.get(writing.path) == Some(&1)) {
+        created.entry(path_id(writing.path)).or_default().push(writing);
+    }
+    let mut uses = Vec::new();
+    for writing in writings {
+        let mut taken: BTreeMap<&JobName, Vec<(&Found, &Writing<'_>)>> = BTreeMap::new();
+        for mark in &writing.marks {
+            let is_path = mark.kind == MarkKind::Path;
+            let sources = if is_path { &created } else { &first }.get(&mark.id).into_iter().flatten();
+            let is_source = |source: &&&Writing<'_>| {
+                let is_earlier = source.time < writing.time || is_path && source.time == writing.time;
+                let is_anothers = !source.jobs.iter().any(|job| writing.jobs.contains(job));
+                writing.can_reuse && is_earlier && is_anothers && (!is_path || names_file(&mark.text, source.path))
+            };
+            for source in sources.filter(is_source) {
+                source.jobs.iter().for_each(|job| taken.entry(job).or_default().push((mark, source)));
+            }
+            match first.entry(mark.id) {
+                _ if is_path || known.contains(&mark.id) => {}
+                Entry::Occupied(mut same) if same.get()[0].time == writing.time => same.get_mut().push(writing),
+                Entry::Occupied(_) => {}
+                Entry::Vacant(new) => drop(new.insert(vec![writing])),
+            }
+        }
+        uses.extend(taken.into_iter().filter_map(|(job, taken)| Some((job.clone(), reuse(writing, taken)?))));
+    }
+    uses
+}
+
+fn reuse(writing: &Writing<'_>, mut taken: Vec<(&Found, &Writing<'_>)>) -> Option<Use> {
+    taken.dedup_by_key(|(mark, _)| mark.id);
+    let (mark, source) = taken.iter().min_by_key(|(mark, _)| (mark.kind != MarkKind::Path, mark.line))?;
+    let by = writing.jobs.first().map(|job| (*job).clone());
+    let is_path = mark.kind == MarkKind::Path;
+    if by.is_some() && !is_path && taken.len() * BEYOND_CHANCE < writing.marks.len() {
+        return None;
+    }
+    let who = by.as_ref().map_or(if writing.is_by_person { "A person" } else { "An article" }, JobName::as_str);
+    let what = match is_path {
+        true => format!("named its output {}", source.path),
+        false => {
+            format!("used {}, which it brought first on {} in {}", shorten(&mark.text, 140), source.date, source.path)
+        }
+    };
+    let more = if taken.len() > 1 { format!(" (and {} more)", taken.len() - 1) } else { String::new() };
+    Some(Use {
+        date: writing.date,
+        kind: UseKind::Reuse,
+        place: Place::File { path: writing.path.clone(), line: Some(mark.line) },
+        why: format!("{who} {what}{more}."),
+        by,
+    })
+}

@@ -1,0 +1,206 @@
+//! Who wrote which marks when, from commits and from Aeon's articles and logs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use chrono::NaiveTime;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::fleet::{Audience, Author, FleetKind, History, Reading, series_of};
+use crate::formats::date::Date;
+use crate::formats::language::Id;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::repo::{Change, Commit, Reader};
+use crate::usage::marks::{MarkKind, exact};
+
+const PROSE_ENDINGS: [&str; 10] = ["md", "mdx", "markdown", "txt", "rst", "adoc", "org", "tex", "bib", "html"];
+const DATA_ENDINGS: [&str; 7] = ["json", "jsonl", "csv", "tsv", "xml", "yml", "yaml"];
+const LARGEST_FILE: usize = 1 << 20;
+/// The text that is read of people's commits, newest first, and as much of the jobs' together.
+const MOST_BYTES: usize = 32 << 20;
+const MOST_OLDER_FILES: usize = 2000;
+
+/// What one commit, article or log section added to one file.
+pub struct Writing<'a> {
+    pub time: i64,
+    pub date: Date,
+    pub path: &'a RepoPath,
+    pub jobs: Vec<&'a JobName>,
+    pub is_by_person: bool,
+    pub is_new_file: bool,
+    /// Data, logs and indexes repeat a mark without anyone having chosen it.
+    pub can_reuse: bool,
+    pub marks: Vec<Found>,
+}
+
+pub struct Found {
+    pub id: Id,
+    pub kind: MarkKind,
+    pub text: Box<str>,
+    pub line: usize,
+}
+
+/// Each mark once, from the part `within` of a text.
+fn found_in(text: &str, within: Range<usize>) -> Vec<Found> {
+    let mut all = exact(&text[within.clone()]);
+    all.sort_by_key(|mark| mark.span.start);
+    let (mut seen, mut counted, mut line) = (FxHashSet::default(), 0, 1);
+    let mut found = Vec::new();
+    for mark in all {
+        let span = within.start + mark.span.start..within.start + mark.span.end;
+        // Files of one name in two folders have one id.
+        if seen.insert((mark.id, (mark.kind == MarkKind::Path).then(|| &text[span.clone()]))) {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..span.start]).count();
+            counted = span.start;
+            found.push(Found { id: mark.id, kind: mark.kind, text: text[span].into(), line });
+        }
+    }
+    found
+}
+
+fn has_ending(path: &RepoPath, endings: &[&str]) -> bool {
+    let is_hidden = path.parts().any(|part| part.starts_with('.') || part == "node_modules");
+    !is_hidden && path.as_str().rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&ending))
+}
+
+pub fn is_prose(path: &RepoPath) -> bool {
+    has_ending(path, &PROSE_ENDINGS) && !path.file_name().to_lowercase().starts_with("changelog.")
+}
+
+pub fn of_aeon(reading: Reading<'_>) -> Vec<Writing<'_>> {
+    let is_aeons = |name: &&JobName| reading.jobs.get(name).is_some_and(|job| job.fleet == FleetKind::Aeon);
+    if !reading.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
+        return Vec::new();
+    }
+    let writing = |date: Date, path, jobs, marks| {
+        let time = date.and_time(NaiveTime::MIN).and_utc().timestamp();
+        Writing { time, date, path, jobs, is_by_person: false, is_new_file: false, can_reuse: false, marks }
+    };
+    let articles = reading.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
+        let text = reading.snapshot.content(&article.path).ok()?;
+        let jobs: Vec<&JobName> = article.owner.iter().filter(is_aeons).collect();
+        let can_reuse = article.is_outward() || article.audience == Audience::TrackerReport && !jobs.is_empty();
+        let marks = found_in(&text, 0..text.len());
+        Some(Writing { is_new_file: true, can_reuse, ..writing(article.date, &article.path, jobs, marks) })
+    });
+    let sections = reading.archive.logs.par_iter().flat_map_iter(|log| {
+        log.sections.iter().filter(|section| !section.bookkeeping).map(move |section| {
+            writing(log.date, &log.path, section.skill.iter().collect(), found_in(&log.text, section.span.clone()))
+        })
+    });
+    articles.chain(sections).collect()
+}
+
+/// The series of files that jobs write. A person who changes those tends the job, or runs it by hand.
+fn series_of_jobs(history: &History, reading: Reading<'_>) -> FxHashSet<String> {
+    let changes = history.newest_first().flat_map(|(commit, author)| {
+        let written = commit.changes().into_iter().flatten();
+        written.filter(move |change| !history.writers(author, &change.path, change.old.is_none()).is_empty())
+    });
+    let articles = reading.archive.articles.iter().filter(|article| article.owner.is_some()).map(|it| &it.path);
+    let logs = reading.archive.logs.iter().map(|log| &log.path);
+    changes.map(|change| &change.path).chain(articles).chain(logs).map(series_of).collect()
+}
+
+pub fn of_commits<'a>(history: &'a History, reading: Reading<'a>) -> Vec<Writing<'a>> {
+    let mut by_author: BTreeMap<Option<&JobName>, Vec<(&Commit, &Author)>> = BTreeMap::new();
+    for (commit, author) in history.newest_first() {
+        let Some(changes) = commit.changes() else { continue };
+        let job = changes.iter().find_map(|it| history.writers(author, &it.path, it.old.is_none()).first().copied());
+        if job.is_some() || *author == Author::Person {
+            by_author.entry(job).or_default().push((commit, author));
+        }
+    }
+    let (series, jobs) = (series_of_jobs(history, reading), by_author.keys().flatten().count());
+    let read = |(job, commits): (Option<&JobName>, Vec<(&'a Commit, &'a Author)>)| {
+        let Some(reader) = history.commits.reader() else { return Vec::new() };
+        let mut scan = Scan { history, reader, series: &series, room: MOST_BYTES / job.map_or(1, |_| jobs) };
+        commits.into_iter().flat_map(|(commit, author)| scan.commit(commit, author)).collect()
+    };
+    by_author.into_par_iter().flat_map_iter(read).collect()
+}
+
+/// The marks in people's prose before the oldest commit that was read.
+pub fn marks_before(history: &History, reading: Reading<'_>) -> Vec<Id> {
+    let mut read = history.newest_first().rev().map(|(commit, _)| commit).filter(|commit| commit.changes().is_some());
+    let (mut files, series) =
+        (read.next().map_or(Vec::new(), |it| history.commits.files_before(it)), series_of_jobs(history, reading));
+    files.retain(|file| is_prose(&file.path) && !series.contains(&series_of(&file.path)));
+    files.truncate(MOST_OLDER_FILES);
+    let ids = |reader: &mut Option<Reader>, file: &Change| {
+        let text = reader.as_ref().zip(file.new).and_then(|(reader, id)| reader.text(id, LARGEST_FILE));
+        text.iter().flat_map(|text| exact(text)).map(|mark| mark.id).collect::<Vec<_>>()
+    };
+    files.par_iter().with_min_len(128).map_init(|| history.commits.reader(), ids).flatten_iter().collect()
+}
+
+struct Scan<'a, 'b> {
+    history: &'a History,
+    reader: Reader,
+    series: &'b FxHashSet<String>,
+    /// The bytes that may still be read.
+    room: usize,
+}
+
+impl<'a> Scan<'a, '_> {
+    fn commit(&mut self, commit: &'a Commit, author: &'a Author) -> Vec<Writing<'a>> {
+        let (mut writings, mut were_there) = (Vec::new(), FxHashSet::default());
+        for change in commit.changes().into_iter().flatten() {
+            let jobs = self.history.writers(author, &change.path, change.old.is_none());
+            let is_data = !jobs.is_empty() && has_ending(&change.path, &DATA_ENDINGS);
+            if !is_prose(&change.path) && !is_data {
+                continue;
+            }
+            let mut text = |id: Option<git2::Oid>| match id {
+                Some(id) => self
+                    .reader
+                    .text(id, LARGEST_FILE.min(self.room))
+                    .inspect(|text| self.room -= text.len().min(self.room)),
+                None => Some(String::new()),
+            };
+            // With only a part of a commit, what it moved would seem new.
+            let Some((old, new)) = text(change.old).zip(text(change.new)) else {
+                if self.room < LARGEST_FILE && jobs.is_empty() {
+                    return Vec::new();
+                }
+                continue;
+            };
+            let (removed, added) = differing_lines(&old, &new);
+            were_there.extend(found_in(&old, removed).into_iter().map(|mark| mark.id));
+            let is_by_person = jobs.is_empty() && *author == Author::Person;
+            let is_index =
+                ["readme.", "index."].iter().any(|name| change.path.file_name().to_lowercase().starts_with(name));
+            let can_reuse = match is_by_person {
+                true => !self.series.contains(&series_of(&change.path)),
+                false => !jobs.is_empty() && !is_data && !is_index,
+            };
+            let (time, date, is_new_file) = (commit.time, commit.date, change.old.is_none());
+            let mut marks = found_in(&new, added);
+            marks.retain(|mark| !can_reuse || !old.contains(&*mark.text));
+            writings.push(Writing {
+                time,
+                date,
+                path: &change.path,
+                jobs,
+                is_by_person,
+                is_new_file,
+                can_reuse,
+                marks,
+            });
+        }
+        writings.iter_mut().for_each(|writing| writing.marks.retain(|mark| !were_there.contains(&mark.id)));
+        writings
+    }
+}
+
+/// Each text without the lines that both start and end with.
+fn differing_lines(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
+    let (a, b) = (old.as_bytes(), new.as_bytes());
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let start = memchr::memrchr(b'\n', &a[..same]).map_or(0, |at| at + 1);
+    let same = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail = memchr::memchr(b'\n', &a[a.len() - same..]).map_or(0, |at| same - at);
+    (start..a.len() - tail, start..b.len() - tail)
+}
