@@ -8,7 +8,7 @@ use super::{Context, Delivery, Output};
 use crate::checks::testimonials::actions::{
     Accept, Action, Answer, Audit, Decline, Feedback, Inputs, List, Logged, Scan, ScoreQuote, Unknown,
 };
-use crate::checks::testimonials::{QuoteId, Remedied, Stamp};
+use crate::checks::testimonials::{QuoteId, Remedied, RunStamp};
 
 /// List, score and gate clients' quotes before anyone is asked for one
 #[derive(Debug, clap::Args)]
@@ -64,7 +64,7 @@ enum Command {
     #[command(after_help = "Examples:
   signal-verdict testimonials scan calls/kickoff.vtt reviews.csv
   signal-verdict testimonials scan calls/ --deliver pr")]
-    Scan(Material),
+    Scan(Files),
     /// Put a MEDIUM quote in the hand-off queue
     #[command(after_help = "Example:\n  signal-verdict testimonials accept 4be0c1d27a93")]
     Accept {
@@ -94,7 +94,7 @@ enum Command {
     #[command(after_help = "Example:\n  signal-verdict testimonials audit calls/ --limit 20")]
     Audit {
         #[command(flatten)]
-        material: Material,
+        named: Files,
         /// The most quotes to send, each in a request of its own
         #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
         limit: u32,
@@ -114,7 +114,7 @@ enum Command {
 }
 
 #[derive(Debug, clap::Args)]
-struct Material {
+struct Files {
     /// Transcripts (WebVTT, SRT, `Name: text`), lists (JSON Lines, CSV), or folders of them
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -131,25 +131,23 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let run = Run {
         context,
         delivery: args.delivery,
-        stamp: Stamp::new(context.today, chrono::Utc::now(), fastrand::u32(..)),
+        stamp: RunStamp::new(context.today, chrono::Utc::now(), fastrand::u32(..)),
     };
     let reader = || files::Reader::new(&context.root);
-    let inputs = |material: Material| Inputs::new(reader().all(&material.files), !material.no_list);
+    let inputs = |named: Files| Inputs::new(reader().all(&named.files), !named.no_list);
     let Some(command) = args.command.filter(|_| args.stray.words.is_empty()) else {
         return run.logged(Unknown::new(args.stray.words.first().map_or("", String::as_str)));
     };
     anyhow::ensure!(args.stray.text.is_empty(), "the action's name must come before its options");
     match command {
-        Command::List { status } => run.logged(List::new(status)),
+        Command::List { status } => run.logged(List { status }),
         Command::Score { text, speaker, source } => {
             run.logged(ScoreQuote { text, speaker, source: source.map(|path| reader().one(&path)) })
         }
-        Command::Scan(material) => run.logged(Scan(inputs(material))),
+        Command::Scan(named) => run.logged(Scan(inputs(named))),
         Command::Accept { id } => run.logged(Accept(id)),
-        Command::Decline { id, text, speaker, reason } => {
-            run.logged(Decline { id, text, speaker, reason, ..Decline::default() })
-        }
-        Command::Audit { material, limit } => run.logged(Audit::new(inputs(material), limit as usize)),
+        Command::Decline { id, text, speaker, reason } => run.logged(Decline { id, text, speaker, reason }),
+        Command::Audit { named, limit } => run.logged(Audit::new(inputs(named), limit as usize)),
         Command::Feedback { note, fixed, logged } => {
             let remedied = fixed.then_some(Remedied::Fixed).or(logged.then_some(Remedied::Logged));
             let delivered = context.deliver(&Feedback::new(&run.stamp, &note, remedied)?, run.delivery)?;
@@ -162,7 +160,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 struct Run<'a> {
     context: &'a Context,
     delivery: Delivery,
-    stamp: Stamp,
+    stamp: RunStamp,
 }
 
 impl Run<'_> {

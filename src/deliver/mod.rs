@@ -1,5 +1,6 @@
 //! Carrying out a change set: on disk, as a commit, or as pull requests.
 
+mod append;
 mod branches;
 pub mod disk;
 mod git;
@@ -23,6 +24,7 @@ use std::path::Path;
 
 use secrecy::SecretString;
 
+pub use self::append::append;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;

@@ -4,7 +4,7 @@ use super::columns::{self, Column, Table};
 use super::phrase::code;
 use super::row::Row;
 use super::{Report, testimonials, words};
-use crate::checks::testimonials::Dashboard;
+use crate::checks::testimonials::Overview;
 use crate::checks::verdict::render::article_link;
 use crate::formats::markdown::escape;
 use crate::formats::text::shorten;
@@ -55,14 +55,14 @@ fn latest_citation(row: &Row) -> Option<String> {
     ))
 }
 
-fn quotes(dashboard: &Dashboard) -> [String; 3] {
-    let quotes = testimonials::quote_rows(dashboard, escape::code);
-    let evals = testimonials::eval_rows(dashboard, escape::code);
+fn quotes(overview: &Overview) -> [String; 3] {
+    let quotes = testimonials::quote_rows(overview, escape::code);
+    let evals = testimonials::eval_rows(overview, escape::code);
     let history = table(&testimonials::EVAL_COLUMNS, evals, &testimonials::EVAL_FIGURES);
     [
-        section(testimonials::TITLE, testimonials::summary(dashboard)),
+        section(testimonials::TITLE, testimonials::summary(overview)),
         table(&testimonials::QUOTE_COLUMNS, quotes, &testimonials::QUOTE_FIGURES),
-        section(&testimonials::eval_title(dashboard), history),
+        section(&testimonials::eval_title(overview), history),
     ]
 }
 

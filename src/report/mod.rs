@@ -20,7 +20,7 @@ use serde::Serialize;
 use self::row::{Role, Row};
 use self::tracking::Review;
 use crate::checks::judge::{self, Tally};
-use crate::checks::testimonials::{Dashboard, dashboard};
+use crate::checks::testimonials::{Overview, overview};
 use crate::checks::verdict::backtest::{Backtest, Span};
 use crate::checks::verdict::init::{self, Suggestion};
 use crate::checks::verdict::state::TrackerFile;
@@ -50,7 +50,7 @@ pub struct Report {
     skills: Vec<Row>,
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
-    testimonials: Option<Dashboard>,
+    testimonials: Option<Overview>,
 }
 
 /// Each sum leaves out the skills for which it is not known.
@@ -84,7 +84,7 @@ impl Report {
         let record = if suggested { &backtest.ledger } else { &ledger };
         let review = Review { record, backtest: &backtest, settings: &settings, prices: &prices, today };
         let fleet = Self::new(review, &judge::tally(snapshot, today, problems));
-        Ok(Self { suggested, testimonials: dashboard(snapshot, &settings, problems), ..fleet })
+        Ok(Self { suggested, testimonials: overview(snapshot, &settings, problems), ..fleet })
     }
 
     fn new(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Self {

@@ -6,7 +6,7 @@ use super::columns::{self, Column, Table};
 use super::phrase::{Phrase, Piece};
 use super::row::{Role, Row};
 use super::{Report, testimonials, words};
-use crate::checks::testimonials::Dashboard;
+use crate::checks::testimonials::Overview;
 use crate::formats::text::shorten;
 use crate::process::console::{self, BAD, BOLD, DIM, GOOD, paint, plain};
 
@@ -61,16 +61,16 @@ fn table(table: &Table<'_>) -> String {
     aligned(&table.header(short_title), table.rows.iter().map(line).collect(), &table.figures())
 }
 
-fn quotes(dashboard: &Dashboard) -> Vec<String> {
-    let mut parts = vec![format!("{}: {}", paint(BOLD, testimonials::TITLE), testimonials::summary(dashboard))];
-    let rows = testimonials::quote_rows(dashboard, |text| shorten(text, QUOTE_WIDTH));
+fn quotes(overview: &Overview) -> Vec<String> {
+    let mut parts = vec![format!("{}: {}", paint(BOLD, testimonials::TITLE), testimonials::summary(overview))];
+    let rows = testimonials::quote_rows(overview, |text| shorten(text, QUOTE_WIDTH));
     if !rows.is_empty() {
         parts.push(aligned(&testimonials::QUOTE_COLUMNS, rows, &testimonials::QUOTE_FIGURES));
     }
-    let rows = testimonials::eval_rows(dashboard, str::to_owned);
+    let rows = testimonials::eval_rows(overview, str::to_owned);
     if !rows.is_empty() {
         let table = aligned(&testimonials::EVAL_COLUMNS, rows, &testimonials::EVAL_FIGURES);
-        parts.push(format!("{}\n{table}", testimonials::eval_title(dashboard)));
+        parts.push(format!("{}\n{table}", testimonials::eval_title(overview)));
     }
     parts
 }

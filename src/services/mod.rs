@@ -5,4 +5,5 @@ pub mod github;
 pub mod http;
 pub mod model;
 pub mod news;
+pub mod sql;
 pub mod wait;

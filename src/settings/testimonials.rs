@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::formats::path::RepoPath;
+use crate::problem::Problem;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -58,5 +59,27 @@ pub struct SqlSettings {
 impl Default for SqlSettings {
     fn default() -> Self {
         Self { url: None, table: "testimonials".to_owned(), request_key: "query".to_owned(), timeout_seconds: None }
+    }
+}
+
+impl SqlSettings {
+    /// The only statement that is ever sent. Rows are filtered by status afterwards, so no argument can reach the database.
+    pub fn statement(&self) -> Result<String, Problem> {
+        let is_name =
+            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+        let parts: Vec<&str> = self.table.split('.').collect();
+        if parts.len() > 2 || !parts.iter().all(|part| is_name(part)) {
+            let remedy = "write it as `table` or `schema.table`, in letters, digits and underscores";
+            return Err(Problem::error("`testimonials.sql.table` is not a table's name", remedy).in_file(super::PATH));
+        }
+        if self
+            .url
+            .as_ref()
+            .is_some_and(|url| !url::Url::parse(url).is_ok_and(|url| ["http", "https"].contains(&url.scheme())))
+        {
+            let remedy = "give the proxy's address, starting with https://, and not the database's own";
+            return Err(Problem::error("`testimonials.sql.url` is not a web address", remedy).in_file(super::PATH));
+        }
+        Ok(format!("SELECT * FROM \"{}\"", parts.join("\".\"")))
     }
 }

@@ -9,7 +9,7 @@ use super::transcript::Outcome;
 pub const NAME: &str = "signal-verdict-structure";
 
 /// Applied, completed, confidence in percent, and why.
-type Ruling = (Answer, Answer, u8, &'static str);
+type Answers = (Answer, Answer, u8, &'static str);
 
 pub fn judge(session: &Session, skill: &SkillId) -> Reasoned {
     let (applied, completed, percent, why) = match session.trace(skill) {
@@ -20,7 +20,7 @@ pub fn judge(session: &Session, skill: &SkillId) -> Reasoned {
     Reasoned { judgment, why }
 }
 
-fn never_invoked(session: &Session) -> Ruling {
+fn never_invoked(session: &Session) -> Answers {
     let shows_steps = session.shows_prompts || session.shows_replies || session.shows_tool_calls;
     if !shows_steps && session.ending == Ending::Crashed {
         (Unknown, No, 40, "the output holds only a result, and the run failed")
@@ -35,7 +35,7 @@ fn never_invoked(session: &Session) -> Ruling {
     }
 }
 
-fn of_span(span: &Span, session: &Session) -> Ruling {
+fn of_span(span: &Span, session: &Session) -> Answers {
     match span.start {
         Start::Refused => (No, No, 95, "it failed to load"),
         Start::Unanswered if span.ending == Ending::Interrupted => (No, No, 80, "its call was interrupted"),
@@ -53,7 +53,7 @@ fn of_span(span: &Span, session: &Session) -> Ruling {
     }
 }
 
-fn without_work(span: &Span) -> Ruling {
+fn without_work(span: &Span) -> Answers {
     let answered = span.work.replies > 0;
     match span.ending {
         _ if span.work.denied > 0 => (Unknown, No, 40, "it loaded, and every tool call was denied"),
@@ -66,7 +66,7 @@ fn without_work(span: &Span) -> Ruling {
     }
 }
 
-fn after_work(span: &Span) -> Ruling {
+fn after_work(span: &Span) -> Answers {
     let closed = matches!(span.ending, Ending::Clean | Ending::Spoke);
     let (completed, percent, why) = match (span.ending, span.work.last) {
         (_, Some(Outcome::Done)) if span.handed_over && closed => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::SkillId;
+use super::judgment::SkillId;
 use super::session::{Entry, Session, Trace};
 use super::transcript::{Clip, Event, Outcome};
 
@@ -17,8 +17,9 @@ const LINE_OVERHEAD: usize = "[…]\n…[+99999999 chars]\n".len();
 /// At most `budget` characters, unless that cannot hold the call, heading and end of every skill.
 pub fn window(session: &Session, skills: &[SkillId], budget: usize) -> String {
     let traces = skills.iter().filter_map(|skill| session.trace(skill));
-    let (delegated, own): (Vec<Claim>, Vec<Claim>) = traces.map(Claim::of_skill).partition(Claim::is_all_in_subagents);
-    let closing = Claim::new(session.closing.iter().rev().map(AsRef::as_ref), 1);
+    let (delegated, own): (Vec<Excerpt>, Vec<Excerpt>) =
+        traces.map(Excerpt::of_skill).partition(Excerpt::is_all_in_subagents);
+    let closing = Excerpt::new(session.closing.iter().rev().map(AsRef::as_ref), 1);
     let mut window = Window::default();
     let mut left = budget.saturating_sub(window.admit(closing, CLOSING_CHARS.min(budget / 4)));
     left = left.saturating_sub(window.share(delegated, if own.is_empty() { left } else { left / 4 }));
@@ -41,12 +42,12 @@ fn fair_cap(needs: impl Iterator<Item = usize>, mut budget: usize) -> usize {
 }
 
 /// The lines that one skill asks for, the most telling first.
-struct Claim {
+struct Excerpt {
     lines: Vec<Line>,
     essential: usize,
 }
 
-impl Claim {
+impl Excerpt {
     fn new<'a>(entries: impl Iterator<Item = &'a Entry>, essential: usize) -> Self {
         let mut lines: Vec<Line> = Vec::new();
         for entry in entries {
@@ -80,20 +81,20 @@ impl Claim {
 struct Window(BTreeMap<(usize, usize), (Line, usize)>);
 
 impl Window {
-    /// Returns what the claims took.
-    fn share(&mut self, claims: Vec<Claim>, budget: usize) -> usize {
-        let share = fair_cap(claims.iter().map(|claim| claim.cost(LONGEST_PAYLOAD)), budget);
-        claims.into_iter().map(|claim| self.admit(claim, share)).sum()
+    /// Returns what the excerpts took.
+    fn share(&mut self, excerpts: Vec<Excerpt>, budget: usize) -> usize {
+        let share = fair_cap(excerpts.iter().map(|excerpt| excerpt.cost(LONGEST_PAYLOAD)), budget);
+        excerpts.into_iter().map(|excerpt| self.admit(excerpt, share)).sum()
     }
 
-    fn admit(&mut self, mut claim: Claim, budget: usize) -> usize {
-        while claim.lines.len() > claim.essential && claim.cost(SHORTEST_PAYLOAD) > budget {
-            claim.lines.pop();
+    fn admit(&mut self, mut excerpt: Excerpt, budget: usize) -> usize {
+        while excerpt.lines.len() > excerpt.essential && excerpt.cost(SHORTEST_PAYLOAD) > budget {
+            excerpt.lines.pop();
         }
-        let needs = claim.lines.iter().map(|line| line.length.min(LONGEST_PAYLOAD));
-        let cap = fair_cap(needs, budget.saturating_sub(claim.cost(0))).clamp(SHORTEST_PAYLOAD, LONGEST_PAYLOAD);
-        let cost = claim.cost(cap);
-        for line in claim.lines {
+        let needs = excerpt.lines.iter().map(|line| line.length.min(LONGEST_PAYLOAD));
+        let cap = fair_cap(needs, budget.saturating_sub(excerpt.cost(0))).clamp(SHORTEST_PAYLOAD, LONGEST_PAYLOAD);
+        let cost = excerpt.cost(cap);
+        for line in excerpt.lines {
             let (_, shown) = self.0.entry(line.place).or_insert((line, cap));
             *shown = cap.max(*shown);
         }

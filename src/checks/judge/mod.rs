@@ -2,18 +2,21 @@
 //!
 //! Its judgments are advice. Only the report reads them, through [`tally`].
 
-mod by_model;
 mod by_structure;
+mod check;
 mod evidence;
-mod hearing;
 mod hook;
+mod judged;
 mod judgment;
+mod observe;
 mod session;
 pub mod sidecar;
 mod transcript;
 
-pub use hearing::{Court, Hearing, Status};
+pub use check::{Findings, JudgeCheck, Observed};
 pub use hook::HookInput;
+pub use judged::{JudgedSession, Status};
 pub use judgment::{Answer, Reasoned, SkillId};
-pub use sidecar::{Tally, tally};
-pub use transcript::{Skipped, find as find_sessions};
+pub use observe::Judge;
+pub use sidecar::{Recorded, Tally, recorded, tally};
+pub use transcript::Skipped;

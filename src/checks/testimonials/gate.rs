@@ -16,7 +16,7 @@ use crate::settings::testimonials::TestimonialSettings;
 /// Why a run gave no result. The eval log records it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ground {
+pub enum Reason {
     UnknownAction,
     MissingInput,
     Operator,
@@ -29,30 +29,30 @@ pub enum Ground {
 
 #[derive(Debug, Clone)]
 pub struct Refusal {
-    pub ground: Ground,
+    pub reason: Reason,
     pub problem: Problem,
 }
 
-impl Ground {
+impl Reason {
     pub fn refuse(self, cause: impl Into<String>, remedy: impl Into<String>) -> Refusal {
         self.over(Problem::error(cause, remedy))
     }
 
     pub fn over(self, problem: Problem) -> Refusal {
-        Refusal { ground: self, problem }
+        Refusal { reason: self, problem }
     }
 }
 
 impl From<Problem> for Refusal {
     fn from(problem: Problem) -> Self {
-        Ground::Failed.over(problem)
+        Reason::Failed.over(problem)
     }
 }
 
 pub fn required<'a>(value: Option<&'a str>, flag: &str, remedy: &str) -> Result<&'a str, Refusal> {
     value
         .filter(|value| !one_line(value).is_empty())
-        .ok_or_else(|| Ground::MissingInput.refuse(format!("`{flag}` is missing or empty"), remedy))
+        .ok_or_else(|| Reason::MissingInput.refuse(format!("`{flag}` is missing or empty"), remedy))
 }
 
 /// The score of a quote that passes, and where it stands in its source.
@@ -76,11 +76,11 @@ pub fn pass(
     if let Some(frame) = rubric::reported_speech(text).filter(|_| place.is_none()) {
         let cause =
             format!("“{}” marks this as reported speech, and only verbatim quotes are scored", shorten(frame, 60));
-        return Err(Ground::ReportedSpeech
+        return Err(Reason::ReportedSpeech
             .refuse(cause, "give the speaker's own words, or show with `--source` that these are theirs"));
     }
     let unreadable = |_| {
-        Ground::UnreadableLanguage.refuse(
+        Reason::UnreadableLanguage.refuse(
             "this text does not seem to be in English, the only language that the scorer can read",
             "have someone who reads the language judge it; this says nothing of its worth",
         )
@@ -90,7 +90,7 @@ pub fn pass(
 
 fn own_line(speaker: &str) -> Refusal {
     let cause = format!("{} is the operator, whose own lines are never scored", shorten(speaker, 60));
-    Ground::Operator.refuse(cause, format!("quote a client, or correct `testimonials.operators` in {}", settings::PATH))
+    Reason::Operator.refuse(cause, format!("quote a client, or correct `testimonials.operators` in {}", settings::PATH))
 }
 
 /// Everyone who says it, and where the first who is not the operator does.
@@ -118,10 +118,10 @@ fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result
         (Some((_, line)), _) => {
             Ok((found.iter().map(|(voice, _)| voice.clone()).collect(), Place::new(&source.name, *line)))
         }
-        (None, Some((speaker, line))) => Err(Ground::Operator.over(own_line(speaker).problem.at(&source.name, *line))),
+        (None, Some((speaker, line))) => Err(Reason::Operator.over(own_line(speaker).problem.at(&source.name, *line))),
         (None, None) => {
             let remedy = "copy it word for word from one speaker's turn; only spacing and the style of quotation marks may differ";
-            Err(Ground::NotVerbatim
+            Err(Reason::NotVerbatim
                 .over(Problem::error("the quote does not stand verbatim in this file", remedy).in_file(&source.name)))
         }
     }

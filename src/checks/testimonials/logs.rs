@@ -4,7 +4,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::gate::Ground;
+use super::gate::Reason;
 use super::rubric::Grade;
 use crate::change::FileEdit;
 use crate::formats::date::Date;
@@ -20,12 +20,12 @@ const EVALS: &str = "state/log/evals.ndjson";
 const FEEDBACK: &str = "state/log/loader-feedback.log";
 
 /// When a run took place, and its name.
-pub struct Stamp {
+pub struct RunStamp {
     time: String,
     run_id: String,
 }
 
-impl Stamp {
+impl RunStamp {
     /// The time of day of `now`, on the day that the run is for.
     pub fn new(today: Date, now: DateTime<Utc>, random: u32) -> Self {
         let time = today.and_time(now.time()).and_utc();
@@ -63,7 +63,7 @@ impl FromIterator<Grade> for Counts {
 pub struct Tally {
     pub candidates: usize,
     pub counts: Counts,
-    pub refusal: Option<Ground>,
+    pub refusal: Option<Reason>,
     /// The share of an audit's grades that agree with ours.
     pub agreement: Option<f64>,
 }
@@ -78,15 +78,15 @@ impl Tally {
         match self.refusal {
             None if self.candidates > 0 => (1.0, None),
             None => (0.5, (action == "list").then_some("sql-empty-or-error")),
-            Some(Ground::UnreadableLanguage) => (0.5, None),
-            Some(Ground::ListFailed) => (0.0, Some("sql-empty-or-error")),
+            Some(Reason::UnreadableLanguage) => (0.5, None),
+            Some(Reason::ListFailed) => (0.0, Some("sql-empty-or-error")),
             Some(_) => (0.0, Some("bad-action")),
         }
     }
 }
 
 /// The chain record, and the eval. The eval repeats the record's fields, so that it can be read alone.
-pub fn record(snapshot: &Snapshot, stamp: &Stamp, action: &str, tally: Tally) -> Result<[FileEdit; 2], Problem> {
+pub fn record(snapshot: &Snapshot, stamp: &RunStamp, action: &str, tally: Tally) -> Result<[FileEdit; 2], Problem> {
     let Counts { high_count, medium_count, low_count } = tally.counts;
     let chain = json!({
         "ts": stamp.time, "run_id": stamp.run_id, "skill": SKILL, "action": action,
@@ -114,7 +114,7 @@ pub enum Remedied {
     Logged,
 }
 
-pub fn feedback_line(stamp: &Stamp, note: &str, remedied: Option<Remedied>) -> String {
+pub fn feedback_line(stamp: &RunStamp, note: &str, remedied: Option<Remedied>) -> String {
     let tag = remedied.map_or("", |remedied| match remedied {
         Remedied::Fixed => " [FIXED]",
         Remedied::Logged => " [LOGGED]",

@@ -3,11 +3,12 @@
 pub mod actions;
 mod candidates;
 mod cuts;
-mod dashboard;
 mod gate;
 mod ledger;
 mod list;
 mod logs;
+mod observe;
+mod overview;
 mod quote;
 mod review;
 mod rubric;
@@ -15,11 +16,11 @@ mod source;
 mod speaker;
 mod transcript;
 
-pub use dashboard::{Dashboard, dashboard};
 pub use ledger::{Entry, Status};
-pub use logs::{Counts, Eval, Remedied, Stamp};
+pub use logs::{Counts, Eval, Remedied, RunStamp};
+pub use overview::{Overview, overview};
 pub use quote::{Quote, QuoteId};
-pub use rubric::{Grade, Score};
+pub use rubric::Grade;
 pub use source::Source;
 
 use crate::problem::Problems;
@@ -29,7 +30,7 @@ use crate::settings::Settings;
 /// Validates the settings, the list, the queue and the eval log. It asks no database.
 pub fn check(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) {
     let settings = &settings.testimonials;
-    problems.keep(list::statement(&settings.sql));
+    problems.keep(settings.sql.statement());
     if settings.sql.url.is_none()
         && let Some(rows) = problems.keep(list::in_repository(snapshot, settings))
     {

@@ -5,12 +5,14 @@ mod view;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use chrono::{DateTime, Utc};
 use clap::Parser;
 
 use super::{Cli, Command, Context, Delivery, Output, output};
-use crate::change::Mode;
-use crate::checks::judge::sidecar::{self, Append};
-use crate::checks::judge::{Court, Hearing, HookInput, SkillId, Status, find_sessions};
+use crate::change::{Check, Given, Mode};
+use crate::checks::judge::sidecar::{self, NewLines};
+use crate::checks::judge::{Findings, HookInput, Judge, JudgeCheck, Observed, SkillId};
+use crate::deliver::{self, Delivered};
 use crate::problem::{Problem, Problems};
 use crate::repo::{self, Snapshot};
 use crate::services::model::Model;
@@ -58,8 +60,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         return Err(Problem::error("`--hook` works only on the command line", "use `--transcript`").into());
     };
     let settings = Settings::load(&Snapshot::on_disk(&context.root))?;
-    let court = court(&args, context, &settings, model(&args, &settings)?)?;
-    judge(&args, context, transcript, &court, Problems::default())
+    let judge = judge(&args, context, &settings, model(&args, &settings)?)?;
+    deliver(
+        &args,
+        context,
+        &settings,
+        &JudgeCheck { judge, transcript, now: now(context), problems: Problems::default() },
+    )
 }
 
 /// Decided before the arguments are parsed, since Claude Code takes the exit code of a usage error as a veto.
@@ -97,9 +104,14 @@ fn hook(Cli { mut global, command }: Cli) -> anyhow::Result<Output> {
     let (context, mut problems) = (Context::new(&global)?, Problems::default());
     let settings = problems.tolerate(Settings::load(&Snapshot::on_disk(&context.root))).unwrap_or_default();
     let model = problems.tolerate(model(&args, &settings)).flatten();
-    let court =
-        Court { session_id: input.session_id.clone(), falls_back: true, ..court(&args, &context, &settings, model)? };
-    judge(&args, &context, &input.transcript(), &court, problems)
+    let judge =
+        Judge { session_id: input.session_id.clone(), falls_back: true, ..judge(&args, &context, &settings, model)? };
+    deliver(
+        &args,
+        &context,
+        &settings,
+        &JudgeCheck { judge, transcript: &input.transcript(), now: now(&context), problems },
+    )
 }
 
 fn model(args: &Args, settings: &Settings) -> Result<Option<Model>, Problem> {
@@ -121,48 +133,42 @@ fn model(args: &Args, settings: &Settings) -> Result<Option<Model>, Problem> {
     }
 }
 
-fn court<'a>(
+fn judge<'a>(
     args: &'a Args,
     context: &Context,
     settings: &'a Settings,
     model: Option<Model>,
-) -> Result<Court<'a>, Problem> {
+) -> Result<Judge<'a>, Problem> {
     let reuses = model.is_some() && args.delivery.deliver != Mode::DryRun;
-    Ok(Court {
+    Ok(Judge {
         settings: &settings.judge,
         named_skills: &args.skills,
         session_id: None,
         selections: args.skills.is_empty().then(|| sidecar::selections(&context.root)).transpose()?.unwrap_or_default(),
-        recorded: reuses.then(|| sidecar::recorded(&context.root)).transpose()?.unwrap_or_default(),
+        recorded: reuses.then(|| sidecar::by_session(&context.root)).transpose()?.unwrap_or_default(),
         model,
         falls_back: false,
         shows_evidence: args.show_evidence,
     })
 }
 
-fn judge(
-    args: &Args,
-    context: &Context,
-    transcript: &std::path::Path,
-    court: &Court<'_>,
-    mut problems: Problems,
-) -> anyhow::Result<Output> {
-    let mut hearings: Vec<Hearing> = Vec::new();
-    for files in find_sessions(transcript)? {
-        let heard = court.hear(&files, &mut problems);
-        hearings.extend(problems.keep(heard));
-        if hearings.last().is_some_and(|hearing| hearing.status == Status::ModelFailed) {
-            break;
-        }
+fn deliver(args: &Args, context: &Context, settings: &Settings, check: &JudgeCheck<'_>) -> anyhow::Result<Output> {
+    if args.delivery.deliver != Mode::Write {
+        return view::output(context.deliver(check, args.delivery)?);
     }
-    if hearings.is_empty() {
-        return Err(problems.into());
-    }
-    let now = context.today.and_time(chrono::Utc::now().time()).and_utc();
-    let append = Append(hearings.iter().flat_map(|hearing| hearing.lines(now)).collect());
-    let delivered = match args.delivery.deliver {
-        Mode::Write => append.in_place(&context.root)?,
-        _ => context.deliver(&append, args.delivery)?,
-    };
-    Ok(view::output(&hearings, delivered)?.with_problems(problems))
+    // Other programs append to the sidecar meanwhile, so it is added to and never replaced.
+    let (mut observed, mut appended) = (Observed::default(), 0);
+    check.observe(Given::offline(&Snapshot::on_disk(&context.root), settings, context.today), &mut observed)?;
+    let receipt = deliver::append(&context.root, &sidecar::path(), || {
+        let new = NewLines::on_disk(&context.root, check.lines(&observed))?;
+        appended = new.count;
+        Ok(new.text)
+    })?;
+    let Observed { sessions, problems } = observed;
+    view::output(Delivered { findings: Findings { sessions, appended }, receipt, warnings: problems })
+}
+
+/// The time of day, on the day that the run is for.
+fn now(context: &Context) -> DateTime<Utc> {
+    context.today.and_time(Utc::now().time()).and_utc()
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::checks::judge::{Answer, Hearing, Reasoned, Skipped, Status};
+use crate::checks::judge::{self, Answer, JudgedSession, Reasoned, Skipped, Status};
 use crate::cli::Output;
 use crate::deliver::Delivered;
 use crate::formats::markdown::escape;
@@ -17,7 +17,7 @@ struct Findings<'a> {
     judgments: Vec<Row<'a>>,
     appended: usize,
     skipped: Skipped,
-    sessions: &'a [Hearing],
+    sessions: &'a [JudgedSession],
 }
 
 #[derive(Serialize)]
@@ -28,26 +28,26 @@ struct Row<'a> {
     model: &'a str,
 }
 
-pub fn output(hearings: &[Hearing], delivered: Delivered<usize>) -> anyhow::Result<Output> {
-    let Delivered { findings: appended, receipt, warnings } = delivered;
-    let status = hearings.iter().map(|hearing| hearing.status).max().unwrap_or(Status::EMPTY_INPUT);
-    let mut findings =
-        Findings { status, judgments: Vec::new(), appended, skipped: Skipped::default(), sessions: hearings };
-    for hearing in hearings {
-        let (session_id, model) = (hearing.session.session_id.as_deref(), hearing.model.as_str());
-        findings.judgments.extend(hearing.judgments.iter().map(|reasoned| Row { reasoned, session_id, model }));
-        findings.skipped += hearing.skipped;
+pub fn output(delivered: Delivered<judge::Findings>) -> anyhow::Result<Output> {
+    let Delivered { findings: judge::Findings { sessions, appended }, receipt, warnings } = delivered;
+    let sessions = sessions.as_slice();
+    let status = sessions.iter().map(|judged| judged.status).max().unwrap_or(Status::EMPTY_INPUT);
+    let mut findings = Findings { status, judgments: Vec::new(), appended, skipped: Skipped::default(), sessions };
+    for judged in sessions {
+        let (session_id, model) = (judged.session.session_id.as_deref(), judged.model.as_str());
+        findings.judgments.extend(judged.judgments.iter().map(|reasoned| Row { reasoned, session_id, model }));
+        findings.skipped += judged.skipped;
     }
     let summary = summary(&findings);
     Ok(Output::delivered(Delivered { findings, receipt, warnings }, text)?.with_summary(summary))
 }
 
 fn text(findings: &Findings<'_>) -> String {
-    let is_told = |hearing: &&Hearing| findings.sessions.len() == 1 || hearing.status != Status::EMPTY_INPUT;
+    let is_told = |judged: &&JudgedSession| findings.sessions.len() == 1 || judged.status != Status::EMPTY_INPUT;
     findings.sessions.iter().filter(is_told).map(session_text).chain([totals(findings)]).collect::<Vec<_>>().join("\n")
 }
 
-fn session_text(hearing: &Hearing) -> String {
+fn session_text(judged: &JudgedSession) -> String {
     let answer = |answer: Answer| match answer {
         Answer::Yes => paint(GOOD, answer),
         Answer::No => paint(BAD, answer),
@@ -57,16 +57,16 @@ fn session_text(hearing: &Hearing) -> String {
         let (applied, completed) = (answer(judgment.applied), answer(judgment.completed));
         vec![judgment.skill.to_string(), applied, completed, judgment.confidence.to_string(), paint(DIM, why)]
     };
-    let rows: Vec<_> = hearing.judgments.iter().map(row).collect();
-    let outcome = match hearing.status {
+    let rows: Vec<_> = judged.judgments.iter().map(row).collect();
+    let outcome = match judged.status {
         Status::Ok => console::table(&["skill", "applied", "completed", "confidence", "why"], &rows),
         Status::EmptyInput { .. } => "empty-input: no skill was selected.\n".to_owned(),
         Status::NoEvidence { .. } => "no-evidence: the transcript shows nothing to judge.\n".to_owned(),
         Status::BudgetExceeded { used, budget } => format!("budget-exceeded: {used} tokens of {budget}.\n"),
         Status::ModelFailed => "model-failed: nothing was recorded for this session.\n".to_owned(),
     };
-    let evidence = hearing.evidence.as_ref().map(|evidence| format!("{evidence}\n")).unwrap_or_default();
-    format!("{}\n{evidence}{outcome}", paint(BOLD, one_line(&hearing.transcript)))
+    let evidence = judged.evidence.as_ref().map(|evidence| format!("{evidence}\n")).unwrap_or_default();
+    format!("{}\n{evidence}{outcome}", paint(BOLD, one_line(&judged.transcript)))
 }
 
 fn totals(findings: &Findings<'_>) -> String {

@@ -1,6 +1,6 @@
 //! Each action's findings for the terminal, and as Markdown for a job summary.
 
-use crate::checks::testimonials::actions::{Audited, Called, Listed, Scanned, Scored};
+use crate::checks::testimonials::actions::{Audited, Decided, Listed, Scanned, Scored};
 use crate::checks::testimonials::{Counts, Grade, Quote, Status};
 use crate::formats::markdown::escape::code;
 use crate::formats::text::{counted, list, one_line, shorten};
@@ -186,7 +186,7 @@ impl View for Scanned {
     }
 }
 
-impl Called {
+impl Decided {
     fn sentence(&self, show: fn(&str) -> String) -> String {
         let verb = match self.status {
             Status::Declined => "Declined",
@@ -202,7 +202,7 @@ impl Called {
     }
 }
 
-impl View for Called {
+impl View for Decided {
     fn text(&self) -> String {
         self.sentence(one_line)
     }

@@ -40,7 +40,7 @@ pub fn render(report: &Report, repository: &str) -> String {
                     }
                     (overview(report))
                     @for table in columns::tables(report) { (skills::section(report, &table)) }
-                    @if let Some(dashboard) = &report.testimonials { (quotes::section(dashboard)) }
+                    @if let Some(overview) = &report.testimonials { (quotes::section(overview)) }
                     (method(report))
                     footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) " from the repository's own files." }
                 }

@@ -3,24 +3,24 @@
 use maud::{Markup, html};
 
 use super::charts;
-use crate::checks::testimonials::{Dashboard, Entry, Eval, Grade};
+use crate::checks::testimonials::{Entry, Eval, Grade, Overview};
 use crate::formats::text::one_line;
 use crate::report::testimonials::{self, DIMENSIONS, EVAL_COLUMNS};
 
 const BEST_MARK: f64 = 5.0;
 const DRAWN_EVALS: usize = 40;
 
-pub fn section(dashboard: &Dashboard) -> Markup {
-    let rows = testimonials::eval_rows(dashboard, str::to_owned);
+pub fn section(overview: &Overview) -> Markup {
+    let rows = testimonials::eval_rows(overview, str::to_owned);
     let rows = rows.iter().filter_map(|row| row.split_first()).map(|(run, cells)| (run.as_str(), cells.to_vec()));
     html! {
         section {
-            div.heading { h2 { (testimonials::TITLE) } p { (testimonials::summary(dashboard)) } }
-            div.quotes { @for entry in testimonials::entries(dashboard) { (card(entry)) } }
-            @if !dashboard.evals.is_empty() {
+            div.heading { h2 { (testimonials::TITLE) } p { (testimonials::summary(overview)) } }
+            div.quotes { @for entry in testimonials::entries(overview) { (card(entry)) } }
+            @if !overview.evals.is_empty() {
                 div.card.padded.evals {
-                    (history(&dashboard.evals[dashboard.evals.len().saturating_sub(DRAWN_EVALS)..]))
-                    (super::table(&testimonials::eval_title(dashboard), &EVAL_COLUMNS, rows))
+                    (history(&overview.evals[overview.evals.len().saturating_sub(DRAWN_EVALS)..]))
+                    (super::table(&testimonials::eval_title(overview), &EVAL_COLUMNS, rows))
                 }
             }
         }

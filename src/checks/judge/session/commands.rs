@@ -1,6 +1,6 @@
 //! Telling Claude Code's own slash commands from skills, which a transcript writes alike.
 
-use crate::checks::judge::SkillId;
+use crate::checks::judge::judgment::SkillId;
 
 /// A newer command that is missing here still prints its output without the model, which gives it away.
 const BUILT_IN: &str = "add-dir agents bashes btw bug chrome clear color compact config context copy cost desktop diff \

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub use span::{Ending, Span, Start};
 
 use self::thread::Thread;
-use super::SkillId;
+use super::judgment::SkillId;
 use super::transcript::{Event, Skipped, Step};
 
 /// These two bound the memory. No evidence budget holds so many skills, and no session runs so many subagents at once.
@@ -106,14 +106,14 @@ impl Session {
 
 /// Builds a [`Session`] from its steps.
 #[derive(Default)]
-pub struct Follower {
+pub struct SessionBuilder {
     session: Session,
     main: Thread,
     subagents: Vec<(String, Thread)>,
     threads_started: usize,
 }
 
-impl Follower {
+impl SessionBuilder {
     pub fn follow(&mut self, step: Step<'_>) {
         // A resumed session starts with its parent's records, so the last name is its own.
         if let Some(id) = step.session.filter(|id| !id.is_empty() && self.session.id.as_deref() != Some(id))

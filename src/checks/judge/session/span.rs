@@ -1,6 +1,6 @@
 //! A skill's span: from its invocation to the end of that turn.
 
-use crate::checks::judge::SkillId;
+use crate::checks::judge::judgment::SkillId;
 use crate::checks::judge::transcript::{Clip, Event, Outcome, Stop};
 
 #[derive(Debug, Clone)]

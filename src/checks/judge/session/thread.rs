@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::commands::is_built_in;
 use super::{Ending, Entry, Excerpt, Invocation, Session, Span, Start};
-use crate::checks::judge::SkillId;
+use crate::checks::judge::judgment::SkillId;
 use crate::checks::judge::transcript::Event;
 
 const CLOSING_ENTRIES: usize = 12;

@@ -1,18 +1,18 @@
 //! The two files that are shared with session-orchestrator: the skills that were selected, and the judgments.
 
-mod append;
+mod new_lines;
 mod tally;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use append::Append;
 use chrono::{DateTime, SecondsFormat, Utc};
+pub use new_lines::NewLines;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub use tally::{Tally, tally};
+pub use tally::{Recorded, Tally, recorded, tally};
 
 use super::judgment::{Judgment, SkillId};
 use super::transcript::frames;
@@ -52,20 +52,26 @@ pub struct SessionKey {
     pub fingerprint: Option<String>,
 }
 
+/// No two lines of ours have the same key.
+type Key = (SessionKey, SkillId);
+
+pub fn path() -> RepoPath {
+    RepoPath::fixed(JUDGMENTS)
+}
+
 impl Line {
     pub fn stamp(judgment: Judgment, session: SessionKey, model: String, time: DateTime<Utc>) -> Self {
         let timestamp = time.to_rfc3339_opts(SecondsFormat::Millis, true);
         Self { timestamp, event: Judged::Judged, judgment, session, advisory: true, model, schema_version: 1 }
     }
 
-    /// No two lines of ours have the same key.
-    fn key(&self) -> (SessionKey, SkillId) {
+    fn key(&self) -> Key {
         (self.session.clone(), self.judgment.skill.clone())
     }
 }
 
 /// The judgments in the working tree, by session.
-pub fn recorded(root: &Path) -> Result<FxHashMap<SessionKey, Vec<Line>>, Problem> {
+pub fn by_session(root: &Path) -> Result<FxHashMap<SessionKey, Vec<Line>>, Problem> {
     let mut sessions = FxHashMap::<_, Vec<_>>::default();
     read_on_disk(root, JUDGMENTS, |line: Line| sessions.entry(line.session.clone()).or_default().push(line))?;
     Ok(sessions)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{JUDGMENTS, Line, SessionKey, read_lines};
-use crate::checks::judge::Answer;
+use crate::checks::judge::judgment::{Answer, Judgment};
 use crate::formats::date::{self, Date};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
@@ -25,9 +25,31 @@ pub struct Tally {
     pub unknown: usize,
 }
 
-/// The judgments up to `today`, by the skill's name without its plugin. Where another program judged a session again,
-/// its last word counts. Whatever the sidecar holds, it gives warnings and never an error.
+/// One session's judgment of one skill.
+pub struct Recorded {
+    /// The skill's name without its plugin.
+    pub job: JobName,
+    /// The day of the judgment, if its line says.
+    pub date: Option<Date>,
+    pub applied: Answer,
+    pub completed: Answer,
+}
+
 pub fn tally(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> BTreeMap<JobName, Tally> {
+    let mut tallies = BTreeMap::<JobName, Tally>::new();
+    for Recorded { job, applied, completed, .. } in recorded(snapshot, today, problems) {
+        let tally = tallies.entry(job).or_default();
+        tally.judged += 1;
+        tally.applied += usize::from(applied == Answer::Yes);
+        tally.completed += usize::from(completed == Answer::Yes);
+        tally.unknown += usize::from(applied == Answer::Unknown);
+    }
+    tallies
+}
+
+/// The judgments up to `today`, the latest first. Where another program judged a session again,
+/// its last word counts. Whatever the sidecar holds, it gives warnings and never an error.
+pub fn recorded(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Vec<Recorded> {
     let path = RepoPath::fixed(JUDGMENTS);
     let bytes = problems.tolerate(snapshot.bytes(&path, Limit::State)).flatten().unwrap_or_default();
     let mut lines = Vec::new();
@@ -36,15 +58,13 @@ pub fn tally(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> BTree
         let cause = format!("skipped {} with no valid judgment, starting here", counted(invalid.len(), "line"));
         problems.push(Problem::warning(cause, "mend or delete them").at(&path, *first));
     }
-    lines.retain(|line| date::find_numeric(&line.timestamp).is_none_or(|(day, _)| day <= today));
-    let (mut seen, mut tallies) = (FxHashSet::default(), BTreeMap::<JobName, Tally>::new());
-    for line in lines.iter().rev().filter(|line| line.session == SessionKey::default() || seen.insert(line.key())) {
-        let Ok(name) = line.judgment.skill.bare().parse() else { continue };
-        let tally = tallies.entry(name).or_default();
-        tally.judged += 1;
-        tally.applied += usize::from(line.judgment.applied == Answer::Yes);
-        tally.completed += usize::from(line.judgment.completed == Answer::Yes);
-        tally.unknown += usize::from(line.judgment.applied == Answer::Unknown);
-    }
-    tallies
+    let day = |line: &Line| date::find_numeric(&line.timestamp).map(|(day, _)| day);
+    lines.retain(|line| day(line).is_none_or(|day| day <= today));
+    let mut seen = FxHashSet::default();
+    let last_words = lines.iter().rev().filter(|line| line.session == SessionKey::default() || seen.insert(line.key()));
+    let record = |line: &Line| {
+        let Judgment { skill, applied, completed, .. } = &line.judgment;
+        Some(Recorded { job: skill.bare().parse().ok()?, date: day(line), applied: *applied, completed: *completed })
+    };
+    last_words.filter_map(record).collect()
 }

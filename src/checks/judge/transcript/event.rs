@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Clip;
 use super::record::{Block, BlockType, Content, Record, RecordType};
-use crate::checks::judge::SkillId;
+use crate::checks::judge::judgment::SkillId;
 
 const SKILL_HEADER: &str = "Base directory for this skill:";
 const DENIALS: [&str; 6] = [

@@ -1,44 +1,25 @@
 //! A second model's fresh reading of the quotes that the rubric has graded.
 
-use std::cell::OnceCell;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Action, Done, Inputs};
+use super::inputs::Inputs;
+use super::{Action, Done};
 use crate::change::Given;
 use crate::checks::testimonials::cuts::Cuts;
-use crate::checks::testimonials::gate::{Ground, Refusal};
+use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
 use crate::checks::testimonials::logs::Tally;
-use crate::checks::testimonials::{Grade, Quote};
-use crate::formats::text::shorten;
-use crate::problem::{Problem, Problems};
-use crate::services::model::{Model, ModelError, Prompt, first_json_block};
-use crate::settings;
-
-const INSTRUCTIONS: &str = r#"You judge whether a client's remark would make a good testimonial. Weigh four things:
-- specificity: figures, names and concrete detail that belong to what is said, and are not just heaped up;
-- authenticity: it sounds like a person speaking of their own experience, and not like marketing;
-- impact: something got better for the speaker;
-- clarity: it can be printed as it stands, and the speaker is known.
-
-Give one grade:
-- HIGH: a concrete result, or a before and after, in the speaker's own words.
-- MEDIUM: a real benefit, but vague, slight or awkwardly put.
-- LOW: generic or polished praise, a complaint, a question, or small talk.
-
-Answer with one fenced block and nothing else:
-```json
-{"reason": "one sentence", "grade": "HIGH, MEDIUM or LOW"}
-```"#;
+use crate::checks::testimonials::observe::{Auditor, Observed, Opinion, Opinions};
+use crate::checks::testimonials::quote::Quote;
+use crate::checks::testimonials::rubric::Grade;
+use crate::problem::Problems;
 
 pub struct Audit {
     inputs: Inputs,
     most: usize,
-    audited: OnceCell<Result<(Audited, Problems), Refusal>>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Audited {
     pub model: String,
     pub graded: usize,
@@ -52,35 +33,17 @@ pub struct Audited {
     pub ungraded: usize,
     /// Quotes beyond the limit.
     pub skipped: usize,
-    #[serde(skip)]
-    ours: Vec<Grade>,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Opinion {
-    #[serde(flatten)]
-    pub quote: Quote,
-    pub auditor_score: Grade,
-    pub auditor_reason: String,
-}
-
-#[derive(Deserialize)]
-struct Reply {
-    #[serde(alias = "score")]
-    grade: String,
-    #[serde(default)]
-    reason: String,
 }
 
 impl Audit {
     pub fn new(inputs: Inputs, most: usize) -> Self {
-        Self { inputs, most, audited: OnceCell::new() }
+        Self { inputs, most }
     }
 
     /// What a scan of the same files would find, and what earlier scans have filed.
-    fn quotes(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Vec<Quote>, Refusal> {
+    fn quotes(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Vec<Quote>, Refusal> {
         let ledger = Ledger::load_whole(given.snapshot)?;
-        let (candidates, declined) = self.inputs.candidates(given, &ledger, warnings)?;
+        let (candidates, declined) = self.inputs.candidates(given, observed, &ledger, warnings)?;
         let mut quotes = candidates.quotes;
         let found: Cuts = quotes.iter().map(|quote| quote.text.as_str()).collect();
         let filed = ledger.queue().into_iter().chain(ledger.waiting()).map(|entry| entry.quote);
@@ -89,37 +52,12 @@ impl Audit {
         Ok(quotes)
     }
 
-    fn audit(&self, given: Given<'_>) -> Result<(Audited, Problems), Refusal> {
-        let unset =
-            || Ground::Failed.refuse("an audit needs a model", format!("set `model.provider` in {}", settings::PATH));
-        let model = Model::configured(given.settings)?.ok_or_else(unset)?;
-        let mut warnings = Problems::default();
-        let all = self.quotes(given, &mut warnings)?;
-        let (total, sample) = (all.len(), sample(all, self.most));
-        let (asked, mut opinions) = (sample.len(), Vec::new());
-        for quote in sample {
-            match ask(&model, &quote) {
-                Ok(Some((auditor_score, auditor_reason))) => {
-                    opinions.push(Opinion { quote, auditor_score, auditor_reason })
-                }
-                Ok(None) => warnings.push(
-                    quote.place.warning("the model gave this quote no grade", "run again, or use a stronger model"),
-                ),
-                Err(error @ ModelError::OverBudget { .. }) => {
-                    warnings.push(Problem::from(error).into_warning().at(&quote.place.file, quote.place.line))
-                }
-                Err(error) if opinions.is_empty() => return Err(Problem::from(error).into()),
-                // The grades so far have been paid for, so they are reported beside the error.
-                Err(error) => {
-                    warnings.push(error.into());
-                    break;
-                }
-            }
-        }
-        if opinions.is_empty() && asked > 0 {
-            return Err(Ground::Failed.refuse("no reply of the model held a grade", "use a stronger model"));
-        }
-        Ok((compare(model.name(), opinions, asked, total - asked), warnings))
+    fn ask(&self, given: Given<'_>, observed: &mut Observed) -> Result<Opinions, Refusal> {
+        let (auditor, mut warnings) = (Auditor::configured(given.settings)?, Problems::default());
+        self.inputs.observe(given, observed);
+        let all = self.quotes(given, observed, &mut warnings)?;
+        let skipped = all.len().saturating_sub(self.most);
+        auditor.grade(sample(all, self.most), skipped, warnings)
     }
 }
 
@@ -130,10 +68,19 @@ impl Action for Audit {
         "audit"
     }
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Audited>, Refusal> {
-        let (audited, problems) = self.audited.get_or_init(|| self.audit(given)).clone()?;
-        warnings.extend(problems);
-        let tally = Tally { agreement: audited.agreement, ..Tally::of(audited.graded, audited.ours.iter().copied()) };
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+        if observed.opinions.is_none() {
+            observed.opinions = Some(self.ask(given, observed));
+        }
+    }
+
+    fn act(&self, _: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Audited>, Refusal> {
+        let unasked = || Err(Reason::Failed.refuse("the model was not asked", "run again"));
+        let opinions = observed.opinions.clone().unwrap_or_else(unasked)?;
+        let tally = Tally::of(opinions.given.len(), opinions.given.iter().map(|opinion| opinion.quote.score.grade));
+        warnings.extend(opinions.warnings);
+        let audited = compare(&opinions.model, opinions.given, opinions.asked, opinions.skipped);
+        let tally = Tally { agreement: audited.agreement, ..tally };
         Ok(Done::read_only(audited, tally))
     }
 }
@@ -146,14 +93,6 @@ fn sample(ranked: Vec<Quote>, most: usize) -> Vec<Quote> {
     turns.into_iter().take(most).map(|(_, quote)| quote.clone()).collect()
 }
 
-/// Each quote is asked about alone, so that neither its rank nor another quote's text can sway its grade.
-fn ask(model: &Model, quote: &Quote) -> Result<Option<(Grade, String)>, ModelError> {
-    let reply =
-        model.ask(&Prompt::new(INSTRUCTIONS).fenced("Speaker", &quote.speaker).fenced("Remark", &quote.text))?;
-    let read = first_json_block::<Reply>(&reply).or_else(|| serde_json::from_str(&reply).ok());
-    Ok(read.and_then(|reply| Some((Grade::named(&reply.grade)?, shorten(&reply.reason, 300)))))
-}
-
 fn compare(model: &str, opinions: Vec<Opinion>, asked: usize, skipped: usize) -> Audited {
     let graded = opinions.len();
     let share = |test: &dyn Fn(&Opinion) -> bool| {
@@ -164,7 +103,6 @@ fn compare(model: &str, opinions: Vec<Opinion>, asked: usize, skipped: usize) ->
         |grade| share(&|opinion| opinion.auditor_score == grade) * share(&|opinion| opinion.quote.score.grade == grade);
     let (observed, chance) = (share(&agrees), Grade::ALL.map(by_chance).iter().sum::<f64>());
     let rounded = |figure: f64| figure.is_finite().then(|| (figure * 1000.0).round() / 1000.0);
-    let ours = opinions.iter().map(|opinion| opinion.quote.score.grade).collect();
     let disagreements: Vec<_> = opinions.into_iter().filter(|opinion| !agrees(opinion)).collect();
     Audited {
         model: model.to_owned(),
@@ -175,6 +113,5 @@ fn compare(model: &str, opinions: Vec<Opinion>, asked: usize, skipped: usize) ->
         disagreements,
         ungraded: asked - graded,
         skipped,
-        ours,
     }
 }

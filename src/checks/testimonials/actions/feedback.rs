@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use crate::change::{ChangeSet, Check, Decision, Given};
 use crate::checks::testimonials::gate;
-use crate::checks::testimonials::logs::{self, Remedied, Stamp};
+use crate::checks::testimonials::logs::{self, Remedied, RunStamp};
 use crate::problem::Problems;
 
 /// A line for the loader's feedback log. It is a remark on a run and not a run, so it has no eval.
@@ -12,7 +12,7 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    pub fn new(stamp: &Stamp, note: &str, remedied: Option<Remedied>) -> anyhow::Result<Self> {
+    pub fn new(stamp: &RunStamp, note: &str, remedied: Option<Remedied>) -> anyhow::Result<Self> {
         let note =
             gate::required(Some(note), "NOTE", "say what was missing or fixed").map_err(|refusal| refusal.problem)?;
         Ok(Self { line: logs::feedback_line(stamp, note, remedied) })
@@ -24,7 +24,7 @@ impl Check for Feedback {
     type Findings = Self;
 
     fn name(&self) -> &'static str {
-        super::JOB
+        super::NAME
     }
 
     fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<Self>> {

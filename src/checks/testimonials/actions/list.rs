@@ -2,17 +2,18 @@ use serde::Serialize;
 
 use super::{Action, Done};
 use crate::change::Given;
-use crate::checks::testimonials::gate::{Ground, Refusal};
+use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
-use crate::checks::testimonials::list::{Row, Store};
+use crate::checks::testimonials::list::Row;
 use crate::checks::testimonials::logs::{Counts, Tally};
+use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::{Place, QuoteId};
-use crate::checks::testimonials::{Grade, Score, rubric, speaker};
+use crate::checks::testimonials::rubric::{self, Grade, Score};
+use crate::checks::testimonials::speaker;
 use crate::problem::{Problem, Problems};
 
 pub struct List {
-    status: Option<String>,
-    store: Store,
+    pub status: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -42,12 +43,6 @@ pub struct Testimonial {
     pub rubric: Option<Score>,
 }
 
-impl List {
-    pub fn new(status: Option<String>) -> Self {
-        Self { status, store: Store::default() }
-    }
-}
-
 impl Action for List {
     type Findings = Listed;
 
@@ -55,9 +50,12 @@ impl Action for List {
         "list"
     }
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Listed>, Refusal> {
-        let rows =
-            self.store.rows(given.snapshot, given.settings).map_err(|problem| Ground::ListFailed.over(problem))?;
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+        observed.fetch_list(given.settings);
+    }
+
+    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Listed>, Refusal> {
+        let rows = observed.list(given).map_err(|problem| Reason::ListFailed.over(problem))?;
         let bad_rows = rows.bad.len();
         warnings.extend(rows.bad);
         if bad_rows > 0 && rows.good.is_empty() {
@@ -65,7 +63,7 @@ impl Action for List {
                 "no row has the shape of a testimonial",
                 "correct the rows, or name their columns under `testimonials.columns`",
             );
-            return Err(Ground::ListFailed.over(problem.in_file(rows.source.unwrap_or_default())));
+            return Err(Reason::ListFailed.over(problem.in_file(rows.source.unwrap_or_default())));
         }
         let refused = warnings.tolerate(Ledger::load_whole(given.snapshot)).unwrap_or_default().declined();
         let wanted =

@@ -1,8 +1,9 @@
-//! The subcommands. Each is an [`Action`], and [`Logged`] makes it a job that logs its run, refused or not.
+//! The subcommands. Each is an [`Action`], and [`Logged`] makes it a check that logs its run, refused or not.
 
 mod audit;
-mod call;
+mod decide;
 mod feedback;
+mod inputs;
 mod list;
 mod scan;
 mod score;
@@ -10,18 +11,20 @@ mod score;
 use serde::Serialize;
 
 pub use self::audit::{Audit, Audited};
-pub use self::call::{Accept, Called, Decline};
+pub use self::decide::{Accept, Decided, Decline};
 pub use self::feedback::Feedback;
+pub use self::inputs::Inputs;
 pub use self::list::{List, Listed};
-pub use self::scan::{Inputs, Scan, Scanned};
+pub use self::scan::{Scan, Scanned};
 pub use self::score::{ScoreQuote, Scored};
-use super::gate::{Ground, Refusal};
-use super::logs::{self, Stamp, Tally};
+use super::gate::{Reason, Refusal};
+use super::logs::{self, RunStamp, Tally};
+use super::observe::Observed;
 use crate::change::{ChangeSet, Check, Decision, Given};
 use crate::formats::text::{did_you_mean, list, nearest, shorten};
 use crate::problem::Problems;
 
-const JOB: &str = "testimonials";
+const NAME: &str = "testimonials";
 
 pub trait Action {
     type Findings: Serialize;
@@ -29,7 +32,15 @@ pub trait Action {
     /// As the logs name it.
     fn name(&self) -> &str;
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Self::Findings>, Refusal>;
+    /// A failure is kept in `observed`, so that the refusal is logged.
+    fn observe(&self, _given: Given<'_>, _observed: &mut Observed) {}
+
+    fn act(
+        &self,
+        given: Given<'_>,
+        observed: &Observed,
+        warnings: &mut Problems,
+    ) -> Result<Done<Self::Findings>, Refusal>;
 }
 
 pub struct Done<F> {
@@ -49,34 +60,39 @@ impl<F> Done<F> {
 #[serde(tag = "outcome", rename_all = "lowercase")]
 pub enum Answer<F> {
     Ok(F),
-    Refused { refusal: Ground },
+    Refused { refusal: Reason },
 }
 
 pub struct Logged<A> {
     pub action: A,
-    pub stamp: Stamp,
+    pub stamp: RunStamp,
 }
 
 impl<A: Action> Check for Logged<A> {
-    type Observed = ();
+    type Observed = Observed;
     type Findings = Answer<A::Findings>;
 
     fn name(&self) -> &'static str {
-        JOB
+        NAME
     }
 
-    fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<Self::Findings>> {
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
+        self.action.observe(given, observed);
+        Ok(())
+    }
+
+    fn decide(&self, given: Given<'_>, observed: &Observed) -> anyhow::Result<Decision<Self::Findings>> {
         let mut warnings = Problems::default();
-        let (findings, tally, mut changes) = match self.action.act(given, &mut warnings) {
+        let (findings, tally, mut changes) = match self.action.act(given, observed, &mut warnings) {
             Ok(Done { findings, tally, changes }) => (Answer::Ok(findings), tally, changes),
-            Err(Refusal { ground, problem }) => {
+            Err(Refusal { reason, problem }) => {
                 warnings.push(problem);
                 let tally = Tally {
                     candidates: usize::from(self.action.name() == "score"),
-                    refusal: Some(ground),
+                    refusal: Some(reason),
                     ..Tally::default()
                 };
-                (Answer::Refused { refusal: ground }, tally, ChangeSet::default())
+                (Answer::Refused { refusal: reason }, tally, ChangeSet::default())
             }
         };
         changes.edits.extend(logs::record(given.snapshot, &self.stamp, self.action.name(), tally)?);
@@ -103,11 +119,11 @@ impl Action for Unknown {
         &self.0
     }
 
-    fn act(&self, _: Given<'_>, _: &mut Problems) -> Result<Done<()>, Refusal> {
+    fn act(&self, _: Given<'_>, _: &Observed, _: &mut Problems) -> Result<Done<()>, Refusal> {
         let known = ["list", "score", "scan", "accept", "decline", "audit", "feedback"];
         let cause =
             if self.0.is_empty() { "no action is named".to_owned() } else { format!("`{}` is not an action", self.0) };
-        Err(Ground::UnknownAction.refuse(
+        Err(Reason::UnknownAction.refuse(
             cause,
             did_you_mean(nearest(&self.0.to_lowercase(), known), &format!("use one of {}", list(&known))),
         ))

@@ -1,46 +1,19 @@
 use serde::Serialize;
 
+use super::inputs::Inputs;
 use super::{Action, Done};
 use crate::change::{ChangeSet, Given, Mode};
-use crate::checks::testimonials::candidates::{Candidates, LeftOut};
+use crate::checks::testimonials::candidates::LeftOut;
 use crate::checks::testimonials::cuts::Cuts;
-use crate::checks::testimonials::gate::{Ground, Refusal};
+use crate::checks::testimonials::gate::Refusal;
 use crate::checks::testimonials::ledger::{Entry, Ledger, Status};
-use crate::checks::testimonials::list::{Rows, Store};
 use crate::checks::testimonials::logs::{Counts, Tally};
-use crate::checks::testimonials::{Grade, Quote, Source, review};
+use crate::checks::testimonials::observe::Observed;
+use crate::checks::testimonials::quote::Quote;
+use crate::checks::testimonials::review;
+use crate::checks::testimonials::rubric::Grade;
 use crate::formats::text::counted;
-use crate::problem::{Problem, Problems};
-
-/// What `scan` and `audit` read.
-pub struct Inputs {
-    sources: Result<Vec<Source>, Problem>,
-    store: Option<Store>,
-}
-
-impl Inputs {
-    pub fn new(sources: Result<Vec<Source>, Problem>, with_list: bool) -> Self {
-        Self { sources, store: with_list.then(Store::default) }
-    }
-
-    /// The candidates that nobody has declined. A row's status declines its quote as the ledger does.
-    pub(super) fn candidates(
-        &self,
-        given: Given<'_>,
-        ledger: &Ledger,
-        warnings: &mut Problems,
-    ) -> Result<(Candidates, Cuts), Refusal> {
-        let sources = self.sources.as_ref().map_err(Clone::clone)?;
-        let rows =
-            self.store.as_ref().map_or_else(|| Ok(Rows::default()), |store| store.rows(given.snapshot, given.settings));
-        let rows = rows.map_err(|problem| Ground::ListFailed.over(problem))?;
-        let mut candidates = Candidates::gather(sources, rows, &given.settings.testimonials, warnings)?;
-        let mut declined = ledger.declined();
-        candidates.declined.iter().for_each(|text| declined.add(text));
-        candidates.left_out.declined = candidates.remove(|quote| declined.holds(&quote.text));
-        Ok((candidates, declined))
-    }
-}
+use crate::problem::Problems;
 
 pub struct Scan(pub Inputs);
 
@@ -63,9 +36,13 @@ impl Action for Scan {
         "scan"
     }
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+        self.0.observe(given, observed);
+    }
+
+    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
         let mut ledger = Ledger::load_whole(given.snapshot)?;
-        let (mut candidates, declined) = self.0.candidates(given, &ledger, warnings)?;
+        let (mut candidates, declined) = self.0.candidates(given, observed, &ledger, warnings)?;
         ledger.withdraw(&declined);
         let mut settled = ledger.handed_off();
         candidates.settled.iter().for_each(|text| settled.add(text));

@@ -5,8 +5,10 @@ use crate::change::Given;
 use crate::checks::testimonials::gate::{self, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
 use crate::checks::testimonials::logs::Tally;
+use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::Place;
-use crate::checks::testimonials::{Score, Source};
+use crate::checks::testimonials::rubric::Score;
+use crate::checks::testimonials::source::Source;
 use crate::problem::{Problem, Problems};
 
 pub struct ScoreQuote {
@@ -32,7 +34,7 @@ impl Action for ScoreQuote {
         "score"
     }
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Scored>, Refusal> {
+    fn act(&self, given: Given<'_>, _: &Observed, warnings: &mut Problems) -> Result<Done<Scored>, Refusal> {
         let text = gate::required(self.text.as_deref(), "--text", "give the quote, word for word")?;
         let speaker = gate::required(self.speaker.as_deref(), "--speaker", "give the speaker's name, or `Unknown`")?;
         let source = self.source.as_ref().map(|source| source.as_ref().map_err(Clone::clone)).transpose()?;

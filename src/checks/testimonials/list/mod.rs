@@ -2,36 +2,27 @@
 
 mod file;
 mod row;
-mod sql;
-
-use std::cell::OnceCell;
 
 pub use file::{is_list, parse};
 pub use row::{Row, Rows};
-pub use sql::statement;
 
+use super::quote::Place;
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
+use crate::settings;
 use crate::settings::testimonials::TestimonialSettings;
-use crate::settings::{self, Settings};
 
 const USUAL_FILES: [&str; 2] = ["memory/testimonials.jsonl", "memory/testimonials.csv"];
 
-/// Reads the list. The database is asked once, however often a run has to decide.
-#[derive(Default)]
-pub struct Store {
-    fetched: OnceCell<Result<Rows, Problem>>,
-}
-
-impl Store {
-    pub fn rows(&self, snapshot: &Snapshot, settings: &Settings) -> Result<Rows, Problem> {
-        match &settings.testimonials.sql.url {
-            Some(url) => self.fetched.get_or_init(|| sql::fetch(url, &settings.testimonials, settings.limits)).clone(),
-            None => in_repository(snapshot, &settings.testimonials),
-        }
+pub fn of_table(records: Vec<serde_json::Value>, settings: &TestimonialSettings) -> Rows {
+    let source = format!("sql:{}", settings.sql.table);
+    let mut rows = Rows::of(&source);
+    for (index, record) in records.into_iter().enumerate() {
+        rows.admit(Place::new(&source, index + 1), Ok(record), &settings.columns);
     }
+    rows
 }
 
 pub fn in_repository(snapshot: &Snapshot, settings: &TestimonialSettings) -> Result<Rows, Problem> {

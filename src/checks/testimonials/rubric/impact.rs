@@ -1,9 +1,10 @@
 //! Whether a quote tells of a result, and how well it shows it.
 
+use super::Kind;
 use super::lexicon::Cue;
+use super::mark::Mark;
 use super::outcome::{Outcome, Span};
 use super::words::{Word, excerpt};
-use super::{Kind, Mark};
 
 pub fn mark(text: &str, words: &[Word<'_>], outcome: &Outcome) -> (Kind, Mark) {
     let marked = |points, label: &str, groups: &[&[Span]]| {

@@ -10,6 +10,7 @@ mod outcome;
 mod signals;
 mod specificity;
 mod speech;
+mod story;
 mod stuffing;
 mod style;
 #[cfg(test)]

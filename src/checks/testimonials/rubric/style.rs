@@ -1,7 +1,7 @@
 //! Authenticity and clarity: whether a quote sounds like a person, and whether it can be printed as it stands.
 
-use super::Mark;
 use super::lexicon::Cue;
+use super::mark::Mark;
 use super::outcome::Outcome;
 use super::words::{Word, by_sentence};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::judgment::{Answer, Confidence, Judgment, Reasoned, SkillId};
+use crate::checks::judge::judgment::{Answer, Confidence, Judgment, Reasoned, SkillId};
 use crate::services::model::{Prompt, first_json_block};
 
 const INSTRUCTIONS: &str = r#"You review excerpts of a coding agent's session. For each selected skill, answer two questions.

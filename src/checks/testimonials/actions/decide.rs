@@ -4,17 +4,17 @@ use serde::Serialize;
 
 use super::{Action, Done};
 use crate::change::{ChangeSet, Given};
-use crate::checks::testimonials::gate::{self, Ground, Refusal};
+use crate::checks::testimonials::gate::{self, Reason, Refusal};
 use crate::checks::testimonials::ledger::{self, Ledger, Status};
-use crate::checks::testimonials::list::Store;
 use crate::checks::testimonials::logs::Tally;
+use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::{QuoteId, bare_words};
 use crate::checks::testimonials::{cuts, review};
 use crate::formats::text::one_line;
 use crate::problem::{Problem, Problems};
 
 #[derive(Serialize)]
-pub struct Called {
+pub struct Decided {
     pub id: QuoteId,
     pub status: Status,
     pub text: String,
@@ -22,65 +22,69 @@ pub struct Called {
     pub withdrawn: Vec<QuoteId>,
 }
 
-fn done(called: Called, verb: &str, ledger: Ledger, given: Given<'_>) -> Done<Called> {
+fn done(decided: Decided, verb: &str, ledger: Ledger, given: Given<'_>) -> Done<Decided> {
     let withdrawals = review::withdrawals(&ledger, &ledger.waiting(), given.reviews);
     let changes = ChangeSet {
-        subject: format!("{verb} testimonial {}", called.id),
+        subject: format!("{verb} testimonial {}", decided.id),
         withdrawals,
         edits: ledger.into_edits(),
         ..ChangeSet::default()
     };
-    Done { findings: called, tally: Tally::of(1, []), changes }
+    Done { findings: decided, tally: Tally::of(1, []), changes }
 }
 
 fn no_such(id: &QuoteId, remedy: &str) -> Refusal {
-    Ground::MissingInput.refuse(format!("no quote has the id {id}"), remedy)
+    Reason::MissingInput.refuse(format!("no quote has the id {id}"), remedy)
 }
 
 pub struct Accept(pub QuoteId);
 
 impl Action for Accept {
-    type Findings = Called;
+    type Findings = Decided;
 
     fn name(&self) -> &str {
         "accept"
     }
 
-    fn act(&self, given: Given<'_>, _: &mut Problems) -> Result<Done<Called>, Refusal> {
+    fn act(&self, given: Given<'_>, _: &Observed, _: &mut Problems) -> Result<Done<Decided>, Refusal> {
         let mut ledger = Ledger::load_whole(given.snapshot)?;
         let mut entry = ledger
             .find(&self.0)
             .cloned()
             .ok_or_else(|| no_such(&self.0, "give the id of a MEDIUM quote that `scan` lists"))?;
         if ledger.declined().holds(&entry.quote.text) {
-            return Err(Ground::Failed.refuse("this quote, or a cut of it, has been declined", "choose another"));
+            return Err(Reason::Failed.refuse("this quote, or a cut of it, has been declined", "choose another"));
         }
         if entry.status == Status::Review {
             if ledger.handed_off().holds(&entry.quote.text) {
                 return Err(
-                    Ground::Failed.refuse("another cut of this quote is in the queue already", "ask for that one")
+                    Reason::Failed.refuse("another cut of this quote is in the queue already", "ask for that one")
                 );
             }
             entry = entry.with_status(Status::Queued);
             ledger.add(entry.clone());
         }
-        let called = Called { id: entry.quote.id, status: entry.status, text: entry.quote.text, withdrawn: Vec::new() };
-        Ok(done(called, "Queue", ledger, given))
+        let decided =
+            Decided { id: entry.quote.id, status: entry.status, text: entry.quote.text, withdrawn: Vec::new() };
+        Ok(done(decided, "Queue", ledger, given))
     }
 }
 
-#[derive(Default)]
 pub struct Decline {
     pub id: Option<QuoteId>,
     pub text: Option<String>,
     pub speaker: Option<String>,
     pub reason: Option<String>,
-    pub store: Store,
 }
 
 impl Decline {
     /// The text and the speaker, from the ledger, the list or the arguments.
-    fn quote(&self, ledger: &Ledger, given: Given<'_>) -> Result<(String, Option<String>), Refusal> {
+    fn quote(
+        &self,
+        ledger: &Ledger,
+        given: Given<'_>,
+        observed: &Observed,
+    ) -> Result<(String, Option<String>), Refusal> {
         let Some(id) = &self.id else {
             let text = self.text.as_deref().filter(|text| !bare_words(text).is_empty());
             return Ok((
@@ -91,23 +95,29 @@ impl Decline {
         if let Some(entry) = ledger.find(id) {
             return Ok((entry.quote.text.clone(), Some(entry.quote.speaker.clone())));
         }
-        let row =
-            self.store.rows(given.snapshot, given.settings)?.good.into_iter().find(|row| QuoteId::of(&row.text) == *id);
+        let row = observed.list(given)?.good.into_iter().find(|row| QuoteId::of(&row.text) == *id);
         row.map(|row| (row.text, Some(row.speaker)))
             .ok_or_else(|| no_such(id, "give an id that `scan` or `list` prints, or the quote itself with `--text`"))
     }
 }
 
 impl Action for Decline {
-    type Findings = Called;
+    type Findings = Decided;
 
     fn name(&self) -> &str {
         "decline"
     }
 
-    fn act(&self, given: Given<'_>, warnings: &mut Problems) -> Result<Done<Called>, Refusal> {
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+        let is_unfiled = |id| Ledger::load_whole(given.snapshot).is_ok_and(|ledger| ledger.find(id).is_none());
+        if self.id.as_ref().is_some_and(is_unfiled) {
+            observed.fetch_list(given.settings);
+        }
+    }
+
+    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Decided>, Refusal> {
         let mut ledger = Ledger::load_whole(given.snapshot)?;
-        let (text, speaker) = self.quote(&ledger, given)?;
+        let (text, speaker) = self.quote(&ledger, given, observed)?;
         if bare_words(&text).len() < cuts::LEAST {
             let cause = "so few words decline only a quote that has no others";
             warnings.push(Problem::warning(cause, "decline the whole quote, or its id"));
@@ -119,6 +129,11 @@ impl Action for Decline {
             reason: self.reason.as_deref().map(one_line),
         });
         let withdrawn = ledger.withdraw(&ledger.declined());
-        Ok(done(Called { id: QuoteId::of(&text), status: Status::Declined, text, withdrawn }, "Decline", ledger, given))
+        Ok(done(
+            Decided { id: QuoteId::of(&text), status: Status::Declined, text, withdrawn },
+            "Decline",
+            ledger,
+            given,
+        ))
     }
 }

@@ -10,7 +10,7 @@ use crate::repo::Snapshot;
 use crate::settings::Settings;
 
 #[derive(Debug, Serialize)]
-pub struct Dashboard {
+pub struct Overview {
     /// The hand-off queue, the best first. Each entry's `quote.score` has the four dimensions.
     pub queue: Vec<Entry>,
     /// The MEDIUM quotes that wait for a person's call.
@@ -21,7 +21,7 @@ pub struct Dashboard {
 }
 
 /// `None` for a repository that has never used the testimonial scan.
-pub fn dashboard(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> Option<Dashboard> {
+pub fn overview(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> Option<Overview> {
     let mut faults = Problems::default();
     let ledger = Ledger::load(snapshot, &mut faults);
     problems.extend(faults.into_iter().map(Problem::into_warning));
@@ -30,5 +30,5 @@ pub fn dashboard(snapshot: &Snapshot, settings: &Settings, problems: &mut Proble
         entries.retain(|entry| !speaker::is_operator(&entry.quote.speaker, &settings.testimonials.operators));
     }
     let (declined, evals) = (ledger.declined_count(), logs::history(snapshot, problems));
-    (queue.len() + review.len() + declined + evals.len() > 0).then_some(Dashboard { queue, review, declined, evals })
+    (queue.len() + review.len() + declined + evals.len() > 0).then_some(Overview { queue, review, declined, evals })
 }

@@ -1,16 +1,17 @@
 //! One session's way from transcript to judgments: select the skills, pass the gates, ask a judge.
 
+mod by_model;
+
 use std::path::Path;
 
-use chrono::{DateTime, Utc};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 
+use super::judged::{JudgedSession, Status};
 use super::judgment::{Reasoned, SkillId};
-use super::session::{Follower, Session};
+use super::session::{Session, SessionBuilder};
 use super::sidecar::{Line, SessionKey};
 use super::transcript::{self, Reading, SessionFiles, Skipped};
-use super::{by_model, by_structure, evidence};
+use super::{by_structure, evidence};
 use crate::formats::text::{counted, shorten};
 use crate::problem::{Problem, Problems};
 use crate::services::model::{Model, ModelError};
@@ -20,7 +21,7 @@ use crate::settings::judge::JudgeSettings;
 const SPARE_CHARS: usize = 100;
 
 /// What is the same for every session of a run.
-pub struct Court<'a> {
+pub struct Judge<'a> {
     pub settings: &'a JudgeSettings,
     pub named_skills: &'a [SkillId],
     /// The hook's name for the session, which overrides the transcript's.
@@ -34,51 +35,26 @@ pub struct Court<'a> {
     pub shows_evidence: bool,
 }
 
-/// In the order of the gates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(tag = "status", rename_all = "kebab-case")]
-pub enum Status {
-    EmptyInput { reason: &'static str },
-    NoEvidence { reason: &'static str },
-    BudgetExceeded { used: usize, budget: usize },
-    Ok,
-    ModelFailed,
-}
-
-impl Status {
-    pub const EMPTY_INPUT: Self = Self::EmptyInput { reason: "no-selected-skills" };
-    const NO_EVIDENCE: Self = Self::NoEvidence { reason: "empty-transcript-evidence" };
-}
-
-#[derive(Debug, Serialize)]
-pub struct Hearing {
-    pub transcript: String,
-    #[serde(flatten)]
-    pub session: SessionKey,
-    #[serde(flatten)]
-    pub status: Status,
-    pub model: String,
-    #[serde(skip)]
-    pub judgments: Vec<Reasoned>,
-    pub skipped: Skipped,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<String>,
-}
-
-impl Hearing {
-    pub fn lines(&self, time: DateTime<Utc>) -> impl Iterator<Item = Line> {
-        let stamp = move |judgment| Line::stamp(judgment, self.session.clone(), self.model.clone(), time);
-        self.judgments.iter().map(|reasoned| reasoned.judgment.clone()).map(stamp)
+impl Judge<'_> {
+    /// The session in the file at `path`, or those in the folder there, up to the first on which the model fails.
+    pub(super) fn all(&self, path: &Path, problems: &mut Problems) -> Result<Vec<JudgedSession>, Problem> {
+        let mut sessions: Vec<JudgedSession> = Vec::new();
+        for files in transcript::find(path)? {
+            let judged = self.one(&files, problems);
+            sessions.extend(problems.keep(judged));
+            if sessions.last().is_some_and(|judged| judged.status == Status::ModelFailed) {
+                break;
+            }
+        }
+        Ok(sessions)
     }
-}
 
-impl Court<'_> {
-    pub fn hear(&self, files: &SessionFiles, problems: &mut Problems) -> Result<Hearing, Problem> {
+    fn one(&self, files: &SessionFiles, problems: &mut Problems) -> Result<JudgedSession, Problem> {
         let session = self.read(files, problems)?;
         let skills = self.select(&session);
         let needs_evidence = self.shows_evidence || (self.model.is_some() && !skills.is_empty());
         let evidence = needs_evidence.then(|| evidence::window(&session, &skills, self.evidence_budget(&skills)));
-        let mut hearing = Hearing {
+        let mut judged = JudgedSession {
             transcript: files.main.display().to_string(),
             session: key_of(&session),
             status: Status::Ok,
@@ -89,27 +65,30 @@ impl Court<'_> {
         };
         if skills.is_empty() || session.closing.is_empty() {
             let status = if skills.is_empty() { Status::EMPTY_INPUT } else { Status::NO_EVIDENCE };
-            return Ok(Hearing { status, ..hearing });
+            return Ok(JudgedSession { status, ..judged });
         }
         if let Some((model, evidence)) = self.model.as_ref().zip(evidence) {
-            match self.ask(model, &skills, &evidence, &mut hearing, problems) {
-                Ok(()) => return Ok(hearing),
+            match self.ask(model, &skills, &evidence, &mut judged, problems) {
+                Ok(()) => return Ok(judged),
                 Err(error) if self.falls_back => problems.push(Problem::from(error).into_warning()),
-                Err(error) => return Ok(unjudged(hearing, error, problems)),
+                Err(error) => return Ok(unjudged(judged, error, problems)),
             }
         }
-        Ok(Hearing { judgments: skills.iter().map(|skill| by_structure::judge(&session, skill)).collect(), ..hearing })
+        Ok(JudgedSession {
+            judgments: skills.iter().map(|skill| by_structure::judge(&session, skill)).collect(),
+            ..judged
+        })
     }
 
     fn read(&self, files: &SessionFiles, problems: &mut Problems) -> Result<Session, Problem> {
-        let (mut follower, mut skipped) = (Follower::default(), Skipped::default());
+        let (mut builder, mut skipped) = (SessionBuilder::default(), Skipped::default());
         files.read_each(|path, source| {
-            let reading = transcript::read(source, self.settings.record_bytes(), |step| follower.follow(step))?;
+            let reading = transcript::read(source, self.settings.record_bytes(), |step| builder.follow(step))?;
             problems.extend(damage(path, &reading));
             skipped += reading.skipped;
             Ok(())
         })?;
-        let mut session = follower.finish(skipped);
+        let mut session = builder.finish(skipped);
         session.id = self.session_id.as_deref().or(session.id.as_deref()).map(|id| shorten(id, 200));
         Ok(session)
     }
@@ -135,36 +114,36 @@ impl Court<'_> {
         model: &Model,
         skills: &[SkillId],
         evidence: &str,
-        hearing: &mut Hearing,
+        judged: &mut JudgedSession,
         problems: &mut Problems,
     ) -> Result<(), ModelError> {
-        let recorded = self.recorded.get(&hearing.session).map_or(&[][..], Vec::as_slice);
+        let recorded = self.recorded.get(&judged.session).map_or(&[][..], Vec::as_slice);
         let line_for = |skill: &SkillId| recorded.iter().rfind(|line| line.judgment.skill == *skill);
         if let Some(lines) = skills.iter().map(line_for).collect::<Option<Vec<&Line>>>() {
             let reuse = |line: &&Line| Reasoned { judgment: line.judgment.clone(), why: "as recorded before" };
-            hearing.judgments = lines.iter().map(reuse).collect();
-            hearing.model = lines.first().map(|line| line.model.clone()).unwrap_or_default();
+            judged.judgments = lines.iter().map(reuse).collect();
+            judged.model = lines.first().map(|line| line.model.clone()).unwrap_or_default();
             return Ok(());
         }
         let (judgments, missing) = by_model::read(&model.ask(&by_model::prompt(skills, evidence))?, skills);
         if missing > 0 {
             let cause = format!("the model gave no valid judgment for {}", counted(missing, "skill"));
             let remedy = "they count as unknown; a larger model, or `--no-model`, may do better";
-            problems.push(Problem::warning(cause, remedy).in_file(&hearing.transcript));
+            problems.push(Problem::warning(cause, remedy).in_file(&judged.transcript));
         }
-        (hearing.judgments, hearing.model) = (judgments, model.name().to_owned());
+        (judged.judgments, judged.model) = (judgments, model.name().to_owned());
         Ok(())
     }
 }
 
-fn unjudged(hearing: Hearing, error: ModelError, problems: &mut Problems) -> Hearing {
+fn unjudged(judged: JudgedSession, error: ModelError, problems: &mut Problems) -> JudgedSession {
     let status = match error {
         ModelError::OverBudget { used, budget } => Status::BudgetExceeded { used, budget },
         _ => Status::ModelFailed,
     };
-    let problem = Problem::from(error).in_file(&hearing.transcript);
+    let problem = Problem::from(error).in_file(&judged.transcript);
     problems.push(if status == Status::ModelFailed { problem } else { problem.into_warning() });
-    Hearing { status, ..hearing }
+    JudgedSession { status, ..judged }
 }
 
 fn key_of(session: &Session) -> SessionKey {

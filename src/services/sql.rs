@@ -5,42 +5,21 @@ use std::time::Duration;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
-use super::Rows;
-use crate::checks::testimonials::quote::Place;
 use crate::formats::limits::Limits;
 use crate::formats::text::shorten;
 use crate::problem::Problem;
 use crate::process::environment::secret;
 use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
 use crate::settings;
-use crate::settings::testimonials::{SqlSettings, TestimonialSettings};
+use crate::settings::testimonials::SqlSettings;
 
 const TOKEN: &str = "CONTENT_ENGINE_TOKEN";
 const RETRIES: Retries =
     Retries { attempts: 3, first_wait: Duration::from_millis(250), longest_wait: Duration::from_secs(20) };
 
-/// The only statement that is ever sent. Rows are filtered by status here, so no argument can reach the database.
-pub fn statement(sql: &SqlSettings) -> Result<String, Problem> {
-    let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    let parts: Vec<&str> = sql.table.split('.').collect();
-    if parts.len() > 2 || !parts.iter().all(|part| is_name(part)) {
-        let remedy = "write it as `table` or `schema.table`, in letters, digits and underscores";
-        return Err(Problem::error("`testimonials.sql.table` is not a table's name", remedy).in_file(settings::PATH));
-    }
-    if sql
-        .url
-        .as_ref()
-        .is_some_and(|url| !url::Url::parse(url).is_ok_and(|url| ["http", "https"].contains(&url.scheme())))
-    {
-        let remedy = "give the proxy's address, starting with https://, and not the database's own";
-        return Err(Problem::error("`testimonials.sql.url` is not a web address", remedy).in_file(settings::PATH));
-    }
-    Ok(format!("SELECT * FROM \"{}\"", parts.join("\".\"")))
-}
-
-pub fn fetch(url: &str, settings: &TestimonialSettings, limits: Limits) -> Result<Rows, Problem> {
-    let sql = &settings.sql;
-    let body = json!({ &sql.request_key: statement(sql)?, "params": [] });
+/// Every record of the table.
+pub fn fetch(url: &str, sql: &SqlSettings, limits: Limits) -> Result<Vec<Value>, Problem> {
+    let body = json!({ &sql.request_key: sql.statement()?, "params": [] });
     let token = secret(TOKEN);
     let bearer = token.as_ref().map(|token| format!("Bearer {}", token.expose_secret()));
     let headers: Vec<_> = bearer.iter().map(|bearer| ("authorization", bearer.as_str())).collect();
@@ -48,13 +27,7 @@ pub fn fetch(url: &str, settings: &TestimonialSettings, limits: Limits) -> Resul
         Client::new(Duration::from_secs(sql.timeout_seconds.map_or(15, |seconds| seconds.get().into())), limits);
     let reply =
         client.send_retrying(Request { url, headers: &headers, json: Some(&body) }, RETRIES, http::is_transient);
-    let records = records(&reply.map_err(unreachable)?, token.as_ref())?;
-    let source = format!("sql:{}", sql.table);
-    let mut rows = Rows::of(&source);
-    for (index, record) in records.into_iter().enumerate() {
-        rows.admit(Place::new(&source, index + 1), Ok(record), &settings.columns);
-    }
-    Ok(rows)
+    records(&reply.map_err(unreachable)?, token.as_ref())
 }
 
 fn check_setting(key: &str) -> String {

@@ -1,0 +1,46 @@
+//! What `scan` and `audit` read.
+
+use crate::change::Given;
+use crate::checks::testimonials::candidates::Candidates;
+use crate::checks::testimonials::cuts::Cuts;
+use crate::checks::testimonials::gate::{Reason, Refusal};
+use crate::checks::testimonials::ledger::Ledger;
+use crate::checks::testimonials::list::Rows;
+use crate::checks::testimonials::observe::Observed;
+use crate::checks::testimonials::source::Source;
+use crate::problem::{Problem, Problems};
+
+pub struct Inputs {
+    sources: Result<Vec<Source>, Problem>,
+    with_list: bool,
+}
+
+impl Inputs {
+    pub fn new(sources: Result<Vec<Source>, Problem>, with_list: bool) -> Self {
+        Self { sources, with_list }
+    }
+
+    pub(super) fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+        if self.with_list && self.sources.is_ok() {
+            observed.fetch_list(given.settings);
+        }
+    }
+
+    /// The candidates that nobody has declined. A row's status declines its quote as the ledger does.
+    pub(super) fn candidates(
+        &self,
+        given: Given<'_>,
+        observed: &Observed,
+        ledger: &Ledger,
+        warnings: &mut Problems,
+    ) -> Result<(Candidates, Cuts), Refusal> {
+        let sources = self.sources.as_ref().map_err(Clone::clone)?;
+        let rows = if self.with_list { observed.list(given) } else { Ok(Rows::default()) };
+        let rows = rows.map_err(|problem| Reason::ListFailed.over(problem))?;
+        let mut candidates = Candidates::gather(sources, rows, &given.settings.testimonials, warnings)?;
+        let mut declined = ledger.declined();
+        candidates.declined.iter().for_each(|text| declined.add(text));
+        candidates.left_out.declined = candidates.remove(|quote| declined.holds(&quote.text));
+        Ok((candidates, declined))
+    }
+}
