@@ -1,5 +1,6 @@
 use super::{Context, Output, parse_day};
 use crate::change::Given;
+use crate::checks::judge;
 use crate::checks::verdict::explain::{Explanation, Question};
 use crate::checks::verdict::overview::Overview;
 use crate::formats::date::{Date, Period};
@@ -39,7 +40,7 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
             "take a name from `signal-verdict report`",
         )
     })?;
-    let report = JobReport::of(job, verdict, period);
+    let report = JobReport::of(job, verdict, &judge::recorded(&snapshot, context.today, &mut problems), period);
     let mut output = Output::new(&report, explain::render(&report))?;
     if overview.ledger.trackers.iter().any(|tracker| tracker.name == job.name) {
         let question = Question { tracker: job.name.as_str(), from, to: period.to };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use crate::checks::judge::{Answer, Recorded};
 use crate::checks::verdict::jobs::{JobSummary, JobVerdict};
 use crate::fleet::{Job, Run};
 use crate::formats::date::Period;
@@ -24,11 +25,27 @@ pub struct JudgedRun {
     #[serde(flatten)]
     pub run: Run,
     /// What the judge recorded of a session of this job on that day.
-    pub judge: Option<String>,
+    pub judge: Option<Judged>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Judged {
+    applied: Answer,
+    completed: Answer,
+}
+
+impl std::fmt::Display for Judged {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "applied {}, completed {}", self.applied, self.completed)
+    }
 }
 
 impl JobReport {
-    pub fn of(job: &Job, verdict: &JobVerdict, period: Period) -> Self {
+    pub fn of(job: &Job, verdict: &JobVerdict, judged: &[Recorded], period: Period) -> Self {
+        let judge_on = |day| {
+            let found = judged.iter().find(|found| found.job == job.name && found.date == Some(day))?;
+            Some(Judged { applied: found.applied, completed: found.completed })
+        };
         let outputs = verdict.activity.outputs.iter().filter(|output| period.contains(output.date));
         Self {
             summary: JobSummary::of(job, verdict),
@@ -37,7 +54,7 @@ impl JobReport {
                 .runs
                 .iter()
                 .filter(|run| period.contains(run.date))
-                .map(|run| JudgedRun { run: run.clone(), judge: None })
+                .map(|run| JudgedRun { run: run.clone(), judge: judge_on(run.date) })
                 .collect(),
             outputs: outputs.map(|output| output.path.clone()).collect(),
             uses: verdict.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),

@@ -29,7 +29,7 @@ use self::row::{Role, Row};
 use self::tracking::Review;
 use crate::change::{Given, Web};
 use crate::checks::judge::{self, Tally};
-use crate::checks::testimonials::{Dashboard, dashboard};
+use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
 use crate::checks::verdict::jobs::JobSummary;
 use crate::checks::verdict::overview::Overview;
 use crate::fleet::{FleetKind, Job, Price, Prices};
@@ -62,7 +62,7 @@ pub struct Report {
     skills: Vec<Row>,
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
-    testimonials: Option<Dashboard>,
+    testimonials: Option<Quotes>,
     #[serde(skip)]
     web: Option<Web>,
 }
@@ -75,8 +75,12 @@ impl Report {
         let (prices, survey) = (Prices::new(&settings.report), &backtest.survey);
         let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
         let skills = skills(review, &judge::tally(snapshot, today, problems));
-        let jobs =
-            survey.fleet.jobs.iter().filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, shown)));
+        let judged = judge::recorded(snapshot, today, problems);
+        let jobs = survey
+            .fleet
+            .jobs
+            .iter()
+            .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, &judged, shown)));
         let mut jobs: Vec<JobReport> = jobs.collect();
         jobs.sort_by(|a, b| JobSummary::by_importance(&a.summary, &b.summary));
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
@@ -90,7 +94,7 @@ impl Report {
             uncited: skills.iter().filter(|row| row.role == Role::Uncited).map(|row| row.name.clone()).collect(),
             totals: Totals::of(&jobs.iter().map(|job| &job.summary).collect::<Vec<_>>(), &skills),
             prices: models.map(|model| (model.clone(), prices.get(model))).collect(),
-            testimonials: dashboard(snapshot, &settings, problems),
+            testimonials: quotes(snapshot, &settings, problems),
             web: given.web.cloned(),
             jobs,
             skills,

@@ -4,6 +4,7 @@ pub mod backtest;
 mod check;
 pub mod demotion;
 pub mod explain;
+mod findings;
 pub mod init;
 pub mod jobs;
 pub mod ledger;
@@ -20,8 +21,9 @@ mod weekly;
 mod weekly_jobs;
 
 pub use check::check;
+pub use findings::{Outcome, Verdict};
 pub use sync::SyncProposals;
-pub use weekly::{Outcome, Verdict, Weekly};
+pub use weekly::Weekly;
 
 /// Names the weekly run's branches, commits and files.
 const NAME: &str = "signal-verdict";

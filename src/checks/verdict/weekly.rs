@@ -1,66 +1,19 @@
 //! The weekly run: the trackers' week, and then a verdict for every job.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
-
-use super::jobs::{JobSummary, News};
-use super::ledger::{Entry, Ledger, Status};
+use super::findings::{Outcome, Verdict};
+use super::jobs::News;
 use super::monthly_cost::MonthlyCost;
 use super::render::{log, news, notification};
 use super::state::{PATH, TEMPLATE, TrackerFile};
 use super::week::{OpenWeek, Score, Week};
 use super::weekly_jobs::{Habits, JobsWeek};
 use super::{NAME, proposals};
-use crate::change::{ChangeSet, Check, Decision, FileEdit, Given, Web};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
 use crate::fleet::Prices;
-use crate::formats::date::Date;
-use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::usage::citations::Keep;
 use crate::usage::survey::Survey;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    #[default]
-    Ok,
-    Seeded,
-    NoArticles,
-}
-
-/// What a weekly run found.
-#[derive(Debug, Default, Serialize)]
-pub struct Verdict {
-    pub outcome: Outcome,
-    pub date: Date,
-    pub articles_scanned: usize,
-    pub cited: Vec<JobName>,
-    pub uncited: Vec<JobName>,
-    /// Every tracker whose status is `demote`.
-    pub demoted: Vec<JobName>,
-    /// Those whose status became `demote` in this week.
-    pub newly_demoted: Vec<JobName>,
-    pub skipped: Vec<JobName>,
-    pub trackers: Vec<Score>,
-    pub jobs: Vec<JobSummary>,
-    /// The day of the last run of any job, if the whole fleet has stopped.
-    pub silent_since: Option<Date>,
-    /// Jobs that gather data, and have no row in the tracker file.
-    pub unreviewed: Vec<JobName>,
-    /// Whether advice for jobs becomes pull requests.
-    pub proposes: bool,
-    /// The tracker file after the run.
-    #[serde(skip)]
-    pub ledger: Ledger,
-    #[serde(skip)]
-    pub has_tracker_file: bool,
-    #[serde(skip)]
-    pub web: Option<Web>,
-    #[serde(skip)]
-    pub monthly_costs: BTreeMap<JobName, MonthlyCost>,
-}
 
 pub struct Weekly;
 
@@ -149,29 +102,4 @@ fn seed(findings: &mut Verdict, changes: &mut ChangeSet) {
     findings.outcome = Outcome::Seeded;
     changes.subject = format!("chore({NAME}): add the tracker file");
     changes.edits.push(FileEdit { path: RepoPath::fixed(PATH), bytes: TEMPLATE.into() });
-}
-
-impl Verdict {
-    fn before(ledger: &Ledger, given: Given<'_>) -> Self {
-        let skipped =
-            ledger.trackers.iter().filter(|tracker| tracker.keywords.is_empty() && tracker.start() <= given.today);
-        Self {
-            date: given.today,
-            skipped: skipped.map(|tracker| tracker.name.clone()).collect(),
-            ledger: ledger.clone(),
-            web: given.web.cloned(),
-            ..Self::default()
-        }
-    }
-
-    fn take_in(&mut self, week: &Week) {
-        week.advance(&mut self.ledger);
-        let Entry { articles_scanned, changes, .. } = &week.entry;
-        self.articles_scanned = *articles_scanned;
-        self.cited = week.names(|score| score.cited);
-        self.uncited = week.names(|score| !score.cited);
-        self.demoted = week.with_status(Status::Demote);
-        self.newly_demoted = self.demoted.iter().filter(|name| changes.contains_key(*name)).cloned().collect();
-        self.trackers.clone_from(&week.scores);
-    }
 }

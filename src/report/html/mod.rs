@@ -45,7 +45,7 @@ pub fn render(report: &Report, repository: &str) -> String {
                     (jobs::section(report))
                     (list(notes::UNSEEN_TITLE, &notes::unseen(report)))
                     (tracker_table(report))
-                    @if let Some(dashboard) = &report.testimonials { (quotes::section(dashboard)) }
+                    @if let Some(overview) = &report.testimonials { (quotes::section(overview)) }
                     (list(notes::METHOD_TITLE, &notes::method(report)))
                     (price_table(report))
                     footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) "." }
