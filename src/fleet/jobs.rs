@@ -28,6 +28,14 @@ impl Jobs {
         Self { by_name, by_slug, by_title }
     }
 
+    /// Adds the skills that only the run records still know. No file or heading is guessed to mean one of them.
+    pub(super) fn with_removed(mut self, names: impl IntoIterator<Item = JobName>) -> Self {
+        for name in names {
+            self.by_name.entry(name.clone()).or_insert_with(|| Job::new(name, FleetKind::Aeon));
+        }
+        self
+    }
+
     pub fn get(&self, name: &JobName) -> Option<&Job> {
         self.by_name.get(name)
     }

@@ -95,7 +95,8 @@ impl Fleet {
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
         }
-        Self { jobs: Jobs::new(jobs, trackers), history: LazyHistory::default(), adapters }
+        let jobs = Jobs::new(jobs, trackers).with_removed(RunRecords::names_in(snapshot));
+        Self { jobs, history: LazyHistory::default(), adapters }
     }
 
     pub fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::logs::Entry;
+use super::logs::{Entry, Log};
 use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
@@ -13,43 +13,48 @@ use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 
-/// Also of the jobs that only the records or the tracker file know.
+/// Also of the trackers that no scheduler here knows, if they leave logs or records.
 pub fn read(reading: Reading<'_>) -> BTreeMap<JobName, Activity> {
     let Reading { jobs, archive, records, period, settings, .. } = reading;
     let prices = Prices::new(&settings.report);
     let mut entries = BTreeMap::<&JobName, Vec<Entry<'_>>>::new();
-    let logs: Vec<_> = archive.logs.par_iter().filter(|log| log.date <= period.to).map(|log| log.entries()).collect();
-    for entry in logs.into_iter().flatten() {
+    for entry in archive.logs.iter().filter(|log| log.date <= period.to).flat_map(Log::entries) {
         entries.entry(entry.skill).or_default().push(entry);
     }
-    let is_ours = |name: &&JobName| match jobs.get(name) {
-        Some(job) if job.fleet == FleetKind::Aeon => true,
-        Some(job) => job.fleet == FleetKind::External && (records.kept || !archive.logs.is_empty()),
-        None => true,
-    };
-    let in_use = jobs.iter().filter(|job| job.is_enabled() || job.under_review || !job.chains.is_empty());
     let writers = archive.articles.iter().filter_map(|article| article.owner.as_ref());
-    let names = in_use.map(|job| &job.name).chain(records.names()).chain(entries.keys().copied()).chain(writers);
-    let names: BTreeSet<&JobName> = names.filter(is_ours).collect();
-    let activity_of = |name: &JobName| {
-        let mut activity = on_record(name, records, archive, &prices);
-        let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(name));
-        let written = written.filter(|article| period.contains(article.date));
-        activity.outputs = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
-        let entries = entries.get(name).map_or(&[][..], Vec::as_slice);
-        activity.runs = logged_runs(name, jobs.get(name), entries, &activity.outputs, period.from);
-        activity.runs.extend(unlogged_runs(&activity.runs, &activity.outputs));
-        activity.runs.extend(last_failure(name, records).filter(|run| period.contains(run.date)));
-        activity.runs.sort_by_key(|run| run.date);
-        activity.usd_a_run = settings.jobs.get(name).and_then(|set| set.usd_a_run).map(|usd| Dollars(usd.0));
-        if activity.runs.is_empty() && activity.charges.iter().any(|charge| period.contains(charge.date)) {
-            activity.unseen.push(format!(
-                "Its runs are not told in `{LOG_FOLDER}`; a section under its name would show how they went."
-            ));
-        }
-        (name.clone(), activity)
+    let seen: BTreeSet<&JobName> = records.names().into_iter().chain(entries.keys().copied()).chain(writers).collect();
+    // Forks ship some hundred skills that have never run.
+    let is_wanted = |job: &&Job| match job.fleet {
+        FleetKind::Aeon => seen.contains(&job.name) || job.is_enabled() || job.under_review || !job.chains.is_empty(),
+        FleetKind::External => seen.contains(&job.name),
+        FleetKind::Workflow | FleetKind::Agentic => false,
     };
-    names.into_par_iter().map(activity_of).collect()
+    let activity = |job: &Job| {
+        let entries = entries.get(&job.name).map_or(&[][..], Vec::as_slice);
+        (job.name.clone(), activity_of(job, entries, reading, &prices))
+    };
+    jobs.iter().filter(is_wanted).collect::<Vec<_>>().into_par_iter().map(activity).collect()
+}
+
+fn activity_of(job: &Job, entries: &[Entry<'_>], reading: Reading<'_>, prices: &Prices) -> Activity {
+    let Reading { archive, records, period, settings, .. } = reading;
+    let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
+    let written = written.filter(|article| period.contains(article.date));
+    let outputs: Vec<_> = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
+    let mut runs = logged_runs(job, entries, &outputs, period.from);
+    runs.extend(unlogged_runs(&runs, &outputs));
+    let is_untold = runs.is_empty() && records.recorded(&job.name).last().is_some_and(|row| period.contains(row.date));
+    runs.extend(last_failure(&job.name, records).filter(|run| period.contains(run.date)));
+    runs.sort_by_key(|run| run.date);
+    let untold =
+        || format!("It ran and left nothing in `{LOG_FOLDER}`. A section under its name would show how its runs went.");
+    Activity {
+        runs,
+        outputs,
+        usd_a_run: settings.jobs.get(&job.name).and_then(|set| set.usd_a_run).map(|usd| Dollars(usd.0)),
+        unseen: is_untold.then(untold).into_iter().collect(),
+        ..on_record(&job.name, records, archive, prices)
+    }
 }
 
 /// All that its cost depends on, which takes no reading of outcomes.
@@ -85,7 +90,7 @@ pub fn on_record(name: &JobName, records: &RunRecords, archive: &Archive, prices
     }
 }
 
-fn logged_runs(name: &JobName, job: Option<&Job>, entries: &[Entry<'_>], outputs: &[Output], from: Date) -> Vec<Run> {
+fn logged_runs(job: &Job, entries: &[Entry<'_>], outputs: &[Output], from: Date) -> Vec<Run> {
     let run = |(at, entry): (usize, &Entry<'_>)| {
         let previous = at.checked_sub(1).map(|before| &entries[before]);
         let is_first_of_day = previous.is_none_or(|previous| previous.log.date < entry.log.date);
@@ -93,8 +98,8 @@ fn logged_runs(name: &JobName, job: Option<&Job>, entries: &[Entry<'_>], outputs
             text: entry.text,
             previous: previous.map(|previous| previous.text),
             wrote_files: is_first_of_day && outputs.binary_search_by_key(&entry.log.date, |file| file.date).is_ok(),
-            job: name.as_str(),
-            is_watchdog: job.is_some_and(|job| job.work == Work::Watchdog),
+            job: job.name.as_str(),
+            is_watchdog: job.work == Work::Watchdog,
         });
         Run { line: Some(entry.line), ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason) }
     };

@@ -109,16 +109,16 @@ fn sections(text: &str, author: Option<JobName>, jobs: &Jobs) -> Vec<LogSection>
         let title = title_of(heading);
         // Under a title-case section, `### Article` is a subsection, while `### repo-pulse` starts another skill's.
         let typed_as_name = heading.starts_with(|c: char| c.is_ascii_lowercase());
-        let may_be_nested = level == 3 && open_level != 3 && !typed_as_name;
-        let is_watchdog =
-            |name: &JobName| jobs.get(name).is_some_and(|job| job.is_enabled() && job.work == Work::Watchdog);
-        let skill = signed_by(&text[start + line.len()..], jobs).filter(|_| level > 1 && !may_be_nested).or_else(
-            || match level {
-                1 => jobs.named(&title),
-                _ if may_be_nested => jobs.named(&title).filter(|name| title.contains('-') || is_watchdog(name)),
-                _ => jobs.meant_by(&title).or_else(|| reworded(&title, jobs)),
-            },
-        );
+        let skill = match level {
+            1 => jobs.named(&title),
+            3 if open_level != 3 && !typed_as_name => {
+                jobs.named(&title).filter(|name| title.contains('-') || is_running_watchdog(name, jobs))
+            }
+            _ => signed_by(&text[start + line.len()..], jobs)
+                .or_else(|| jobs.meant_by(&title))
+                .or_else(|| Some(&jobs.get(&title.parse().ok()?)?.name))
+                .or_else(|| reworded(&title, jobs)),
+        };
         if skill.is_none() && (level == 1 || level == 3 && !typed_as_name) {
             continue;
         }
@@ -138,6 +138,11 @@ fn sections(text: &str, author: Option<JobName>, jobs: &Jobs) -> Vec<LogSection>
     found
 }
 
+/// No run has a part called `Heartbeat`.
+fn is_running_watchdog(name: &JobName, jobs: &Jobs) -> bool {
+    jobs.get(name).is_some_and(|job| job.is_enabled() && job.work == Work::Watchdog)
+}
+
 /// The skill that a section names in its first line, as `- **Skill:** repo-pulse`.
 fn signed_by<'a>(body: &str, jobs: &'a Jobs) -> Option<&'a JobName> {
     let (_, first) = split_lines(body).take(4).find(|(_, line)| !line.trim().is_empty())?;
@@ -149,7 +154,7 @@ fn signed_by<'a>(body: &str, jobs: &'a Jobs) -> Option<&'a JobName> {
     jobs.named(&slug(name))
 }
 
-/// The one running skill whose every word is in the title in some form: `weekly-link-checker` for check-links.
+/// The one running skill whose every word is in the title in some form: `Weekly Link Checker` for check-links.
 fn reworded<'a>(title: &str, jobs: &'a Jobs) -> Option<&'a JobName> {
     let is_in_title =
         |word: &str| title.split('-').any(|typed| typed.starts_with(word.strip_suffix(['s', 'e']).unwrap_or(word)));

@@ -31,8 +31,10 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
                 continue;
             } else if meaning.is(JOINT) {
                 end_clause(&mut words, &mut value);
-            } else if after.starts_with("’t") {
+            } else if let Some(after) = after.strip_prefix("’t") {
                 words.push(meaning_of(&format!("{word}'t")));
+                rest = after;
+                continue;
             } else {
                 words.push(meaning);
             }
@@ -41,6 +43,7 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
         }
         rest = after;
         match first {
+            '[' | '{' if after.starts_with([']', '}']) => words.push(EMPTY),
             ':' => value = value.or(Some(words.len())),
             '"' | '“' | '\'' | '‘' => rest = after_quotation(first, after).unwrap_or(after),
             ',' | ';' | '(' | ')' | '|' | '!' | '?' | '—' | '–' | '→' | '·' => {
@@ -82,6 +85,10 @@ impl<'a> Clause<'a> {
 
     pub fn has(self, any: Meaning) -> bool {
         self.all.is(any)
+    }
+
+    pub fn label_has(self, any: Meaning) -> bool {
+        self.words[..self.value.unwrap_or(0)].iter().any(|word| word.is(any))
     }
 
     pub fn is_plain(self) -> bool {

@@ -8,12 +8,15 @@ use crate::formats::text::{shorten, split_lines};
 const STATUS_LABELS: [&str; 9] =
     ["status", "result", "verdict", "outcome", "exit", "mode", "code", "decision", "marker"];
 const REASON_LABELS: [&str; 9] = ["reason", "note", "notes", "cause", "error", "blocker", "why", "action", "summary"];
+/// A longer line is a paragraph, and each of its sentences is read as a line.
+const LONGEST_LINE: usize = 400;
 const LONGEST_QUOTE: usize = 240;
 
 #[derive(Debug, Default)]
 pub struct Line<'a> {
     text: &'a str,
     pub role: Role,
+    pub clauses: usize,
     /// Its end marker.
     pub marker: Option<Status>,
     /// Its status, where that is in ordinary words.
@@ -24,7 +27,11 @@ pub struct Line<'a> {
     pub links_work: bool,
     pub wrote: bool,
     pub nothing: Option<Nothing>,
+    /// It says "no" or "none" of anything.
+    pub denies: bool,
     pub obstacle: Option<Obstacle>,
+    /// It speaks of a request, or of where the run gets its material.
+    pub names_source: bool,
     pub worked_around: bool,
     /// It says that the work was not done.
     pub undone: bool,
@@ -76,7 +83,22 @@ pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
         !(in_code || is_fence || line.starts_with("  ") || line.starts_with(['\t', '|', '>']))
     };
     let own = split_lines(text).map(|(_, line)| line).filter(is_own).map(without_lead);
-    own.filter(|line| !line.is_empty()).map(|line| Line::of(line, job)).collect()
+    let mut lines = Vec::new();
+    for line in own.filter(|line| !line.is_empty()) {
+        if line.len() <= LONGEST_LINE {
+            lines.push(Line::of(line, job));
+            continue;
+        }
+        let first = lines.len();
+        lines.extend(line.split_inclusive(". ").map(|sentence| Line::of(without_lead(sentence), job)));
+        if lines[first].role == Role::Detail {
+            lines[first..]
+                .iter_mut()
+                .filter(|rest| rest.role != Role::Status)
+                .for_each(|rest| rest.role = Role::Detail);
+        }
+    }
+    lines
 }
 
 /// Without a bullet, emphasis or emoji in front.
@@ -90,25 +112,32 @@ impl<'a> Line<'a> {
         let (label, value) = labelled.map_or(("", text), |(label, value)| (label, without_lead(value)));
         let role = role_of(label, job);
         let mut line = Self { text, role, ..Self::default() };
-        let (mut place, mut about_notice, mut names_channel) = (0, false, false);
+        let (mut about_notice, mut about_input, mut has_no_channel) = (false, false, false);
         for_each_clause(text, |clause| {
-            place += 1;
+            line.clauses += 1;
+            let is_first = line.clauses == 1;
             if !clause.is_plain() {
-                about_notice |= place == 1 && (clause.has(NOTICE) || clause.opens_with(SENT));
-                names_channel |= clause.has(CHANNEL);
-                line.take_in(clause, place == 1);
+                about_input |= is_first && clause.label_has(INPUT);
+                about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(SENT));
+                has_no_channel |= clause.has(CHANNEL) && obstacle(clause).is_some();
+                if about_input && clause.affirms(EMPTY) {
+                    line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
+                }
+                line.take_in(clause, is_first);
             }
         });
         // A chat channel that is out of order says nothing of the work.
-        if about_notice && (names_channel || line.notice == Some(Notice::Sent)) && line.obstacle.take().is_some() {
-            (line.notice, line.undone) = (Some(Notice::Sent), false);
+        if about_notice && (has_no_channel || line.notice == Some(Notice::Sent)) {
+            (line.obstacle, line.undone) = (None, false);
+            line.notice = line.notice.map(|notice| if line.nothing.is_some() { notice } else { Notice::Sent });
         }
         let after_notice =
             || text.split(['(', '—']).skip(1).find_map(|part| Status::marked(without_lead(part), job, false));
         line.marker = Status::marked(text, job, false)
             .or_else(|| Status::marked(value, job, true).filter(|_| role == Role::Status))
             .or_else(|| (about_notice || role == Role::Status).then(after_notice).flatten());
-        if role == Role::Status && line.marker.is_none() {
+        let is_outcry = role == Role::Prose && line.obstacle >= Some(Obstacle::NoInput);
+        if line.marker.is_none() && (role == Role::Status || is_outcry) {
             line.worded = Status::worded(value);
         }
         let names_work = line.shipped || split_word(label).0.eq_ignore_ascii_case("pr") || text.contains("PR: ");
@@ -118,15 +147,19 @@ impl<'a> Line<'a> {
 
     fn take_in(&mut self, clause: Clause<'_>, is_first: bool) {
         let is_done = !clause.has(NO | OTHER_TIME);
-        self.shipped |= is_done && clause.opens_with(SHIPPED);
-        self.wrote |= is_done && (clause.opens_with(WROTE) || is_first && clause.has(WROTE | SHIPPED));
+        self.shipped |= is_done && clause.opens_with(SHIPPED) && clause.length() > 1;
+        self.wrote |= is_done
+            && !clause.has(BOOKKEEPING)
+            && (clause.opens_with(WROTE) || is_first && clause.has(WROTE | SHIPPED));
         self.notice = self.notice.max(notice(clause));
         self.nothing = self.nothing.max(nothing(clause));
         self.obstacle = self.obstacle.max(obstacle(clause));
+        self.denies |= clause.has(NO);
+        self.names_source |= clause.has(SOURCE);
         self.worked_around |= clause.affirms(WORKAROUND) && !clause.has(FAILED | REFUSED | ABSENT);
         self.undone |= !clause.has(NOTICE)
             && (clause.opens_with(GAVE_UP) || clause.pairs(NO, WORK | SHIPPED | WROTE, 3) && !clause.has(NEWS));
-        self.undelivered |= is_first
+        self.undelivered |= (is_first || self.role == Role::Status)
             && (clause.opens_with(DELIVERY)
                 && clause.pairs(DELIVERY, REFUSED | FAILED, 2)
                 && clause.affirms(REFUSED | FAILED)
@@ -164,6 +197,7 @@ fn notice(clause: Clause<'_>) -> Option<Notice> {
     let is_notice = clause.has(NOTICE);
     if is_notice && (clause.has(HELD) || clause.has(NO) && (clause.has(SENT) || clause.length() <= 3))
         || clause.pairs(NOTHING, SENT, 2)
+        || clause.opens_with(SILENT) && clause.length() <= 2
     {
         Some(Notice::Withheld)
     } else {
@@ -174,9 +208,13 @@ fn notice(clause: Clause<'_>) -> Option<Notice> {
 }
 
 fn nothing(clause: Clause<'_>) -> Option<Nothing> {
-    if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial()
+    let is_all_well = clause.pairs(NOTHING, ELSE | HELD | FAILED | REFUSED | ABSENT, 2);
+    if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial() && !is_all_well
+        || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS)
         || clause.pairs(ALL, CLEAR, 3) && !clause.has(NO)
-        || clause.pairs(ALREADY, HANDLED, 2) && (clause.has(ALL) || clause.opens_with(ALREADY))
+        || clause.pairs(ALREADY, HANDLED, 2)
+            && (clause.has(ALL) || clause.opens_with(ALREADY))
+            && !clause.label_has(HANDLED)
     {
         Some(Nothing::AtAll)
     } else {

@@ -10,8 +10,10 @@ use self::line::{Line, Nothing, Notice, Obstacle, Role};
 use self::status::Status;
 use super::Outcome;
 
-/// In a text of so few lines, every line speaks for the whole run.
-const SHORT: usize = 4;
+/// In a text of so few lines and clauses, every line speaks for the whole run.
+const SHORT: (usize, usize) = (4, 14);
+/// A text of more lines is a report, whatever one of them says.
+const REPORT_LINES: usize = 6;
 
 /// What is known of one run.
 #[derive(Debug, Clone, Copy, Default)]
@@ -86,13 +88,14 @@ impl<'a> Text<'a> {
         let cause = self.cause();
         match status {
             Status::Error | Status::Unconfigured if is_watchdog && (sent || !is_marker) => None,
-            Status::Error | Status::Unconfigured if sent && (wrote_files || cause.is_none() && !is_marker) => None,
+            Status::Error if sent && cause.is_none() && (wrote_files || !is_marker) => None,
+            Status::Unconfigured if sent && wrote_files || self.lines.len() > REPORT_LINES && !self.gave_up() => None,
             Status::Error | Status::Unconfigured => Some(blocked(cause.unwrap_or(line))),
             // "Quiet" may be what the report says of its subject.
             Status::Unchanged | Status::Empty if !is_marker && (sent || wrote_files) || sent && wrote_files => None,
-            Status::Empty if !is_watchdog => Some(cause.map_or(quiet(line), blocked)),
-            Status::Unchanged if !is_marker && !is_watchdog && self.lines.len() > SHORT => None,
-            Status::Unchanged | Status::Empty => Some(quiet(line)),
+            Status::Empty => Some(cause.map_or(quiet(line), blocked)),
+            Status::Unchanged if !is_marker && !is_watchdog && !self.is_short() => None,
+            Status::Unchanged => Some(quiet(line)),
             Status::Ok | Status::Other => None,
         }
     }
@@ -101,16 +104,21 @@ impl<'a> Text<'a> {
     fn stopped_by_obstacle(self) -> Option<Shown<'a>> {
         let stops = |line: &&Line<'_>| match self.account.is_watchdog {
             true => line.obstacle.is_some() && line.undone && self.lines.len() <= 2,
+            false if line.role == Role::Detail && line.notice.is_none() => {
+                line.obstacle >= Some(Obstacle::NoInput) && !line.worked_around
+            }
             false => line.obstacle.is_some() && !line.worked_around,
         };
         let withheld = self.lines.iter().filter(|line| line.notice == Some(Notice::Withheld));
         let line = self.telling().chain(withheld).filter(stops).min_by_key(|line| std::cmp::Reverse(line.obstacle))?;
         let shows_work = self.account.wrote_files || self.has(|line| line.shipped || line.links_work || line.wrote);
         let says_undone = line.notice == Some(Notice::Withheld) || self.telling().any(|line| line.undone);
+        // "The court blocked the sale" is news.
+        let is_plainly_ours = line.obstacle > Some(Obstacle::Refusal) || line.names_source;
         let says_no_more =
-            self.lines.len() == 1 || self.lines.len() <= SHORT && self.has(|line| line.nothing.is_some());
+            self.is_short() && (self.lines.len() == 1 && is_plainly_ours || self.has(|line| line.nothing.is_some()));
         let is_stopped = match self.sent() {
-            Some(_) => says_undone && self.lines.len() <= SHORT && line.obstacle >= Some(Obstacle::NoInput),
+            Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
             None => says_undone || says_no_more,
         };
         (is_stopped && !shows_work).then(|| blocked(line))
@@ -127,7 +135,7 @@ impl<'a> Text<'a> {
         let line = self.lines.iter().rfind(|line| line.notice == Some(Notice::Withheld))?;
         let shows_work = self.account.wrote_files || self.has(|line| line.wrote);
         let for_want_of_news = line.nothing.is_some() || line.marker == Some(Status::Ok);
-        let is_bare = self.lines.len() <= SHORT || self.has(|line| line.nothing.is_some());
+        let is_bare = self.is_short() || self.has(|line| line.nothing.is_some());
         (self.account.is_watchdog || for_want_of_news || is_bare && !shows_work).then_some(line)
     }
 
@@ -135,7 +143,8 @@ impl<'a> Text<'a> {
         let ended_well = self.status().filter(|(status, _)| *status == Status::Ok).map(|(_, line)| line);
         if self.account.is_watchdog {
             let says_so = self.telling().find(|line| line.nothing == Some(Nothing::AtAll));
-            if let Some(line) = says_so.or(ended_well) {
+            let has_no_findings = !self.account.wrote_files && (self.is_short() || self.has(|line| line.denies));
+            if let Some(line) = says_so.or(ended_well).filter(|_| has_no_findings) {
                 return Some(line);
             }
         }
@@ -145,13 +154,19 @@ impl<'a> Text<'a> {
         let empty = self.lines.iter().filter(|line| line.nothing.is_some()).count();
         let is_whole = |line: &&Line<'_>| match line.nothing {
             Some(Nothing::AtAll) => {
-                self.lines.len() <= SHORT || line.role == Role::Status || 3 * empty >= self.lines.len()
+                self.lines.len() <= REPORT_LINES || line.role == Role::Status || 3 * empty >= self.lines.len()
             }
-            Some(Nothing::OfOneKind) => !line.wrote && (line.marker.is_some() || 2 * empty >= self.lines.len()),
+            Some(Nothing::OfOneKind) => {
+                !line.wrote && (line.marker.is_some() || 2 * empty >= self.lines.len() && 4 * empty >= self.clauses())
+            }
             None => false,
         };
         let is_bare_marker = |line: &&Line<'_>| self.lines.len() == 1 && line.is_one_word();
-        self.telling().find(is_whole).or(ended_well.filter(is_bare_marker))
+        let in_details = || {
+            self.first(|line| line.nothing == Some(Nothing::AtAll))
+                .filter(|_| ended_well.is_some() && empty > 1 && 4 * empty >= self.lines.len())
+        };
+        self.telling().find(is_whole).or(ended_well.filter(is_bare_marker)).or_else(in_details)
     }
 
     /// In any language, a run that says what the last one said has no news.
@@ -183,14 +198,26 @@ impl<'a> Text<'a> {
 
     /// The lines that speak for the whole run: its first, its last, and those that give a status or reason.
     fn telling(self) -> impl Iterator<Item = &'a Line<'a>> {
-        let count = self.lines.len();
+        let (count, is_short) = (self.lines.len(), self.is_short());
         let tells = move |(at, line): &(usize, &Line<'_>)| match line.role {
-            _ if count <= SHORT || line.marker.is_some() => true,
+            _ if is_short || line.marker.is_some() => true,
             Role::Status | Role::Reason => true,
             Role::Prose => *at == 0 || at + 1 == count,
             Role::Detail => false,
         };
         self.lines.iter().enumerate().filter(tells).map(|(_, line)| line)
+    }
+
+    fn gave_up(self) -> bool {
+        self.has(|line| line.undone || line.notice == Some(Notice::Withheld))
+    }
+
+    fn is_short(self) -> bool {
+        self.lines.len() <= SHORT.0 && self.clauses() <= SHORT.1
+    }
+
+    fn clauses(self) -> usize {
+        self.lines.iter().map(|line| line.clauses).sum()
     }
 
     fn sent(self) -> Option<&'a Line<'a>> {

@@ -1,1 +1,123 @@
+use super::*;
 
+fn by_sweeper(text: &str) -> Account<'_> {
+    Account { text, job: "tender-sweep", ..Account::default() }
+}
+
+#[track_caller]
+fn assert_all(outcome: Outcome, account: impl Fn(&str) -> Account<'_>, texts: &[&str]) {
+    let misread: Vec<_> =
+        texts.iter().map(|text| (text, read(account(text)))).filter(|(_, found)| found.outcome != outcome).collect();
+    assert!(misread.is_empty(), "not {outcome:?}: {misread:#?}");
+}
+
+#[test]
+fn work_is_produced_whatever_else_the_run_mentions() {
+    let texts = [
+        "",
+        "- Harbour dues rise by 4% in June\n- The ferry tender closes on Friday",
+        "- Fixed the \"nothing found\" message; 0 checks failed. Opened https://example.org/a/b/pull/7",
+        "- MAPS_API_KEY is not set, so the map was left out\n- Notification sent: yes",
+        "- The first source refused (403), so the mirror was used instead\n- Wrote the summary of 6 tenders",
+        "- Yesterday's link-check ended in LINK_CHECK_ERROR\n- Three tenders listed",
+        "- Status: 0 blocked, 4 on track",
+        "- Verdict: QUIET\n- Sent the market report to the team",
+        "- Digest of 5 tenders\n- Notification not sent: no channel is configured",
+        "- Alerts queued: 3\n- Status: OK",
+        "- Promoted two lessons to the notes\n- Notification sent: no\n- TENDER_SWEEP_OK",
+        "- Top tender: dredging\n- Runner-up: lighting\n- Deadline: 4 May\n- Withdrawn: none\n- No new buyers",
+        "- Drafted the reply. Nothing else needed attention.",
+        "- The court blocked the dredging contract.",
+        "- Added a retry for the missing token error in the uploader",
+        "- Drei neue Ausschreibungen gefunden.",
+    ];
+    assert_all(Outcome::Produced, by_sweeper, &texts);
+}
+
+#[test]
+fn a_run_with_nothing_to_report_is_quiet() {
+    let texts = [
+        "- TENDER_SWEEP_OK",
+        "- Status: SWEEP_NO_CHANGE",
+        "- TENDER_SWEEP_SKIP: four proposals still await review",
+        "- Looked at nine portals. Nothing new.",
+        "- No new tenders since Monday.",
+        "- Portals read: 9\n- New tenders: 0",
+        "- All 12 results were already reported.",
+        "- Checked 40 prices; none crossed its threshold.",
+        "- Alerts queued: 0\n- Status: OK",
+        "- Visitor counts unavailable (403)\n- Notification sent: no (TENDER_SWEEP_QUIET)",
+        "- Status: TENDER_SWEEP_EMPTY\n- Candidates: 7, all off topic\n- Notification sent: yes",
+        "- Didn’t find any new tenders.",
+        "- Updated the state file\n- No alerts were sent",
+    ];
+    assert_all(Outcome::Quiet, by_sweeper, &texts);
+}
+
+#[test]
+fn a_run_that_could_not_do_its_job_is_blocked() {
+    let texts = [
+        "I could not build anything.",
+        "- PORTAL_TOKEN is not set. Nothing was fetched.",
+        "- TENDER_SWEEP_SKIP: no write access to the tenders repository",
+        "- Status: TENDER_SWEEP_NO_CONFIG",
+        "- Status: TENDER_SWEEP_EMPTY\n- Note: the portal's API key has expired",
+        "- Verdict: ERROR — every feed failed\n- Notification sent: yes",
+        "- Built the exporter\n- Status: finished, push denied\n- Notification sent: yes",
+        "- The watchlist is empty, so there is nothing to check.",
+        "- No portals configured. Skipped.",
+        "- The portal returned 403 for every request.",
+        "- Permission denied when writing to the wiki; the page was not published.",
+    ];
+    assert_all(Outcome::Blocked, by_sweeper, &texts);
+}
+
+#[test]
+fn the_faults_that_a_watchdog_names_are_not_its_own() {
+    fn by_watchdog(text: &str) -> Account<'_> {
+        Account { text, job: "uptime", is_watchdog: true, ..Account::default() }
+    }
+    let quiet = [
+        "- All clear.",
+        "- Push blocked for the builder, as on Monday\n- Wrote docs/status.md\n- Notification: skipped",
+        "- DEPLOY_KEY is still missing\n- No new problems\n- UPTIME_OK",
+    ];
+    assert_all(Outcome::Quiet, by_watchdog, &quiet);
+    assert_all(
+        Outcome::Produced,
+        by_watchdog,
+        &["- Status: unreachable\n- Alert sent", "- The shop is down.\n- Notified: yes\n- UPTIME_OK"],
+    );
+    assert_all(Outcome::Blocked, by_watchdog, &["- Could not run the probe: PROBE_KEY is missing."]);
+}
+
+#[test]
+fn a_repeat_is_quiet_in_any_language_unless_it_tells_of_work() {
+    let after = |previous, text, wrote_files| {
+        read(Account { previous: Some(previous), wrote_files, ..by_sweeper(text) }).outcome
+    };
+    assert_eq!(after("Keine Treffer (2026-03-01 06:02)", "Keine Treffer (2026-03-02 06:11)", false), Outcome::Quiet);
+    assert_eq!(after("Bericht fertig", "Bericht fertig", true), Outcome::Produced);
+    assert_eq!(after("3 Treffer", "4 Treffer", false), Outcome::Produced);
+    assert_eq!(after("Sent the daily digest", "Sent the daily digest", false), Outcome::Produced);
+}
+
+#[test]
+fn the_reason_is_the_line_that_says_what_to_repair() {
+    let text = "- **Status:** TENDER_SWEEP_SKIP\n- **Reason:** `PORTAL_TOKEN` is not set\n- **Notification sent:** no";
+    assert_eq!(read(by_sweeper(text)).reason, "Reason: `PORTAL_TOKEN` is not set");
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_text_has_an_outcome_and_a_short_reason(text in "(no|sent|Status|A_OK|[ :.'’“\"(\\[\\]\n*é—-]|://|```){0,300}") {
+        let found = read(by_sweeper(&text));
+        proptest::prop_assert!(found.reason.chars().count() <= 241 && !found.reason.contains('\n'));
+    }
+}

@@ -57,6 +57,8 @@ meanings! {
     /// Work, or else the bookkeeping that a quiet run also does.
     WROTE: "wrote written saved updated added created generated refreshed promoted archived pruned removed consolidated
         rewrote compiled picked selected found summarised summarized",
+    /// What is written whatever the run found.
+    BOOKKEEPING: "state history log baseline timestamp timestamps cache cursor status",
     WORK: "build make write create do done produce produced complete finish proceed continue run start fetch read scan
         check search generate open send post publish push implement work",
     DELIVERY: "push pushed pushing publish publishing deploy",
@@ -65,9 +67,13 @@ meanings! {
     /// What a run looks for.
     NEWS: "new fresh change changes changed action actions actionable update updates findings flagged issues activity
         attention results matches candidates kept eligible qualifying qualified anomalies alert alerts gap gaps hits items
-        commits crossed met exceeded triggered noteworthy notable significant meaningful relevant news problems needed
+        commits crossed met exceeded triggered noteworthy notable significant meaningful relevant news problems
         stalled urgent",
-    SAME: "unchanged quiet noop no-op duplicate duplicates idle up-to-date all-clear identical",
+    NEEDED: "needed required necessary warranted",
+    SILENT: "silent",
+    /// After [`NOTHING`], it implies that there was something.
+    ELSE: "else further other more",
+    SAME: "unchanged quiet noop no-op duplicate duplicates idle up-to-date all-clear identical silent",
     CLEAR: "clear clean healthy normal nominal green good fine",
     /// With [`ALREADY`], work that an earlier run did.
     HANDLED: "reported seen covered ran run done exists recorded logged processed sent written posted notified flagged
@@ -82,8 +88,9 @@ meanings! {
     /// As [`ACCESS`], but only where it is said to be absent: these words have other uses.
     TOKEN: "token pat env variable var password",
     /// What a run must be given to work on.
-    INPUT: "config configuration watchlist registry input inputs list file lock lockfile",
-    SOURCE: "api endpoint endpoints source sources fetch fetches prefetch request requests feed feeds curl login",
+    INPUT: "config configuration watchlist registry input inputs lock lockfile",
+    SOURCE: "api endpoint endpoints source sources fetch fetches prefetch request requests feed feeds curl login http site server
+        401 402 403 429 unreachable rate-limited",
     ABSENT: "missing unset absent invalid expired revoked lacks lacking unconfigured misconfigured exhausted bad required",
     /// After [`NO`], as [`ABSENT`].
     PROVIDED: "set available found provided present valid exist defined",

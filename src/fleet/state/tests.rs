@@ -1,1 +1,116 @@
+use super::*;
+use crate::fleet::{Charge, FleetKind, Schedule};
 
+const DAILY: &str = "0 6 * * *";
+const WEEKLY: &str = "0 6 * * 1";
+const MONTHLY: &str = "0 6 1 * *";
+
+/// A Monday, and the first of its month.
+fn today() -> Date {
+    Date::from_ymd_opt(2026, 6, 1).unwrap_or_default()
+}
+
+fn job(cron: &str) -> Job {
+    let name = "sweep".parse().unwrap_or_else(|_| unreachable!("it is a name"));
+    Job { schedule: Some(Schedule::example(cron)), ..Job::new(name, FleetKind::Aeon) }
+}
+
+/// One word for each day with runs, `apart` days apart and the last one `ago` days back. Each letter is an outcome.
+fn activity(days: &str, apart: u64, ago: u64) -> Activity {
+    let mut runs = Vec::new();
+    for (back, day) in (0..).zip(days.split(' ').rev()) {
+        let run = |letter| Run {
+            date: days_before(today(), ago + back * apart),
+            outcome: match letter {
+                'p' => Outcome::Produced,
+                'q' => Outcome::Quiet,
+                'b' => Outcome::Blocked,
+                _ => Outcome::Failed,
+            },
+            reason: format!("{back} back"),
+            path: None,
+            line: None,
+            commit: None,
+            url: None,
+        };
+        runs.splice(0..0, day.chars().map(run));
+    }
+    Activity { watched_since: runs.first().map(|run| run.date), runs, ..Activity::default() }
+}
+
+fn state(job: &Job, activity: &Activity) -> State {
+    Condition::of(job, activity, today()).state
+}
+
+#[test]
+fn each_state_takes_its_number_of_runs() {
+    let cases = [
+        (DAILY, 1, "p p", State::Unknown),
+        (DAILY, 1, "p p p", State::Working),
+        (DAILY, 1, "q q q q q q q", State::Unknown),
+        (DAILY, 1, "q q q q q q q q", State::Idle),
+        (DAILY, 1, "p q q q q q q q q", State::Working),
+        (DAILY, 1, "p q q q q q q q q q", State::Idle),
+        (DAILY, 1, "p p p b b b b", State::Working),
+        (DAILY, 1, "p p p b b b b b", State::Blocked),
+        (DAILY, 1, "b b b b b p", State::Unknown),
+        (DAILY, 1, "b b q b b b q b", State::Blocked),
+        (DAILY, 1, "p p p f f f f", State::Working),
+        (DAILY, 1, "p p p f f f f f", State::Failing),
+        (DAILY, 1, "f f f f f p p p", State::Working),
+        // Reruns that find the day's work done change nothing.
+        (DAILY, 1, "pqqqqqqqqqq pqqqqqqqqqq pqqqqqqqqqq", State::Working),
+        (DAILY, 1, "bq bq bq bq bq", State::Blocked),
+        (DAILY, 1, "qqqq qqqq", State::Unknown),
+        (WEEKLY, 7, "q q q", State::Unknown),
+        (WEEKLY, 7, "q q q q", State::Idle),
+        (WEEKLY, 7, "p b b b", State::Blocked),
+        (MONTHLY, 30, "p p", State::Working),
+        (MONTHLY, 30, "q q q q", State::Idle),
+    ];
+    for (cron, apart, days, expected) in cases {
+        assert_eq!(state(&job(cron), &activity(days, apart, 0)), expected, "{cron}: {days}");
+    }
+}
+
+#[test]
+fn a_job_has_stopped_only_if_it_was_due_and_watched() {
+    for (cron, ago, expected) in [
+        (DAILY, 8, State::Working),
+        (DAILY, 9, State::Stopped),
+        (WEEKLY, 28, State::Working),
+        (WEEKLY, 29, State::Stopped),
+    ] {
+        assert_eq!(state(&job(cron), &activity("p p p", 7, ago)), expected, "{cron}, {ago} days ago");
+    }
+    let silent = activity("p p p", 1, 70);
+    assert_eq!(state(&job(DAILY), &Activity { watched_since: None, ..silent.clone() }), State::Unknown);
+    let mut switched_off = job(DAILY);
+    switched_off.schedule.iter_mut().for_each(|schedule| schedule.enabled = false);
+    assert_eq!(state(&switched_off, &silent), State::Unknown);
+    assert_eq!(state(&switched_off, &activity("f f f f f", 1, 20)), State::Unknown);
+    assert_eq!(state(&job(DAILY), &activity("f f f f f", 1, 20)), State::Stopped);
+}
+
+#[test]
+fn trouble_is_dated_by_the_run_that_confirmed_it() {
+    let blocked = Condition::of(&job(DAILY), &activity("p b b b b b b b", 1, 0), today());
+    assert_eq!((blocked.since, blocked.confirmed), (Some(days_before(today(), 6)), Some(days_before(today(), 2))));
+    assert_eq!(
+        (blocked.summary.as_str(), blocked.quote.as_deref()),
+        ("was blocked in its last 7 runs", Some("0 back"))
+    );
+
+    let failures = Failures { in_a_row: 90, since: Some(days_before(today(), 20)), last: Some(today()), error: None };
+    let failing = Condition::of(&job(DAILY), &Activity { failures: Some(failures), ..Activity::default() }, today());
+    assert_eq!((failing.state, failing.confirmed), (State::Failing, Some(days_before(today(), 16))));
+}
+
+#[test]
+fn a_job_whose_runs_mostly_tell_nothing_is_not_called_idle() {
+    let mut activity = activity("q q q q q q q q", 3, 0);
+    assert_eq!(state(&job(DAILY), &activity), State::Idle);
+    activity.charges =
+        (0..22).rev().map(|ago| Charge { date: days_before(today(), ago), model: None, usd: None }).collect();
+    assert_eq!(state(&job(DAILY), &activity), State::Unknown);
+}

@@ -7,15 +7,16 @@ use crate::support::SETTINGS;
 const RIVER_RUNS: f64 = 418.0 / 48.0;
 
 #[test]
-fn cost_is_the_mean_recorded_run_times_the_real_runs() {
+fn cost_is_what_is_recorded_and_only_unrecorded_successes_are_estimated() {
     let report = report(&costed());
     let crops = skill(&report, "crop-watch");
     assert_eq!(crops["runs"], json!({ "total": 30, "failures": 2, "recorded": 2, "basis": "counter" }));
-    assert_eq!(crops["tokens"], 2_400_000);
-    assert_dollars(&crops["usd"], 18.0);
+    assert_eq!(crops["tokens"], 160_000);
+    assert_dollars(&crops["usd"], 1.2);
+    assert_dollars(&crops["unrecorded_usd"], 26.0 * 0.6);
     assert_dollars(&crops["usd_a_month"], 0.6 * 365.25 / 12.0);
-    assert_dollars(&crops["tracker"]["per_citation"]["usd"], 18.0);
-    assert_dollars(&report["totals"]["usd"], 30.0);
+    assert_dollars(&crops["tracker"]["per_citation"]["usd"], 1.2);
+    assert_dollars(&report["totals"]["usd"], 2.7);
     assert_dollars(&report["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
 }
 
@@ -25,10 +26,7 @@ fn a_citation_from_before_the_records_does_not_make_citations_look_cheap() {
     repo.write("articles/essay-2026-02-25.md", crate::verdict::ON_CROPS);
     let tracker = &skill(&report(&repo), "crop-watch")["tracker"];
     assert_eq!(tracker["citations"].as_array().unwrap().len(), 2);
-    assert_eq!(
-        tracker["per_citation"],
-        json!({ "usd": 18.0, "since": "2026-03-01", "citations": 1, "usd_spent": 18.0 })
-    );
+    assert_eq!(tracker["per_citation"], json!({ "usd": 1.2, "since": "2026-03-01", "citations": 1, "usd_spent": 1.2 }));
 }
 
 #[test]
@@ -36,13 +34,13 @@ fn an_unknown_model_shows_tokens_only_until_the_settings_price_it() {
     let repo = costed();
     repo.replace(USAGE, "claude-opus-4-7", "house/Model-X");
     let river = skill(&report(&repo), "river-gauge");
-    assert_eq!(river["tokens"], 9_200_000);
+    assert_eq!(river["tokens"], 1_150_000);
     assert!(river["usd"].is_null() && river["demotion_saves_usd"].is_null());
     assert!(printed(&repo, "markdown").contains("No price is known for `house/model-x`"));
 
     repo.write(SETTINGS, "report:\n  prices:\n    model-x: { input: 1, output: $10, as-of: 2026-03-01 }\n    claude-sonnet-4-6: { input: 0, output: 0 }\n");
     let report = report(&repo);
-    assert_dollars(&skill(&report, "river-gauge")["usd"], 8.0 * (0.1 + 0.1 + 0.1 + 0.05));
+    assert_dollars(&skill(&report, "river-gauge")["usd"], 0.1 + 0.1 + 0.1 + 0.05);
     assert_dollars(&skill(&report, "crop-watch")["usd"], 0.0);
     assert!(printed(&repo, "markdown").contains("your settings as of 2026-03-01"));
 }
@@ -61,10 +59,10 @@ fn the_months_ahead_are_priced_on_the_model_in_use() {
     let repo = costed();
     repo.write(USAGE, format!("{ROWS}2026-03-24,river-gauge,claude-haiku-4-5,100000,0,0,0\n"));
     let river = skill(&report(&repo), "river-gauge");
-    assert_dollars(&river["usd"], 8.0 * 0.8);
+    assert_dollars(&river["usd"], 1.6);
     assert_dollars(&river["usd_a_month"], 0.1 * RIVER_RUNS);
     repo.replace(USAGE, "claude-haiku-4-5", "other");
-    assert!(printed(&repo, "text").contains("$6.00+"));
+    assert!(printed(&repo, "text").contains("$1.50+"));
 }
 
 #[test]
@@ -89,7 +87,7 @@ fn totals_that_run_past_today_are_cut_and_marked() {
     let repo = costed();
     let crops = skill(&repo.json(&["report", "--today", "2026-03-10"]), "crop-watch");
     assert_eq!(crops["runs"], json!({ "total": 15, "failures": null, "recorded": 1, "basis": "prorated" }));
-    assert_dollars(&crops["usd"], 4.5);
+    assert_dollars(&crops["usd"], 0.3);
     repo.remove(COUNTS);
     let runs = json!({ "total": 2, "failures": null, "recorded": 2, "basis": "rows" });
     assert_eq!(skill(&report(&repo), "crop-watch")["runs"], runs);
@@ -111,6 +109,6 @@ fn a_demotion_pull_request_has_the_cost_and_the_saving() {
     let hub = crate::support::github::GitHub::hosting(costed().commit_on(DAY));
     hub.run(&["verdict", "--today", DAY, "--deliver", "commit"]).ok();
     let body = hub.pull(1).body;
-    assert!(body.contains("| Cost | about $13.06 a month ($1.50 a run, the mean of 1 of its 8 runs,"), "{body}");
+    assert!(body.contains("| Cost | about $13.06 a month ($1.50 a run, the mean of 1 recent run,"), "{body}");
     assert!(body.contains("| Saving | **about $11.56 a month** |"), "{body}");
 }

@@ -3,6 +3,8 @@
 mod cost;
 mod forms;
 mod records;
+mod runs;
+mod spending;
 mod trackers;
 
 use serde_json::Value;

@@ -29,7 +29,7 @@ fn a_damaged_row_or_count_is_named_and_left_out() {
     let run = repo.run(&["report", "--today", DAY, "--format", "json"]).ok();
     let run =
         run.says("token-usage.csv:5: row skipped").says("token-usage.csv:6").says("`total_failures` of `crop-watch`");
-    assert_dollars(&skill(&run.json(), "river-gauge")["usd"], 12.0);
+    assert_dollars(&skill(&run.json(), "river-gauge")["usd"], 1.5);
     repo.write(USAGE, "date,skill,model\n").run(&["report"]).ok().says("no `input_tokens` column");
 }
 

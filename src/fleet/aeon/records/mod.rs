@@ -74,6 +74,14 @@ impl RunRecords {
         records
     }
 
+    /// The skills that the files name, found without reading every figure. [`Self::load`] reports their faults.
+    pub(in crate::fleet) fn names_in(snapshot: &Snapshot) -> BTreeSet<JobName> {
+        let read = |name| snapshot.text(&RepoPath::fixed(name), Limit::State).ok().flatten().unwrap_or_default();
+        let counters = counts::parse(&read(COUNTS_FILE), &mut Problems::default());
+        let counted = counters.into_iter().filter(|(_, counter)| counter.runs() > Some(0)).map(|(name, _)| name);
+        counted.chain(tokens::skills(&read(USAGE_FILE))).collect()
+    }
+
     pub(in crate::fleet) fn today(&self) -> Date {
         self.today
     }

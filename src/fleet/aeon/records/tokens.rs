@@ -1,5 +1,7 @@
 //! `memory/token-usage.csv`: a row of tokens for some of the runs.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::formats::date::{Date, parse_leading};
@@ -38,6 +40,13 @@ impl Tokens {
             std::array::from_fn(|kind| self.kinds()[kind].saturating_add(other.kinds()[kind]));
         Self { input, output, cache_read, cache_write }
     }
+}
+
+/// The skills of the rows that stand as Aeon wrote them.
+pub fn skills(text: &str) -> Vec<JobName> {
+    let rows = split_lines(text).map(|(_, line)| line).filter(|line| line.starts_with(|c: char| c.is_ascii_digit()));
+    let names: BTreeSet<&str> = rows.filter_map(|row| row.split(',').nth(1)).collect();
+    names.into_iter().filter(|_| text.starts_with("date,skill,")).filter_map(|name| name.parse().ok()).collect()
 }
 
 pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, TokenRow)> {

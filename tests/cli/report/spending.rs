@@ -1,0 +1,74 @@
+//! What a job cost lately, and what its month will cost.
+
+use std::ops::RangeInclusive;
+
+use chrono::{Days, NaiveDate};
+use serde_json::{Value, json};
+
+use super::runs::{job, scheduled};
+use super::{COUNTS, DAY, USAGE, assert_dollars, report, skill};
+use crate::support::Repo;
+
+const DAILY_RUNS: f64 = 365.25 / 12.0;
+
+/// For each span of days before today, one run of tender-sweep a day at that many dollars.
+fn charged(spans: &[(RangeInclusive<u64>, u64)]) -> Repo {
+    let mut rows = "date,skill,model,input_tokens,output_tokens,cache_read,cache_creation\n".to_owned();
+    for (days, usd) in spans {
+        for ago in days.clone() {
+            let day = DAY.parse::<NaiveDate>().unwrap() - Days::new(ago);
+            rows += &format!("{day},tender-sweep,claude-sonnet-5-5,0,{},0,0\n", usd * 100_000);
+        }
+    }
+    let repo = scheduled();
+    repo.write(USAGE, rows);
+    repo
+}
+
+/// Both places that show it must agree.
+#[track_caller]
+fn monthly(repo: &Repo) -> Value {
+    let usd = job(repo, "tender-sweep")["usd_a_month"].clone();
+    assert_eq!(skill(&report(repo), "tender-sweep")["usd_a_month"], usd);
+    usd
+}
+
+#[test]
+fn the_month_follows_recent_runs_and_each_period_shows_its_records() {
+    let repo = charged(&[(15..=80, 5), (0..=14, 1), (0..=1, 1)]);
+    assert_dollars(&monthly(&repo), DAILY_RUNS);
+    let sweep = job(&repo, "tender-sweep");
+    let last = json!({ "runs": 32, "reruns": 2, "priced_runs": 32, "usd": 92.0, "reruns_usd": 2.0 });
+    assert_eq!(sweep["last_30_days"], last);
+    assert_dollars(&sweep["previous_30_days"]["usd"], 150.0);
+    let weeks: Vec<&Value> = sweep["weeks"].as_array().unwrap().iter().map(|week| &week["usd"]).collect();
+    assert_eq!(json!(weeks), json!([35.0, 35.0, 35.0, 35.0, 35.0, 35.0, 7.0, 8.0, 2.0]));
+}
+
+#[test]
+fn a_job_that_has_stopped_costs_nothing_now() {
+    let repo = charged(&[(100..=110, 2)]);
+    assert_dollars(&monthly(&repo), 0.0);
+    assert_dollars(&job(&repo, "tender-sweep")["last_30_days"]["usd"], 0.0);
+    // It runs, and only its token rows have ceased.
+    repo.write("memory/logs/2026-03-29.md", "## Tender Sweep\n- Two tenders.\n");
+    assert_dollars(&monthly(&repo), 2.0 * DAILY_RUNS);
+    assert!(job(&repo, "tender-sweep")["last_30_days"]["usd"].is_null());
+}
+
+#[test]
+fn failed_runs_cost_only_what_is_recorded() {
+    let repo = charged(&[(10..=12, 2)]);
+    let counter = json!({ "total_runs": 203, "total_failures": 200, "consecutive_failures": 200, "last_success": "2026-03-20", "last_failed": DAY });
+    repo.write(COUNTS, json!({ "tender-sweep": counter }).to_string());
+    assert!(monthly(&repo).is_null());
+    assert_dollars(&report(&repo)["totals"]["usd"], 6.0);
+    assert_dollars(&skill(&report(&repo), "tender-sweep")["unrecorded_usd"], 0.0);
+}
+
+#[test]
+fn what_no_record_covers_is_null() {
+    let sweep = job(&scheduled(), "tender-sweep");
+    assert!(sweep["last_30_days"]["runs"].is_null() && sweep["usd_a_month"].is_null(), "{sweep}");
+    assert!(job(&charged(&[(0..=3, 1)]), "tender-sweep")["previous_30_days"]["usd"].is_null());
+}
