@@ -130,16 +130,15 @@ fn total(models: &[ModelUse]) -> Option<Dollars> {
 }
 
 fn by_model(rows: &[TokenRow], prices: &Prices) -> Vec<ModelUse> {
-    let mut sums = BTreeMap::<&str, (u64, Tokens)>::new();
-    for row in rows {
-        let (runs, tokens) = sums.entry(&row.model).or_default();
-        (*runs, *tokens) = (*runs + 1, tokens.plus(row.tokens));
+    let mut models = BTreeMap::<&str, ModelUse>::new();
+    for (row, usd) in prices.of_rows(rows) {
+        let unused = || ModelUse { model: row.model.clone(), runs: 0, tokens: Tokens::default(), usd: None };
+        let used = models.entry(&row.model).or_insert_with(unused);
+        used.runs += 1;
+        used.tokens = used.tokens.plus(row.tokens);
+        used.usd = Dollars::total(used.usd.into_iter().chain(usd));
     }
-    let priced = |(model, (runs, tokens)): (&str, _)| {
-        let usd = prices.get(model).map(|price| price.of(tokens));
-        ModelUse { model: model.to_owned(), runs, tokens, usd }
-    };
-    sums.into_iter().map(priced).collect()
+    models.into_values().collect()
 }
 
 #[cfg(test)]

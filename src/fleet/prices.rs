@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use super::{Dollars, Tokens};
+use super::{Dollars, TokenRow, Tokens};
 use crate::formats::date::Date;
 use crate::formats::text::pattern;
 use crate::settings::report::{PriceSettings, ReportSettings};
@@ -15,7 +15,8 @@ use crate::settings::report::{PriceSettings, ReportSettings};
 const CHECKED: Option<Date> = Date::from_ymd_opt(2026, 12, 25);
 
 /// Input, output, cache read and five-minute cache write.
-const BUILT_IN: [(&[&str], [f64; 4]); 10] = [
+const BUILT_IN: [(&[&str], [f64; 4]); 12] = [
+    (&["claude-fable-5-2"], [8.0, 40.0, 0.2, 10.0]),
     (&["claude-fable-5-1"], [10.0, 50.0, 0.25, 12.5]),
     (&["claude-fable-5"], [10.0, 50.0, 1.0, 12.5]),
     (&["claude-opus-5-5"], [4.0, 20.0, 0.2, 5.0]),
@@ -24,13 +25,18 @@ const BUILT_IN: [(&[&str], [f64; 4]); 10] = [
         [5.0, 25.0, 0.5, 6.25],
     ),
     (&["claude-opus-4-1", "claude-opus-4"], [15.0, 75.0, 1.5, 18.75]),
-    (&["claude-sonnet-5-5", "claude-sonnet-5"], [2.0, 10.0, 0.2, 2.5]),
+    (&["claude-sonnet-5-5"], [2.0, 10.0, 0.1, 2.5]),
+    (&["claude-sonnet-5"], [2.0, 10.0, 0.2, 2.5]),
     (&["claude-sonnet-4-6", "claude-sonnet-4-5", "claude-sonnet-4", "claude-3-7-sonnet"], [3.0, 15.0, 0.3, 3.75]),
     // A prompt of over 100,000 tokens costs five times this, but the records give only the sum of a run's prompts.
     (&["claude-haiku-5-5"], [0.1, 0.5, 0.01, 0.125]),
     (&["claude-haiku-4-5"], [1.0, 5.0, 0.1, 1.25]),
     (&["claude-3-5-haiku"], [0.8, 4.0, 0.08, 1.0]),
 ];
+
+/// A model, the day on which its price for cache reads changed, and that price until then.
+const EARLIER_CACHE_READS: [(&str, Option<Date>, f64); 1] =
+    [("claude-sonnet-5-5", Date::from_ymd_opt(2026, 10, 7), 0.2)];
 
 /// In US dollars for a million tokens.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -89,6 +95,20 @@ impl Prices {
         let model = spelling(model);
         self.0.get(&model).or_else(|| self.0.get(bare(&model))).copied()
     }
+
+    /// What each row cost on its day, or `None` if its model has no price.
+    pub fn of_rows<'a>(&'a self, rows: &'a [TokenRow]) -> impl Iterator<Item = (&'a TokenRow, Option<Dollars>)> {
+        let mut known = BTreeMap::<&str, _>::new();
+        rows.iter().map(move |row| {
+            let (price, earlier) = *known.entry(&row.model).or_insert_with(|| {
+                let (price, model) = (self.get(&row.model), spelling(&row.model));
+                let is_built_in = price.is_some_and(|price| price.source == PriceSource::BuiltIn);
+                (price, EARLIER_CACHE_READS.into_iter().find(|(name, ..)| is_built_in && *name == bare(&model)))
+            });
+            let then = earlier.filter(|(_, changed, _)| Some(row.date) < *changed).map(|(.., cache_read)| cache_read);
+            (row, price.map(|price| Price { cache_read: then.unwrap_or(price.cache_read), ..price }.of(row.tokens)))
+        })
+    }
 }
 
 fn spelling(model: &str) -> String {
@@ -109,6 +129,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_row_has_the_price_of_its_day() {
+        let row = |day| TokenRow {
+            date: Date::from_ymd_opt(2026, 10, day).unwrap_or_default(),
+            model: "anthropic/claude-sonnet-5.5".to_owned(),
+            tokens: Tokens { cache_read: 10_000_000, ..Tokens::default() },
+        };
+        let costs: Vec<_> =
+            Prices::new(&ReportSettings::default()).of_rows(&[row(6), row(7)]).map(|(_, usd)| usd).collect();
+        assert_eq!(costs, [Some(Dollars(2.0)), Some(Dollars(1.0))]);
+    }
+
+    #[test]
     fn knows_a_model_in_each_spelling_and_guesses_at_no_other() {
         let prices = Prices::new(&ReportSettings::default());
         let expected = [
@@ -120,6 +152,7 @@ mod tests {
             ("us.anthropic.claude-haiku-4-5-20251001-v1:0", Some(1.0)),
             ("claude-opus-4-5@20251101", Some(5.0)),
             ("claude-opus-4-8[1m]", Some(5.0)),
+            ("claude-haiku-5-5", Some(0.1)),
             ("claude-opus-4-9", None),
             ("claude-opus-4-8-fast", None),
             ("sonnet", None),

@@ -72,14 +72,7 @@ pub fn on_record(name: &JobName, records: &RunRecords, archive: &Archive, prices
     let first_seen = days.iter().copied().min().or((records.kept || !archive.logs.is_empty()).then_some(today));
     let shown = rows.partition_point(|row| row.date < days_before(today, DAYS_SHOWN));
     let rows = &rows[shown.min(rows.len().saturating_sub(LATEST_RUNS))..];
-    let of_one_model = rows.chunk_by(|a, b| a.model == b.model).map(|rows| (prices.get(&rows[0].model), rows));
-    let charges = of_one_model.flat_map(|(price, rows)| {
-        rows.iter().map(move |row| Charge {
-            date: row.date,
-            model: Some(row.model.clone()),
-            usd: price.map(|price| price.of(row.tokens)),
-        })
-    });
+    let charges = prices.of_rows(rows).map(|(row, usd)| Charge { date: row.date, model: Some(row.model.clone()), usd });
     Activity {
         charges: charges.collect(),
         // The counter is out of date if the skill has written something since.

@@ -1,6 +1,7 @@
 //! What one line of a run's text says.
 
 use super::clause::{Clause, for_each_clause, split_word};
+use super::signs::{Nothing, Notice, Obstacle, is_inability, nothing, notice, obstacle};
 use super::status::Status;
 use super::words::*;
 use crate::formats::text::{shorten, split_lines};
@@ -47,31 +48,6 @@ pub enum Role {
     Detail,
     #[default]
     Prose,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Notice {
-    Withheld,
-    /// Or written for a channel that is out of order.
-    Sent,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Nothing {
-    /// "No new forks", which a run with other news may say too.
-    OfOneKind,
-    /// "Nothing to report".
-    AtAll,
-}
-
-/// The later the kind, the better it tells an owner what to repair.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Obstacle {
-    Refusal,
-    /// "I could not".
-    Inability,
-    NoInput,
-    NoAccess,
 }
 
 /// The lines in which the run speaks of itself. Nested lists, tables, quotations and code hold its material.
@@ -191,58 +167,4 @@ fn role_of(label: &str, job: &str) -> Role {
     } else {
         Role::Detail
     }
-}
-
-fn notice(clause: Clause<'_>) -> Option<Notice> {
-    let is_notice = clause.has(NOTICE);
-    if is_notice && (clause.has(HELD) || clause.has(NO) && (clause.has(SENT) || clause.length() <= 3))
-        || clause.pairs(NOTHING, SENT, 2)
-        || clause.opens_with(SILENT) && clause.length() <= 2
-    {
-        Some(Notice::Withheld)
-    } else {
-        let is_sent =
-            clause.has(SENT) && (is_notice || clause.opens_with(SENT) && !clause.has(NEWS) && clause.length() > 2);
-        (is_sent && !clause.has(NO | OTHER_TIME | HELD)).then_some(Notice::Sent)
-    }
-}
-
-fn nothing(clause: Clause<'_>) -> Option<Nothing> {
-    let is_all_well = clause.pairs(NOTHING, ELSE | HELD | FAILED | REFUSED | ABSENT, 2);
-    if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial() && !is_all_well
-        || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS)
-        || clause.pairs(ALL, CLEAR, 3) && !clause.has(NO)
-        || clause.pairs(ALREADY, HANDLED, 2)
-            && (clause.has(ALL) || clause.opens_with(ALREADY))
-            && !clause.label_has(HANDLED)
-    {
-        Some(Nothing::AtAll)
-    } else {
-        let is_nothing = clause.pairs(NO, NEWS, 3)
-            || clause.has(NEWS) && clause.ends_in_denial()
-            || clause.affirms(SAME)
-            || clause.pairs(ALREADY, HANDLED, 2)
-            || clause.pairs(UNDER, LIMIT, 3);
-        is_nothing.then_some(Nothing::OfOneKind)
-    }
-}
-
-fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
-    let is_absent = clause.affirms(ABSENT | REFUSED) || clause.pairs(NO, PROVIDED | SET_UP, 1);
-    if clause.has(ACCESS | TOKEN) && is_absent || clause.pairs(NO, ACCESS, 2) && !clause.has(NEWS | ABSENT) {
-        Some(Obstacle::NoAccess)
-    } else if clause.has(INPUT)
-        && (is_absent || clause.affirms(EMPTY) || clause.pairs(NO, INPUT, 4) && !clause.has(NEWS | WROTE))
-        || clause.pairs(NO, SET_UP, 4)
-    {
-        Some(Obstacle::NoInput)
-    } else if is_inability(clause) {
-        Some(Obstacle::Inability)
-    } else {
-        (clause.affirms(REFUSED) || clause.has(SOURCE) && clause.affirms(FAILED)).then_some(Obstacle::Refusal)
-    }
-}
-
-fn is_inability(clause: Clause<'_>) -> bool {
-    (clause.has(UNABLE) || clause.pairs(COULD, NO, 1) || clause.pairs(NO, COULD, 1)) && !clause.has(NEWS)
 }

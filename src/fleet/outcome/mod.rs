@@ -3,10 +3,12 @@
 
 mod clause;
 mod line;
+mod signs;
 mod status;
 mod words;
 
-use self::line::{Line, Nothing, Notice, Obstacle, Role};
+use self::line::{Line, Role};
+use self::signs::{Nothing, Notice, Obstacle};
 use self::status::Status;
 use super::Outcome;
 
