@@ -1,11 +1,9 @@
 //! Our section in a log that agents append to all day.
 
-use std::ops::Range;
-
 use crate::change::{FileEdit, LogSection};
 use crate::formats::date::Date;
 use crate::formats::limits::Limit;
-use crate::formats::markdown::Splices;
+use crate::formats::markdown::{LoggedBullet, LoggedSection, Splices, plain_text};
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, split_lines};
 use crate::problem::Problem;
@@ -36,23 +34,69 @@ pub fn edit(snapshot: &Snapshot, name: &str, section: &LogSection) -> Result<Fil
 }
 
 fn with_section(log: &Document, section: &LogSection) -> Document {
-    let heading = format!("## {}", section.title);
-    let text = section.bullets.iter().fold(format!("{heading}\n"), |text, bullet| text + "- " + bullet + "\n");
     let mut splices = Splices::new(log);
-    match earlier_section(log.text(), &heading, section.title) {
-        Some(span) if split_lines(&log.text()[span.clone()]).map(|(_, line)| line).eq(text.lines()) => {}
-        Some(span) => splices.replace(span, text.trim_end()),
-        None => splices.insert_block(log.text().len(), &text),
+    match LoggedSection::find(log.text(), section.title) {
+        Some(earlier) => update(log.text(), &earlier, &section.bullets, &mut splices),
+        None => {
+            let bullets: String = section.bullets.iter().map(|bullet| format!("- {bullet}\n")).collect();
+            splices.insert_block(log.text().len(), &format!("## {}\n{bullets}", section.title));
+        }
     }
     splices.apply()
 }
 
-/// The last section under `heading` that we wrote: labelled bullets, then markers such as
-/// `SIGNAL_VERDICT_OK`. A line that someone added after them is not part of it.
-fn earlier_section(log: &str, heading: &str, title: &str) -> Option<Range<usize>> {
-    let marker = format!("- {}_", title.to_uppercase().replace(' ', "_"));
-    let (start, _) = split_lines(log).filter(|(_, line)| line.trim_end() == heading).last()?;
-    let after_labels = split_lines(&log[start..]).skip(1).skip_while(|(_, line)| line.starts_with("- **"));
-    let (at, line) = after_labels.take_while(|(_, line)| line.starts_with(&marker)).last()?;
-    Some(start..start + at + line.len())
+/// Changes only the bullets that now say something else. Their formatting, and other people's lines, stay.
+fn update(log: &str, earlier: &LoggedSection, bullets: &[String], splices: &mut Splices<'_>) {
+    let mut unmatched: Vec<&LoggedBullet> = earlier.bullets.iter().collect();
+    let Some(first_marker) = earlier.bullets.iter().find(|typed| typed.is_marker) else { return };
+    let list_marker = &log[first_marker.lines.start..first_marker.words.start];
+    let mut insert_at = first_marker.lines.start;
+    for bullet in bullets {
+        let text = plain_text(bullet);
+        let Some(index) = unmatched.iter().position(|typed| label(&typed.text) == label(&text)) else {
+            splices.insert_lines(insert_at, &format!("{list_marker}{bullet}\n"));
+            continue;
+        };
+        let typed = unmatched.remove(index);
+        if !says_the_same(&typed.text, &text) {
+            let ours = length_before_remark(&log[typed.words.clone()], bullet);
+            splices.replace(typed.words.start..typed.words.start + ours, bullet);
+        }
+        insert_at = insert_at.max(typed.end);
+    }
+    // Other skills look for markers, so one that no longer holds must go.
+    for stale in unmatched.into_iter().filter(|typed| typed.is_marker) {
+        let ours = length_before_remark(&log[stale.words.clone()], "");
+        if ours == stale.words.len() && stale.end == stale.lines.end {
+            splices.remove(stale.lines.clone());
+        } else {
+            splices.replace(stale.words.start..stale.words.start + ours, "(no longer holds)");
+        }
+    }
+}
+
+/// `Articles scanned` of `Articles scanned: 2`, and a marker's own word.
+fn label(text: &str) -> &str {
+    let before_colon = text.split(':').next().unwrap_or_default();
+    before_colon.split([' ', '.', ',']).next().filter(|word| word.contains('_')).unwrap_or(before_colon)
+}
+
+/// A remark may follow, and a list may be in another order.
+fn says_the_same(typed: &str, ours: &str) -> bool {
+    fn parts(text: &str) -> Vec<&str> {
+        let mut parts: Vec<&str> = text.split([':', ',', '—']).map(str::trim).collect();
+        parts.sort_unstable();
+        parts
+    }
+    let is_remark = |rest: &str| rest.is_empty() || rest.starts_with([' ', '.', ';']);
+    typed.strip_prefix(ours).is_some_and(is_remark) || parts(typed) == parts(ours)
+}
+
+/// Where a person's words start: at a line that is not indented, or at a separator that `ours` does not have.
+fn length_before_remark(typed: &str, ours: &str) -> usize {
+    let separators = [" —", " –", " - ", " -- ", " (", " #", " <", " ←"];
+    let surplus = separators.into_iter().filter_map(|mark| typed.match_indices(mark).nth(ours.matches(mark).count()));
+    let unindented = split_lines(typed).skip(1).find(|(_, line)| !line.starts_with([' ', '\t']));
+    let end = surplus.map(|(at, _)| at).chain(unindented.map(|(at, _)| at)).min().unwrap_or(typed.len());
+    typed[..end].trim_end().len()
 }

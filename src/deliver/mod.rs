@@ -19,6 +19,7 @@ mod replay;
 mod standing;
 mod unmerged;
 mod voice;
+mod working_tree;
 
 use std::path::Path;
 
@@ -28,7 +29,7 @@ pub use self::append::append;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use crate::change::Mode;
-use crate::change::{Check, Decision, Given, Message};
+use crate::change::{Check, Message};
 use crate::formats::date::Date;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
@@ -62,27 +63,9 @@ pub fn sync<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Deliver
 fn within<C: Check>(scope: Scope, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
     match request.mode {
-        Mode::DryRun | Mode::Write => in_working_tree(check, request),
+        Mode::DryRun | Mode::Write => working_tree::run(check, request),
         Mode::Commit | Mode::Pr => publish::run(check, request, scope),
     }
-}
-
-fn in_working_tree<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
-    let Request { root, today, mode, .. } = request;
-    let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
-    let given = Given { mode, ..Given::offline(&snapshot, &settings, today) };
-    let Decision { findings, changes, mut warnings } = check.observe_and_decide(given)?;
-    let plan = plan::Plan::new(&snapshot, &changes, &log::daily_name(today))?;
-    let message = changes.message.filter(|_| !plan.is_empty());
-    let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
-    if mode == Mode::Write {
-        disk::write_all(root, plan.edits())?;
-        receipt.notification =
-            message.map(|message| announce(check.name(), request, &message, &snapshot, &settings, &mut warnings));
-    } else {
-        (receipt.notification, receipt.diff) = (message.map(|message| message.text), Some(plan.diff()));
-    }
-    Ok(Delivered { findings, receipt, warnings })
 }
 
 /// Sends the message, and returns what was sent.

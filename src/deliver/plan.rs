@@ -2,6 +2,7 @@
 
 use similar::TextDiff;
 
+use super::disk::Replacement;
 use super::log;
 use crate::change::{ChangeSet, FileEdit};
 use crate::formats::limits::Limit;
@@ -11,25 +12,26 @@ use crate::problem::Problem;
 use crate::repo::Snapshot;
 
 pub struct Plan {
-    /// Each edit, and the bytes that it replaces.
-    changes: Vec<(FileEdit, Option<Vec<u8>>)>,
+    changes: Vec<Replacement>,
 }
 
 impl Plan {
     pub fn new(snapshot: &Snapshot, changes: &ChangeSet, log_name: &str) -> Result<Self, Problem> {
-        let log = changes.log.as_ref().map(|section| log::edit(snapshot, log_name, section)).transpose()?;
-        Self::of(snapshot, changes.edits.iter().cloned().chain(log))
+        let mut plan = Self::of(snapshot, changes.edits.iter().cloned())?;
+        if let Some(section) = &changes.log {
+            let log = replacement(snapshot, log::edit(snapshot, log_name, section)?)?;
+            plan.changes.extend(log.map(|log| Replacement { is_log: true, ..log }));
+        }
+        Ok(plan)
     }
 
     pub fn of(snapshot: &Snapshot, edits: impl Iterator<Item = FileEdit>) -> Result<Self, Problem> {
-        let mut planned = Vec::new();
-        for edit in edits {
-            let before = snapshot.bytes(&edit.path, Limit::State)?;
-            if before.as_ref() != Some(&edit.bytes) {
-                planned.push((FileEdit { path: snapshot.resolve(&edit.path)?, bytes: edit.bytes }, before));
-            }
-        }
-        Ok(Self { changes: planned })
+        let changes = edits.filter_map(|edit| replacement(snapshot, edit).transpose());
+        Ok(Self { changes: changes.collect::<Result<_, _>>()? })
+    }
+
+    pub fn replacements(&self) -> &[Replacement] {
+        &self.changes
     }
 
     pub fn is_empty(&self) -> bool {
@@ -37,7 +39,7 @@ impl Plan {
     }
 
     pub fn edits(&self) -> impl Iterator<Item = &FileEdit> {
-        self.changes.iter().map(|(edit, _)| edit)
+        self.changes.iter().map(|change| &change.edit)
     }
 
     pub fn paths(&self) -> Vec<RepoPath> {
@@ -46,11 +48,21 @@ impl Plan {
 
     pub fn diff(&self) -> String {
         let text = |bytes: &[u8]| decode_lossy(bytes.to_vec()).unwrap_or_default();
-        let diff_of = |(edit, before): &(FileEdit, Option<Vec<u8>>)| {
+        let diff_of = |Replacement { edit, before, .. }: &Replacement| {
             let from = before.as_ref().map_or_else(|| "/dev/null".to_owned(), |_| format!("a/{}", edit.path));
             let (old, new) = (text(before.as_deref().unwrap_or_default()), text(&edit.bytes));
             TextDiff::from_lines(&old, &new).unified_diff().header(&from, &format!("b/{}", edit.path)).to_string()
         };
         self.changes.iter().map(diff_of).collect()
     }
+}
+
+/// `None` for an edit that changes nothing.
+fn replacement(snapshot: &Snapshot, edit: FileEdit) -> Result<Option<Replacement>, Problem> {
+    let before = snapshot.bytes(&edit.path, Limit::State)?;
+    if before.as_ref() == Some(&edit.bytes) {
+        return Ok(None);
+    }
+    let edit = FileEdit { path: snapshot.resolve(&edit.path)?, bytes: edit.bytes };
+    Ok(Some(Replacement { edit, before, is_log: false }))
 }

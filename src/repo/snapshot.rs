@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use git2::Oid;
@@ -25,7 +25,11 @@ pub struct Snapshot {
     source: Arc<dyn Source>,
     overlay: BTreeMap<RepoPath, Arc<[u8]>>,
     limits: Limits,
+    /// Each state file as it was first read, where that is remembered.
+    first_read: Option<Arc<Mutex<StateFiles>>>,
 }
+
+type StateFiles = BTreeMap<RepoPath, Option<Vec<u8>>>;
 
 impl Snapshot {
     pub fn working_tree(root: &Path) -> anyhow::Result<Self> {
@@ -51,11 +55,16 @@ impl Snapshot {
     }
 
     fn new(root: &Path, commit: Option<Oid>, source: Arc<dyn Source>) -> Self {
-        Self { root: root.to_owned(), commit, source, overlay: BTreeMap::new(), limits: Limits::default() }
+        Self { root: root.to_owned(), commit, source, overlay: BTreeMap::new(), limits: Limits::default(), first_read: None }
     }
 
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// The same snapshot, in which a state file keeps the bytes of its first reading. An edit then knows what it replaces.
+    pub fn steady(self) -> Self {
+        Self { first_read: Some(Arc::default()), ..self }
     }
 
     /// The same snapshot as if `path` held `bytes`.
@@ -134,6 +143,16 @@ impl Snapshot {
 
     /// A file's bytes, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
+        let now = self.bytes_now(path, limit)?;
+        let (Some(first_read), Limit::State) = (&self.first_read, limit) else { return Ok(now) };
+        let real = self.resolve(path)?;
+        if self.overlay.contains_key(&real) {
+            return Ok(now);
+        }
+        Ok(first_read.lock().unwrap_or_else(PoisonError::into_inner).entry(real).or_insert(now).clone())
+    }
+
+    fn bytes_now(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
         let (real, kind) = self.locate(path)?;
         crate::process::progress::count_file();
         if let Some(bytes) = self.overlay.get(&real) {

@@ -4,11 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use git2::build::CheckoutBuilder;
 use git2::{AttrCheckFlags, Oid, Repository, RepositoryState, Status, StatusOptions};
 
 use super::journal::{Journal, Move};
-use crate::deliver::owner;
+use super::staging::Staging;
 use crate::formats::text::list_with_more;
 use crate::problem::Problem;
 use crate::repo::{Snapshot, open_git};
@@ -77,37 +76,22 @@ impl Checkout {
         ensure!(self.head() == Some(step.from), "its branch has moved meanwhile");
         let branch = self.branch().context("its HEAD is detached")?;
         let paths = self.paths_between(step.from, step.to)?;
-        let dirty = self.dirty(&paths)?;
-        let in_the_way = dirty.iter().filter(|file| !self.is_expendable(file, step.to, &is_ours));
-        let in_the_way: Vec<_> = in_the_way.map(|(path, _)| path).collect();
-        ensure!(in_the_way.is_empty(), "there are uncommitted changes in {}", list_with_more(&in_the_way, 3));
         let is_filtered = |path: &&String| {
             matches!(self.git.get_attr_bytes(Path::new(path), "filter", AttrCheckFlags::default()), Ok(Some(_)))
         };
         if let Some(path) = paths.iter().find(is_filtered) {
             bail!("{path} needs a filter, such as Git LFS, that only git can run");
         }
+        let staging = Staging::write(&self.git, step.to, &paths)?;
+        // As late as can be, since an agent may be writing in the checkout.
+        let dirty = self.dirty(&paths)?;
+        let in_the_way = dirty.iter().filter(|file| !self.is_expendable(file, step.to, &is_ours));
+        let in_the_way: Vec<_> = in_the_way.map(|(path, _)| path).collect();
+        ensure!(in_the_way.is_empty(), "there are uncommitted changes in {}", list_with_more(&in_the_way, 3));
         self.journal.note(Some(step))?;
-        self.write_files(&paths, step.to, !dirty.is_empty())?;
+        staging.move_to(&self.root)?;
         self.git.reference_matching(&super::branch_ref(&branch), step.to, true, step.from, "signal-verdict")?;
         Ok(self.journal.note(None)?)
-    }
-
-    fn write_files(&self, paths: &[String], commit: Oid, overwrite: bool) -> Result<(), git2::Error> {
-        if paths.is_empty() {
-            return Ok(());
-        }
-        let mut options = CheckoutBuilder::new();
-        options.disable_pathspec_match(true);
-        for path in paths {
-            options.path(path);
-        }
-        if overwrite {
-            options.force();
-        }
-        let written = self.git.checkout_tree(&self.git.find_object(commit, None)?, Some(&mut options));
-        paths.iter().for_each(|path| owner::hand_back_file(&self.root, &self.root.join(path)));
-        written
     }
 
     fn dirty(&self, paths: &[String]) -> anyhow::Result<Vec<(String, Status)>> {

@@ -8,6 +8,7 @@ mod http;
 mod journal;
 mod origin;
 mod smart;
+mod staging;
 mod transport;
 
 pub use checkout::Checkout;

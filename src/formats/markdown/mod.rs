@@ -2,10 +2,12 @@
 
 pub mod escape;
 mod front_matter;
+mod logged_section;
 mod outline;
 mod splice;
 
 pub use front_matter::FrontMatter;
+pub use logged_section::{LoggedBullet, LoggedSection};
 pub use outline::{Block, BlockKind, Item, Outline, Section, plain_text};
 pub use splice::Splices;
 
