@@ -2,7 +2,12 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::Serialize;
+
+/// How many problems of one kind a person is shown, and how many the JSON lists.
+pub const MOST_PRINTED: usize = 20;
+pub const MOST_LISTED: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,6 +63,12 @@ impl Problem {
             (None, _) => self.cause.clone(),
         }
     }
+
+    /// What problems of one kind have in common: the cause without its quoted words and numbers.
+    fn kind(&self) -> (Severity, String) {
+        let unquoted = self.cause.split('`').step_by(2).flat_map(str::chars);
+        (self.severity, unquoted.filter(|c| !c.is_ascii_digit()).collect())
+    }
 }
 
 impl fmt::Display for Problem {
@@ -95,6 +106,25 @@ impl Problems {
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
         self.found.iter()
+    }
+
+    /// The first `most` of each kind, and then a line for each kind that counts the rest.
+    pub fn condensed(&self, most: usize) -> Vec<Problem> {
+        let (mut shown, mut kinds) = (Vec::new(), IndexMap::new());
+        for problem in self.iter() {
+            let (count, _) = kinds.entry(problem.kind()).or_insert((0, problem));
+            *count += 1;
+            shown.extend((*count <= most).then(|| problem.clone()));
+        }
+        let rest = kinds.into_values().filter(|(count, _)| *count > most).map(|(count, first)| Problem {
+            cause: format!("{} more like this one: {}", count - most, first.cause),
+            file: None,
+            line: None,
+            remedy: String::new(),
+            ..*first
+        });
+        shown.extend(rest);
+        shown
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::deliver::{Delivered, PullRequest, Receipt};
 use crate::formats::text::{list, one_line, steers_display};
-use crate::problem::{Problem, Problems, Severity};
+use crate::problem::{MOST_LISTED, MOST_PRINTED, Problem, Problems, Severity};
 use crate::process::console::{self, BAD, DIM, GOOD, paint};
 
 const SCHEMA_VERSION: u8 = 1;
@@ -76,7 +76,8 @@ impl Output {
 
     /// The objects' fields stand at one depth, so their lines join into one object as they are.
     pub fn json_text(&self) -> String {
-        let (first, last) = (json!({ "schema_version": SCHEMA_VERSION }), json!({ "problems": self.problems }));
+        let (first, last) =
+            (json!({ "schema_version": SCHEMA_VERSION }), json!({ "problems": self.problems.condensed(MOST_LISTED) }));
         let (first, last) = (format!("{first:#}"), format!("{last:#}"));
         let objects = [&first].into_iter().chain(&self.objects).chain([&last]);
         let fields: Vec<&str> = objects.filter_map(|object| object.strip_prefix("{\n")?.strip_suffix("\n}")).collect();
@@ -118,7 +119,7 @@ fn describe_pull(pull: &PullRequest) -> String {
 
 pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {
     let output = result.unwrap_or_else(Output::failure);
-    output.problems.iter().for_each(console::report);
+    output.problems.condensed(MOST_PRINTED).iter().for_each(console::report);
     let printed = match format {
         Format::Json => console::print_verbatim(&output.json_text()),
         Format::Text if output.text.is_empty() => Ok(()),

@@ -35,8 +35,60 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
                 let cause = format!("it changed during each of {ATTEMPTS} attempts, so nothing was written");
                 return Err(Problem::error(cause, "run again when nothing else is editing it").in_file(path).into());
             }
-            disk::Written::NoneSinceChanged(path) => console::note(&format!("{path} changed meanwhile; deciding again.")),
+            disk::Written::NoneSinceChanged(path) => {
+                console::note(&format!("{path} changed meanwhile; deciding again."))
+            }
         }
         attempt += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+    use crate::change::{ChangeSet, FileEdit};
+    use crate::formats::path::RepoPath;
+    use crate::problem::Problems;
+
+    /// Adds a line to a file, to which a rival adds one of its own just after each of the first readings.
+    struct Raced<'a> {
+        root: &'a Path,
+        rivals: Cell<u32>,
+    }
+
+    impl Check for Raced<'_> {
+        type Observed = ();
+        type Findings = ();
+
+        fn name(&self) -> &'static str {
+            "raced"
+        }
+
+        fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<()>> {
+            let path = RepoPath::fixed("notes.md");
+            let text = given.snapshot.document(&path)?.map(|file| file.text().to_owned()).unwrap_or_default();
+            if self.rivals.replace(self.rivals.get().saturating_sub(1)) > 0 {
+                fs::write(path.under(self.root), format!("{text}theirs\n"))?;
+            }
+            let edits = vec![FileEdit { path, bytes: format!("{text}ours\n").into() }];
+            let changes = ChangeSet { edits, ..ChangeSet::default() };
+            Ok(Decision { findings: (), changes, warnings: Problems::default() })
+        }
+    }
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_decided_on_again_and_in_the_end_refused() {
+        for (rivals, ours) in [(0, "ours\n"), (2, "ours\n"), (ATTEMPTS, "")] {
+            let folder = tempfile::tempdir().unwrap();
+            let request = Request { root: folder.path(), today: Default::default(), mode: Mode::Write, token: None };
+            let result = run(&Raced { root: folder.path(), rivals: rivals.into() }, request);
+            assert_eq!(result.is_err(), ours.is_empty());
+            let text = fs::read_to_string(folder.path().join("notes.md")).unwrap();
+            assert_eq!(text, "theirs\n".repeat(rivals as usize) + ours);
+        }
     }
 }

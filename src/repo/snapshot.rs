@@ -55,7 +55,14 @@ impl Snapshot {
     }
 
     fn new(root: &Path, commit: Option<Oid>, source: Arc<dyn Source>) -> Self {
-        Self { root: root.to_owned(), commit, source, overlay: BTreeMap::new(), limits: Limits::default(), first_read: None }
+        Self {
+            root: root.to_owned(),
+            commit,
+            source,
+            overlay: BTreeMap::new(),
+            limits: Limits::default(),
+            first_read: None,
+        }
     }
 
     pub fn with_limits(self, limits: Limits) -> Self {

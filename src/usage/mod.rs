@@ -1,6 +1,7 @@
 //! Who used what the jobs made, and how many chances of use there were.
 
 pub mod citations;
+pub mod corrections;
 pub mod marks;
 mod readers;
 mod reuse;

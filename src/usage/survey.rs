@@ -1,6 +1,9 @@
 //! Everything that scoring needs from the repository, read once for a period.
 
+use std::collections::BTreeSet;
+
 use super::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
+use super::corrections::{Act, Correction};
 use crate::fleet::{Archive, Article, Cost, Fleet, FleetKind, Job, Prices, RunRecords};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
@@ -13,8 +16,25 @@ pub struct Scope {
     pub subjects: Vec<Subject>,
     pub period: Period,
     pub keep: Keep,
+    pub corrections: Vec<Correction>,
+    /// If those days have more articles now, some landed late, and they are searched too.
+    pub last_scanned: Option<Scanned>,
     /// After a first run, nothing depends on the day of the oldest article, which is slow to find.
     pub has_run_before: bool,
+}
+
+/// How many outward articles a period had when it was counted.
+#[derive(Clone, Copy)]
+pub struct Scanned {
+    pub period: Period,
+    pub count: usize,
+}
+
+impl Scanned {
+    pub fn has_grown_in(self, archive: &Archive) -> bool {
+        let articles = within(&archive.articles, self.period, |article| article.date);
+        articles.iter().filter(|article| article.is_outward()).count() > self.count
+    }
 }
 
 pub struct Survey {
@@ -22,6 +42,8 @@ pub struct Survey {
     pub archive: Archive,
     pub findings: Findings,
     pub runs: RunRecords,
+    /// The trackers with a credit by hand whose article was not found.
+    pub lost_credits: BTreeSet<JobName>,
     /// The day of some article, outward or not. It is the first of all, or else before the period.
     pub published_by: Option<Date>,
 }
@@ -33,20 +55,30 @@ impl Survey {
         scope: Scope,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
-        let Scope { subjects, period, keep, has_run_before } = scope;
+        let Scope { subjects, mut period, keep, corrections, last_scanned, has_run_before } = scope;
         let names: Vec<JobName> = subjects.iter().map(|subject| subject.name.clone()).collect();
         let fleet = Fleet::load(snapshot, settings, &names, problems);
-        let archive = Archive::load(snapshot, settings, &fleet.jobs, period.with_lead(LEAD_DAYS), problems);
+        let mut load =
+            |period: Period| Archive::load(snapshot, settings, &fleet.jobs, period.with_lead(LEAD_DAYS), problems);
+        let mut archive = load(period);
+        if let Some(late) = last_scanned.filter(|it| it.period.from < period.from && it.has_grown_in(&archive)) {
+            period.from = late.period.from;
+            archive = load(period);
+        }
         problems.stop_on_error()?;
         let search = Search { snapshot, jobs: &fleet.jobs, archive: &archive, subjects: &subjects, period, keep };
-        let findings = search.run(problems);
+        let (mut findings, mut lost_credits) = (search.run(problems), BTreeSet::new());
+        for correction in corrections {
+            let is_lost = problems.keep(correction.apply(&mut findings, snapshot, &archive, period)).is_none();
+            lost_credits.extend((is_lost && correction.act == Act::Credit).then_some(correction.tracker));
+        }
         let runs = RunRecords::load(snapshot, period.to, problems);
         let published_by = match archive.articles.first() {
             Some(first) if first.date <= period.from => Some(first.date),
             first if has_run_before => first.map(|article| article.date),
             _ => crate::fleet::first_article_date(snapshot, settings, period.to),
         };
-        Ok(Self { fleet, archive, findings, runs, published_by })
+        Ok(Self { fleet, archive, findings, runs, lost_credits, published_by })
     }
 
     pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
@@ -59,9 +91,11 @@ impl Survey {
     }
 
     /// Whether an article that we could not judge may have cited `name` in `period`.
-    pub fn has_unread_text(&self, name: &JobName, period: Period) -> bool {
+    pub fn has_unread_article(&self, name: &JobName, period: Period) -> bool {
         let Findings { unreadable, in_undated, .. } = &self.findings;
-        in_undated.contains(name) || unreadable.iter().any(|(date, _)| period.contains(*date))
+        in_undated.contains(name)
+            || unreadable.iter().any(|(date, _)| period.contains(*date))
+            || self.archive.unread.iter().any(|unread| unread.may_fall_in(period))
     }
 
     pub fn cost(&self, name: &JobName, prices: &Prices) -> Cost {

@@ -28,7 +28,7 @@ pub struct Backtest {
     pub survey: Survey,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct PastWeek {
     pub date: Date,
     pub cited: Vec<JobName>,
@@ -67,13 +67,14 @@ impl Backtest {
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
             let open = OpenWeek::new(&ledger, settings, date);
             if open.is_too_early(&survey) {
-                weeks.push(PastWeek { date, cited: Vec::new(), uncited: Vec::new(), verdicts: BTreeMap::new() });
+                weeks.push(PastWeek { date, ..PastWeek::default() });
                 continue;
             }
             let week = Week::count(&open, &survey, &Reviews::new());
             week.advance(&mut ledger);
             let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
-            weeks.push(PastWeek { date, cited: week.entry.cited, uncited: week.entry.uncited, verdicts });
+            let [cited, uncited] = [week.entry.cited, week.entry.uncited].map(Vec::from_iter);
+            weeks.push(PastWeek { date, cited, uncited, verdicts });
             trackers = with_earlier_citations(week.scores, trackers);
         }
         if trackers.is_empty() {

@@ -30,6 +30,8 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     super::jobs::table::Table::load(snapshot, problems);
     RunRecords::load(snapshot, today, problems);
     let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
+    let corrections = file.iter().flat_map(|file| &file.ledger.corrections);
+    problems.extend(corrections.filter_map(|correction| correction.article_in(&archive).err()));
     for article in archive.outward() {
         problems.tolerate(snapshot.content(&article.path));
     }

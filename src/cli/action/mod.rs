@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
-use crate::problem::{Problem, Severity};
+use crate::problem::{MOST_PRINTED, Problem, Severity};
 use crate::process::{console, environment};
 
 const WRONG_USAGE: u8 = 2;
@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
     let published = append("GITHUB_OUTPUT", &outputs::render(&output));
     output.problems.keep(published);
     let folder = inputs.folder_in_repository();
-    output.problems.iter().for_each(|problem| log::annotate(problem, &folder));
+    output.problems.condensed(MOST_PRINTED).iter().for_each(|problem| log::annotate(problem, &folder));
     if output.problems.count(Severity::Error) == 0 { ExitCode::SUCCESS } else { failure }
 }
 

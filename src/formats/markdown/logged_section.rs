@@ -63,7 +63,8 @@ impl LoggedSection {
 
 /// The title, if `line` starts with `#` marks or the next line underlines it.
 fn heading<'a>(line: &'a str, next: Option<&(usize, &str)>) -> Option<&'a str> {
-    let is_underline = |next: &str| next.len() >= 3 && ['-', '='].iter().any(|mark| next.trim_matches(*mark).is_empty());
+    let is_underline =
+        |next: &str| next.len() >= 3 && ['-', '='].iter().any(|mark| next.trim_matches(*mark).is_empty());
     match line.trim_start_matches('#') {
         title if title.len() < line.len() && title.starts_with([' ', '\t']) => Some(title.trim().trim_end_matches('#')),
         _ if line.starts_with(char::is_alphanumeric) && is_underline(next?.1.trim_end()) => Some(line),

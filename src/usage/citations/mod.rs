@@ -60,6 +60,8 @@ pub struct Subject {
 pub enum Kind {
     Keyword,
     Trace,
+    /// Credited in the tracker file.
+    Hand,
 }
 
 /// Shared, since a backtest lists each citation in several places.
@@ -74,6 +76,12 @@ impl Deref for Evidence {
     }
 }
 
+impl From<Finding> for Evidence {
+    fn from(finding: Finding) -> Self {
+        Self(Arc::new(finding))
+    }
+}
+
 impl Serialize for Evidence {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(serializer)
@@ -81,7 +89,7 @@ impl Serialize for Evidence {
 }
 
 /// One passage of an article that bears on a tracker.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Finding {
     pub article: RepoPath,
     pub date: Date,

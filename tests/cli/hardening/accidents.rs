@@ -86,3 +86,31 @@ fn a_file_keeps_its_permissions_and_a_link_stays_a_link() {
     assert!(link.is_symlink() && repo.read("trackers.md").contains("| demote |"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_disk_that_fills_in_mid_append_leaves_the_log_as_it_was() {
+    let repo = fleet();
+    let before = repo.write(LOG, "- A line\n".repeat(900)).files();
+    run_under("trap '' XFSZ; ulimit -f 16", &repo, &RUN).exits(1).says("2026-03-30.md: cannot be written");
+    assert!(repo.files() == before);
+}
+
+#[test]
+fn a_full_disk_leaves_the_checkout_whole_in_commit_mode() {
+    let (repo, commit) = (busy_fleet(), [&RUN[..], &["--deliver", "commit"]].concat());
+    let before = repo.commit_on("2026-03-29").files();
+    run_under("trap '' XFSZ; ulimit -f 16", &repo, &commit).exits(1).says("the disk may be full");
+    assert!(repo.files() == before);
+    repo.run(&commit).ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    assert!(repo.read(LOG).contains("SIGNAL_VERDICT_OK"));
+}
+
+#[test]
+fn an_agent_that_holds_the_log_open_loses_no_line() {
+    let repo = busy_fleet();
+    let mut log = std::fs::File::options().append(true).open(repo.path().join(LOG)).unwrap();
+    repo.run(&RUN).ok();
+    std::io::Write::write_all(&mut log, b"- A late line\n").unwrap();
+    assert!(repo.read(LOG).ends_with("SIGNAL_VERDICT_DEMOTE: river-gauge\n- A late line\n"));
+}

@@ -3,10 +3,13 @@
 mod articles;
 mod backtest;
 mod check;
+mod corrections;
 mod deadline;
 mod demotion_queue;
+mod not_understood;
 mod notification;
 mod properties;
+mod second_run;
 mod typing;
 mod weeks;
 

@@ -88,7 +88,7 @@ fn a_dropped_run_loses_no_article() {
     let result = verdict(&repo, "2026-03-23");
     assert_eq!(
         (standing(&result, "river-gauge").as_str(), &result["articles_scanned"]),
-        ("cited pending 1/2", &json!(0))
+        ("cited pending 1/2", &json!(1))
     );
 }
 
@@ -170,4 +170,27 @@ fn a_remark_on_the_evidence_survives_a_re_run() {
     repo.replace(STATE, "the ministry said.", "the ministry said. Checked, and it is right.");
     verdict(repo.write("articles/essay-2026-03-10.md", ON_RIVERS), "2026-03-10");
     assert!(repo.read(STATE).contains("the ministry said. Checked, and it is right.\n"), "{}", repo.read(STATE));
+}
+
+#[test]
+fn an_article_that_lands_late_counts_in_the_next_week_and_only_there() {
+    let repo = fleet();
+    let counts = |day| ["crop-watch", "river-gauge"].map(|name| standing(&verdict(&repo, day), name));
+    repo.write("articles/essay-2026-03-05.md", ON_CROPS);
+    assert_eq!(counts("2026-03-09"), ["cited pending 1/1", "uncited pending 0/1"]);
+    repo.write("articles/essay-2026-03-08.md", ON_RIVERS);
+    assert_eq!(counts("2026-03-16"), ["uncited pending 1/2", "cited pending 1/2"]);
+    // Two weeks late, and for a tracker that was cited in the article's own week.
+    repo.write("articles/essay-2026-03-07.md", ON_CROPS);
+    assert_eq!(counts("2026-03-23"), ["cited pending 2/3", "uncited pending 1/3"]);
+    assert_eq!(counts("2026-03-30"), ["uncited pass 2/4", "uncited pass 1/4"]);
+}
+
+#[test]
+fn the_log_knows_the_day_of_an_article_whose_name_has_none() {
+    let repo = fleet();
+    repo.write("articles/barges.md", format!("---\ndate: 2026-03-05\n---\n{ON_RIVERS}"));
+    verdict(&repo, "2026-03-09");
+    assert!(repo.read(STATE).contains("<!-- signal-verdict: dated=river-gauge@2026-03-05 -->"));
+    assert_eq!(verdict(&repo, "2026-03-09")["changed"], json!([]));
 }

@@ -74,8 +74,12 @@ impl Explanation {
         let subjects = [Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() }];
         let search =
             Search { snapshot, jobs: &jobs, archive: &archive, subjects: &subjects, period, keep: Keep::NearMissesToo };
+        let mut findings = search.run_to_depth(DEPTH, problems);
+        for correction in ledger.corrections.iter().filter(|correction| correction.tracker == tracker.name) {
+            problems.keep(correction.apply(&mut findings, snapshot, &archive, period));
+        }
         let articles = archive.articles.iter().filter(|article| period.contains(article.date));
-        Ok(Self { from, ..Self::from_findings(tracker, period, articles, search.run_to_depth(DEPTH, problems)) })
+        Ok(Self { from, ..Self::from_findings(tracker, period, articles, findings) })
     }
 
     fn from_findings<'a>(

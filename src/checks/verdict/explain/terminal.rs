@@ -63,7 +63,11 @@ impl Explanation {
 
 fn passage(evidence: &Evidence, style: Style) -> String {
     let (article, line, strength) = (&evidence.article, evidence.line, evidence.strength);
-    let kind = if evidence.kind == Kind::Keyword { "keyword" } else { "trace" };
+    let kind = match evidence.kind {
+        Kind::Keyword => "keyword",
+        Kind::Trace => "trace",
+        Kind::Hand => "by hand",
+    };
     let place = paint(style, format!("{}:{line}", one_line(article.as_str())));
     let mut text = format!("  {place}  {}\n", paint(DIM, format!("{kind}, strength {strength:.2}")));
     text += &wrapped("    │ ", &evidence.excerpt, &evidence.highlight, style);

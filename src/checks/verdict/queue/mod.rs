@@ -30,7 +30,7 @@ pub struct Facts<'a> {
     pub schedule: &'a str,
     pub to_monthly: ToMonthly,
     pub reviews: BTreeMap<Step, &'a Review>,
-    /// Whether anything was published lately that could have cited it.
+    /// Whether anything was published lately that could have cited it, and all of it was read.
     pub had_chance: bool,
 }
 

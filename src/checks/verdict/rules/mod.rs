@@ -38,7 +38,10 @@ pub struct Trial {
     pub was_cited: bool,
     /// Whether an article appeared that could have cited it.
     pub had_chance: bool,
-    pub has_unread_text: bool,
+    /// Whether something that may be an article of that time could not be read.
+    pub has_unread_article: bool,
+    /// Whether the tracker file says something of the tracker that is not understood.
+    pub has_unread_line: bool,
     /// `None` where the repository keeps no record of runs.
     pub successful_runs: Option<u64>,
 }
@@ -58,6 +61,7 @@ pub enum Spared {
     Pinned,
     NoArticles,
     UnreadableArticle,
+    NotUnderstood,
     TooFewRuns,
 }
 
@@ -65,13 +69,18 @@ impl Facts {
     pub fn ruling(&self) -> Ruling {
         let (status, citation_weeks) = (self.status(), self.citation_weeks());
         let standing = Standing { status, citation_weeks, total_weeks: self.total_weeks() };
-        Ruling { standing, cited: self.is_cited(), spared: self.spared() }
+        // A tracker that passes now needs no excuse.
+        let has_passed = self.before.status == Status::Pending && status == Status::Pass;
+        Ruling { standing, cited: self.is_cited(), spared: self.spared().filter(|_| !has_passed) }
     }
 
-    /// A citation that only the trial finds counts for this week, unless the tracker has passed already.
+    /// A citation that only the trial finds counts for this week, if it is the first or undoes a demotion.
     fn is_cited(&self) -> bool {
-        let found_in_trial = self.trial.is_some_and(|trial| trial.was_cited) && self.before.status != Status::Pass;
-        self.cited_this_week || self.logged == Logged::Cited || found_in_trial
+        let is_news = self.before.citation_weeks == 0 && self.before.status != Status::Pass;
+        let found_in_trial = self.trial.is_some_and(|trial| trial.was_cited);
+        self.cited_this_week
+            || self.logged == Logged::Cited
+            || found_in_trial && (is_news || self.before.status == Status::Demote)
     }
 
     /// A week counts once, however often it is run.
@@ -107,20 +116,27 @@ impl Facts {
         match self.before.status {
             Status::Demote if self.is_cited() || self.is_pinned && was_ever_cited => Status::Pass,
             Status::Demote if self.is_pinned => Status::Pending,
-            Status::Pending if was_ever_cited && self.is_due => Status::Pass,
             _ if self.uncited_trial().is_some() && self.spared().is_none() => Status::Demote,
+            Status::Pending if was_ever_cited && self.is_due => Status::Pass,
             unchanged => unchanged,
         }
     }
 }
 
 impl Trial {
+    /// What we did not read is never silence.
+    pub fn is_all_read(&self) -> bool {
+        !self.has_unread_article && !self.has_unread_line
+    }
+
     /// Why the silence says nothing against the tracker.
     fn unfairness(&self) -> Option<Spared> {
         if !self.had_chance {
             Some(Spared::NoArticles)
-        } else if self.has_unread_text {
+        } else if self.has_unread_article {
             Some(Spared::UnreadableArticle)
+        } else if self.has_unread_line {
+            Some(Spared::NotUnderstood)
         } else if self.successful_runs.is_some_and(|runs| runs < FEWEST_RUNS) {
             Some(Spared::TooFewRuns)
         } else {
@@ -129,31 +145,48 @@ impl Trial {
     }
 }
 
+/// A week that was counted as uncited is credited by hand. That ends a demotion.
+pub fn with_week_credited(before: Standing) -> Standing {
+    let status = if before.status == Status::Demote { Status::Pass } else { before.status };
+    Standing { status, citation_weeks: before.citation_weeks.saturating_add(1), ..before }
+}
+
+/// A cited week loses its only citation. A tracker that passed on that week alone is on trial again.
+pub fn with_week_rejected(before: Standing) -> Standing {
+    let citation_weeks = before.citation_weeks.saturating_sub(1);
+    let status = if before.status == Status::Pass && citation_weeks == 0 { Status::Pending } else { before.status };
+    Standing { status, citation_weeks, ..before }
+}
+
 /// What decides whether a tracker is on trial.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Record {
     pub standing: Standing,
     pub first_run: Date,
     pub is_due: bool,
-    pub changed_this_week: bool,
-    /// The first day of the rolling window, if the settings have one and the log shows no citation in it.
-    pub uncited_since: Option<Date>,
-    /// The first day of the rolling window that demoted it, while that demotion awaits a person.
-    pub demoted_for_silence_since: Option<Date>,
+    /// Whether it passed in the last two weeks.
+    pub has_just_passed: bool,
+    /// The first day of the rolling window, if the settings have one. That of an open demotion is the one that led to it.
+    pub window_start: Option<Date>,
+    /// Whether the log shows a citation in that window.
+    pub is_cited_in_window: bool,
+    pub is_demotion_open: bool,
 }
 
 impl Record {
     /// The day from which the tracker needs a citation that the log does not show yet.
     pub fn on_trial_since(&self) -> Option<Date> {
         let never_cited = self.standing.citation_weeks == 0;
+        let window_or_first_run = self.window_start.map_or(self.first_run, |start| start.max(self.first_run));
+        let lapsed_since = self.window_start.filter(|start| self.first_run <= *start && !self.is_cited_in_window);
         match self.standing.status {
-            Status::Pending => (never_cited && self.is_due).then_some(self.first_run),
-            // A verdict stands for the rest of its week.
-            Status::Pass if self.changed_this_week => None,
-            Status::Pass => self.uncited_since.filter(|from| self.is_due && self.first_run <= *from),
+            Status::Pending | Status::Pass if !self.is_due => None,
+            Status::Pending if never_cited => Some(window_or_first_run),
+            Status::Pass if self.has_just_passed => None,
+            Status::Pending | Status::Pass => lapsed_since,
             // Better keywords can still find an old citation, and so undo the demotion.
-            Status::Demote if never_cited => Some(self.first_run),
-            Status::Demote => self.demoted_for_silence_since.map(|from| from.max(self.first_run)),
+            Status::Demote if never_cited => Some(window_or_first_run),
+            Status::Demote => self.window_start.filter(|_| self.is_demotion_open).map(|_| window_or_first_run),
         }
     }
 }
@@ -164,6 +197,7 @@ impl fmt::Display for Spared {
             Self::Pinned => "pinned in the settings",
             Self::NoArticles => "no outward article appeared in its time",
             Self::UnreadableArticle => "an article could not be read",
+            Self::NotUnderstood => "a line about it in the tracker file is not understood",
             Self::TooFewRuns => "fewer than 3 successful runs on record",
         })
     }

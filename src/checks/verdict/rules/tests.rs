@@ -1,7 +1,13 @@
 use super::Status::{Demote, Pass, Pending};
 use super::*;
 
-const FAIR: Trial = Trial { was_cited: false, had_chance: true, has_unread_text: false, successful_runs: Some(3) };
+const FAIR: Trial = Trial {
+    was_cited: false,
+    had_chance: true,
+    has_unread_article: false,
+    has_unread_line: false,
+    successful_runs: Some(3),
+};
 const CITED: Trial = Trial { was_cited: true, ..FAIR };
 
 fn standing(status: Status, citation_weeks: u32, total_weeks: u32) -> Standing {
@@ -43,6 +49,8 @@ fn the_status_follows_from_the_bar_and_the_citations() {
         (due(Pending, 0, Some(FAIR)), Demote, false),
         (due(Pending, 0, Some(CITED)), Pass, true),
         (cited(due(Pending, 0, Some(FAIR))), Pass, true),
+        (due(Pending, 2, Some(FAIR)), Demote, false),
+        (due(Pending, 2, Some(CITED)), Pass, false),
         (due(Pass, 2, None), Pass, false),
         (due(Pass, 2, Some(FAIR)), Demote, false),
         (due(Pass, 2, Some(CITED)), Pass, false),
@@ -65,7 +73,8 @@ fn only_a_fair_trial_demotes() {
         (Trial { successful_runs: None, ..FAIR }, false, None),
         (FAIR, true, Some(Spared::Pinned)),
         (Trial { had_chance: false, ..FAIR }, false, Some(Spared::NoArticles)),
-        (Trial { has_unread_text: true, ..FAIR }, false, Some(Spared::UnreadableArticle)),
+        (Trial { has_unread_line: true, ..FAIR }, false, Some(Spared::NotUnderstood)),
+        (Trial { has_unread_article: true, ..FAIR }, false, Some(Spared::UnreadableArticle)),
         (Trial { successful_runs: Some(2), ..FAIR }, false, Some(Spared::TooFewRuns)),
     ];
     for (trial, is_pinned, spared) in table {
@@ -91,13 +100,16 @@ fn a_trial_starts_at_the_first_run_or_with_the_rolling_window() {
         (Record { is_due: false, ..record(Pending, 0) }, None),
         (record(Pending, 1), None),
         (record(Pass, 1), None),
-        (Record { uncited_since: may(20), ..record(Pass, 1) }, may(20)),
-        (Record { uncited_since: may(5), ..record(Pass, 1) }, None),
-        (Record { uncited_since: may(20), changed_this_week: true, ..record(Pass, 1) }, None),
+        (Record { window_start: may(20), ..record(Pending, 0) }, may(20)),
+        (Record { window_start: may(20), ..record(Pending, 1) }, may(20)),
+        (Record { window_start: may(20), ..record(Pass, 1) }, may(20)),
+        (Record { window_start: may(5), ..record(Pass, 1) }, None),
+        (Record { window_start: may(20), is_cited_in_window: true, ..record(Pass, 1) }, None),
+        (Record { window_start: may(20), has_just_passed: true, ..record(Pass, 1) }, None),
         (record(Demote, 0), may(10)),
-        (record(Demote, 1), None),
-        (Record { demoted_for_silence_since: may(20), ..record(Demote, 1) }, may(20)),
-        (Record { demoted_for_silence_since: may(5), ..record(Demote, 1) }, may(10)),
+        (Record { window_start: may(20), ..record(Demote, 1) }, None),
+        (Record { window_start: may(20), is_demotion_open: true, ..record(Demote, 1) }, may(20)),
+        (Record { window_start: may(5), is_demotion_open: true, ..record(Demote, 1) }, may(10)),
     ];
     for (record, since) in table {
         assert_eq!(record.on_trial_since(), since, "{record:?}");

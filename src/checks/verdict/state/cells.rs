@@ -43,6 +43,15 @@ pub fn unstruck(text: &str) -> String {
     kept + rest
 }
 
+/// Whether a date is still to be decided: `TBD`, `?`, or struck through with none in its place.
+pub fn is_undecided(cell: &str) -> bool {
+    let left = plain_text(&unstruck(&cell.replace(['<', '>'], "")));
+    let words = ["tbd", "tba", "tbc", "t-b-d", "todo", "later", "open", "never", "unknown", "undecided"];
+    let slug = slug(&left);
+    let says_so = |word: &str| slug.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+    words.into_iter().any(says_so) || slug.is_empty() && (left.contains('?') || cell.contains("~~"))
+}
+
 pub fn date(cell: &str) -> Result<Option<Date>, Problem> {
     let text = plain_text(&unstruck(cell));
     if is_blank(&text) {

@@ -96,11 +96,12 @@ impl TypedDemotion {
             let line = source.outline.lines.span(item.line, item.line);
             line.start + item.marker(text).len()..line.start + text[line].trim_end().len().max(item.marker(text).len())
         };
-        // Without what a person added to the line, where our own words can be told from it.
+        // Without what a person added, where our own words can be told from it.
         let headline_in = |item: &Item, demotion: Option<&Demotion>| {
-            let (span, ours) = (own_words(item), demotion.map(headline));
-            let end = ours.and_then(|ours| Some(span.start + text[span.clone()].find(&ours)? + ours.len()));
-            (span.start..end.unwrap_or(span.end), end.is_some_and(|end| end < span.end))
+            let (span, head) = (own_words(item), text[item.head.clone()].trim_end());
+            let end = demotion.and_then(|demotion| end_of(&headline(demotion), head)).map(|end| item.head.start + end);
+            let end = end.unwrap_or(span.end);
+            (span.start..end, end < item.head.start + head.len())
         };
         let mut typed = Self {
             name: name.parse().ok()?,
@@ -110,7 +111,7 @@ impl TypedDemotion {
             marker: item.marker(text).to_owned(),
             headline: None,
             events: Vec::new(),
-            has_notes: item.head != source.outline.lines.span(item.line, item.line),
+            has_notes: item.span.end > item.children.last().map_or(item.head.end, |last| last.span.end),
         };
         let departure_in = |item: &Item| {
             let span = own_words(item);
@@ -125,10 +126,12 @@ impl TypedDemotion {
             match (&mut typed.demotion, event) {
                 (Some(demotion), Some((event, has_remark))) => {
                     demotion.events.push(event);
-                    typed.has_notes |= has_remark || !child.children.is_empty();
+                    let has_remark =
+                        has_remark || child.span != child.head || text[child.head.clone()].contains("<!--");
+                    typed.has_notes |= has_remark;
                     typed.events.push(TypedEvent {
-                        line: source.outline.lines.span(child.line, child.line),
-                        remarked_at: (has_remark || child.span != child.head).then(|| own_words(child).start),
+                        line: child.head.clone(),
+                        remarked_at: has_remark.then(|| own_words(child).start),
                     });
                 }
                 (None, _) if read_headline(&child.text).is_some() => {
@@ -199,6 +202,15 @@ fn headline(demotion: &Demotion) -> String {
         }
         ToMonthly::Note(reason) => format!("demoted {} — no edit: {reason}", demotion.since),
     }
+}
+
+/// Where `words` end in `typed`, however its lines are broken.
+fn end_of(words: &str, typed: &str) -> Option<usize> {
+    let mut rest = &typed[typed.find(words.split(' ').next()?)?..];
+    for word in words.split(' ') {
+        rest = rest.trim_start().strip_prefix(word)?;
+    }
+    Some(typed.len() - rest.len())
 }
 
 fn read_headline(text: &str) -> Option<Demotion> {

@@ -1,25 +1,27 @@
 //! The tracker file: read as people and agents type it, and edited only where a value changes.
 
 pub(super) mod cells;
+mod corrections;
 mod deadline;
 mod demotion_queue;
+mod doubts;
 mod enrolment;
 mod keywords;
 mod source;
 mod stanzas;
+mod strays;
 mod table;
 mod weekly_log;
 
-use std::collections::BTreeMap;
-
 use self::demotion_queue::DemotionQueue;
+use self::doubts::Doubts;
 pub use self::enrolment::Enrolment;
 use self::keywords::KeywordMap;
 use self::source::Source;
 pub use self::source::{PATH, TEMPLATE};
 use self::table::Table;
 use self::weekly_log::WeeklyLog;
-use super::ledger::{Ledger, Tracker};
+use super::ledger::Ledger;
 use super::week::Week;
 use crate::fleet::Jobs;
 use crate::fleet::aeon::SCHEDULE_FILE;
@@ -32,6 +34,9 @@ use crate::formats::text::{Document, did_you_mean, nearest};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
+
+/// Each suggestion compares a name with all others.
+const MOST_SUGGESTIONS: usize = 100;
 
 pub struct TrackerFile {
     pub ledger: Ledger,
@@ -63,23 +68,28 @@ impl TrackerFile {
         source.check_structure(problems);
         let deadline = deadline::read(&source, problems);
         let table = Table::read(&source, problems);
-        let keywords = KeywordMap::read(&source, problems);
-        let mut trackers = Vec::new();
-        for row in &table.rows {
-            let tracker = Tracker {
-                name: row.name.clone(),
-                first_run: row.first_run,
-                bar: row.bar.or(deadline),
-                keywords: keywords.of(&row.name),
-                standing: row.standing,
-            };
-            problems.extend(gap_in(&tracker, &keywords, &table).map(|problem| problem.at(PATH, row.line)));
-            trackers.push(tracker);
+        let mut doubts = Doubts::new(problems);
+        let keywords = KeywordMap::read(&source, &mut doubts);
+        let trackers =
+            table.rows.iter().map(|row| row.tracker(deadline, keywords.of(&row.name), &mut doubts)).collect();
+        let corrections = corrections::read(&source, &table, &mut doubts);
+        if keywords.is_whole {
+            strays::find(&source, &table, &keywords, &mut doubts);
         }
+        let in_doubt = doubts.trackers;
         let log = WeeklyLog::read(&source, &table, problems);
         let queue = DemotionQueue::read(&source, &table);
-        let ledger = Ledger { deadline, trackers, entries: log.entries(), queue: queue.demotions() };
+        let ledger =
+            Ledger { deadline, trackers, entries: log.entries(), queue: queue.demotions(), corrections, in_doubt };
         Some(Self { ledger, source, table, keywords, log, queue })
+    }
+
+    /// The warning for a tracker that nothing can be found by.
+    pub fn skipped(&self, name: &JobName) -> Problem {
+        let cause =
+            format!("`{name}` is skipped: it has no keywords, and no recent output that an article could be traced to");
+        Problem::warning(cause, "list some keywords under its name in the Keyword Map's yaml block")
+            .at(PATH, self.table.row(name).map_or(1, |row| row.line))
     }
 
     /// Refuses to count a day that lies before one already counted, or a week again without knowing whom it counted.
@@ -96,9 +106,10 @@ impl TrackerFile {
     /// The file once `week` is written into it.
     pub fn with_week(&self, week: &Week) -> Result<Document, Problem> {
         let mut splices = Splices::new(&self.source.document);
-        let standings: BTreeMap<_, _> = week.scores.iter().map(|score| (&score.name, score.standing)).collect();
-        self.table.write(&self.source, &standings, &mut splices);
-        self.log.write(&self.source, &week.entry, &mut splices);
+        self.table.write(&self.source, &week.standings, &mut splices);
+        for entry in week.amended.iter().chain([&week.entry]) {
+            self.log.write(&self.source, &self.ledger, entry, &mut splices);
+        }
         self.queue.write(&self.source, &week.queue, week.entry.date, &mut splices);
         let edited = splices.apply();
         // An open comment or tag at the end would hide the entry, and every re-run would count the week again.
@@ -123,8 +134,10 @@ impl TrackerFile {
             .rows
             .iter()
             .filter(|row| jobs.is_some_and(|jobs| jobs.schedule(&row.name).is_none()))
-            .map(|row| {
-                let suggestion = nearest(row.name.as_str(), scheduled().map(|job| job.name.as_str()));
+            .enumerate()
+            .map(|(count, row)| {
+                let names = scheduled().map(|job| job.name.as_str());
+                let suggestion = (count < MOST_SUGGESTIONS).then(|| nearest(row.name.as_str(), names)).flatten();
                 let cause = format!("`{}` is not a skill in {SCHEDULE_FILE}", row.name);
                 Problem::warning(cause, did_you_mean(suggestion, "correct the name, or no demotion can be proposed"))
                     .at(PATH, row.line)
@@ -137,27 +150,5 @@ impl TrackerFile {
             .at(PATH, line)
         });
         unscheduled.chain(rowless).collect()
-    }
-}
-
-/// What keeps a tracker from ever getting a verdict.
-fn gap_in(tracker: &Tracker, keywords: &KeywordMap, table: &Table) -> Option<Problem> {
-    let name = &tracker.name;
-    if tracker.keywords.is_empty() && keywords.is_whole {
-        let spare = keywords.names().map(|(name, _)| name).filter(|name| !table.has(name)).map(JobName::as_str);
-        let remedy =
-            did_you_mean(nearest(name.as_str(), spare), "list some under its name in the Keyword Map's yaml block");
-        return Some(Problem::warning(format!("`{name}` is skipped: it has no keywords"), remedy));
-    }
-    match tracker.bar {
-        None => Some(Problem::warning(
-            format!("`{name}` stays pending: it has no Verdict Bar, and there is no Deadline"),
-            "set one of them",
-        )),
-        Some(bar) if bar < tracker.start() => Some(Problem::warning(
-            format!("`{name}` stays pending: its verdict bar ({bar}) is before its First Run"),
-            "give its row a later Verdict Bar",
-        )),
-        Some(_) => None,
     }
 }

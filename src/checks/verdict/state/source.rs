@@ -1,7 +1,7 @@
 //! The tracker file as typed: its text, and where each of its parts stands.
 
 use crate::formats::limits::Limits;
-use crate::formats::markdown::{BlockKind, Outline, Section, Splices};
+use crate::formats::markdown::{Block, BlockKind, Outline, Section, Splices};
 use crate::formats::text::{Document, slug};
 use crate::problem::{Problem, Problems};
 
@@ -19,6 +19,7 @@ pub enum Part {
     Bar,
     Trackers,
     Keywords,
+    Corrections,
     Log,
     Queue,
 }
@@ -29,6 +30,7 @@ impl Part {
             Self::Bar => "Verdict Bar",
             Self::Trackers => "Trackers Under Review",
             Self::Keywords => "Keyword Map",
+            Self::Corrections => "Corrections",
             Self::Log => "Weekly Log",
             Self::Queue => "Demotion Queue",
         }
@@ -45,11 +47,15 @@ impl Source {
         // `Weekly Log (newest last)` is the section; `Weekly Log Archive` is another.
         let is_titled = move |lead: &str| {
             let lead = slug(lead.trim_start_matches(|c: char| !c.is_alphabetic()));
-            lead.strip_suffix('s').unwrap_or(&lead) == title
+            lead.strip_suffix('s').unwrap_or(&lead) == title.trim_end_matches('s')
         };
         self.outline
             .sections()
             .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(&is_titled))
+    }
+
+    pub fn is_comment(&self, block: &Block) -> bool {
+        self.text()[block.span.clone()].trim_start().starts_with("<!--")
     }
 
     /// A heading for a part that the file lacks, at the level of its others.
@@ -63,7 +69,7 @@ impl Source {
     }
 
     pub fn check_structure(&self, problems: &mut Problems) {
-        for part in [Part::Bar, Part::Trackers, Part::Keywords, Part::Log, Part::Queue] {
+        for part in [Part::Bar, Part::Trackers, Part::Keywords, Part::Corrections, Part::Log, Part::Queue] {
             problems.extend(self.sections(part).skip(1).map(|twin| {
                 Problem::warning(
                     format!("the heading `{}` stands twice, and both are read", part.title()),

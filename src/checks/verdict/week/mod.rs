@@ -1,5 +1,7 @@
 //! One week of the verdict: the facts of each tracker are gathered, put to the rules, and written down as an entry.
 
+mod amend;
+mod counted;
 mod entry;
 mod open;
 mod scoring;
@@ -18,11 +20,18 @@ use crate::formats::name::JobName;
 use crate::usage::citations::Evidence;
 use crate::usage::survey::Survey;
 
+/// Each tracker's status in the table, before any correction.
+type Statuses<'a> = BTreeMap<&'a JobName, Status>;
+
 #[derive(Debug, Clone)]
 pub struct Week {
     pub scores: Vec<Score>,
     pub entry: Entry,
     pub queue: Queue,
+    /// The entries of earlier weeks that a correction has changed.
+    pub amended: Vec<Entry>,
+    /// Of every tracker, scored or not.
+    pub standings: BTreeMap<JobName, Standing>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -46,9 +55,26 @@ impl Score {
 }
 
 impl Week {
-    pub fn count(open: &OpenWeek<'_>, survey: &Survey, reviews: &Reviews) -> Self {
-        let scores: Vec<Score> = open.trackers().map(|tracker| scoring::score(open, tracker, survey)).collect();
-        Self { entry: entry::of(open, &scores, survey), queue: scoring::queue(open, &scores, survey, reviews), scores }
+    pub fn count(typed: &OpenWeek<'_>, survey: &Survey, reviews: &Reviews) -> Self {
+        let amended = amend::amend(typed, survey);
+        let ledger = amended.as_ref().map_or(typed.ledger, |amended| &amended.ledger);
+        let (open, mut standings) = (OpenWeek::new(ledger, typed.settings, typed.today), BTreeMap::new());
+        let first_day = counted::first_day(&open, survey);
+        let (mut scores, mut status_before) = (Vec::new(), BTreeMap::new());
+        for (tracker, as_typed) in ledger.trackers.iter().zip(&typed.ledger.trackers) {
+            let score = tracker.is_reviewed_on(open.today).then(|| scoring::score(&open, first_day, tracker, survey));
+            standings.insert(tracker.name.clone(), score.as_ref().map_or(tracker.standing, |score| score.standing));
+            status_before.insert(&tracker.name, as_typed.standing.status);
+            scores.extend(score);
+        }
+        let amended = amended.iter().flat_map(|amended| &amended.entries).filter_map(|index| open.before.get(*index));
+        Self {
+            entry: entry::of(&open, &scores, &status_before, survey),
+            queue: scoring::queue(&open, &scores, &status_before, survey, reviews),
+            amended: amended.cloned().collect(),
+            standings,
+            scores,
+        }
     }
 
     pub fn names(&self, wanted: impl Fn(&Score) -> bool) -> Vec<JobName> {
@@ -68,11 +94,15 @@ impl Week {
 
     /// The ledger as the tracker file will hold it.
     pub fn advance(&self, ledger: &mut Ledger) {
-        let standings: BTreeMap<_, _> = self.scores.iter().map(|score| (&score.name, score.standing)).collect();
         for tracker in &mut ledger.trackers {
-            tracker.standing = standings.get(&tracker.name).copied().unwrap_or(tracker.standing);
+            tracker.standing = self.standings.get(&tracker.name).copied().unwrap_or(tracker.standing);
         }
         if !self.scores.is_empty() {
+            for entry in &mut ledger.entries {
+                if let Some(amended) = self.amended.iter().find(|amended| amended.date == entry.date) {
+                    entry.clone_from(amended);
+                }
+            }
             ledger.entries.pop_if(|entry| monday_of(entry.date) == monday_of(self.entry.date));
             ledger.entries.push(self.entry.clone());
         }

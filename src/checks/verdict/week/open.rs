@@ -1,20 +1,23 @@
 //! The week that is about to be counted, as far as the tracker file alone tells.
 
 use crate::checks::verdict::demotion::{Demotion, Step};
-use crate::checks::verdict::ledger::{Entry, Ledger, Tracker};
+use crate::checks::verdict::ledger::{Entry, FIRST_WINDOW_DAYS, Ledger, Status, Tracker};
 use crate::checks::verdict::rules::{Logged, Record};
 use crate::formats::date::{Date, Period, days_before, monday_of};
 use crate::formats::name::JobName;
 use crate::settings::Settings;
+use crate::usage::corrections::{Act, Correction};
 use crate::usage::survey::Survey;
 
-pub(super) const FIRST_WINDOW_DAYS: u64 = 7;
+/// A pass is not taken back sooner than this.
+const PASS_STANDS_DAYS: u64 = 14;
 
 pub struct OpenWeek<'a> {
     pub(super) ledger: &'a Ledger,
     pub(super) settings: &'a Settings,
     pub(super) today: Date,
-    /// The latest entry of an earlier week.
+    /// The entries of earlier weeks, and the latest of them.
+    pub(super) before: &'a [Entry],
     pub(super) earlier: Option<&'a Entry>,
     /// This week's entry, if this is a re-run.
     pub(super) current: Option<&'a Entry>,
@@ -22,25 +25,34 @@ pub struct OpenWeek<'a> {
 
 impl<'a> OpenWeek<'a> {
     pub fn new(ledger: &'a Ledger, settings: &'a Settings, today: Date) -> Self {
-        let (earlier, current) =
+        let (before, current) =
             ledger.entries.split_at(ledger.entries.partition_point(|entry| entry.date < monday_of(today)));
-        Self { ledger, settings, today, earlier: earlier.last(), current: current.last() }
+        Self { ledger, settings, today, before, earlier: before.last(), current: current.last() }
     }
 
     pub fn trackers(&self) -> impl Iterator<Item = &'a Tracker> {
         self.ledger.trackers.iter().filter(|tracker| tracker.is_reviewed_on(self.today))
     }
 
-    pub(super) fn unreviewed(&self) -> impl Iterator<Item = &'a Tracker> {
-        self.ledger.trackers.iter().filter(|tracker| !tracker.is_reviewed_on(self.today))
-    }
-
-    /// The week's own days, each trial, and the articles that this week's entry names already.
+    /// The week's own days, each trial, the articles that this week's entry names, and the weeks to be corrected.
     pub fn period_to_read(&self) -> Period {
         let trials = self.trackers().filter_map(|tracker| self.trial(tracker)).map(|period| period.from);
         let logged =
             self.current.into_iter().flat_map(|entry| entry.cited.iter().filter_map(|name| entry.cited_on(name)));
-        Period::new(trials.chain(logged).fold(self.window().from, Date::min), self.today)
+        Period::new(
+            trials.chain(logged).chain(self.first_day_to_correct()).fold(self.window().from, Date::min),
+            self.today,
+        )
+    }
+
+    /// The earliest First Run of the trackers with a correction that the log may not show yet.
+    pub(super) fn first_day_to_correct(&self) -> Option<Date> {
+        let is_open = |it: &&Correction| match it.act {
+            Act::Reject => self.ledger.rejected_week(it).is_some(),
+            Act::Credit => it.date().is_none_or(|date| self.ledger.credited_week(it, date, self.today).is_some()),
+        };
+        let open = self.ledger.corrections.iter().filter(is_open);
+        open.filter_map(|correction| self.ledger.tracker(&correction.tracker)).map(Tracker::start).min()
     }
 
     /// The first week of all has nothing to say until an article exists.
@@ -73,15 +85,24 @@ impl<'a> OpenWeek<'a> {
     /// The period in which `tracker` needs a citation that the log does not show yet.
     pub fn trial(&self, tracker: &Tracker) -> Option<Period> {
         let name = &tracker.name;
+        let open_demotion = self.open_demotion(name).filter(|_| tracker.standing.status == Status::Demote);
+        let window_start = self.rolling_window_start(open_demotion.unwrap_or(self.today));
         let record = Record {
             standing: tracker.standing,
             first_run: tracker.start(),
             is_due: self.is_due(tracker),
-            changed_this_week: self.current.is_some_and(|entry| entry.changes.contains_key(name)),
-            uncited_since: self.rolling_window_start(self.today).filter(|from| !self.is_cited_since(name, *from)),
-            demoted_for_silence_since: self.open_demotion(name).and_then(|day| self.rolling_window_start(day)),
+            has_just_passed: self.has_just_passed(name),
+            window_start,
+            is_cited_in_window: window_start.is_some_and(|from| self.is_cited_since(name, from)),
+            is_demotion_open: open_demotion.is_some(),
         };
         record.on_trial_since().map(|from| Period::new(from, self.today))
+    }
+
+    fn has_just_passed(&self, name: &JobName) -> bool {
+        let recent =
+            self.ledger.entries.iter().rev().take_while(|it| it.date > days_before(self.today, PASS_STANDS_DAYS));
+        recent.filter_map(|entry| entry.changes.get(name)).any(|(_, to)| *to == Status::Pass)
     }
 
     fn rolling_window_start(&self, last_day: Date) -> Option<Date> {

@@ -1,15 +1,15 @@
 //! The table of trackers under review.
 
 pub(super) mod additions;
+mod row;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
+use self::row::Row;
 use super::cells;
 use super::source::{PATH, Part, Source};
 use crate::checks::verdict::ledger::{Standing, Status};
-use crate::formats::date::Date;
-use crate::formats::markdown::{Block, BlockKind, Splices, plain_text};
+use crate::formats::markdown::{Block, BlockKind, Splices};
 use crate::formats::name::JobName;
 use crate::formats::text::{nearest, slug, split_lines};
 use crate::problem::{Problem, Problems};
@@ -22,22 +22,13 @@ pub struct Table {
     doubles: Vec<usize>,
 }
 
-pub struct Row {
-    pub name: JobName,
-    pub line: usize,
-    pub first_run: Option<Date>,
-    pub bar: Option<Date>,
-    pub standing: Standing,
-    /// Without the line ending.
-    span: Range<usize>,
-    columns: Columns,
-}
-
 #[derive(Debug, Clone, Copy)]
 struct Columns {
     name: usize,
     first_run: Option<usize>,
     bar: Option<usize>,
+    /// It is not read.
+    keywords: Option<usize>,
     status: usize,
     citation_weeks: usize,
     total_weeks: usize,
@@ -74,6 +65,15 @@ impl Table {
 
     pub fn has(&self, name: &JobName) -> bool {
         self.by_name.contains_key(name)
+    }
+
+    pub fn row(&self, name: &JobName) -> Option<&Row> {
+        self.rows.get(*self.by_name.get(name)?)
+    }
+
+    /// The lines that were read as rows.
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().map(|row| row.line).chain(self.doubles.iter().copied())
     }
 
     /// Reads the rows under each tracker header in `blocks`, and says whether there was such a header.
@@ -136,7 +136,7 @@ impl Table {
         self.doubles.push(row.line);
     }
 
-    pub(super) fn write(&self, source: &Source, standings: &BTreeMap<&JobName, Standing>, splices: &mut Splices<'_>) {
+    pub(super) fn write(&self, source: &Source, standings: &BTreeMap<JobName, Standing>, splices: &mut Splices<'_>) {
         for line in &self.doubles {
             splices.remove(source.outline.lines.span(*line, *line));
         }
@@ -186,6 +186,7 @@ fn header(line: &str) -> Header {
                 "due-date",
             ])
             .or_else(|| like("verdict-bar")),
+            keywords: place(&["keywords", "keyword"]),
             status,
             citation_weeks,
             total_weeks,
@@ -194,75 +195,5 @@ fn header(line: &str) -> Header {
         (None, _) => Header::Lacking("Status"),
         (_, (None, _)) => Header::Lacking("Citation Weeks"),
         (_, (_, None)) => Header::Lacking("Total Weeks"),
-    }
-}
-
-impl Row {
-    fn read(line: &Line<'_>, columns: Columns, problems: &mut Problems) -> Option<Self> {
-        let spans = cells::split(line.text);
-        let cell = |column: Option<usize>| {
-            column.and_then(|column| spans.get(column)).map_or("", |span| &line.text[span.clone()])
-        };
-        let here = |problem: Problem| problem.at(PATH, line.number);
-        let typed_name = cell(Some(columns.name));
-        if plain_text(typed_name).starts_with("~~") {
-            problems.push(here(Problem::warning(
-                "this row is struck through, so it is skipped",
-                "delete it, or remove the `~~`",
-            )));
-            return None;
-        }
-        let Some(name) = problems.keep(cells::name(typed_name).map_err(here))? else {
-            problems.push(here(Problem::warning(
-                "the template's placeholder row is skipped",
-                "replace it with a tracker, or run `signal-verdict init`",
-            )));
-            return None;
-        };
-        let mut date = |column| problems.keep(cells::date(cell(column)).map_err(here)).flatten();
-        let (first_run, bar) = (date(columns.first_run), date(columns.bar));
-        let status = problems.keep(cells::status(cell(Some(columns.status))).map_err(here)).unwrap_or_default();
-        let mut count = |column| problems.keep(cells::count(cell(Some(column))).map_err(here)).unwrap_or_default();
-        let (cited, total) = (count(columns.citation_weeks), count(columns.total_weeks));
-        let standing = Standing {
-            status,
-            citation_weeks: cited.first.or(total.out_of.and(total.first)).unwrap_or(0),
-            total_weeks: total.out_of.or(total.first).or(cited.out_of).unwrap_or(0),
-        };
-        Some(Self {
-            name,
-            line: line.number,
-            first_run,
-            bar,
-            standing,
-            span: line.start..line.start + line.text.len(),
-            columns,
-        })
-    }
-
-    /// The row's line with `standing` in its cells. A short row gains cells only up to the last that changes.
-    fn retyped(&self, line: &str, standing: Standing) -> String {
-        let spans = cells::split(line);
-        let mut texts: Vec<String> = spans.iter().map(|span| line[span.clone()].to_owned()).collect();
-        let mut set = |column: usize, edit: &dyn Fn(&str) -> String| {
-            let text = edit(texts.get(column).map_or("", String::as_str));
-            if !text.is_empty() {
-                texts.resize(texts.len().max(column + 1), " ".to_owned());
-                texts[column] = text;
-            }
-        };
-        set(self.columns.status, &|cell| {
-            let width = self.columns.status_width.filter(|width| *width == cell.len()).unwrap_or(0);
-            format!("{:<width$}", cells::with_status(cell, standing.status))
-        });
-        set(self.columns.citation_weeks, &|cell| cells::with_count(cell, standing.citation_weeks, standing));
-        set(self.columns.total_weeks, &|cell| cells::with_count(cell, standing.total_weeks, standing));
-        let (start, end) = (spans.first().map_or(0, |span| span.start), spans.last().map_or(0, |span| span.end));
-        if texts.len() > spans.len() && end == line.len() {
-            texts[spans.len().saturating_sub(1)].push(' ');
-        }
-        let cells = texts.join("|");
-        let cells = if end == line.len() && !line.ends_with(' ') { cells.trim_end() } else { &cells };
-        format!("{}{cells}{}", &line[..start], &line[end..])
     }
 }

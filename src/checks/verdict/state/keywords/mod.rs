@@ -1,38 +1,48 @@
 //! The Keyword Map: fenced YAML from each tracker's name to its keywords.
 
-use std::collections::BTreeMap;
+mod keyword;
+mod loose;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use self::keyword::split_at_commas;
+use self::loose::Sorted;
+use super::doubts::Doubts;
 use super::source::{PATH, Part, Source};
 use crate::formats::markdown::{Block, BlockKind};
 use crate::formats::name::JobName;
-use crate::formats::text::{one_line, shorten, split_lines};
-use crate::problem::{Problem, Problems};
+use crate::formats::text::{shorten, split_lines};
+use crate::formats::yaml;
+use crate::problem::Problem;
 
 pub struct KeywordMap {
     /// Each name's line and keywords.
     stanzas: BTreeMap<JobName, (usize, Vec<String>)>,
+    /// The first line of each block that was read.
+    blocks: BTreeSet<usize>,
     /// False if a block could not be read, so that a missing name proves nothing.
     pub is_whole: bool,
 }
 
 impl KeywordMap {
-    pub(super) fn read(source: &Source, problems: &mut Problems) -> Self {
+    pub(super) fn read(source: &Source, doubts: &mut Doubts<'_>) -> Self {
         let mut blocks: Vec<&Block> = source.sections(Part::Keywords).flat_map(|section| section.blocks).collect();
         let languages: &[&str] =
             if blocks.is_empty() { &["yaml", "yml"] } else { &["yaml", "yml", "json", "text", ""] };
         if blocks.is_empty() {
             blocks.extend(&source.outline.blocks);
         }
-        let mut map = Self { stanzas: BTreeMap::new(), is_whole: true };
+        let mut map = Self { stanzas: BTreeMap::new(), blocks: BTreeSet::new(), is_whole: true };
         for block in blocks {
             match &block.kind {
                 BlockKind::Code { language, text, first_line, closed: true }
                     if languages.contains(&language.as_str()) =>
                 {
-                    map.read_block(source, &retyped(text), *first_line, problems);
+                    map.read_block(source, &retyped(text), *first_line, doubts);
+                    map.blocks.insert(block.line);
                 }
                 BlockKind::Code { closed: false, .. } => map.is_whole = false,
                 _ => {}
@@ -41,46 +51,59 @@ impl KeywordMap {
         map
     }
 
-    fn read_block(&mut self, source: &Source, yaml: &str, first_line: usize, problems: &mut Problems) {
-        let parsed =
-            crate::formats::yaml::parse::<Option<Stanzas>>(yaml, source.document.path(), first_line, &source.limits);
-        self.is_whole &= parsed.is_ok();
-        let keyed = (first_line..).zip(split_lines(yaml)).filter_map(|(line, (_, text))| {
+    fn read_block(&mut self, source: &Source, typed: &str, first_line: usize, doubts: &mut Doubts<'_>) {
+        let keyed = (first_line..).zip(split_lines(typed)).filter_map(|(line, (_, text))| {
             let (key, value) = text.split_once(':')?;
             Some((key.trim().trim_matches(['"', '\'']), (line, value.split(" #").next().unwrap_or_default().trim())))
         });
-        let typed: BTreeMap<&str, (usize, &str)> = keyed.collect();
-        for (key, value) in problems.keep(parsed).flatten().map(|stanzas| stanzas.0).unwrap_or_default() {
-            let Ok(name) = key.trim_matches(['*', '`']).parse::<JobName>() else { continue };
-            let (line, inline) = typed.get(key.as_str()).copied().unwrap_or((first_line, ""));
-            let items = match value {
-                Keywords::List(items) => {
-                    let phrases = items.iter().flatten().filter(|item| is_list_in_one_item(item, yaml));
-                    problems.extend(phrases.map(|item| {
-                        let cause = format!("`{}` is searched for as one phrase", shorten(item, 60));
-                        Problem::warning(cause, "give each keyword its own line, or put the phrase in quotes")
-                            .at(PATH, line)
-                    }));
-                    items
-                }
-                // As typed, so that `4.10` does not become `4.1`.
-                Keywords::Number => vec![Some(inline.to_owned())],
-                Keywords::Text(text) if inline.starts_with(['"', '\'']) => vec![Some(text)],
-                Keywords::Text(text) => {
-                    text.split('\n').flat_map(split_at_commas).map(|word| Some(word.to_owned())).collect()
-                }
+        let keyed: BTreeMap<&str, (usize, &str)> = keyed.collect();
+        let unquoted: BTreeSet<&str> = split_lines(typed)
+            .filter_map(|(_, line)| Some(line.trim().strip_prefix("- ")?.split(" #").next()?.trim()))
+            .collect();
+        let Sorted { yaml, loose } = loose::sort_out(typed);
+        let parsed = yaml::parse::<Option<Stanzas>>(&yaml, source.document.path(), first_line, &source.limits);
+        self.is_whole &= parsed.is_ok();
+        let stanzas = doubts.problems.keep(parsed).flatten().map(|stanzas| stanzas.0).unwrap_or_default();
+        for (key, value) in stanzas.into_iter().chain(loose.into_iter().map(|(key, text)| (key, Keywords::Line(text))))
+        {
+            let (line, inline) = keyed.get(key.as_str()).copied().unwrap_or((first_line, ""));
+            let warning = |cause: String, remedy: &str| Problem::warning(cause, remedy).at(PATH, line);
+            let Ok(name) = key.split(" (").next().unwrap_or_default().trim_matches(['*', '`']).parse::<JobName>()
+            else {
+                let cause = format!("the keywords under `{}` are not read, since that is no name", shorten(&key, 60));
+                let is_template = key.starts_with("<skill-name");
+                doubts
+                    .problems
+                    .extend((!is_template).then(|| warning(cause, "give one tracker's name, as in the table")));
+                continue;
             };
+            let items = value.items(inline);
             if items.contains(&None) {
                 let remedy = "delete it, or put double quotes around a keyword that starts with `#`";
-                problems.push(Problem::warning(format!("a keyword of `{name}` is empty"), remedy).at(PATH, line));
+                doubts.add(&name, warning(format!("a keyword of `{name}` is empty"), remedy));
             }
-            let keywords = &mut self.stanzas.entry(name).or_insert((line, Vec::new())).1;
-            keywords.extend(items.iter().flatten().map(|keyword| one_line(keyword)).filter(|keyword| is_real(keyword)));
+            let keywords: Vec<String> = items.iter().flatten().filter_map(|item| keyword::clean(item)).collect();
+            for keyword in &keywords {
+                let is_list = unquoted.contains(keyword.as_str()) && split_at_commas(keyword).nth(1).is_some();
+                let as_list = ("as one phrase", "give each keyword its own line, or put the phrase in quotes");
+                if let Some((how, remedy)) = is_list.then_some(as_list).or_else(|| keyword::doubt(keyword)) {
+                    doubts.add(&name, warning(format!("`{}` is searched for {how}", shorten(keyword, 60)), remedy));
+                }
+            }
+            self.stanzas.entry(name).or_insert((line, Vec::new())).1.extend(keywords);
         }
     }
 
+    pub fn has_any(&self, name: &JobName) -> bool {
+        self.stanzas.get(name).is_some_and(|(_, keywords)| !keywords.is_empty())
+    }
+
+    pub fn was_read(&self, block: &Block) -> bool {
+        self.blocks.contains(&block.line)
+    }
+
     pub fn of(&self, name: &JobName) -> Vec<String> {
-        let mut known = std::collections::BTreeSet::new();
+        let mut known = BTreeSet::new();
         let listed = self.stanzas.get(name).into_iter().flat_map(|(_, keywords)| keywords);
         listed.filter(|keyword| known.insert(*keyword)).cloned().collect()
     }
@@ -88,23 +111,6 @@ impl KeywordMap {
     pub fn names(&self) -> impl Iterator<Item = (&JobName, usize)> {
         self.stanzas.iter().map(|(name, (line, _))| (name, *line))
     }
-}
-
-/// The comma of `1,000` splits nothing.
-fn split_at_commas(text: &str) -> impl Iterator<Item = &str> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let commas = text.match_indices(',').map(|(at, _)| at);
-    let cuts = commas.filter(move |at| !(text[..*at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit)));
-    let mut start = 0;
-    cuts.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
-}
-
-fn is_list_in_one_item(item: &str, yaml: &str) -> bool {
-    split_at_commas(item).nth(1).is_some() && yaml.contains(&format!("- {item}"))
-}
-
-fn is_real(keyword: &str) -> bool {
-    !keyword.is_empty() && !keyword.starts_with("<keyword")
 }
 
 /// Undoes what editors do to YAML: tabs and no-break spaces as indentation, and curly quotes around a keyword.
@@ -126,6 +132,27 @@ enum Keywords {
     List(Vec<Option<String>>),
     Text(String),
     Number,
+    /// One that YAML was not shown.
+    Line(String),
+}
+
+impl Keywords {
+    /// `inline` is what follows the key's colon. An empty item is `None`.
+    fn items(self, inline: &str) -> Vec<Option<String>> {
+        let is_quoted = |text: &str| text.starts_with(['"', '\'']);
+        match self {
+            Self::List(items) => items,
+            // As typed, so that `4.10` does not become `4.1`.
+            Self::Number => vec![Some(inline.to_owned())],
+            Self::Text(text) if is_quoted(inline) => vec![Some(text)],
+            Self::Line(text) if is_quoted(&text) && text.matches(['"', '\'']).count() <= 3 => {
+                vec![Some(text.trim_end_matches(',').to_owned())]
+            }
+            Self::Text(text) | Self::Line(text) => {
+                text.split('\n').flat_map(split_at_commas).map(|word| Some(word.to_owned())).collect()
+            }
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for Stanzas {
