@@ -89,6 +89,12 @@ impl Job {
         }
     }
 
+    /// Its name, with the capitals that its workflow's file has.
+    pub fn spelled(&self) -> &str {
+        let stem = self.file.as_ref().and_then(|file| file.file_name().split('.').next());
+        stem.filter(|stem| stem.to_lowercase() == self.name.as_str()).unwrap_or(self.name.as_str())
+    }
+
     pub fn is_ops(&self) -> bool {
         self.tags.iter().any(|tag| tag == "meta" || tag == "ops")
     }

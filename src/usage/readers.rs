@@ -96,6 +96,8 @@ enum OutputName {
     Whole(String),
     /// What stands before the date.
     Dated(String),
+    /// Its folder, if that is two or more deep.
+    Folder(String),
 }
 
 impl OutputName {
@@ -116,16 +118,19 @@ impl OutputName {
         };
         // Scripts join a folder and a name, so a name that is no plain word counts alone.
         let alone = text.rsplit('/').next().filter(|last| last.len() > 6 && last.contains(['-', '_']));
-        [text].into_iter().chain(alone).filter(|text| !text.is_empty()).map(|text| name(text.to_owned())).collect()
+        let names = [text].into_iter().chain(alone).filter(|text| !text.is_empty()).map(|text| name(text.to_owned()));
+        let folder = Some(path.folder().to_string()).filter(|folder| folder.contains('/'));
+        names.chain(folder.map(Self::Folder)).collect()
     }
 
     fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {
-        let (Self::Whole(name) | Self::Dated(name)) = self;
+        let (Self::Whole(name) | Self::Dated(name) | Self::Folder(name)) = self;
         memchr::memmem::find_iter(text.as_bytes(), name).filter(move |at| {
             let after = &text[at + name.len()..];
             let ends = match self {
                 Self::Whole(_) => !after.starts_with(char::is_alphanumeric),
                 Self::Dated(_) => after.starts_with(DATE_STAND_INS),
+                Self::Folder(_) => after.trim_start_matches('/').starts_with(['*', '"', '\'', '`']),
             };
             ends && !text[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '-')
         })

@@ -18,3 +18,4 @@ mod support;
 mod testimonials;
 mod verdict;
 mod voice;
+mod workflows;

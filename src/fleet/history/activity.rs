@@ -14,6 +14,9 @@ use crate::repo::Commit;
 
 /// In the names of files where a job keeps its place.
 const STATE_WORDS: [&str; 5] = ["state", "seen", "cache", "cursor", "heartbeat"];
+/// In the names of jobs that may have nothing to commit for months.
+const WAITING_WORDS: [&str; 10] =
+    ["monitor", "watch", "watcher", "check", "checker", "alert", "alerts", "sync", "changes", "detect"];
 /// A job that commits only when something changed is missed after this many times its longest silence.
 const SILENCES: i64 = 3;
 
@@ -118,14 +121,16 @@ fn watched_since(job: &Job, days: &BTreeSet<Date>, history: &History) -> Option<
         return None;
     }
     let today = history.period.to;
+    let waits_for_change = job.name.as_str().split(['-', '_']).any(|word| WAITING_WORDS.contains(&word));
+    let always_writes = job.work == Work::Content && !waits_for_change;
     let is_silence_telling = match days.first().zip(days.last()) {
-        None => job.work == Work::Content,
+        None => always_writes,
         Some((first, last)) => {
             let is_due = |day: &Date| schedule.crons.iter().any(|cron| cron.runs_on(*day) > 0);
             let due = first.iter_days().take_while(|day| day <= last).filter(is_due).count();
             let longest = days.iter().zip(days.iter().skip(1)).map(|(day, next)| (*next - *day).num_days()).max();
-            let is_regular = 4 * days.len() >= 3 * due && (job.work == Work::Content || days.len() > 3);
-            is_regular || job.work == Work::Content && (today - *last).num_days() > SILENCES * longest.unwrap_or(0)
+            let is_regular = 4 * days.len() >= 3 * due && (always_writes || days.len() > 3);
+            is_regular || always_writes && (today - *last).num_days() > SILENCES * longest.unwrap_or(0)
         }
     };
     if !is_silence_telling {

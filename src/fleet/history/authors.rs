@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MOST_COMMITS_READ, series_of};
-use crate::fleet::{FleetKind, Job, Reading, Signature, Template, workflows};
+use crate::fleet::{FleetKind, Job, Reading, Signature, Template, Work, workflows};
 use crate::formats::date::days_before;
 use crate::formats::name::JobName;
 use crate::formats::text::pattern;
@@ -51,6 +51,11 @@ struct Committer<'a> {
 impl Committer<'_> {
     fn author(&self) -> Author {
         self.job.map_or(Author::Other, |job| Author::Job(job.name.clone()))
+    }
+
+    /// A workflow that only tests or lints a job's script seems to commit as the job does.
+    fn rank(&self) -> Option<bool> {
+        self.job.map(|job| job.work != Work::Automation)
     }
 
     fn has_no_subject(&self) -> bool {
@@ -137,7 +142,10 @@ fn by_subject<'a>(
     let folded = Template::fold(&commit.subject);
     let subject = PULL_NUMBER.replace(&folded, "");
     let claim = |committer: &'a Committer<'a>| {
-        Some(((committer.claim(&subject, is_machine)?, bears_name(committer.signature, commit)), committer))
+        Some((
+            (committer.claim(&subject, is_machine)?, bears_name(committer.signature, commit), committer.rank()),
+            committer,
+        ))
     };
     let claims: Vec<_> = committers.iter().filter_map(claim).collect();
     let strongest = claims.iter().map(|(strength, _)| *strength).max();
@@ -159,8 +167,10 @@ fn by_subject<'a>(
 
 /// For a subject that a model wrote, or that the workflow has since dropped.
 fn by_name_and_files(commit: &Commit, committers: &[Committer<'_>], known: &KnownFiles) -> Option<Author> {
-    let named: Vec<&Committer<'_>> = committers.iter().filter(|it| bears_name(it.signature, commit)).collect();
+    let mut named: Vec<&Committer<'_>> = committers.iter().filter(|it| bears_name(it.signature, commit)).collect();
     let has_own_name = !ACTIONS.is_match(&commit.author) && BOT.is_match(&commit.author);
+    let highest = named.iter().map(|committer| committer.rank()).max();
+    named.retain(|committer| !has_own_name || Some(committer.rank()) == highest);
     // Every agentic workflow's pull requests look alike, and so do those of one that was deleted.
     let is_plain = |committer: &Committer<'_>| committer.job.is_none_or(|job| job.fleet != FleetKind::Agentic);
     match named.as_slice() {

@@ -60,7 +60,7 @@ impl History {
         let each = FEWEST_READ_OF_A_JOB.max(MOST_COMMITS_READ / by_job.len().max(1));
         let mut wanted: Vec<&Commit> =
             by_job.into_values().flat_map(|commits| commits.into_iter().take(each)).collect();
-        if !history.declared.is_empty() {
+        if history.has_declared_jobs() {
             wanted.extend(history.commits.all.iter().take(2 * MOST_COMMITS_READ));
         }
         history.commits.read_changes(wanted);
@@ -69,6 +69,10 @@ impl History {
 
     pub fn newest_first(&self) -> impl DoubleEndedIterator<Item = (&Commit, &Author)> {
         self.commits.all.iter().zip(&self.authors)
+    }
+
+    pub fn has_declared_jobs(&self) -> bool {
+        !self.declared.is_empty()
     }
 
     pub fn read_changes_by_people(&self) {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_yaml::Value;
 
+use super::LOCK_ENDING;
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::path::RepoPath;
 use crate::formats::text::{one_line, pattern, split_lines};
@@ -84,7 +85,8 @@ impl Reader<'_> {
         }
         let Some(uses) = step["uses"].as_str() else { return };
         self.program.text += &format!("uses: {uses}\n");
-        if uses.starts_with("./") {
+        // An agentic workflow is a job of its own.
+        if uses.starts_with("./") && !uses.ends_with(LOCK_ENDING) {
             return self.local(uses, with, depth + 1);
         }
         // Inline scripts and prompts.

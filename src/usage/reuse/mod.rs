@@ -13,12 +13,15 @@ use self::writings::{Found, Writing};
 use super::marks::{MarkKind, exact, names_file, path_id};
 use super::{Place, Use, UseKind};
 use crate::fleet::{Activity, Reading, Work};
+use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
 use crate::formats::text::shorten;
 
 /// Two jobs may find the same link on their own, so one must owe another at least one in this many of its links.
 const BEYOND_CHANCE: usize = 10;
+/// A story may run for a few days.
+const FEWEST_REPEATS: usize = 5;
 
 pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> Vec<(JobName, Use)> {
     let has_written =
@@ -37,7 +40,7 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
     writings.sort_by_key(|writing| writing.time);
     // An address in a job's own instructions is where it looks, not what it found.
     let given = reading.jobs.iter().filter(|job| has_written(&job.name)).flat_map(|job| exact(&job.instructions));
-    let mut known: FxHashSet<Id> = given.map(|mark| mark.id).collect();
+    let mut known: FxHashSet<Id> = given.map(|mark| mark.id).chain(boilerplate(&writings)).collect();
     let mut reuses = reuses(&writings, &known);
     if let Some(history) = history.filter(|_| !reuses.is_empty()) {
         known.extend(writings::marks_before(history, reading));
@@ -45,6 +48,21 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
     }
     uses.extend(reuses);
     uses
+}
+
+/// The marks that a job has on most of its days, such as a footer's link.
+fn boilerplate(writings: &[Writing<'_>]) -> Vec<Id> {
+    let mut days: FxHashMap<&JobName, FxHashSet<Date>> = FxHashMap::default();
+    let mut repeats: FxHashMap<(&JobName, Id), (Date, usize)> = FxHashMap::default();
+    for (writing, job) in writings.iter().filter_map(|writing| Some((writing, *writing.jobs.first()?))) {
+        days.entry(job).or_default().insert(writing.date);
+        for mark in &writing.marks {
+            let (last, count) = repeats.entry((job, mark.id)).or_insert((writing.date, 1));
+            *count += usize::from(std::mem::replace(last, writing.date) != writing.date);
+        }
+    }
+    repeats.retain(|(job, _), (_, count)| *count >= FEWEST_REPEATS && 2 * *count > days[job].len());
+    repeats.into_keys().map(|(_, id)| id).collect()
 }
 
 /// `writings` are oldest first, and `known` are the marks that were there before any of them.

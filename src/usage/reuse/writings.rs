@@ -20,6 +20,8 @@ const DATA_ENDINGS: [&str; 7] = ["json", "jsonl", "csv", "tsv", "xml", "yml", "y
 const LARGEST_FILE: usize = 1 << 20;
 /// The text that is read of people's commits, newest first, and as much of the jobs' together.
 const MOST_BYTES: usize = 32 << 20;
+/// A longer line is generated, whoever committed it.
+const LONGEST_LINE: usize = 5000;
 const MOST_OLDER_FILES: usize = 2000;
 
 /// What one commit, article or log section added to one file.
@@ -30,7 +32,7 @@ pub struct Writing<'a> {
     pub jobs: Vec<&'a JobName>,
     pub is_by_person: bool,
     pub is_new_file: bool,
-    /// Data, logs and indexes repeat a mark without anyone having chosen it.
+    /// Logs and indexes repeat a mark without anyone having chosen it.
     pub can_reuse: bool,
     pub marks: Vec<Found>,
 }
@@ -113,6 +115,14 @@ pub fn of_commits<'a>(history: &'a History, reading: Reading<'a>) -> Vec<Writing
             by_author.entry(job).or_default().push((commit, author));
         }
     }
+    // One writer alone has nobody to take from.
+    if by_author.len() == 1
+        && !by_author.contains_key(&None)
+        && reading.archive.articles.is_empty()
+        && !history.has_declared_jobs()
+    {
+        return Vec::new();
+    }
     let (series, jobs) = (series_of_jobs(history, reading), by_author.keys().flatten().count());
     let read = |(job, commits): (Option<&JobName>, Vec<(&'a Commit, &'a Author)>)| {
         let Some(reader) = history.commits.reader() else { return Vec::new() };
@@ -173,12 +183,14 @@ impl<'a> Scan<'a, '_> {
             let is_index =
                 ["readme.", "index."].iter().any(|name| change.path.file_name().to_lowercase().starts_with(name));
             let can_reuse = match is_by_person {
-                true => !self.series.contains(&series_of(&change.path)),
-                false => !jobs.is_empty() && !is_data && !is_index,
+                true => !self.series.contains(&series_of(&change.path)) && !is_generated(&new[added.clone()]),
+                false => !jobs.is_empty() && !is_index,
             };
             let (time, date, is_new_file) = (commit.time, commit.date, change.old.is_none());
             let mut marks = found_in(&new, added);
-            marks.retain(|mark| !can_reuse || !old.contains(&*mark.text));
+            // A manifest lists files without anyone having chosen them.
+            marks.retain(|mark| !(is_data && mark.kind == MarkKind::Path));
+            marks.retain(|mark| !(is_by_person && old.contains(&*mark.text)));
             writings.push(Writing {
                 time,
                 date,
@@ -193,6 +205,10 @@ impl<'a> Scan<'a, '_> {
         writings.iter_mut().for_each(|writing| writing.marks.retain(|mark| !were_there.contains(&mark.id)));
         writings
     }
+}
+
+fn is_generated(text: &str) -> bool {
+    text.lines().any(|line| line.len() > LONGEST_LINE)
 }
 
 /// Each text without the lines that both start and end with.

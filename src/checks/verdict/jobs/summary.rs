@@ -13,7 +13,10 @@ use crate::formats::text::shorten;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct JobSummary {
+    #[serde(skip)]
     pub name: JobName,
+    #[serde(rename = "name")]
+    spelled: String,
     pub fleet: FleetKind,
     pub work: Work,
     /// `None` where no scheduler that we can see knows the job.
@@ -58,6 +61,7 @@ impl JobSummary {
         unseen.dedup();
         Self {
             name: job.name.clone(),
+            spelled: job.spelled().to_owned(),
             fleet: job.fleet,
             work: job.work,
             schedule,
