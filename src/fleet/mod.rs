@@ -6,6 +6,7 @@ mod agentic;
 mod articles;
 mod cost;
 mod cron;
+mod dollars;
 mod external;
 mod family;
 mod history;
@@ -19,16 +20,18 @@ mod state;
 mod steps;
 mod template;
 mod timetable;
+mod tokens;
 mod watchdog;
 mod workflows;
 
 use std::collections::BTreeMap;
 
 pub use activity::{Activity, Charge, Failures, Outcome, Output, Run};
-pub use aeon::{Basis, Log, RunCount, RunRecords, TokenRow, Tokens};
+pub use aeon::{Basis, Log, RunCount, RunRecords};
 pub use articles::{Archive, Article, Audience, Unread, first_article_date};
-pub use cost::{Cost, Dollars, ModelUse};
+pub use cost::{Cost, ModelUse};
 pub use cron::Cron;
+pub use dollars::Dollars;
 pub use history::{Author, History, LazyHistory, series_of};
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
@@ -37,6 +40,7 @@ pub use signature::Signature;
 pub use spending::{Spending, Spent, WeekSpent};
 pub use state::{Condition, State};
 pub use template::Template;
+pub use tokens::{TokenRow, Tokens};
 
 use crate::formats::date::Period;
 use crate::formats::name::JobName;

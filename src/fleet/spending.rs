@@ -17,6 +17,9 @@ const RECENT: [(u64, usize); 2] = [(14, 4), (30, 1)];
 /// The runs from which it is taken if none is recent, and whose commonest model is the one in use.
 pub(super) const LATEST_RUNS: usize = 5;
 
+/// Those of a month, at one every two hours.
+const VERY_FREQUENT_RUNS: f64 = 360.0;
+
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Spending {
     pub last_30_days: Spent,
@@ -30,7 +33,7 @@ pub struct Spending {
     pub runs_a_month: f64,
     /// An estimate.
     pub usd_a_month: Option<Dollars>,
-    /// What each run that is due adds to the month: nothing, for a job that has stopped.
+    /// What each run that is due adds to the month: less if few of them start, and nothing if the job has stopped.
     #[serde(skip)]
     pub usd_a_due_run: Option<Dollars>,
 }
@@ -73,7 +76,8 @@ impl Spending {
         };
         let usd_a_due_run = match condition.state {
             State::Stopped => usd_a_run.map(|_| Dollars(0.0)),
-            _ => usd_a_run.filter(|_| job.fleet != FleetKind::External || job.schedule.is_some()),
+            _ if job.fleet == FleetKind::External && job.schedule.is_none() => None,
+            _ => usd_a_run.map(|each| each.times(share_that_runs(activity, &timetable, today).unwrap_or(1.0))),
         };
         Self {
             last_30_days: spent(days_before(today, 29), today),
@@ -120,6 +124,16 @@ impl Spent {
             reruns_usd: Dollars::total(rerun_amounts).or(free_if(reruns == 0 && timetable.starts_runs())),
         }
     }
+}
+
+/// GitHub starts few of the runs of a very frequent schedule. Where under half of those that were due lately left a
+/// charge, this is their share.
+fn share_that_runs(activity: &Activity, timetable: &Timetable<'_>, today: Date) -> Option<f64> {
+    let (days, enough) = RECENT[0];
+    let from = activity.charges.first()?.date.max(days_before(today, days));
+    let due: usize = from.iter_days().take_while(|day| *day < today).map(|day| timetable.due_on(day)).sum();
+    let ran = activity.charges.iter().filter(|charge| (from..today).contains(&charge.date)).count();
+    (timetable.runs_a_month >= VERY_FREQUENT_RUNS && ran >= enough && 2 * ran < due).then(|| ran as f64 / due as f64)
 }
 
 /// The charges that tell what the next run will cost: recent ones, on the model in use.

@@ -53,7 +53,7 @@ impl<'a> Timetable<'a> {
         })
     }
 
-    fn due_on(&self, day: Date) -> usize {
+    pub fn due_on(&self, day: Date) -> usize {
         self.crons.iter().map(|cron| cron.runs_on(day) as usize).sum()
     }
 }

@@ -8,7 +8,7 @@ use super::logs::{Entry, Log};
 use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
-use crate::fleet::{Activity, Archive, Charge, Dollars, FleetKind, Job, Outcome, Output, Prices, Reading, Run, Work};
+use crate::fleet::{Activity, Charge, Dollars, FleetKind, Job, Outcome, Output, Prices, Reading, Run, Work};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -39,6 +39,7 @@ pub fn read(reading: Reading<'_>) -> BTreeMap<JobName, Activity> {
 fn activity_of(job: &Job, entries: &[Entry<'_>], reading: Reading<'_>, prices: &Prices) -> Activity {
     let Reading { archive, records, period, settings, .. } = reading;
     let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
+    let on_record = on_record(&job.name, records, &archive.logs, written.clone().map(|article| article.date), prices);
     let written = written.filter(|article| period.contains(article.date));
     let outputs: Vec<_> = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
     let mut runs = logged_runs(job, entries, &outputs, period.from);
@@ -53,23 +54,26 @@ fn activity_of(job: &Job, entries: &[Entry<'_>], reading: Reading<'_>, prices: &
         outputs,
         usd_a_run: settings.jobs.get(&job.name).and_then(|set| set.usd_a_run).map(|usd| Dollars(usd.0)),
         unseen: is_untold.then(untold).into_iter().collect(),
-        ..on_record(&job.name, records, archive, prices)
+        ..on_record
     }
 }
 
 /// All that its cost depends on, which takes no reading of outcomes.
-pub fn on_record(name: &JobName, records: &RunRecords, archive: &Archive, prices: &Prices) -> Activity {
+pub fn on_record(
+    name: &JobName,
+    records: &RunRecords,
+    logs: &[Log],
+    article_days: impl Iterator<Item = Date>,
+    prices: &Prices,
+) -> Activity {
     let (today, rows) = (records.today(), records.recorded(name));
-    let logs =
-        archive.logs.iter().filter(|log| log.sections.iter().any(|section| section.skill.as_ref() == Some(name)));
-    let articles = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(name));
-    let row_days = [rows.first(), rows.last()].into_iter().flatten().map(|row| row.date);
-    let days = logs.map(|log| log.date).chain(articles.map(|article| article.date));
-    let days: Vec<Date> = days.filter(|day| *day <= today).collect();
+    let own_logs = logs.iter().filter(|log| log.sections.iter().any(|section| section.skill.as_ref() == Some(name)));
+    let mut days: Vec<Date> = own_logs.map(|log| log.date).chain(article_days).filter(|day| *day <= today).collect();
     let last_told = days.iter().copied().max();
-    let days: Vec<Date> = days.into_iter().chain(row_days).chain(records.counted_days(name)).collect();
+    days.extend([rows.first(), rows.last()].into_iter().flatten().map(|row| row.date));
+    days.extend(records.counted_days(name));
     // Nothing records when a skill was switched on, so one that has never run has not missed a run.
-    let first_seen = days.iter().copied().min().or((records.kept || !archive.logs.is_empty()).then_some(today));
+    let first_seen = days.iter().copied().min().or((records.kept || !logs.is_empty()).then_some(today));
     let shown = rows.partition_point(|row| row.date < days_before(today, DAYS_SHOWN));
     let rows = &rows[shown.min(rows.len().saturating_sub(LATEST_RUNS))..];
     let charges = prices.of_rows(rows).map(|(row, usd)| Charge { date: row.date, model: Some(row.model.clone()), usd });

@@ -94,7 +94,7 @@ impl<'a> Line<'a> {
             let is_first = line.clauses == 1;
             if !clause.is_plain() {
                 about_input |= is_first && clause.label_has(INPUT);
-                about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(SENT));
+                about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(TOLD));
                 has_no_channel |= clause.has(CHANNEL) && obstacle(clause).is_some();
                 if about_input && clause.affirms(EMPTY) {
                     line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
@@ -110,7 +110,9 @@ impl<'a> Line<'a> {
         let after_notice =
             || text.split(['(', '—']).skip(1).find_map(|part| Status::marked(without_lead(part), job, false));
         line.marker = Status::marked(text, job, false)
-            .or_else(|| Status::marked(value, job, true).filter(|_| role == Role::Status))
+            .or_else(|| {
+                Status::marked(value, job, role == Role::Status).filter(|_| role != Role::Detail || about_notice)
+            })
             .or_else(|| (about_notice || role == Role::Status).then(after_notice).flatten());
         let is_outcry = role == Role::Prose && line.obstacle >= Some(Obstacle::NoInput);
         if line.marker.is_none() && (role == Role::Status || is_outcry) {

@@ -3,19 +3,13 @@
 
 mod clause;
 mod line;
+mod rules;
 mod signs;
 mod status;
 mod words;
 
-use self::line::{Line, Role};
-use self::signs::{Nothing, Notice, Obstacle};
-use self::status::Status;
+use self::rules::Text;
 use super::Outcome;
-
-/// In a text of so few lines and clauses, every line speaks for the whole run.
-const SHORT: (usize, usize) = (4, 14);
-/// A text of more lines is a report, whatever one of them says.
-const REPORT_LINES: usize = 6;
 
 /// What is known of one run.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,209 +35,9 @@ pub struct Finding {
 
 pub fn read(account: Account<'_>) -> Finding {
     let lines = line::lines(account.text, account.job);
-    let run = Text { account, lines: &lines };
-    let shown = (run.undelivered())
-        .or_else(|| run.by_status())
-        .or_else(|| run.stopped_by_obstacle())
-        .or_else(|| run.delivered().map(produced))
-        .or_else(|| run.kept_silent().map(quiet))
-        .or_else(|| run.found_nothing().map(quiet))
-        .or_else(|| run.repeats_itself().map(quiet))
-        .or_else(|| run.first(|line| line.wrote).or(lines.first()).map(produced));
+    let shown = Text { account, lines: &lines }.outcome();
     let (outcome, reason) = shown.map_or((Outcome::Produced, String::new()), |(outcome, line)| (outcome, line.quote()));
     Finding { outcome, reason }
-}
-
-type Shown<'a> = (Outcome, &'a Line<'a>);
-
-fn produced<'a>(line: &'a Line<'a>) -> Shown<'a> {
-    (Outcome::Produced, line)
-}
-
-fn quiet<'a>(line: &'a Line<'a>) -> Shown<'a> {
-    (Outcome::Quiet, line)
-}
-
-fn blocked<'a>(line: &'a Line<'a>) -> Shown<'a> {
-    (Outcome::Blocked, line)
-}
-
-#[derive(Clone, Copy)]
-struct Text<'a> {
-    account: Account<'a>,
-    lines: &'a [Line<'a>],
-}
-
-impl<'a> Text<'a> {
-    /// Work that was built and could not be delivered is blocked.
-    fn undelivered(self) -> Option<Shown<'a>> {
-        let line = self.first(|line| line.undelivered)?;
-        let got_out = self.account.is_watchdog || self.has(|line| line.links_work);
-        (!got_out).then(|| blocked(line))
-    }
-
-    /// The run's own summing-up, where the rest of its text bears that out.
-    fn by_status(self) -> Option<Shown<'a>> {
-        let (status, line) = self.status().filter(|_| !self.has(|line| line.links_work))?;
-        let Account { wrote_files, is_watchdog, .. } = self.account;
-        let (is_marker, sent) = (line.marker.is_some(), self.sent().is_some());
-        let cause = self.cause();
-        match status {
-            Status::Error | Status::Unconfigured if is_watchdog && (sent || !is_marker) => None,
-            Status::Error if sent && cause.is_none() && (wrote_files || !is_marker) => None,
-            Status::Unconfigured if sent && wrote_files || self.lines.len() > REPORT_LINES && !self.gave_up() => None,
-            Status::Error | Status::Unconfigured => Some(blocked(cause.unwrap_or(line))),
-            // "Quiet" may be what the report says of its subject.
-            Status::Unchanged | Status::Empty if !is_marker && (sent || wrote_files) || sent && wrote_files => None,
-            Status::Empty => Some(cause.map_or(quiet(line), blocked)),
-            Status::Unchanged if !is_marker && !is_watchdog && !self.is_short() => None,
-            Status::Unchanged => Some(quiet(line)),
-            Status::Ok | Status::Other => None,
-        }
-    }
-
-    /// It names an obstacle where it sums up, and shows no work.
-    fn stopped_by_obstacle(self) -> Option<Shown<'a>> {
-        let stops = |line: &&Line<'_>| match self.account.is_watchdog {
-            true => line.obstacle.is_some() && line.undone && self.lines.len() <= 2,
-            false if line.role == Role::Detail && line.notice.is_none() => {
-                line.obstacle >= Some(Obstacle::NoInput) && !line.worked_around
-            }
-            false => line.obstacle.is_some() && !line.worked_around,
-        };
-        let withheld = self.lines.iter().filter(|line| line.notice == Some(Notice::Withheld));
-        let line = self.telling().chain(withheld).filter(stops).min_by_key(|line| std::cmp::Reverse(line.obstacle))?;
-        let shows_work = self.account.wrote_files || self.has(|line| line.shipped || line.links_work || line.wrote);
-        let says_undone = line.notice == Some(Notice::Withheld) || self.telling().any(|line| line.undone);
-        // "The court blocked the sale" is news.
-        let is_plainly_ours = line.obstacle > Some(Obstacle::Refusal) || line.names_source;
-        let says_no_more =
-            self.is_short() && (self.lines.len() == 1 && is_plainly_ours || self.has(|line| line.nothing.is_some()));
-        let is_stopped = match self.sent() {
-            Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
-            None => says_undone || says_no_more,
-        };
-        (is_stopped && !shows_work).then(|| blocked(line))
-    }
-
-    fn delivered(self) -> Option<&'a Line<'a>> {
-        let is_news = |line: &&Line<'_>| !(self.account.is_watchdog && line.nothing == Some(Nothing::AtAll));
-        let shipped = || self.first(|line| line.shipped).filter(|_| !self.account.is_watchdog);
-        self.first(|line| line.links_work).or_else(|| self.sent().filter(is_news)).or_else(shipped)
-    }
-
-    /// It chose to tell no one.
-    fn kept_silent(self) -> Option<&'a Line<'a>> {
-        let line = self.lines.iter().rfind(|line| line.notice == Some(Notice::Withheld))?;
-        let shows_work = self.account.wrote_files || self.has(|line| line.wrote);
-        let for_want_of_news = line.nothing.is_some() || line.marker == Some(Status::Ok);
-        let is_bare = self.is_short() || self.has(|line| line.nothing.is_some());
-        (self.account.is_watchdog || for_want_of_news || is_bare && !shows_work).then_some(line)
-    }
-
-    fn found_nothing(self) -> Option<&'a Line<'a>> {
-        let ended_well = self.status().filter(|(status, _)| *status == Status::Ok).map(|(_, line)| line);
-        if self.account.is_watchdog {
-            let says_so = self.telling().find(|line| line.nothing == Some(Nothing::AtAll));
-            let has_no_findings = !self.account.wrote_files && (self.is_short() || self.has(|line| line.denies));
-            if let Some(line) = says_so.or(ended_well).filter(|_| has_no_findings) {
-                return Some(line);
-            }
-        }
-        if self.account.wrote_files || self.has(|line| line.wrote && line.nothing.is_none()) {
-            return None;
-        }
-        let empty = self.lines.iter().filter(|line| line.nothing.is_some()).count();
-        let is_whole = |line: &&Line<'_>| match line.nothing {
-            Some(Nothing::AtAll) => {
-                self.lines.len() <= REPORT_LINES || line.role == Role::Status || 3 * empty >= self.lines.len()
-            }
-            Some(Nothing::OfOneKind) => {
-                !line.wrote && (line.marker.is_some() || 2 * empty >= self.lines.len() && 4 * empty >= self.clauses())
-            }
-            None => false,
-        };
-        let is_bare_marker = |line: &&Line<'_>| self.lines.len() == 1 && line.is_one_word();
-        let in_details = || {
-            self.first(|line| line.nothing == Some(Nothing::AtAll))
-                .filter(|_| ended_well.is_some() && empty > 1 && 4 * empty >= self.lines.len())
-        };
-        self.telling().find(is_whole).or(ended_well.filter(is_bare_marker)).or_else(in_details)
-    }
-
-    /// In any language, a run that says what the last one said has no news.
-    fn repeats_itself(self) -> Option<&'a Line<'a>> {
-        let Account { text, previous, wrote_files, .. } = self.account;
-        let is_repeat = !wrote_files && !self.has(|line| line.wrote) && timeless(text).eq(timeless(previous?));
-        self.lines.first().filter(|_| is_repeat)
-    }
-
-    /// The last end marker, and else the last status in words.
-    fn status(self) -> Option<(Status, &'a Line<'a>)> {
-        let last =
-            |of: fn(&Line<'_>) -> Option<Status>| self.lines.iter().rev().find_map(|line| Some((of(line)?, line)));
-        last(|line| line.marker.filter(|status| *status != Status::Other)).or_else(|| last(|line| line.worded))
-    }
-
-    /// The line that best says why there is no result. Among the details, a source that refused is routine.
-    fn cause(self) -> Option<&'a Line<'a>> {
-        let explains = |line: &&Line<'_>| match line.obstacle {
-            Some(Obstacle::NoAccess) => true,
-            Some(Obstacle::NoInput) => line.role != Role::Detail || line.nothing.is_none(),
-            Some(_) => {
-                line.role == Role::Status || line.marker.is_some() || line.role != Role::Detail && !line.worked_around
-            }
-            None => false,
-        };
-        self.lines.iter().filter(explains).min_by_key(|line| std::cmp::Reverse(line.obstacle))
-    }
-
-    /// The lines that speak for the whole run: its first, its last, and those that give a status or reason.
-    fn telling(self) -> impl Iterator<Item = &'a Line<'a>> {
-        let (count, is_short) = (self.lines.len(), self.is_short());
-        let tells = move |(at, line): &(usize, &Line<'_>)| match line.role {
-            _ if is_short || line.marker.is_some() => true,
-            Role::Status | Role::Reason => true,
-            Role::Prose => *at == 0 || at + 1 == count,
-            Role::Detail => false,
-        };
-        self.lines.iter().enumerate().filter(tells).map(|(_, line)| line)
-    }
-
-    fn gave_up(self) -> bool {
-        self.has(|line| line.undone || line.notice == Some(Notice::Withheld))
-    }
-
-    fn is_short(self) -> bool {
-        self.lines.len() <= SHORT.0 && self.clauses() <= SHORT.1
-    }
-
-    fn clauses(self) -> usize {
-        self.lines.iter().map(|line| line.clauses).sum()
-    }
-
-    fn sent(self) -> Option<&'a Line<'a>> {
-        self.first(|line| line.notice == Some(Notice::Sent))
-    }
-
-    fn first(self, such: impl Fn(&Line<'_>) -> bool) -> Option<&'a Line<'a>> {
-        self.lines.iter().find(|line| such(line))
-    }
-
-    fn has(self, such: impl Fn(&Line<'_>) -> bool) -> bool {
-        self.first(such).is_some()
-    }
-}
-
-/// Its words, without the dates and times of day that differ between any two runs.
-fn timeless(text: &str) -> impl Iterator<Item = &str> {
-    let has_shape = |word: &str, shape: &[u8]| {
-        let fits = |(byte, wanted): (&u8, &u8)| if *wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted };
-        word.as_bytes().windows(shape.len()).any(|part| part.iter().zip(shape).all(fits))
-    };
-    // A date in a path or an address names something new.
-    text.split_whitespace()
-        .filter(move |word| word.contains('/') || !has_shape(word, b"9999-99-99") && !has_shape(word, b"9:99"))
 }
 
 #[cfg(test)]

@@ -36,8 +36,7 @@ pub fn notice(clause: Clause<'_>) -> Option<Notice> {
     {
         Some(Notice::Withheld)
     } else {
-        let is_sent =
-            clause.has(SENT) && (is_notice || clause.opens_with(SENT) && !clause.has(NEWS) && clause.length() > 2);
+        let is_sent = clause.has(SENT) && (is_notice || clause.opens_with(TOLD) && clause.length() > 1);
         (is_sent && !clause.has(NO | OTHER_TIME | HELD)).then_some(Notice::Sent)
     }
 }

@@ -45,6 +45,7 @@ fn a_run_with_nothing_to_report_is_quiet() {
         "- Portals read: 9\n- New tenders: 0",
         "- All 12 results were already reported.",
         "- Checked 40 prices; none crossed its threshold.",
+        "- Fired an hour late\n- Reason: TENDER_SWEEP_INSUFFICIENT_DATA",
         "- Alerts queued: 0\n- Status: OK",
         "- Visitor counts unavailable (403)\n- Notification sent: no (TENDER_SWEEP_QUIET)",
         "- Status: TENDER_SWEEP_EMPTY\n- Candidates: 7, all off topic\n- Notification sent: yes",
@@ -66,6 +67,7 @@ fn a_run_that_could_not_do_its_job_is_blocked() {
         "- Built the exporter\n- Status: finished, push denied\n- Notification sent: yes",
         "- The watchlist is empty, so there is nothing to check.",
         "- No portals configured. Skipped.",
+        "- Portals: 9\n- Reason: PORTAL_TOKEN has expired\n- Notification sent: no",
         "- The portal returned 403 for every request.",
         "- Permission denied when writing to the wiki; the page was not published.",
     ];

@@ -49,6 +49,8 @@ meanings! {
     NOTICE: "notification notifications notify notified alert alerts alerted message notice ping email",
     CHANNEL: "channel channels webhook telegram discord slack sandbox sandbox-blocked",
     SENT: "sent send sending staged queued delivered posted notified alerted emailed fired triggered raised yes",
+    /// As [`SENT`], even with no [`NOTICE`] beside it.
+    TOLD: "sent send delivered emailed",
     HELD: "skipped skip skipping suppressed silent deduped deduplicated withheld",
 
     /// Work that someone else can now see.
@@ -119,6 +121,9 @@ pub fn meaning_of(word: &str) -> Meaning {
     });
     if is_constant(word) {
         return if names_a_setting(word) { TOKEN | ACCESS } else { Meaning::default() };
+    }
+    if word.ends_with(".json") {
+        return BOOKKEEPING;
     }
     let mut lower = [0; LONGEST];
     let Some(lower) = lower.get_mut(..word.len()) else { return Meaning::default() };

@@ -46,6 +46,13 @@ fn the_month_follows_recent_runs_and_each_period_shows_its_records() {
 }
 
 #[test]
+fn an_hourly_job_that_starts_once_a_day_is_priced_as_daily() {
+    let repo = charged(&[(0..=20, 1)]);
+    repo.replace("aeon.yml", "0 7 * * *", "0 * * * *");
+    assert_dollars(&monthly(&repo), DAILY_RUNS);
+}
+
+#[test]
 fn a_job_that_has_stopped_costs_nothing_now() {
     let repo = charged(&[(100..=110, 2)]);
     assert_dollars(&monthly(&repo), 0.0);

@@ -132,17 +132,17 @@ fn cost(inputs: Inputs<'_>, name: &JobName, fewer_runs: f64) -> Vec<(&'static st
         return vec![("Cost", format!("about {tokens} tokens a run on {model}, whose price is not known"))];
     };
     let Some((each, due)) = cost.usd_a_run.zip(cost.of_runs(1.0)) else { return Vec::new() };
-    if due < each {
+    if due.0 == 0.0 && each.0 > 0.0 {
         return vec![("Cost", format!("nothing now, since it has stopped (it was about {each} a run)"))];
     }
     let (own, chained) = inputs.survey.fleet.jobs.runs_a_month(name);
     let dated = price.as_of.map_or_else(|| "your prices".to_owned(), |day| format!("the prices of {day}"));
-    let left = if chained > 0.0 { format!("; chains go on spending {}", each.times(chained)) } else { String::new() };
-    let monthly = each.times(own + chained);
+    let left = if chained > 0.0 { format!("; chains go on spending {}", due.times(chained)) } else { String::new() };
+    let monthly = due.times(own + chained);
     let basis = format!("{each} a run, the mean of {}, on {model} at {dated}", counted(cost.recent_runs, "recent run"));
     vec![
         ("Cost", format!("about {monthly} a month ({basis})")),
-        ("Saving", format!("**about {} a month**{left}", each.times(fewer_runs))),
+        ("Saving", format!("**about {} a month**{left}", due.times(fewer_runs))),
     ]
 }
 

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
-pub use self::tokens::{FILE as USAGE_FILE, TokenRow, Tokens};
-use crate::fleet::Failures;
+pub use self::tokens::FILE as USAGE_FILE;
+use crate::fleet::{Failures, TokenRow};
 use crate::formats::date::{Date, days_after};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;

@@ -2,45 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-
-use crate::formats::date::{Date, parse_leading};
+use crate::fleet::{TokenRow, Tokens};
+use crate::formats::date::parse_leading;
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, shorten, slug, split_lines};
 use crate::problem::{Problem, Problems};
 
 pub const FILE: &str = "memory/token-usage.csv";
-
-#[derive(Debug, Clone)]
-pub struct TokenRow {
-    pub date: Date,
-    pub model: String,
-    pub tokens: Tokens,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Tokens {
-    pub input: u64,
-    pub output: u64,
-    pub cache_read: u64,
-    pub cache_write: u64,
-}
-
-impl Tokens {
-    pub fn kinds(self) -> [u64; 4] {
-        [self.input, self.output, self.cache_read, self.cache_write]
-    }
-
-    pub fn total(self) -> u64 {
-        self.kinds().into_iter().fold(0, u64::saturating_add)
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        let [input, output, cache_read, cache_write] =
-            std::array::from_fn(|kind| self.kinds()[kind].saturating_add(other.kinds()[kind]));
-        Self { input, output, cache_read, cache_write }
-    }
-}
 
 /// The skills of the rows that stand as Aeon wrote them.
 pub fn skills(text: &str) -> Vec<JobName> {
