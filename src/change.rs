@@ -106,7 +106,7 @@ pub struct ChangeSet {
     /// An edit that leaves its file as it was is dropped.
     pub edits: Vec<FileEdit>,
     pub log: Option<LogSection>,
-    /// Sent once, after the edits have landed, and only if they changed something.
+    /// Sent once, after the edits have landed.
     pub message: Option<Message>,
     pub proposals: Vec<Proposal>,
     pub withdrawals: Vec<Withdrawal>,
@@ -141,6 +141,29 @@ pub struct Message {
     /// The text stays under this many characters.
     pub limit: usize,
     pub voiced: Voiced,
+    /// In the order in which they stand in the text.
+    pub links: Vec<PullLink>,
+    pub when: SendWhen,
+}
+
+impl Message {
+    pub fn new(text: String, limit: usize, voiced: Voiced) -> Self {
+        Self { text, limit, voiced, links: Vec::new(), when: SendWhen::FilesChanged }
+    }
+}
+
+/// Words of a message that give way to the address of a proposal's pull request, once there is one.
+#[derive(Debug, Clone)]
+pub struct PullLink {
+    pub proposal: ProposalKey,
+    /// What stands in the text meanwhile, such as the command that makes the change.
+    pub in_place_of: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SendWhen {
+    FilesChanged,
+    FilesChangedOrPullOpened,
 }
 
 /// How much of a message may be reworded in the operator's voice.
@@ -165,6 +188,8 @@ pub struct Proposal {
     pub title: String,
     pub body: String,
     pub edits: Vec<FileEdit>,
+    /// Makes the same edits in a clone, for where the token may not push them.
+    pub command: Option<String>,
 }
 
 /// Closes the open pull request with this key, if there is one.

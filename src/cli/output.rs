@@ -62,10 +62,9 @@ impl Output {
     }
 
     pub fn failure(error: anyhow::Error) -> Self {
-        let problems = match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
-            (Some(problems), _) => problems.iter().cloned().collect(),
-            (_, Some(problem)) => vec![problem.clone()],
-            _ => vec![Problem::error(format!("{error:#}"), "")],
+        let problems = match error.downcast_ref::<Problems>() {
+            Some(problems) => problems.iter().cloned().collect(),
+            None => vec![Problem::of(error)],
         };
         Self::default().with_problems(problems)
     }
@@ -87,21 +86,11 @@ impl Output {
 }
 
 fn describe(receipt: &Receipt) -> String {
-    let diff_line = |line: &str| {
-        let line = line.replace(|c| c != '\t' && steers_display(c), "");
-        match line.as_bytes().first() {
-            Some(b'+') => paint(GOOD, line) + "\n",
-            Some(b'-') => paint(BAD, line) + "\n",
-            _ => line + "\n",
-        }
-    };
     let changed = list(&receipt.changed);
     let files = match (&receipt.diff, &receipt.commit) {
         _ if receipt.changed.is_empty() && receipt.pull_requests.is_empty() => paint(DIM, "Nothing changed."),
         _ if receipt.changed.is_empty() => paint(DIM, "No file changed."),
-        (Some(diff), _) => {
-            diff.lines().map(diff_line).collect::<String>() + "\n" + &paint(DIM, "Dry run: nothing was written.")
-        }
+        (Some(diff), _) => painted(diff) + "\n" + &paint(DIM, "Dry run: nothing was written."),
         (None, Some(commit)) => {
             let place = if commit.pushed { "pushed it to" } else { "left it, with no remote to push to, on" };
             paint(DIM, format!("Committed {changed} as {:.7} and {place} {}.", commit.sha, commit.branch))
@@ -111,7 +100,27 @@ fn describe(receipt: &Receipt) -> String {
     receipt.pull_requests.iter().fold(files, |text, pull| text + "\n" + &describe_pull(pull))
 }
 
+fn painted(diff: &str) -> String {
+    let diff_line = |line: &str| {
+        let line = line.replace(|c| c != '\t' && steers_display(c), "");
+        match line.as_bytes().first() {
+            Some(b'+') => paint(GOOD, line) + "\n",
+            Some(b'-') => paint(BAD, line) + "\n",
+            _ => line + "\n",
+        }
+    };
+    diff.lines().map(diff_line).collect()
+}
+
 fn describe_pull(pull: &PullRequest) -> String {
+    if let Some(diff) = &pull.diff {
+        let how = pull
+            .command
+            .as_deref()
+            .map_or_else(|| "Make this change".to_owned(), |run| format!("Run `{}`", one_line(run)));
+        let remedy = paint(DIM, format!("The token may not push a workflow. {how} in a clone, and push."));
+        return format!("{}: {}\n{}{remedy}", pull.outcome, one_line(&pull.title), painted(diff));
+    }
     let name = pull.number.map_or_else(|| pull.branch.clone(), |number| format!("#{number}"));
     let url = pull.url.as_deref().map_or_else(String::new, |url| paint(DIM, format!(" {}", one_line(url))));
     format!("{} {name}: {}{url}", pull.outcome, one_line(&pull.title))

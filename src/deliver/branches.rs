@@ -31,6 +31,8 @@ impl PullUpdater<'_> {
         let outcome = self.until_pushed(branch, |updater| updater.next_commit(branch, draft, &message))?;
         if outcome == PullOutcome::LeftAlone {
             self.leave_alone(branch);
+        }
+        if matches!(outcome, PullOutcome::LeftAlone | PullOutcome::ByHand) {
             if self.open_pull(branch).is_none() {
                 self.record(branch, description.marker.key, inert_line(&description.title), outcome);
                 return Ok(());
@@ -67,6 +69,7 @@ impl PullUpdater<'_> {
             match self.remote.push(branch, Some(commit))? {
                 Pushed::Landed => return Ok(PullOutcome::Updated),
                 Pushed::Protected(problem) => return Err(problem.into()),
+                Pushed::Workflow(_) => return Ok(PullOutcome::ByHand),
                 Pushed::Raced => self.remote.look_again(&branch_ref(branch))?,
             };
         }
@@ -119,15 +122,7 @@ impl PullUpdater<'_> {
             .zip(self.remote.listed_tip(&branch))
             .is_none_or(|(pull, tip)| !is_head(pull, tip));
         if is_bare && !matches!(self.remote.api, Api::Forbidden(_)) && self.delete(&branch)? {
-            let (key, title) = (marker.key, inert_line(comment));
-            self.done.push(PullRequest {
-                key,
-                title,
-                branch,
-                outcome: PullOutcome::Withdrawn,
-                number: None,
-                url: None,
-            });
+            self.done.push(PullRequest::new(&branch, marker.key, inert_line(comment), PullOutcome::Withdrawn));
         }
         Ok(())
     }
@@ -143,7 +138,7 @@ impl PullUpdater<'_> {
         let over = self.remote.our_pulls().filter(|(marker, pull)| marker.check == check && is_over(pull));
         for branch in over.map(|(_, pull)| pull.head.branch.clone()).collect::<Vec<_>>() {
             if let Err(error) = self.delete(&branch) {
-                let cause = error.downcast_ref::<Problem>().map_or_else(|| error.to_string(), Problem::headline);
+                let cause = Problem::of(error).headline();
                 self.problems.push(Problem::warning(cause, format!("delete the branch {branch} by hand")));
             }
         }

@@ -39,6 +39,7 @@ pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -
         let mut landed = decide(remote, check, &mut observed, today, mode, protection.clone())?;
         match push(remote, &mut landed)? {
             Pushed::Landed => return Ok(landed),
+            Pushed::Workflow(problem) => return Err(problem.into()),
             Pushed::Protected(problem) if landed.route == Mode::Pr => return Err(problem.into()),
             Pushed::Protected(problem) => {
                 let cause =

@@ -7,11 +7,11 @@ use super::pulls::{Description, PullUpdater};
 use super::receipt::{Commit, PullOutcome, Receipt};
 use super::remote::Remote;
 use super::replay::Change;
-use super::{Delivered, Mode, Request, announce, standing};
-use crate::change::{Check, Proposal, ReviewState};
+use super::{Delivered, Mode, Request, announce, links, standing};
+use crate::change::{Check, Message, Proposal, ReviewState};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
-use crate::problem::Problem;
+use crate::problem::{Problem, Problems};
 
 const ALREADY_MADE: &str = "The base branch has this change already, so there is nothing left to merge.";
 
@@ -30,11 +30,14 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     let mut receipt = receipt(&remote, &landed, request.mode);
     warnings.extend(landed.unmerged.replayed.overruled.iter().cloned());
     warnings.extend(landed.fallback.clone().filter(|_| receipt.fallback.is_some()));
-    // At once, since a run that is killed before this loses its message.
-    if let Some(message) = landed.decision.changes.message.as_ref().filter(|_| !landed.plan.is_empty()) {
-        let text = announce(check.name(), request, message, &landed.snapshot, &landed.settings, &mut warnings);
-        receipt.notification = Some(text);
-    }
+    let (changes, has_changes) = (&landed.decision.changes, !landed.plan.is_empty());
+    let send = |message: &Message, warnings: &mut Problems| {
+        announce(check.name(), request, message, &landed.snapshot, &landed.settings, warnings)
+    };
+    // At once if it can be, since a run that is killed before this loses its message.
+    let mut message = changes.message.as_ref();
+    let ready = message.take_if(|message| has_changes && !links::are_awaited(message, &changes.proposals));
+    receipt.notification = ready.map(|message| send(message, &mut warnings));
     if landed.route == Mode::Commit && scope == Scope::Everything {
         remote.tip = landed.draft;
         warnings.extend(catch_up(&remote));
@@ -51,6 +54,9 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     }
     if scope == Scope::OpenPulls {
         updater.rebuild_others(decides.then(|| check.name()));
+    }
+    if let Some(message) = message.filter(|message| has_changes || links::is_news(message, &updater.done)) {
+        receipt.notification = Some(send(&links::fill(message, &updater.done), &mut warnings));
     }
     updater.label_the_rest();
     updater.tidy(check.name());
@@ -145,7 +151,8 @@ fn settle_proposal<F>(
     }
     // The check wrote its edits over what it saw, which may be more or less than the base branch holds.
     let (checkout, seen) = (&updater.remote.checkout, landed.unmerged.replayed.commit);
-    let edits = checkout.store_edits(seen, Plan::of(&landed.snapshot, proposal.edits.iter().cloned())?.edits())?;
+    let plan = Plan::of(&landed.snapshot, proposal.edits.iter().cloned())?;
+    let edits = checkout.store_edits(seen, plan.edits())?;
     let change = Change::between(checkout, seen, checkout.commit(seen, &edits, "Draft a proposal")?)?;
     let replayed = change.replay(checkout, updater.remote.tip)?;
     updater.problems.extend(replayed.overruled);
@@ -157,9 +164,13 @@ fn settle_proposal<F>(
         return Ok(());
     }
     *room -= usize::from(is_new);
-    updater.propose(
-        &branch,
-        replayed.commit,
-        Description { marker, title: proposal.title.clone(), text: proposal.body.clone() },
-    )
+    let description = Description { marker, title: proposal.title.clone(), text: proposal.body.clone() };
+    let proposed = updater.propose(&branch, replayed.commit, description);
+    if let Some(done) =
+        updater.done.last_mut().filter(|done| done.branch == branch && done.outcome == PullOutcome::ByHand)
+    {
+        (done.diff, done.command) = (Some(plan.diff()), proposal.command.clone());
+        *room += usize::from(is_new);
+    }
+    proposed
 }

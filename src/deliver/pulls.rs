@@ -39,8 +39,7 @@ impl<'s> PullUpdater<'s> {
     /// One pull request's failure does not stop the others, but it fails the run.
     pub fn attempt(&mut self, step: impl FnOnce(&mut Self) -> anyhow::Result<()>) {
         if let Err(error) = step(self) {
-            let unexpected = |error: anyhow::Error| Problem::error(format!("{error:#}"), "run again");
-            self.problems.push(error.downcast().unwrap_or_else(unexpected));
+            self.problems.push(Problem::of(error));
         }
     }
 
@@ -108,14 +107,7 @@ impl<'s> PullUpdater<'s> {
             || format!("review and merge the branch {branch}"),
             |url| format!("open it yourself at {url}"),
         );
-        self.done.push(PullRequest {
-            key,
-            title,
-            branch: branch.to_owned(),
-            outcome: PullOutcome::BranchOnly,
-            number: None,
-            url,
-        });
+        self.done.push(PullRequest { url, ..PullRequest::new(branch, key, title, PullOutcome::BranchOnly) });
         match refusal {
             Some(problem) => {
                 return Err(Problem { remedy: format!("{}, or {by_hand}", problem.remedy), ..problem }.into());
@@ -150,7 +142,7 @@ impl<'s> PullUpdater<'s> {
     pub fn record(&mut self, branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) {
         let pull = self.remote.pull_on(branch).filter(|pull| pull.is_open() || outcome == PullOutcome::Withdrawn);
         let (number, url) = pull.map(|pull| (pull.number, pull.html_url.clone())).unzip();
-        self.done.push(PullRequest { key, title, branch: branch.to_owned(), outcome, number, url });
+        self.done.push(PullRequest { number, url, ..PullRequest::new(branch, key, title, outcome) });
     }
 }
 

@@ -53,6 +53,18 @@ pub struct PullRequest {
     pub number: Option<u64>,
     /// The pull request's page or, for a bare branch, the page that opens one.
     pub url: Option<String>,
+    /// The change, if it is to be made by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// What makes that change in a clone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}
+
+impl PullRequest {
+    pub(super) fn new(branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) -> Self {
+        Self { key, title, branch: branch.to_owned(), outcome, number: None, url: None, diff: None, command: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -69,6 +81,8 @@ pub enum PullOutcome {
     BranchOnly,
     /// Left for a later run by the cap on new pull requests.
     Deferred,
+    /// It changes a workflow, which the token may not push.
+    ByHand,
 }
 
 impl std::fmt::Display for PullOutcome {
@@ -81,6 +95,7 @@ impl std::fmt::Display for PullOutcome {
             Self::LeftAlone => "Left alone",
             Self::BranchOnly => "Proposed on the branch",
             Self::Deferred => "Deferred",
+            Self::ByHand => "To apply by hand",
         })
     }
 }

@@ -42,12 +42,14 @@ pub enum Pushed {
     Landed,
     Raced,
     Protected(Problem),
+    Workflow(Problem),
 }
 
 impl Remote {
     pub fn open(root: &Path, token: Option<&SecretString>) -> anyhow::Result<Self> {
         let (checkout, pause) = (Checkout::open(root)?, Wait::from_env()?);
-        let origin = Origin::find(&checkout, token, pause)?;
+        let origin = Origin::find(&checkout.git, root, token, pause)?;
+        checkout.remove_stale_locks(&origin);
         // Pull requests come first: one that is merged by now is then sure to be in what we fetch.
         let (api, mut pulls) = list_pulls(&origin, root, pause)?;
         pulls.sort_by_key(|pull| (pull.is_open(), pull.number));
@@ -129,6 +131,7 @@ impl Remote {
                 Err(PushError::Raced) => None,
                 Err(PushError::Broken(problem)) => Some(problem),
                 Err(PushError::Protected(problem)) => return Ok(Pushed::Protected(problem)),
+                Err(PushError::Workflow(problem)) => return Ok(Pushed::Workflow(problem)),
                 Err(PushError::Refused(problem)) => return Err(problem.into()),
             };
             failures += 1;

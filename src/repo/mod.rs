@@ -2,6 +2,7 @@
 
 mod commit_tree;
 mod commits;
+mod error;
 mod history;
 mod snapshot;
 mod working_tree;

@@ -62,7 +62,7 @@ impl News<'_> {
             lines.extend([String::new(), format!("tracking {} new threads", self.injected)]);
         }
         let voiced = if hooks.is_empty() { Voiced::Plain } else { Voiced::Lines(hooks) };
-        Message { text: lines.join("\n"), limit: LIMIT, voiced }
+        Message::new(lines.join("\n"), LIMIT, voiced)
     }
 }
 

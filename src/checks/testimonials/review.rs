@@ -37,6 +37,7 @@ pub fn proposal(entry: &Entry) -> Proposal {
         title: format!("Queue testimonial {}", quote.id),
         body,
         edits: vec![entry.queued()],
+        command: None,
     }
 }
 

@@ -15,6 +15,8 @@ const LARGEST_DIFF_BYTES: usize = 100_000;
 const FILES_SHOWN: usize = 10;
 const PROBLEMS_SHOWN: usize = 50;
 const PROBLEM_LENGTH: usize = 600;
+const BY_HAND_NOTE: &str = "The token may not push a workflow, so make each change in a clone and push it. With a \
+                            `token` that has the `workflows` permission, each arrives as a pull request.";
 const CUT_NOTE: &str = "> [!NOTE]\n> This summary is cut short to fit. The step's `result` output has everything.\n\n";
 
 pub fn render(command: &str, output: &Output) -> String {
@@ -59,6 +61,20 @@ fn changes(receipt: &Receipt) -> String {
     let diff = receipt.diff.as_deref().filter(|diff| (1..=LARGEST_DIFF_BYTES).contains(&diff.len()));
     let diff = diff.map(|diff| format!("\n<details><summary>Diff</summary>\n\n{}\n</details>\n", fenced("diff", diff)));
     format!("\n### Changes\n\n{}", lines.map(|line| format!("- {line}\n")).chain(diff).collect::<String>())
+        + &by_hand(receipt)
+}
+
+fn by_hand(receipt: &Receipt) -> String {
+    let mut room = LARGEST_DIFF_BYTES;
+    let section = |pull: &PullRequest| {
+        let diff = pull.diff.as_deref()?;
+        room = room.saturating_sub(diff.len());
+        let command = pull.command.iter().map(|command| fenced("sh", command));
+        let blocks: Vec<_> = command.chain((room > 0).then(|| fenced("diff", diff))).collect();
+        Some(format!("\n#### {}\n\n{}", prose(&pull.title), blocks.join("\n")))
+    };
+    let sections: String = receipt.pull_requests.iter().filter_map(section).collect();
+    if sections.is_empty() { sections } else { format!("\n### To apply by hand\n\n{BY_HAND_NOTE}\n{sections}") }
 }
 
 fn pull_request(pull: &PullRequest) -> String {

@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use git2::{AttrCheckFlags, Oid, Repository, RepositoryState, Status, StatusOptions};
 
+use super::exchange::{branch_ref, checked_out_branch};
 use super::journal::{Journal, Move};
+use super::origin::Origin;
 use super::staging::Staging;
+use super::transport::Transport;
 use crate::formats::text::list_with_more;
 use crate::problem::Problem;
 use crate::repo::{Snapshot, open_git};
@@ -21,7 +24,7 @@ const STAGED: Status = Status::INDEX_NEW
 pub struct Checkout {
     pub git: Repository,
     pub root: PathBuf,
-    pub(super) journal: Journal,
+    journal: Journal,
 }
 
 impl Checkout {
@@ -46,9 +49,14 @@ impl Checkout {
 
     /// `None` when HEAD is detached.
     pub fn branch(&self) -> Option<String> {
-        let head = self.git.find_reference("HEAD").ok()?;
-        let name = String::from_utf8_lossy(head.symbolic_target_bytes()?);
-        name.strip_prefix("refs/heads/").map(str::to_owned)
+        checked_out_branch(&self.git)
+    }
+
+    /// A killed run may also have left locks in a remote that is a folder.
+    pub fn remove_stale_locks(&self, origin: &Origin) {
+        if let Transport::Folder(target) = &origin.transport {
+            self.journal.remove_stale_locks(target);
+        }
     }
 
     pub fn head(&self) -> Option<Oid> {
@@ -90,7 +98,7 @@ impl Checkout {
         ensure!(in_the_way.is_empty(), "there are uncommitted changes in {}", list_with_more(&in_the_way, 3));
         self.journal.note(Some(step))?;
         staging.move_to(&self.root)?;
-        self.git.reference_matching(&super::branch_ref(&branch), step.to, true, step.from, "signal-verdict")?;
+        self.git.reference_matching(&branch_ref(&branch), step.to, true, step.from, "signal-verdict")?;
         Ok(self.journal.note(None)?)
     }
 

@@ -10,6 +10,12 @@ pub fn branch_ref(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
+/// `None` when HEAD is detached.
+pub fn checked_out_branch(git: &Repository) -> Option<String> {
+    let head = git.find_reference("HEAD").ok()?;
+    String::from_utf8_lossy(head.symbolic_target_bytes()?).strip_prefix("refs/heads/").map(str::to_owned)
+}
+
 /// The remote's references at one moment.
 #[derive(Debug, Default)]
 pub struct Heads {
@@ -38,6 +44,8 @@ pub enum PushError {
     Raced,
     /// The branch takes changes only through pull requests.
     Protected(Problem),
+    /// It changes a workflow, which the token may not do.
+    Workflow(Problem),
     /// The connection failed, so the push may or may not have landed.
     Broken(Problem),
     Refused(Problem),

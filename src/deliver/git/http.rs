@@ -93,8 +93,8 @@ impl Http {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
         let problem =
             |remedy| Problem::error(format!("the push to {branch} was rejected: {}", self.quote(words)), remedy);
-        if says(&["create or update workflow", "`workflows` permission"]) {
-            PushError::Refused(problem("use a token with the `workflows` permission, which GITHUB_TOKEN never has"))
+        if says(&["create or update workflow", "`workflows` permission", "`workflows` scope"]) {
+            PushError::Workflow(problem("use a token with the `workflows` permission, which GITHUB_TOKEN never has"))
         } else if says(&["gh006", "gh013", "protected branch", "rule violation"]) {
             PushError::Protected(problem("let the token push to this branch in the repository's Settings > Rules"))
         } else if says(&[

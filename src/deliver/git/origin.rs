@@ -6,9 +6,8 @@ use git2::Repository;
 use secrecy::SecretString;
 use url::Url;
 
-use super::checkout::Checkout;
 use super::credentials::Credentials;
-use super::exchange::branch_ref;
+use super::exchange::checked_out_branch;
 use super::http::Http;
 use super::transport::Transport;
 use crate::formats::text::list;
@@ -29,9 +28,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn find(checkout: &Checkout, token: Option<&SecretString>, pause: Wait) -> anyhow::Result<Self> {
-        let (git, local) = (&checkout.git, checkout.branch());
-        let config = git.config()?;
+    pub fn find(git: &Repository, root: &Path, token: Option<&SecretString>, pause: Wait) -> anyhow::Result<Self> {
+        let (config, local) = (git.config()?, checked_out_branch(git));
         let setting = |key| config.get_string(&format!("branch.{}.{key}", local.as_ref()?)).ok();
         let Some(name) = remote_name(git, setting("remote"))? else {
             let detached = || Problem::error("there is no remote, and HEAD is detached", "check out a branch");
@@ -42,11 +40,11 @@ impl Origin {
         let typed = String::from_utf8_lossy(remote.pushurl_bytes().unwrap_or(remote.url_bytes())).into_owned();
         let (server, address) = (Server::from_env()?, network_address(&typed));
         let hosted = address.as_ref().and_then(|address| server.project_at(address));
-        let project = hosted.clone().or_else(|| workflows_own(&server, &checkout.root));
+        let project = hosted.clone().or_else(|| workflows_own(&server, root));
         let for_github = if project.is_some() { Credentials::for_github(token)? } else { None };
         let mut token = for_github.as_ref().map(|credentials| credentials.secret.clone());
         let transport = match address {
-            None => Transport::folder(git, &checkout.root, &typed)?,
+            None => Transport::folder(git, root, &typed)?,
             Some(address) => {
                 let address = over_http(address, hosted.as_ref(), &server)?;
                 let credentials = for_github.filter(|_| server.serves(&address));
@@ -57,19 +55,19 @@ impl Origin {
                 Transport::Http(Http::new(git, address, credentials, pause))
             }
         };
-        if let Transport::Folder(target) = &transport {
-            checkout.journal.remove_stale_locks(target);
-        }
         let branch = local.or_else(|| triggering_branch(project.as_ref()?));
         Ok(Self { name: Some(name), branch, transport, project, token })
     }
 
     /// Records where the remote's branch is now, as a fetch would. Nothing depends on it.
     pub fn track(&self, git: &Repository, branch: &str, tip: git2::Oid) {
-        if let Some(name) = &self.name {
-            let tracking = branch_ref(branch).replacen("heads", &format!("remotes/{name}"), 1);
+        if let Some(tracking) = self.tracking_ref(branch) {
             let _ = git.reference(&tracking, tip, true, "signal-verdict");
         }
+    }
+
+    pub fn tracking_ref(&self, branch: &str) -> Option<String> {
+        Some(format!("refs/remotes/{}/{branch}", self.name.as_ref()?))
     }
 }
 

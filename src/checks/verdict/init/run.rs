@@ -74,6 +74,7 @@ fn proposed(edits: Vec<FileEdit>, setup: &Setup, given: Given<'_>) -> ChangeSet 
     }
     let open = given.reviews.get(&key).filter(|review| review.state == ReviewState::Open);
     let since = open.map_or(given.today, |review| review.since);
-    let proposal = Proposal { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits };
+    let proposal =
+        Proposal { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits, command: None };
     ChangeSet { proposals: vec![proposal], ..ChangeSet::default() }
 }

@@ -32,6 +32,7 @@ impl FleetVerdict {
                 title: title(change),
                 body: body(job, change, verdict, &advice, given),
                 edits: edited.iter().map(FileEdit::from).collect(),
+                command: advice.command.clone(),
             })
         };
         open.into_iter().filter_map(proposal).collect()

@@ -48,7 +48,14 @@ impl Inputs<'_> {
             Step::Disable => format!("Disable {name}: still no article cites it"),
         };
         let edits = self.survey.fleet.edit(name, &edit_for(demotion, step)?).ok()?.iter().map(FileEdit::from).collect();
-        Some(Proposal { key: step.key(name), since, title, body: body::render(self, tracker, demotion, step), edits })
+        Some(Proposal {
+            key: step.key(name),
+            since,
+            title,
+            body: body::render(self, tracker, demotion, step),
+            edits,
+            command: None,
+        })
     }
 
     /// `None` while the tracker is skipped, since nothing is known of it then.

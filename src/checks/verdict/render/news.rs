@@ -31,7 +31,7 @@ pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
 /// The whole message, in a week that counts no tracker.
 pub fn message(today: Date, paragraph: &str) -> Option<Message> {
     let text = format!("signal verdict — {today}\n\n{paragraph}");
-    (!paragraph.is_empty()).then_some(Message { text, limit: super::notification::LIMIT, voiced: Voiced::Whole })
+    (!paragraph.is_empty()).then_some(Message::new(text, super::notification::LIMIT, Voiced::Whole))
 }
 
 fn dearest(job: &JobVerdict, advice: &Advice) -> String {

@@ -44,7 +44,7 @@ pub fn message(ledger: &Ledger, week: &Week, news: &str) -> Message {
             break;
         }
     }
-    Message { text, limit: LIMIT, voiced: Voiced::Whole }
+    Message::new(text, LIMIT, Voiced::Whole)
 }
 
 struct Draft<'a> {
