@@ -5,14 +5,14 @@ use clap::Subcommand;
 
 pub use self::demo::demo;
 use super::{Context, Delivery, Output};
-use crate::checks::beats::{self, CountBeats, Edit, Edited};
+use crate::checks::beats::{self, Change, Correction, CountBeats, Edit, Edited};
 use crate::formats::date::Period;
 use crate::problem::Problems;
 
 const EXAMPLES: &str = "Examples:
   signal-verdict beats                       Search the news and update the beat file
   signal-verdict beats --deliver dry-run     Show what would change
-  signal-verdict beats --format json         Include why each result was rejected
+  signal-verdict beats --rejected            Also list every rejected result, with its reason
   signal-verdict beats add \"Skerry Ferries strike\"
   signal-verdict beats suggest";
 
@@ -22,6 +22,9 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
+    /// List every rejected result with its reason, and not only the nearest misses
+    #[arg(long)]
+    rejected: bool,
     #[command(flatten)]
     delivery: Delivery,
 }
@@ -56,6 +59,12 @@ enum Command {
         #[arg(long)]
         converted: bool,
     },
+    /// Strike a false beat, so that neither it nor a rewording counts again
+    #[command(after_help = "Example:\n  signal-verdict beats strike \"The ferry dispute\" 2026-05-09")]
+    Strike(Headline),
+    /// Make a beat of a result that was rejected, or of one that was struck
+    #[command(after_help = "Example:\n  signal-verdict beats promote \"The ferry dispute\" \"sends a mediator\"")]
+    Promote(Headline),
     /// List storylines that recur in the logs with new links; changes nothing
     #[command(after_help = "Example:\n  signal-verdict beats suggest --days 60")]
     Suggest {
@@ -65,13 +74,25 @@ enum Command {
     },
 }
 
+#[derive(Debug, clap::Args)]
+struct Headline {
+    /// The thread's name
+    #[arg(value_parser = words)]
+    name: String,
+    /// The headline's date, its link, or some words of it
+    #[arg(value_parser = words)]
+    headline: String,
+}
+
 fn words(typed: &str) -> Result<String, &'static str> {
     typed.contains(char::is_alphanumeric).then(|| typed.to_owned()).ok_or("expected at least one word")
 }
 
-pub fn run(Args { command, delivery }: Args, context: &Context) -> anyhow::Result<Output> {
+pub fn run(Args { command, rejected, delivery }: Args, context: &Context) -> anyhow::Result<Output> {
     let edit = match command {
-        None => return track(context, delivery),
+        None => return track(context, rejected, delivery),
+        Some(Command::Strike(headline)) => return correct(context, Change::Strike, headline, delivery),
+        Some(Command::Promote(headline)) => return correct(context, Change::Promote, headline, delivery),
         Some(Command::Suggest { days }) => return suggest(context, days),
         Some(Command::Add { name, query, topic }) => Edit::Add { name, query, topic },
         Some(Command::Close { name, reason, converted }) => Edit::Close { name, reason, converted },
@@ -79,10 +100,15 @@ pub fn run(Args { command, delivery }: Args, context: &Context) -> anyhow::Resul
     Output::delivered(context.deliver(&edit, delivery)?, |Edited { thread }| view::edited(thread))
 }
 
-fn track(context: &Context, delivery: Delivery) -> anyhow::Result<Output> {
+fn track(context: &Context, all_rejected: bool, delivery: Delivery) -> anyhow::Result<Output> {
     let delivered = context.deliver(&CountBeats, delivery)?;
     let summary = view::summary(&delivered.findings);
-    Ok(Output::delivered(delivered, view::findings)?.with_summary(summary))
+    Ok(Output::delivered(delivered, |findings| view::findings(findings, all_rejected))?.with_summary(summary))
+}
+
+fn correct(context: &Context, change: Change, which: Headline, delivery: Delivery) -> anyhow::Result<Output> {
+    let correction = Correction { change, thread: which.name, headline: which.headline };
+    Output::delivered(context.deliver(&correction, delivery)?, |corrected| view::corrected(change, corrected))
 }
 
 fn suggest(context: &Context, days: u16) -> anyhow::Result<Output> {

@@ -12,6 +12,16 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Scorer {
+    /// Whether a headline is a new development of its storyline
+    Storylines {
+        /// The labelled headlines
+        data: PathBuf,
+    },
+    /// Whether two headlines report the same event
+    Headlines {
+        /// The rated pairs
+        data: PathBuf,
+    },
     /// Whether an article cites a tracker
     Citations {
         /// The folder that holds a copy of each labelled repository, as NAME
@@ -24,6 +34,8 @@ enum Scorer {
 
 pub fn run(args: Args) -> anyhow::Result<Output> {
     let fitted = match args.scorer {
+        Scorer::Storylines { data } => fit::storylines::fit(&data)?,
+        Scorer::Headlines { data } => fit::headlines::fit(&data)?,
         Scorer::Citations { repositories, labels } => fit::citations::fit(&repositories, &labels)?,
     };
     Output::new(&fitted, fitted.to_terminal())

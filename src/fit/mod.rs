@@ -3,7 +3,9 @@
 //! A scorer's file turns its data into examples for `regression`, and gives a [`Fitted`].
 
 pub mod citations;
+pub mod headlines;
 mod regression;
+pub mod storylines;
 mod table;
 mod tally;
 
@@ -27,6 +29,15 @@ struct Weight {
 }
 
 impl Fitted {
+    /// For a model whose weights are those that `shipped` names, in that order.
+    fn of(model: &regression::Model, bias: f64, shipped: &[(&str, f64)], figures: Vec<String>) -> Self {
+        let named = [("bias", bias)].into_iter().chain(shipped.iter().copied());
+        let weights = named.zip([&model.bias].into_iter().chain(&model.weights));
+        let weight =
+            |((name, shipped), fitted): ((&str, f64), &f64)| Weight { name: name.into(), fitted: *fitted, shipped };
+        Self { weights: weights.map(weight).collect(), figures }
+    }
+
     pub fn to_terminal(&self) -> String {
         let width = self.weights.iter().map(|weight| weight.name.len()).fold("Weight".len(), usize::max);
         let row = |Weight { name, fitted, shipped }: &Weight| format!("{name:width$}  {fitted:7.3}  {shipped:7.3}\n");

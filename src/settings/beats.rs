@@ -19,6 +19,8 @@ pub struct BeatSettings {
     pub providers: Vec<Provider>,
     /// How long one request may take. The default is 30.
     pub timeout_seconds: NonZeroU16,
+    /// Whether a configured model decides doubtful headlines and writes hooks. The default is true.
+    pub ask_model: bool,
 }
 
 impl Default for BeatSettings {
@@ -26,6 +28,7 @@ impl Default for BeatSettings {
         Self {
             providers: vec![Service::Gdelt.into(), Service::HackerNews.into()],
             timeout_seconds: const { NonZeroU16::new(30).unwrap() },
+            ask_model: true,
         }
     }
 }

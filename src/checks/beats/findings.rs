@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::sift::Rejected;
-use super::thread::Thread;
+use super::sift::{Reason, Rejected};
+use super::thread::{Beat, Thread};
+use crate::formats::date::Period;
 use crate::formats::path::RepoPath;
 
 #[derive(Debug, Serialize)]
@@ -28,11 +29,30 @@ pub struct ThreadReport {
     pub new_beats: usize,
     pub warming: bool,
     pub injected: bool,
+    pub just_ready: bool,
     pub just_closed: bool,
     pub search_failed: bool,
     /// The article that converted it in this run.
     pub article: Option<RepoPath>,
+    /// The model's hook, for a thread that has just become ready.
+    pub hook: Option<String>,
+    /// The days in which a result could be a beat.
+    pub searched: Option<Period>,
     pub rejected: Vec<Rejected>,
+    /// The headlines to ask a model about, oldest first.
+    #[serde(skip)]
+    pub doubtful: Vec<Beat>,
+}
+
+impl ThreadReport {
+    /// The rejected results of the days that were searched, the nearest misses first.
+    pub fn newly_rejected(&self) -> Vec<&Rejected> {
+        let is_new = |result: &&Rejected| result.date.zip(self.searched).is_none_or(|(date, days)| days.contains(date));
+        let mut found: Vec<_> = self.rejected.iter().filter(is_new).collect();
+        found.retain(|result| result.reason != Reason::AlreadyListed);
+        found.sort_by_key(|result| result.reason);
+        found
+    }
 }
 
 impl Findings {

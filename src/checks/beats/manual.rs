@@ -43,8 +43,7 @@ impl Check for Edit {
                 ("close", close(&mut threads, name, reason.as_deref(), *converted, today)?)
             }
         };
-        let edits =
-            if threads == file.threads { Vec::new() } else { vec![(&file.with_threads(&threads, today)?).into()] };
+        let edits = file.edits_for(&threads, today)?;
         let changes = ChangeSet { subject: format!("chore({NAME}): {verb} a thread"), edits, ..ChangeSet::default() };
         Ok(Decision { findings: Edited { thread }, changes, warnings })
     }
@@ -83,11 +82,7 @@ fn close(
     converted: bool,
     today: Date,
 ) -> Result<Thread, Problem> {
-    let Some(at) = position(threads, name) else {
-        let suggestion = nearest(name, threads.iter().map(|thread| thread.name.as_str()));
-        let remedy = did_you_mean(suggestion, "give the name as its heading has it");
-        return Err(Problem::error(format!("there is no thread `{name}`"), remedy).in_file(PATH));
-    };
+    let at = find(threads, name)?;
     let thread = &mut threads[at];
     match (thread.status.is_closed(), converted) {
         (true, _) => return Ok(thread.clone()),
@@ -96,6 +91,14 @@ fn close(
     }
     thread.reason = reason.map(one_line).or(thread.reason.take());
     Ok(thread.clone())
+}
+
+pub fn find(threads: &[Thread], name: &str) -> Result<usize, Problem> {
+    position(threads, name).ok_or_else(|| {
+        let suggestion = nearest(name, threads.iter().map(|thread| thread.name.as_str()));
+        let remedy = did_you_mean(suggestion, "give the name as its heading has it");
+        Problem::error(format!("there is no thread `{name}`"), remedy).in_file(PATH)
+    })
 }
 
 fn position(threads: &[Thread], name: &str) -> Option<usize> {

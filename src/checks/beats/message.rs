@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::findings::Findings;
-use super::thread::{Status, Thread};
+use super::findings::{Findings, ThreadReport};
+use super::thread::Thread;
 use crate::change::{Message, Voiced};
 use crate::formats::date::Date;
 use crate::formats::text::{counted, list_with_more, shorten};
@@ -11,17 +11,16 @@ use crate::formats::text::{counted, list_with_more, shorten};
 const LIMIT: usize = 500;
 const LONGEST_NAME: usize = 60;
 /// Room for a thread's line, tried in turn before any thread is left out.
-const WIDTHS: [usize; 4] = [260, 180, 130, 90];
+const WIDTHS: [usize; 4] = [270, 180, 130, 90];
 const MOST_SHOWN: usize = 5;
 
-/// `None` unless a thread is ready, has just come within one beat of it, or is new.
+/// `None` unless a thread has just become ready, has just come within one beat of it, or is new.
 pub fn compose(findings: &Findings, today: Date) -> Option<Message> {
-    let mut ready: Vec<_> = findings.open().filter(|report| report.thread.status == Status::ArticleReady).collect();
-    // What is new comes first, since a thread that waits for its article is named every week.
-    ready.sort_by_key(|report| (report.new_beats == 0, Reverse(report.beat_count)));
+    let mut ready: Vec<_> = findings.open().filter(|report| report.just_ready).collect();
+    ready.sort_by_key(|report| Reverse(report.beat_count));
     let warming = findings.open().filter(|report| report.warming && report.new_beats > 0);
     let news = News {
-        ready: ready.iter().map(|report| &report.thread).collect(),
+        ready,
         warming: warming.map(|report| &report.thread).collect(),
         injected: findings.open().filter(|report| report.injected).count(),
         today,
@@ -34,7 +33,7 @@ pub fn compose(findings: &Findings, today: Date) -> Option<Message> {
 }
 
 struct News<'a> {
-    ready: Vec<&'a Thread>,
+    ready: Vec<&'a ThreadReport>,
     warming: Vec<&'a Thread>,
     injected: usize,
     today: Date,
@@ -45,18 +44,20 @@ impl News<'_> {
         let line = |thread: &Thread, about: &str| {
             shorten(&format!("→ {}: {about}", shorten(&thread.name, LONGEST_NAME)), width)
         };
-        let more = |threads: &[&Thread]| (threads.len() > shown).then(|| format!("+{} more", threads.len() - shown));
+        let more = |threads: usize| (threads > shown).then(|| format!("+{} more", threads - shown));
         let (mut lines, mut hooks) = (vec![format!("beat tracker — {}", self.today)], Vec::new());
-        for group in self.ready[..shown.min(self.ready.len())].chunk_by(|a, b| a.beat_count() == b.beat_count()) {
-            lines.extend([String::new(), format!("ARTICLE READY — {} beats:", group[0].beat_count())]);
+        for group in self.ready[..shown.min(self.ready.len())].chunk_by(|a, b| a.beat_count == b.beat_count) {
+            lines.extend([String::new(), format!("ARTICLE READY — {} beats:", group[0].beat_count)]);
             hooks.extend(lines.len()..lines.len() + group.len());
-            lines.extend(group.iter().map(|thread| line(thread, &hook(thread))));
+            lines.extend(group.iter().map(|ThreadReport { thread, hook, .. }| {
+                line(thread, &hook.clone().unwrap_or_else(|| plain_hook(thread)))
+            }));
         }
-        lines.extend(more(&self.ready));
+        lines.extend(more(self.ready.len()));
         if !self.warming.is_empty() {
             lines.extend([String::new(), "one beat away:".to_owned()]);
             lines.extend(self.warming.iter().take(shown).map(|thread| line(thread, latest_summary(thread))));
-            lines.extend(more(&self.warming));
+            lines.extend(more(self.warming.len()));
         }
         if self.injected > 0 {
             lines.extend([String::new(), format!("tracking {} new threads", self.injected)]);
@@ -71,7 +72,7 @@ fn latest_summary(thread: &Thread) -> &str {
 }
 
 /// The pace of the story, where it stands, and who has weighed in: the last part is the first to be cut.
-fn hook(thread: &Thread) -> String {
+fn plain_hook(thread: &Thread) -> String {
     let days = thread.beats.first().zip(thread.latest()).map_or(0, |(first, last)| (last - first.date).num_days()) + 1;
     let mut sources: Vec<&str> = Vec::new();
     for beat in thread.beats.iter().filter(|beat| !beat.source.is_empty()).take(50) {

@@ -1,6 +1,8 @@
 //! The beat tracker: counts the developments of news storylines until one is ready to write about.
 
 mod conversion;
+mod correct;
+mod count;
 mod file;
 mod findings;
 mod log;
@@ -8,6 +10,7 @@ mod manual;
 mod message;
 mod notes;
 mod observe;
+mod observed;
 mod sift;
 mod start;
 mod suggest;
@@ -15,13 +18,23 @@ mod thread;
 mod weekly;
 mod words;
 
+pub use correct::{Change, Corrected, Correction};
 pub use file::PATH;
 pub use findings::{Findings, Outcome, ThreadReport};
 pub use manual::{Edit, Edited};
 pub use notes::MEMORY;
+pub use sift::Rejected;
 pub use suggest::{Suggestion, suggest};
 pub use thread::{Beat, Status, Thread};
 pub use weekly::CountBeats;
+
+/// What `fit` needs to fit the two scorers and to replay storylines.
+pub mod scoring {
+    pub use super::sift::pair::{BIAS as PAIR_BIAS, Likeness, WEIGHTS as PAIR_WEIGHTS, is_reversal};
+    pub use super::sift::score::{BIAS, Rating, WEIGHTS};
+    pub use super::sift::{Candidate, Reason, Results, Vocabulary, sift};
+    pub use super::words::{Terms, role_of};
+}
 
 use crate::problem::Problems;
 use crate::repo::Snapshot;
@@ -37,7 +50,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) 
     file::BeatFile::load(snapshot, settings, problems);
     for provider in &settings.beats.providers {
         if let Provider::File(path) = provider {
-            problems.tolerate(news::read_feed_file(snapshot, path));
+            news::read_feed_file(snapshot, path, problems);
         }
     }
 }

@@ -205,7 +205,7 @@ impl<'a> Count<'a> {
         static COUNT: LazyLock<Regex> = LazyLock::new(|| {
             let n = "(?:[2-9]|[1-9][0-9]|two|three|four|five|six|seven|eight|nine|ten)";
             pattern(&format!(
-                r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|is\ on) )\ *
+                r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|their|an?|is\ on) )\ *
                 (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | (?<ordinal>beat\ \#?{n})
                   | (?:2nd|3rd|[4-9]th|second|third|fourth|fifth)\ beat | {n}-beat\ story(?:line)? | (?<threads>{n}\ parallel\ threads) )
                 (?<after> \ *(?:$|[—–:;,()|→\]/!]|\.(?:\ |$)|-\ )
@@ -258,14 +258,24 @@ fn name_from(text: &str) -> Option<String> {
     const LABELS: &str = "angle article beat beats content count is new note notes now output outputs reflect result results \
         roundup signal signals status still stories story storyline storylines structure summary thread threads topic \
         tracking tweet update watch watching watchlist";
+    const LEADS_TO_COUNT: &str = "added adds already also and are at finally gained gains get gets got had has have hit \
+        hits is its just landed lands logged logs moved moves now on picked picks reached reaches received receives sits \
+        stands still their today up was went yesterday";
     let is_label = |word: &&str| slug(word).split('-').all(|part| LABELS.split(' ').any(|label| label == part));
     let is_filler = |word: &&str| is_label(word) || role_of(word) == Role::Ignored;
     let mut words: Vec<&str> = text.split_whitespace().collect();
     if words.len() > LONGEST_NAME || words.iter().all(is_filler) || parse_leading(text).is_ok() {
         return None;
     }
-    let is_suffix =
-        |word: &&str| ["", "thread", "storyline", "story", "is", "now", "has"].contains(&slug(word).as_str());
+    // In `The Skerry story got its third beat`, the name ends before the word that says what it is.
+    let is_kind = |word: &&str| ["story", "storyline", "thread", "saga"].contains(word);
+    if let Some(end) = words.iter().rposition(is_kind).filter(|end| !words[..*end].iter().all(is_filler)) {
+        words.truncate(end);
+    }
+    let is_suffix = |word: &&str| {
+        let is_link = word.starts_with(char::is_lowercase) && LEADS_TO_COUNT.split(' ').any(|link| link == slug(word));
+        is_link || ["", "thread", "storyline", "story"].contains(&slug(word).as_str())
+    };
     while words.pop_if(|word| is_suffix(&&**word)).is_some() {}
     let lead = words.iter().take_while(|word| ["the", "thread", "storyline"].contains(&slug(word).as_str())).count();
     let name = words[lead..].join(" ");
@@ -302,6 +312,10 @@ mod tests {
             ("- **Content signal:** Skerry ferry strike (2 beats so far)", "Skerry ferry strike"),
             ("- Thread \"Skerry ferry strike\" is at beat 2", "Skerry ferry strike"),
             ("- 2 beats on Skerry ferry strike: May 8 walkout, May 11 talks fail", "Skerry ferry strike 05-08 05-11"),
+            ("- The Skerry lawsuit story got its third beat", "Skerry lawsuit"),
+            ("- The Skerry lawsuit saga quietly notched its third beat today", "Skerry lawsuit"),
+            ("- Skerry ferry strike just picked up a third beat.", "Skerry ferry strike"),
+            ("- Skerry ferry strike is up to 3 beats", "Skerry ferry strike"),
             ("- U.S. chip controls — 3 beats", "U.S. chip controls"),
             ("- Skerry vs. Oban trial — 2 beats", "Skerry vs. Oban trial"),
             ("1. Halden mine — 2 beats\n   1. 2026-05-08: Union — walks out", "Halden mine 05-08"),

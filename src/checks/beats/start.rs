@@ -4,7 +4,7 @@ use super::file::BeatFile;
 use super::findings::ThreadReport;
 use super::log::EarlierSection;
 use super::notes::{self, Note, same_storyline};
-use super::sift::infer_query;
+use super::sift::{MEMORY_DAYS, infer_query};
 use super::thread::Thread;
 use super::words::Terms;
 use crate::change::Given;
@@ -17,10 +17,9 @@ const LONGEST_SEARCH: u64 = 30;
 
 pub struct Start {
     pub file: BeatFile,
+    /// The file's threads in their order, and then the injected ones.
     pub reports: Vec<ThreadReport>,
     pub earlier: Option<EarlierSection>,
-    /// One for each open thread, in their order.
-    pub questions: Vec<Question>,
 }
 
 impl Start {
@@ -28,10 +27,11 @@ impl Start {
         let file = BeatFile::open(snapshot, settings, today, problems)?;
         let mut reports: Vec<_> = file.threads.iter().map(|thread| complete(thread, &file, today)).collect();
         inject(&mut reports, notes::find(snapshot, today, problems), today);
-        let earlier = EarlierSection::find(snapshot, today);
-        let open = reports.iter().filter(|report| !report.thread.status.is_closed());
-        let questions = open.map(|report| question(&report.thread, today, earlier.is_some())).collect();
-        Ok(Self { file, reports, earlier, questions })
+        Ok(Self { file, reports, earlier: EarlierSection::find(snapshot, today) })
+    }
+
+    pub fn open(&self) -> impl Iterator<Item = &Thread> {
+        self.reports.iter().map(|report| &report.thread).filter(|thread| !thread.status.is_closed())
     }
 }
 
@@ -48,14 +48,19 @@ fn complete(thread: &Thread, file: &BeatFile, today: Date) -> ThreadReport {
 }
 
 fn inject(reports: &mut Vec<ThreadReport>, notes: Vec<Note>, today: Date) {
+    if notes.is_empty() {
+        return;
+    }
     let mut names: Vec<Terms> = reports.iter().map(|report| Terms::of(&report.thread.name)).collect();
+    let mut keys: Vec<String> = reports.iter().map(|report| report.thread.key()).collect();
     for Note { name, beats } in notes {
         let (terms, key) = (Terms::of(&name), Thread::key_of(&name));
-        let exact = reports.iter().position(|report| report.thread.key() == key);
+        let exact = keys.iter().position(|known| *known == key);
         let Some(at) = exact.or_else(|| names.iter().position(|known| same_storyline(known, &terms))) else {
             let mut thread = Thread::new(name.clone(), infer_query(&name, &beats), today);
             thread.add_beats(beats);
             names.push(terms);
+            keys.push(key);
             reports.push(ThreadReport { thread, injected: true, ..ThreadReport::default() });
             continue;
         };
@@ -78,8 +83,12 @@ pub fn window(thread: &Thread, today: Date) -> Period {
     Period::new(thread.last_checked.or(thread.added).unwrap_or(today).clamp(earliest, latest), today)
 }
 
-fn question(thread: &Thread, today: Date, is_rerun: bool) -> Question {
-    // A re-run must see all that the day's first run may have seen, or it could take a repost for news.
-    let period = if is_rerun { Period::new(days_before(today, LONGEST_SEARCH), today) } else { window(thread, today) };
-    Question { query: thread.query.clone(), period }
+/// The last week, and for an older story the weeks before, which show what is old news. Providers cap their results,
+/// so the two are asked apart. Nothing here changes in a run, so a re-run asks and sees the same.
+pub fn questions(thread: &Thread, today: Date) -> Vec<Question> {
+    let week = Period::new(days_before(today, SHORTEST_SEARCH), today);
+    let weeks_before = Period::new(days_before(today, MEMORY_DAYS), days_before(week.from, 1));
+    let since = thread.added.into_iter().chain(thread.beats.first().map(|beat| beat.date)).min();
+    let periods = [Some(week), since.is_some_and(|since| since < week.from).then_some(weeks_before)];
+    periods.into_iter().flatten().map(|period| Question { query: thread.query.clone(), period }).collect()
 }

@@ -6,18 +6,32 @@ use serde::Serialize;
 
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::slug;
+use crate::services::news::NewsItem;
 
 pub const READY_BEATS: usize = 3;
 const READY_DAYS: u64 = 30;
 const WARM_DAYS: u64 = 5;
+const SHORTEST_HEADLINE: usize = 4;
 const STALE_DAYS: u64 = 14;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Beat {
     pub date: Date,
     pub source: String,
     pub summary: String,
     pub link: Option<String>,
+}
+
+impl Beat {
+    pub fn from_result(item: &NewsItem, date: Date) -> Self {
+        Self { date, source: item.source.clone(), summary: item.title.clone(), link: item.link.clone() }
+    }
+
+    /// The summary without a remark that a person has added after a dash.
+    pub fn headline(&self) -> &str {
+        let before = self.summary.rsplit_once(" — ").map(|(before, _)| before);
+        before.filter(|words| words.split(' ').count() >= SHORTEST_HEADLINE).unwrap_or(&self.summary)
+    }
 }
 
 /// In the order of a thread's life.
@@ -60,6 +74,8 @@ pub struct Thread {
     pub reason: Option<String>,
     /// Oldest first.
     pub beats: Vec<Beat>,
+    /// The beats that the owner struck. Their events never count again.
+    pub struck: Vec<Beat>,
     /// All that is left of the beats of a thread that was closed without its list.
     #[serde(skip)]
     pub final_count: Option<usize>,
@@ -95,9 +111,9 @@ impl Thread {
         self.beats.last().map(|beat| beat.date)
     }
 
-    /// Adds the beats of days that have none.
+    /// Adds the beats of days that have none, not even a struck one.
     pub fn add_beats(&mut self, beats: impl IntoIterator<Item = Beat>) {
-        let days: rustc_hash::FxHashSet<Date> = self.beats.iter().map(|beat| beat.date).collect();
+        let days: rustc_hash::FxHashSet<Date> = self.beats.iter().chain(&self.struck).map(|beat| beat.date).collect();
         self.beats.extend(beats.into_iter().filter(|beat| !days.contains(&beat.date)));
         self.beats.sort_by_key(|beat| beat.date);
     }

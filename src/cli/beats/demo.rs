@@ -46,11 +46,8 @@ fn week(report: &ThreadReport, today: Date) -> String {
     let mut text = format!("\n{heading}: {} ({})\n", view::status(report), view::events(report));
     let beats = if report.injected { &report.thread.beats } else { view::new_beats(report) };
     let mut lines: Vec<_> = beats.iter().map(|beat| (Some(beat.date), view::added(beat))).collect();
-    for result in report.rejected.iter().filter(|result| result.date > Some(days_before(today, 7))) {
-        let (date, reason) = (result.date.unwrap_or(today), json!(result.reason));
-        let line = format!("· {date}  {} [{}]", result.title, reason.as_str().unwrap_or_default());
-        lines.push((result.date, paint(DIM, line)));
-    }
+    let rejected = report.newly_rejected().into_iter().filter(|result| result.date > Some(days_before(today, 7)));
+    lines.extend(rejected.map(|result| (result.date, view::not_added(result))));
     lines.sort_by_key(|(date, _)| *date);
     text.extend(lines.into_iter().map(|(_, line)| format!("  {line}\n")));
     if let Some(article) = &report.article {

@@ -2,15 +2,20 @@
 
 use std::fmt::Write;
 
-use crate::checks::beats::{Beat, Findings, Outcome, Status, Suggestion, Thread, ThreadReport};
+use crate::checks::beats::{
+    Beat, Change, Corrected, Findings, Outcome, Rejected, Status, Suggestion, Thread, ThreadReport,
+};
 use crate::formats::markdown::escape;
 use crate::formats::text::{counted, shorten};
 use crate::process::console::{BOLD, DIM, GOOD, WARY, paint, table};
 
+/// How many of a thread's rejected results the terminal shows, and how many a job summary.
+const NEAREST_MISSES: usize = 3;
+const MISSES_IN_SUMMARY: usize = 15;
 const NOTHING: &str =
     "No threads to track. Add one with `signal-verdict beats add NAME`, or see `signal-verdict beats suggest`.";
 
-pub fn findings(findings: &Findings) -> String {
+pub fn findings(findings: &Findings, all_rejected: bool) -> String {
     if findings.outcome == Outcome::Skip {
         return NOTHING.to_owned();
     }
@@ -18,9 +23,22 @@ pub fn findings(findings: &Findings) -> String {
         vec![shorten(&report.thread.name, 40), status(report), report.beat_count.to_string(), events(report)]
     };
     let mut text = table(&["Thread", "Status", "Beats", "This run"], &current(findings).map(row).collect::<Vec<_>>());
-    for report in current(findings).filter(|report| report.new_beats > 0) {
-        let _ = writeln!(text, "\n{}", paint(BOLD, &report.thread.name));
+    let mut has_rejected = false;
+    for report in current(findings) {
+        let rejected = report.newly_rejected();
+        has_rejected |= !rejected.is_empty();
+        if report.new_beats > 0 || !rejected.is_empty() {
+            let _ = writeln!(text, "\n{}", paint(BOLD, &report.thread.name));
+        }
         text.extend(new_beats(report).iter().map(|beat| format!("  {}\n", added(beat))));
+        let shown = if all_rejected { rejected.len() } else { rejected.len().min(NEAREST_MISSES) };
+        text.extend(rejected[..shown].iter().map(|result| format!("  {}\n", not_added(result))));
+        if shown < rejected.len() {
+            let _ = writeln!(text, "  {}", paint(DIM, format!("and {} more; see --rejected", rejected.len() - shown)));
+        }
+    }
+    if has_rejected && all_rejected {
+        text += "\nTo count a rejected one: signal-verdict beats promote THREAD WORDS\n";
     }
     text + "\n" + &standing(findings, str::to_owned)
 }
@@ -41,7 +59,22 @@ pub fn summary(findings: &Findings) -> String {
         let (status, events) = (status_word(report), escape::text(&events(report)));
         let _ = writeln!(text, "| {name} | {status} | {} | {events} | {latest} |", report.beat_count);
     }
+    text.extend(current(findings).map(rejected_details));
     text
+}
+
+fn rejected_details(report: &ThreadReport) -> String {
+    let rejected = report.newly_rejected();
+    if rejected.is_empty() {
+        return String::new();
+    }
+    let row = |result: &&Rejected| {
+        format!("| {} | {} | It {} |\n", day_of(result), escape::code(&result.title), result.reason.in_words())
+    };
+    let rows: String = rejected.iter().take(MISSES_IN_SUMMARY).map(row).collect();
+    let (name, count) = (escape::code(&report.thread.name), counted(rejected.len(), "result"));
+    let table = format!("| Date | Nearest misses | Why |\n|---|---|---|\n{rows}");
+    format!("\n<details><summary>\n\n{name}: {count} rejected\n\n</summary>\n\n{table}\n</details>\n")
 }
 
 /// The open threads, and those that this run closed.
@@ -55,6 +88,18 @@ pub fn new_beats(report: &ThreadReport) -> &[Beat] {
 
 pub fn added(beat: &Beat) -> String {
     format!("{} {}  {} {}", paint(GOOD, "+"), beat.date, beat.summary, paint(DIM, format!("({})", beat.source)))
+}
+
+pub fn not_added(result: &Rejected) -> String {
+    let why = match &result.repeats {
+        Some(original) => format!("repeats “{}”", shorten(original, 50)),
+        None => result.reason.in_words().to_owned(),
+    };
+    paint(DIM, format!("· {}  {} (it {why})", day_of(result), result.title))
+}
+
+fn day_of(result: &Rejected) -> String {
+    result.date.map_or_else(|| "no date".to_owned(), |date| date.to_string())
 }
 
 fn status_word(report: &ThreadReport) -> String {
@@ -105,6 +150,12 @@ pub fn edited(thread: &Thread) -> String {
         _ if thread.status.is_closed() => format!("{} is {}.", paint(BOLD, &thread.name), thread.status),
         _ => format!("Tracking {}, with the query `{}`.", paint(BOLD, &thread.name), thread.query),
     }
+}
+
+pub fn corrected(change: Change, Corrected { thread, beat }: &Corrected) -> String {
+    let done = if change == Change::Strike { "Struck" } else { "Listed" };
+    let (name, beats) = (paint(BOLD, &thread.name), counted(thread.beat_count(), "beat"));
+    format!("{done} {}: {}\n{name} is {}, with {beats}.", beat.date, beat.summary, thread.status)
 }
 
 pub fn suggestions(suggestions: &[Suggestion], days: u16) -> String {

@@ -1,19 +1,18 @@
 //! What each provider is asked, and how often.
 
 use std::fmt;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrono::NaiveTime;
-use regex::{Captures, Regex};
 use secrecy::{ExposeSecret, SecretString};
+use ureq::http::StatusCode;
 use url::Url;
 
-use super::item::{NewsItem, host_of};
+use super::item::{Found, host_of};
 use super::pace::Pace;
-use super::{Question, feed, json};
+use super::{Question, feed, gdelt, json};
 use crate::formats::date::{Date, days_after, days_before};
-use crate::formats::text::{pattern, shorten};
+use crate::formats::text::shorten;
 use crate::problem::Problem;
 use crate::process::environment;
 use crate::services::http::{Client, Reply, Request};
@@ -70,12 +69,12 @@ impl Call {
         self.service == Some(Service::Brave)
     }
 
-    pub fn send(&self, client: &Client, pace: &Pace) -> Result<Vec<NewsItem>, Problem> {
+    pub fn send(&self, client: &Client, pace: &Pace) -> Result<Found, Problem> {
         let key = self.needs_key().then(brave_key).transpose()?;
         let key = key.as_ref().map(ExposeSecret::expose_secret);
         let headers = key.map(|key| [("x-subscription-token", key), ("accept", "application/json")]);
         let request = Request { url: &self.url, headers: headers.as_ref().map_or(&[], |headers| headers), json: None };
-        let results = match pace.send(client, request) {
+        let results = match pace.send(|| client.send(request).map(|reply| self.with_true_status(reply))) {
             Some(Ok(reply)) => self.read(&reply),
             Some(Err(failure)) => Err(failure.to_string()),
             None => Err("not asked, since the provider kept failing or asked for a long pause".to_owned()),
@@ -85,16 +84,21 @@ impl Call {
         results.map_err(|cause| Problem::warning(format!("{self} failed: {cause}"), remedy))
     }
 
-    fn read(&self, reply: &Reply) -> Result<Vec<NewsItem>, String> {
+    fn with_true_status(&self, reply: Reply) -> Reply {
+        let is_throttled = self.service == Some(Service::Gdelt) && gdelt::is_rate_limit(&reply.body);
+        if is_throttled { Reply { status: StatusCode::TOO_MANY_REQUESTS, ..reply } } else { reply }
+    }
+
+    fn read(&self, reply: &Reply) -> Result<Found, String> {
         match (reply.status.as_u16(), self.service) {
-            (429, _) => Err("the provider's rate limit was reached (HTTP 429)".to_owned()),
+            (429, _) => Err("the provider's rate limit was reached".to_owned()),
             (status @ (401 | 403 | 422), Some(Service::Brave)) => {
                 Err(format!("HTTP {status}; check {BRAVE_KEY} and its plan"))
             }
             _ if !reply.status.is_success() => Err(format!("HTTP {}", reply.status)),
-            (_, Some(Service::Gdelt)) => json::gdelt(&reply.body),
-            (_, Some(Service::HackerNews)) => json::hacker_news(&reply.body),
-            (_, Some(Service::Brave)) => json::brave(&reply.body),
+            (_, Some(Service::Gdelt)) => json::gdelt(&reply.body).map(Found::from),
+            (_, Some(Service::HackerNews)) => json::hacker_news(&reply.body).map(Found::from),
+            (_, Some(Service::Brave)) => json::brave(&reply.body).map(Found::from),
             (_, Some(Service::GoogleNews) | None) => feed::parse(&reply.body, Some(&self.url)),
         }
     }
@@ -139,7 +143,7 @@ fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&
     let second = |date: Date| date.and_time(NaiveTime::MIN).and_utc().timestamp();
     match service {
         Service::Gdelt => vec![
-            ("query", gdelt_query(query)),
+            ("query", gdelt::query(query)),
             ("mode", "artlist".into()),
             ("format", "json".into()),
             ("maxrecords", "250".into()),
@@ -162,53 +166,7 @@ fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&
     }
 }
 
-/// GDELT refuses a whole query for a word under three letters, punctuation outside quotes or `OR` outside
-/// parentheses. It also matches translations, whose titles could not be judged.
-fn gdelt_query(query: &str) -> String {
-    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(-?)("[^"]*"\)*|[^ "]+)"#));
-    let spelt = |part: Captures<'_>| match (&part[1], &part[2]) {
-        (sign, word) if word.contains([':', '(', ')', '"']) || word == "OR" => Some(format!("{sign}{word}")),
-        (_, word) if word.len() < 3 => None,
-        (sign, word) if word.chars().all(char::is_alphanumeric) => Some(format!("{sign}{word}")),
-        (sign, word) => Some(format!("{sign}\"{word}\"")),
-    };
-    let mut parts: Vec<Option<String>> = PART.captures_iter(query).map(spelt).collect();
-    for at in 0..parts.len() {
-        let is_between_words = at > 0 && parts[at - 1].is_some() && parts.get(at + 1).is_some_and(Option::is_some);
-        parts[at].take_if(|part| part == "OR" && !is_between_words);
-    }
-    let mut parts: Vec<String> = parts.into_iter().flatten().collect();
-    // Short words are allowed in a phrase, which is better than asking for all news.
-    if parts.is_empty() {
-        parts.push(format!("\"{}\"", query.replace('"', "")));
-    }
-    parts.extend((query.is_ascii() && !query.contains("sourcelang:")).then(|| "sourcelang:english".to_owned()));
-    let groups = parts.chunk_by(|a, b| a == "OR" || b == "OR").map(|group| match group.join(" ") {
-        either if group.len() > 1 && !query.contains('(') => format!("({either})"),
-        words => words,
-    });
-    groups.collect::<Vec<_>>().join(" ")
-}
-
 /// `%20` is a space in a path as well as in a query, which `+` is not.
 fn encode(text: &str) -> String {
     url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn writes_a_query_that_gdelt_accepts() {
-        let query = super::gdelt_query(r#"AI e-ferry "Port Ellen" OR Oban -recipe"#);
-        assert_eq!(query, r#""e-ferry" ("Port Ellen" OR Oban) -recipe sourcelang:english"#);
-        let cases = [
-            (r#"ferry -"Port Ellen""#, r#"ferry -"Port Ellen""#),
-            ("scooter -e-bike", r#"scooter -"e-bike""#),
-            ("AI OR robots", "robots"),
-            ("EU AI", r#""EU AI""#),
-        ];
-        for (typed, sent) in cases {
-            assert_eq!(super::gdelt_query(typed), format!("{sent} sourcelang:english"));
-        }
-    }
 }

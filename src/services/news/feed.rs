@@ -1,23 +1,34 @@
 //! RSS, Atom and JSON Feed, as sites really serve them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use encoding_rs::Encoding;
 use feed_rs::model::{Entry, Link};
 use regex::{Captures, Regex};
 
-use super::item::NewsItem;
-use crate::formats::text::{decode_lossy, pattern, shorten};
+use super::item::{Found, NewsItem};
+use super::time;
+use crate::formats::text::{counted, decode_lossy, pattern, shorten};
 
 /// The parser drops an item's `<source>`, so it is passed through as a category of this domain.
 const SOURCE: &str = "item-source";
 
 /// `address` resolves relative links.
-pub fn parse(bytes: &[u8], address: Option<&str>) -> Result<Vec<NewsItem>, String> {
+pub fn parse(bytes: &[u8], address: Option<&str>) -> Result<Found, String> {
     let text = decode(bytes).ok_or("this is not an RSS, Atom or JSON feed: it is not text")?;
     let body = text.trim_start();
     let repaired = if body.starts_with('{') { body.to_owned() } else { repair(body) };
-    let feed = feed_rs::parser::Builder::new().base_uri(address).build().parse(repaired.as_bytes());
+    let unread = Arc::new(OnceLock::new());
+    let first_unread = Arc::clone(&unread);
+    let read_time = move |typed: &str| {
+        let time = time::parse(typed);
+        if time.is_none() && !typed.trim().is_empty() {
+            first_unread.get_or_init(|| shorten(typed, 60));
+        }
+        time
+    };
+    let parser = feed_rs::parser::Builder::new().base_uri(address).timestamp_parser(read_time).build();
+    let feed = parser.parse(repaired.as_bytes());
     let feed = feed.map_err(|error| match body.starts_with(['<', '{']) {
         true => format!("this is not an RSS, Atom or JSON feed: {}", shorten(&error.to_string(), 120)),
         false => format!("this is not an RSS, Atom or JSON feed: it reads \"{}\"", shorten(body, 80)),
@@ -29,7 +40,12 @@ pub fn parse(bytes: &[u8], address: Option<&str>) -> Result<Vec<NewsItem>, Strin
         return Err("the feed breaks off before its end".to_owned());
     }
     let title = feed.title.map(|title| title.content);
-    Ok(feed.entries.iter().filter_map(|entry| item(entry, title.as_deref())).collect())
+    let items: Vec<NewsItem> = feed.entries.iter().filter_map(|entry| item(entry, title.as_deref())).collect();
+    let undated = items.iter().filter(|item| item.published.is_none()).count();
+    let why =
+        unread.get().map_or_else(|| "no date is given".to_owned(), |typed| format!("`{typed}` is not understood"));
+    let unread_dates = (undated > 0).then(|| format!("{} cannot be dated: {why}", counted(undated, "item")));
+    Ok(Found { items, unread_dates })
 }
 
 fn item(entry: &Entry, feed_title: Option<&str>) -> Option<NewsItem> {

@@ -24,6 +24,20 @@ pub struct NewsItem {
     pub snippet: String,
 }
 
+/// One reply, or one file.
+#[derive(Debug, Default)]
+pub struct Found {
+    pub items: Vec<NewsItem>,
+    /// What is wrong with the dates of a feed.
+    pub unread_dates: Option<String>,
+}
+
+impl From<Vec<NewsItem>> for Found {
+    fn from(items: Vec<NewsItem>) -> Self {
+        Self { items, unread_dates: None }
+    }
+}
+
 impl NewsItem {
     /// Without an outlet's name, the source is the link's host.
     pub fn new(title: &str, outlet: Option<&str>, link: Option<&str>, published: Option<DateTime<Utc>>) -> Self {

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use chrono::{DateTime, NaiveDateTime, NaiveTime, Utc};
+use chrono::{DateTime, NaiveTime};
 use regex::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::item::NewsItem;
+use super::time;
 use crate::formats::date::Date;
 use crate::formats::text::{pattern, shorten};
 
@@ -33,8 +34,8 @@ pub fn gdelt(body: &[u8]) -> Result<Vec<NewsItem>, String> {
     // Titles reach its JSON with raw control characters and `\'`.
     let text = String::from_utf8_lossy(body).replace(char::is_control, " ").replace("\\'", "'");
     let item = |article: Article| {
-        let seen = article.seendate.and_then(|seen| NaiveDateTime::parse_from_str(&seen, "%Y%m%dT%H%M%SZ").ok());
-        Some(NewsItem::new(&close_up(&article.title?), None, article.url.as_deref(), seen.map(|seen| seen.and_utc())))
+        let seen = article.seendate.as_deref().and_then(time::parse);
+        Some(NewsItem::new(&close_up(&article.title?), None, article.url.as_deref(), seen))
     };
     match json::<Found>(&text) {
         Ok(Found { articles: Some(articles), .. }) => Ok(articles.into_iter().filter_map(item).collect()),
@@ -47,10 +48,11 @@ pub fn gdelt(body: &[u8]) -> Result<Vec<NewsItem>, String> {
 
 /// GDELT sets spaces around punctuation: `U . S . fines Acme $1 , 200`.
 fn close_up(title: &str) -> String {
-    static SPACED: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+    static SPACED: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
         let rules = [
             (r"([0-9]) (?:(\.) ([0-9])|(,) ([0-9]{3}))", "$1$2$3$4$5"),
             (r"(?-u:\b)([A-Z]) \. ([A-Z]) \.", "$1.$2."),
+            (r"(?-u:\b)([A-Z]{1,2}) & ([A-Z]{1,2})(?-u:\b)", "$1&$2"),
             (r" ([,.:;?!%)])", "$1"),
             (r"(\() ", "$1"),
         ];
@@ -106,9 +108,8 @@ pub fn brave(body: &[u8]) -> Result<Vec<NewsItem>, String> {
         description: Option<String>,
         page_age: Option<String>,
     }
-    let time = |typed: String| typed.parse::<DateTime<Utc>>().or_else(|_| format!("{typed}Z").parse()).ok();
     let item = |hit: Hit| {
-        NewsItem::new(&hit.title, None, Some(&hit.url), hit.page_age.and_then(time))
+        NewsItem::new(&hit.title, None, Some(&hit.url), hit.page_age.as_deref().and_then(time::parse))
             .with_snippet(&hit.description.unwrap_or_default())
     };
     let Found::News { results } = json(&String::from_utf8_lossy(body))?;

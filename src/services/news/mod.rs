@@ -2,9 +2,11 @@
 
 mod call;
 mod feed;
+mod gdelt;
 mod item;
 mod json;
 mod pace;
+mod time;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,6 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashMap;
 
 use self::call::Call;
+use self::item::Found;
 pub use self::item::{NewsItem, host_of, outlet_key};
 use self::pace::Pace;
 use crate::formats::date::Period;
@@ -29,6 +32,7 @@ use crate::settings::{self, Settings};
 /// Requests that may be under way at one provider.
 const WORKERS: usize = 4;
 const REDIRECTS: u32 = 5;
+const UNDATED: &str = "such an item is never a beat; add one that matters to the beat file by hand";
 
 #[derive(Debug, Clone)]
 pub struct Question {
@@ -36,63 +40,77 @@ pub struct Question {
     pub period: Period,
 }
 
-#[derive(Debug, Default)]
+/// What the providers found for one thread.
+#[derive(Debug)]
 pub struct Answer {
-    pub items: Vec<NewsItem>,
+    /// Shared, since a feed may answer every thread.
+    found: Vec<Arc<Found>>,
     /// Whether every provider answered. Only then does finding nothing mean that nothing happened.
     pub is_complete: bool,
+    /// Whether a feed has items that could not be dated.
+    pub has_unread_dates: bool,
 }
 
-type Results = Result<Arc<[NewsItem]>, Problem>;
+impl Answer {
+    /// `None` stands for a provider that failed.
+    fn of(replies: Vec<Option<Arc<Found>>>) -> Self {
+        let is_complete = !replies.is_empty() && replies.iter().all(Option::is_some);
+        let mut found: Vec<Arc<Found>> = replies.into_iter().flatten().collect();
+        found.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        Self { is_complete, has_unread_dates: found.iter().any(|found| found.unread_dates.is_some()), found }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &NewsItem> {
+        self.found.iter().flat_map(|found| &found.items)
+    }
+}
+
+type Results = Result<Arc<Found>, Problem>;
 
 /// What the providers have replied so far, so that nothing is asked twice.
 #[derive(Default)]
 pub struct Replies(FxHashMap<Call, Results>);
 
 impl Replies {
-    /// One answer for each question, from the replies and from the feeds that are files. A failure is a warning.
+    /// One answer for the questions of each thread, from the replies and from the feeds that are files.
+    /// A failure is a warning.
     pub fn answers(
         &self,
         snapshot: &Snapshot,
         settings: &Settings,
-        questions: &[Question],
+        threads: &[Vec<Question>],
         problems: &mut Problems,
     ) -> Vec<Answer> {
-        let providers = &settings.beats.providers;
-        let mut answers: Vec<Answer> =
-            questions.iter().map(|_| Answer { items: Vec::new(), is_complete: !providers.is_empty() }).collect();
-        if questions.is_empty() {
-            return answers;
+        if threads.is_empty() {
+            return Vec::new();
         }
-        if providers.is_empty() {
+        if settings.beats.providers.is_empty() {
             let remedy = "list a provider under `beats.providers`, or remove the key";
             problems.push(Problem::warning("no news was searched", remedy).in_file(settings::PATH));
         }
-        for provider in providers {
-            let results: Vec<Results> = match provider {
-                Provider::File(path) => vec![read_feed_file(snapshot, path).map(Arc::from); questions.len()],
-                Provider::Remote(remote) => {
-                    questions.iter().map(|question| self.to(&Call::new(remote, question))).collect()
+        let mut replies = vec![Vec::new(); threads.len()];
+        for provider in &settings.beats.providers {
+            match provider {
+                Provider::File(path) => {
+                    let found = read_feed_file(snapshot, path, problems).map(Arc::new);
+                    replies.iter_mut().for_each(|replies| replies.push(found.clone()));
                 }
-            };
-            for (answer, results) in answers.iter_mut().zip(results) {
-                match problems.tolerate(results) {
-                    Some(items) => answer.items.extend_from_slice(&items),
-                    None => answer.is_complete = false,
-                }
+                Provider::Remote(remote) => replies.iter_mut().zip(threads).for_each(|(replies, questions)| {
+                    replies.extend(questions.iter().map(|question| self.to(&Call::new(remote, question), problems)));
+                }),
             }
         }
-        answers
+        replies.into_iter().map(Answer::of).collect()
     }
 
-    fn to(&self, call: &Call) -> Results {
-        let unasked =
-            || Err(Problem::warning(format!("{call} was not asked"), "the next run searches these days again"));
-        self.0.get(call).cloned().unwrap_or_else(unasked)
+    fn to(&self, call: &Call, problems: &mut Problems) -> Option<Arc<Found>> {
+        let found = problems.tolerate(self.0.get(call)?.clone())?;
+        problems.extend(found.unread_dates.iter().map(|cause| Problem::warning(format!("{call}: {cause}"), UNDATED)));
+        Some(found)
     }
 
     /// Asks each provider the questions that it has not been asked yet.
-    pub fn fetch_missing(&mut self, settings: &Settings, questions: &[Question]) {
+    pub fn fetch_missing(&mut self, settings: &Settings, threads: &[Vec<Question>]) {
         let replies = &mut self.0;
         let mut wanted = rustc_hash::FxHashSet::default();
         let remotes = settings.beats.providers.iter().filter_map(|provider| match provider {
@@ -100,14 +118,14 @@ impl Replies {
             Provider::File(_) => None,
         });
         let mut queue_for = |remote: &Remote| {
-            let calls = questions.iter().map(|question| Call::new(remote, question));
+            let calls = threads.iter().flatten().map(|question| Call::new(remote, question));
             let calls: Vec<Call> =
                 calls.filter(|call| !replies.contains_key(call) && wanted.insert(call.clone())).collect();
             (Pace::new(call::interval(remote)), calls)
         };
         let queues: Vec<_> = remotes.map(&mut queue_for).collect();
         if !wanted.is_empty() {
-            console::note(&format!("Searching the news for {}…", counted(questions.len(), "thread")));
+            console::note(&format!("Searching the news for {}…", counted(threads.len(), "thread")));
             replies.extend(fetch(&queues, settings, wanted.len()));
         }
     }
@@ -124,7 +142,8 @@ fn fetch(queues: &[(Pace, Vec<Call>)], settings: &Settings, total: usize) -> Vec
         let results = call.send(if call.needs_key() { &keyed } else { &keyless }, pace);
         progress.inc(1);
         if progress.is_hidden() {
-            let outcome = results.as_ref().map_or_else(|_| "failed".to_owned(), |items| counted(items.len(), "result"));
+            let outcome =
+                results.as_ref().map_or_else(|_| "failed".to_owned(), |found| counted(found.items.len(), "result"));
             console::note(&format!("{call}: {outcome}"));
         }
         (call.clone(), results.map(Arc::from))
@@ -147,12 +166,16 @@ fn fetch(queues: &[(Pace, Vec<Call>)], settings: &Settings, total: usize) -> Vec
     replies
 }
 
-pub fn read_feed_file(snapshot: &Snapshot, path: &RepoPath) -> Result<Vec<NewsItem>, Problem> {
+/// Whatever is wrong with it is a warning.
+pub fn read_feed_file(snapshot: &Snapshot, path: &RepoPath, problems: &mut Problems) -> Option<Found> {
     let problem = |cause: String| {
         let remedy =
             format!("save an RSS, Atom or JSON feed there, or correct `beats.providers` in {}", settings::PATH);
         Problem::error(cause, remedy).in_file(path)
     };
-    let bytes = snapshot.bytes(path, Limit::Reply)?.ok_or_else(|| problem("there is no such feed".to_owned()))?;
-    feed::parse(&bytes, None).map_err(problem)
+    let bytes = problems.tolerate(snapshot.bytes(path, Limit::Reply))?;
+    let found = bytes.ok_or_else(|| "there is no such feed".to_owned()).and_then(|bytes| feed::parse(&bytes, None));
+    let found = problems.tolerate(found.map_err(problem))?;
+    problems.extend(found.unread_dates.iter().map(|cause| Problem::warning(cause, UNDATED).in_file(path)));
+    Some(found)
 }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::services::http::{Client, Failure, Reply, Request, is_transient};
+use crate::services::http::{Failure, Reply, is_transient};
 
 const ATTEMPTS: u32 = 3;
 /// A provider that asks for a longer pause is left for the next run.
@@ -27,13 +27,13 @@ impl Pace {
     }
 
     /// The last attempt's result, or `None` if the provider was down before the first.
-    pub fn send(&self, client: &Client, request: Request<'_>) -> Option<Result<Reply, Failure>> {
+    pub fn send(&self, request: impl Fn() -> Result<Reply, Failure>) -> Option<Result<Reply, Failure>> {
         let mut last = None;
         for attempt in 1..=ATTEMPTS {
             if !self.wait_for_turn() {
                 break;
             }
-            let result = last.insert(client.send(request));
+            let result = last.insert(request());
             if !is_transient(result) {
                 self.state().record_answer();
                 break;

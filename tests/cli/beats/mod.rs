@@ -1,10 +1,13 @@
 //! The beat tracker. Every repository here names its providers, so that no test reaches a real one.
 
 mod commands;
+mod corrections;
 mod delivery;
 mod file;
 mod judging;
+mod model;
 mod providers;
+mod reruns;
 mod weeks;
 
 use serde_json::Value;

@@ -33,7 +33,9 @@ fn found_by(service: &str, reply: Reply) -> (String, crate::support::server::Req
     let thread = &run.json()["threads"][0];
     assert_eq!((&thread["beat_count"], &thread["beats"][1]["date"]), (&2.into(), &"2026-05-09".into()), "{run:?}");
     let field = |name: &str| thread["beats"][1][name].as_str().unwrap().to_owned();
-    (format!("{} — {} ({})", field("source"), field("summary"), field("link")), server.requests().remove(0))
+    // Of its two requests, that for the last week has the later dates.
+    let request = server.requests().into_iter().max_by(|a, b| a.url.cmp(&b.url)).unwrap();
+    (format!("{} — {} ({})", field("source"), field("summary"), field("link")), request)
 }
 
 fn threads(count: usize) -> String {
@@ -144,6 +146,7 @@ fn a_failure_is_a_warning_and_no_quiet_week() {
     let throttled = r#"{"type":"ErrorResponse","error":{"code":"RATE_LIMITED","status":429}}"#;
     for (service, status, body, warning) in [
         ("gdelt", 429, "Please limit requests to one every 5 seconds.", "rate limit"),
+        ("gdelt", 200, "Please limit requests to one every 5 seconds.", "rate limit"),
         ("gdelt", 200, "The specified phrase is too short.", "phrase is too short"),
         ("gdelt", 200, r#"{"articles": [{"url": "#, "not the JSON"),
         ("gdelt", 200, "", "it answered"),
@@ -182,12 +185,40 @@ fn a_silent_provider_times_out_and_the_others_still_count() {
 }
 
 #[test]
-fn searches_back_to_the_last_check_within_bounds() {
-    for (today, from) in [("2026-05-08", "2026-05-01"), ("2026-05-20", "2026-05-06"), ("2026-06-20", "2026-05-21")] {
+fn an_older_story_is_also_searched_in_the_weeks_before_and_a_rerun_asks_the_same() {
+    let (week, before) = ("2026-05-13to2026-05-20", "2026-04-05to2026-05-12");
+    for (today, periods) in
+        [("2026-05-08", &["2026-05-01to2026-05-08"; 2][..]), ("2026-05-20", &[before, before, week, week])]
+    {
         let server = Server::replying(vec![Reply::new(200, r#"{"type":"news"}"#)]);
-        search(&served(&server, "brave", ONE_THREAD), today);
-        assert!(server.requests()[0].url.ends_with(&format!("{from}to{today}")), "{:?}", server.requests());
+        let repo = served(&server, "brave", &ONE_THREAD.replace("- **Last", "- **Added:** 2026-05-07\n- **Last"));
+        (0..2).for_each(|_| _ = search(&repo, today));
+        let mut asked: Vec<_> =
+            server.requests().iter().map(|it| it.url.rsplit('=').next().unwrap().to_owned()).collect();
+        asked.sort();
+        assert_eq!(asked, periods);
     }
+}
+
+#[test]
+fn gdelts_rate_limit_with_status_200_is_waited_out() {
+    let slow_down = Reply::new(200, "Please limit requests to one every 5 seconds or contact us for larger queries.");
+    let server = Server::replying(vec![slow_down, Reply::new(200, "{}")]);
+    let result = search(&served(&server, "gdelt", &threads(1)), "2026-05-13").json();
+    assert_eq!((&result["problems"], server.requests().len()), (&json!([]), 2));
+}
+
+#[test]
+fn a_feeds_odd_date_is_read_or_named_and_then_closes_nothing() {
+    let dated = |date| rss(&[MEDIATOR]).replace("Sat, 09 May 2026 07:00:00 GMT", date);
+    assert_eq!(
+        found_by("feed", Reply::new(200, dated("Sat, May 09 2026 01:15:00 PM"))).0.matches(MEDIATOR.2).count(),
+        1
+    );
+    let repo = repo(ONE_THREAD, &[]);
+    let run = search(repo.write("news.xml", dated("05/09/2026")), "2026-05-27");
+    let result = run.says("1 item cannot be dated: `05/09/2026` is not understood").json();
+    assert_eq!(result["threads"][0]["status"], "active");
 }
 
 #[test]

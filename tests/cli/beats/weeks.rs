@@ -23,6 +23,15 @@ fn warms_gets_ready_and_converts() {
 }
 
 #[test]
+fn ready_is_said_once() {
+    let ends = (19, "Radio", "Deckhands accept offer and end Skerry Ferries strike");
+    let repo = repo(ONE_THREAD, &[MEDIATOR, LAWSUIT, ends]);
+    assert!(run(&repo, 13)["notification"].as_str().unwrap().contains("ARTICLE READY"));
+    let later = run(&repo, 20);
+    assert_eq!((&later["threads"][0]["beat_count"], &later["notification"]), (&4.into(), &Value::Null));
+}
+
+#[test]
 fn nothing_to_track_is_logged_and_not_sent() {
     let repo = repo("", &[]);
     let result = run(repo.remove(FILE), 13);

@@ -4,8 +4,13 @@
 use std::ops::Range;
 
 use super::field::Field;
+use crate::formats::date::{find_numeric, parse_leading};
 use crate::formats::markdown::{Block, BlockKind, plain_text};
-use crate::formats::text::split_lines;
+use crate::formats::text::{slug, split_lines};
+
+/// What the template has in place of threads.
+pub const NO_THREADS_YET: &str = "(none — will populate from memory on first inject pass)";
+const EMPTY: [&str; 7] = ["", "none", "none-yet", "never", "n-a", "tbd", "not-yet"];
 
 /// A bullet or labelled line, with the lines that it wraps onto.
 #[derive(Debug)]
@@ -39,7 +44,7 @@ impl Entry {
     }
 
     pub fn text(&self) -> String {
-        plain_text(&self.source).trim_matches(['*', ' ']).to_owned()
+        text_of(&self.source)
     }
 
     pub fn has_bullet(&self) -> bool {
@@ -48,10 +53,20 @@ impl Entry {
 
     /// Stands where there is nothing yet: `(none yet)`, `—`.
     pub fn is_placeholder(&self) -> bool {
-        let words = crate::formats::text::slug(&self.text());
+        let words = slug(&self.text());
         let is_remark = self.text().starts_with("(none");
-        is_remark || ["", "none", "none-yet", "never", "n-a", "tbd", "not-yet"].contains(&words.as_str())
+        is_remark || EMPTY.contains(&words.as_str())
     }
+
+    /// A placeholder that holds nothing of a person's, so that it can go.
+    pub fn is_bare_placeholder(&self) -> bool {
+        let words = slug(&self.source);
+        EMPTY.contains(&words.as_str()) || words == slug(NO_THREADS_YET)
+    }
+}
+
+pub fn text_of(source: &str) -> String {
+    plain_text(source).trim_matches(['*', ' ']).to_owned()
 }
 
 pub fn entries(text: &str, blocks: &[Block]) -> Vec<Entry> {
@@ -87,7 +102,7 @@ fn read_block(source: &str, block: &Block, found: &mut Vec<Entry>) {
             continue;
         }
         let entry = entry(line, start..end, block.line + index);
-        let starts_anew = entry.has_bullet() || entry.field.is_some() || starts_with_iso_date(&entry.source);
+        let starts_anew = entry.has_bullet() || entry.field.is_some() || starts_like_beat(&entry.source);
         match found.last_mut().filter(|last| wraps && !starts_anew && (last.has_bullet() || entry.indent > last.indent))
         {
             Some(last) => {
@@ -101,8 +116,9 @@ fn read_block(source: &str, block: &Block, found: &mut Vec<Entry>) {
     }
 }
 
-fn starts_with_iso_date(text: &str) -> bool {
-    crate::formats::date::find_numeric(&text[..text.floor_char_boundary(13)]).is_some_and(|(_, span)| span.start <= 2)
+fn starts_like_beat(text: &str) -> bool {
+    let is_iso = find_numeric(&text[..text.floor_char_boundary(13)]).is_some_and(|(_, span)| span.start <= 2);
+    is_iso || parse_leading(text).is_ok_and(|(_, rest)| rest.trim_start().starts_with([':', '—', '–']))
 }
 
 fn entry(line: &str, span: Range<usize>, number: usize) -> Entry {

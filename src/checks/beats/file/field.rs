@@ -42,6 +42,9 @@ const LABELS: [(Field, &str, &[&str]); 12] = [
     (Field::LastUpdated, "Last updated", &[]),
 ];
 
+/// Sets a remark off from a query.
+pub const REMARK: &str = " — ";
+
 /// Every spelling of a status that is read.
 pub const STATUSES: [(&str, Status); 9] = [
     ("article-ready", Status::ArticleReady),
@@ -72,14 +75,28 @@ impl Field {
         matches!(self, Self::Query | Self::Topic | Self::Reason)
     }
 
+    /// Whether `typed`, which stands where the value should, is a person's words and no value.
+    pub fn is_remark(self, typed: &str) -> bool {
+        let words = slug(typed);
+        let has_value = match self {
+            Self::ArticleReady => ["yes", "no"].contains(&words.split('-').next().unwrap_or_default()),
+            Self::LastUpdated => parse_leading(typed).is_ok(),
+            Self::BeatCount | Self::FinalBeatCount => typed.starts_with(|c: char| c.is_ascii_digit()),
+            _ => true,
+        };
+        !has_value && words.split('-').count() > 2
+    }
+
     /// The part of `typed`, the source after the label, that holds the value. Remarks and emphasis are outside it.
     pub fn value_in(self, typed: &str) -> Range<usize> {
         static STATUS: LazyLock<Regex> = LazyLock::new(|| {
             pattern(&format!("(?i-u){}", STATUSES.map(|(word, _)| word.replace('-', "[-_ ]")).join("|")))
         });
-        static READY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u:\b(?:yes|no)\b)(?: *\([0-9][^)]*\))?"));
+        static READY: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"(?i-u)\b(?:yes|no)\b(?:\s*\([0-9]+(?:/[0-9]+)?(?:\s+beats?)?(?:,\s+need\s+[0-9]+\+?)?\))?")
+        });
         let typed = typed.split("<!--").next().unwrap_or(typed).trim_end();
-        let start = typed.len() - typed.trim_start_matches(['*', '_', '`', ' ']).len();
+        let start = typed.len() - typed.trim_start_matches(['*', '_', '`', ' ', '\t', '\r', '\n']).len();
         let digits = typed[start..].bytes().take_while(u8::is_ascii_digit).count();
         let found = match self {
             Self::Status => STATUS.find(typed).map(|found| found.range()),
@@ -88,7 +105,8 @@ impl Field {
             Self::Added | Self::LastChecked | Self::Closed | Self::LastUpdated => {
                 parse_leading(&typed[start..]).ok().map(|(_, rest)| start..typed.len() - after_time(rest).len())
             }
-            Self::Query | Self::Topic | Self::Reason | Self::Beats => None,
+            Self::Query => typed.find(REMARK).map(|end| 0..end),
+            Self::Topic | Self::Reason | Self::Beats => None,
         };
         found.unwrap_or(0..typed.len())
     }

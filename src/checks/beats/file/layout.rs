@@ -109,7 +109,7 @@ impl Walk {
         let span = section.heading.span.start..last.unwrap_or(section.heading).span.end;
         if let Some(part) = part_named(section.title) {
             let placeholders =
-                entries.iter().filter(|entry| entry.is_placeholder()).map(|entry| entry.span.clone()).collect();
+                entries.iter().filter(|entry| entry.is_bare_placeholder()).map(|entry| entry.span.clone()).collect();
             self.layout.parts.push(PartBlock {
                 part,
                 level: section.level,
@@ -125,8 +125,9 @@ impl Walk {
         let has_fields =
             has(&[Field::Query, Field::Beats, Field::BeatCount, Field::FinalBeatCount, Field::LastChecked]);
         let is_below = self.inside.is_some_and(|(_, level)| section.level > level);
-        let is_bare =
-            entries.is_empty() || has(&[Field::Status, Field::Topic]) || entries.iter().any(beat_line::is_dated);
+        let is_bare = entries.is_empty()
+            || has(&[Field::Status, Field::Topic, Field::Added])
+            || entries.iter().any(beat_line::is_dated);
         let is_beats = Field::named(section.title) == Some(Field::Beats);
         let parent = self.layout.blocks.last_mut().filter(|thread| self.in_thread && section.level > thread.level);
         if let Some(thread) = parent.filter(|_| is_beats || !has(&[Field::Query])) {

@@ -6,13 +6,15 @@ mod entries;
 mod field;
 mod layout;
 mod read;
+mod thread_lines;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::beat_line::{first_link, parse_after_date};
-use self::layout::Layout;
 pub use self::layout::is_reserved;
+use self::layout::{Layout, ThreadBlock};
 use super::thread::Thread;
+use crate::change::FileEdit;
 use crate::formats::date::Date;
 use crate::formats::limits::Limits;
 use crate::formats::path::RepoPath;
@@ -29,7 +31,7 @@ Last updated: {today}
 
 ## Active Threads
 
-(none — will populate from memory on first inject pass)
+{none}
 
 ## Closed Threads
 
@@ -70,7 +72,12 @@ impl BeatFile {
             let cause = format!("`{}` has a beat of {date}, so nothing until then can be a new one", thread.name);
             Some(Problem::warning(cause, "correct that date").in_file(PATH))
         }));
-        let template = || Document::new(RepoPath::fixed(PATH), TEMPLATE.replace("{today}", &today.to_string()));
+        let template = || {
+            Document::new(
+                RepoPath::fixed(PATH),
+                TEMPLATE.replace("{today}", &today.to_string()).replace("{none}", entries::NO_THREADS_YET),
+            )
+        };
         Ok(loaded.map_or_else(|| Self::parse(template(), settings.limits, problems), Ok)?)
     }
 
@@ -83,8 +90,28 @@ impl BeatFile {
     /// The file as it must be to hold `threads`.
     pub fn with_threads(&self, threads: &[Thread], today: Date) -> Result<Document, Problem> {
         let updated = edit::update_lines(self, threads, today);
+        if self.holds(&updated) && threads == self.threads {
+            return Ok(edit::place_threads(&updated, &self.layout, threads));
+        }
         let layout = Layout::of(&updated, &self.limits, &mut Problems::default())?;
+        self.ensure_beats_stay(&layout)?;
         Ok(edit::place_threads(&updated, &layout, threads))
+    }
+
+    /// For a command, which leaves the file alone unless it changes a thread.
+    pub fn edits_for(&self, threads: &[Thread], today: Date) -> Result<Vec<FileEdit>, Problem> {
+        Ok(if threads == self.threads { Vec::new() } else { vec![(&self.with_threads(threads, today)?).into()] })
+    }
+
+    /// In a layout that nobody foresaw, our own lines could hide a person's beats from the next run.
+    fn ensure_beats_stay(&self, after: &Layout) -> Result<(), Problem> {
+        let beats =
+            |block: &ThreadBlock| block.beat_lines().into_iter().filter(|line| beat_line::is_dated(line)).count();
+        let mut blocks = self.layout.blocks.iter().zip(&after.blocks);
+        blocks.find(|(before, after)| beats(after) < beats(before)).map_or(Ok(()), |(block, _)| {
+            let cause = format!("`{}` cannot be updated without hiding some of its beats", block.name);
+            Err(Problem::error(cause, "list them, indented, under a line `- **Beats:**`").at(PATH, block.line))
+        })
     }
 
     pub fn is_listed_as_active(&self, thread: &Thread) -> bool {
@@ -99,6 +126,7 @@ impl BeatFile {
 /// A merge can leave a thread twice. The copies are read as one, so that no beat is lost or counted twice.
 fn merge(copies: Vec<(usize, Thread)>, problems: &mut Problems) -> Vec<Thread> {
     let (mut threads, mut index) = (Vec::<Thread>::new(), FxHashMap::default());
+    let mut others = FxHashMap::<usize, Vec<Thread>>::default();
     for (line, mut copy) in copies {
         let at = *index.entry(copy.key()).or_insert(threads.len());
         let Some(kept) = threads.get_mut(at) else {
@@ -116,8 +144,17 @@ fn merge(copies: Vec<(usize, Thread)>, problems: &mut Problems) -> Vec<Thread> {
             std::mem::swap(kept, &mut copy);
         }
         if same_part && !copy.status.is_closed() {
-            kept.add_beats(copy.beats);
+            others.entry(at).or_default().push(copy);
         }
+    }
+    for (at, copies) in others {
+        let kept = &mut threads[at];
+        kept.struck.extend(copies.iter().flat_map(|copy| copy.struck.clone()));
+        let mut struck = FxHashSet::default();
+        kept.struck.retain(|beat| struck.insert(beat.clone()));
+        kept.beats.retain(|beat| !struck.contains(beat));
+        let mut days = FxHashSet::default();
+        kept.add_beats(copies.into_iter().flat_map(|copy| copy.beats).filter(|beat| days.insert(beat.date)));
     }
     threads
 }

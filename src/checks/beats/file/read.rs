@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::entries::Entry;
-use super::field::{Field, STATUSES};
+use super::field::{Field, REMARK, STATUSES};
 use super::layout::{Part, ThreadBlock};
 use super::{PATH, beat_line};
 use crate::checks::beats::sift::infer_query;
@@ -26,7 +26,7 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
     };
     let (added, last_checked, closed) = (date(Field::Added), date(Field::LastChecked), date(Field::Closed));
     let status = filled(Field::Status).filter_map(|entry| problems.keep(status(entry))).max().unwrap_or_default();
-    let beats = beats(block, problems);
+    let (beats, struck) = beats(block, problems);
     if let Some(entry) = filled(Field::Status).next().filter(|_| block.part == Part::Closed && !status.is_closed()) {
         let cause = "this thread stands among the closed ones, so it is not searched";
         problems.push(at(Problem::warning(cause, "reopen it with `beats add`, or move it"), entry));
@@ -38,11 +38,12 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
             row,
         ));
     }
+    let query = text(Field::Query).and_then(|typed| Some(typed.split(REMARK).next()?.to_owned()));
     Thread {
         name: block.name.clone(),
         // The section decides: a thread that was moved to the closed ones is closed.
         status: if block.part == Part::Closed { status.max(Status::Stale) } else { status },
-        query: text(Field::Query).unwrap_or_else(|| infer_query(&block.name, &beats)),
+        query: query.unwrap_or_else(|| infer_query(&block.name, &beats)),
         topic: text(Field::Topic),
         added,
         last_checked,
@@ -50,6 +51,7 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
         reason: text(Field::Reason),
         final_count: text(Field::FinalBeatCount).and_then(|count| count.split([' ', '/']).next()?.parse().ok()),
         beats,
+        struck,
     }
 }
 
@@ -63,11 +65,17 @@ pub fn status(entry: &Entry) -> Result<Status, Problem> {
     })
 }
 
-fn beats(block: &ThreadBlock, problems: &mut Problems) -> Vec<Beat> {
-    let (mut beats, mut seen) = (Vec::new(), FxHashSet::default());
+/// Those that count, and those that are struck.
+fn beats(block: &ThreadBlock, problems: &mut Problems) -> (Vec<Beat>, Vec<Beat>) {
+    let (mut beats, mut struck, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for entry in block.beat_lines().into_iter().filter(|entry| !entry.is_placeholder()) {
         let text = entry.text();
         let problem = match beat_line::parse(entry) {
+            Ok(beat) if beat_line::is_struck(entry) => {
+                struck.push(beat);
+                continue;
+            }
+            Err(_) if beat_line::is_struck(entry) => continue,
             Ok(beat) if seen.insert((beat.date, slug(&beat.source), slug(&beat.summary))) => {
                 beats.push(beat);
                 continue;
@@ -82,7 +90,7 @@ fn beats(block: &ThreadBlock, problems: &mut Problems) -> Vec<Beat> {
         problems.push(at(problem, entry));
     }
     beats.sort_by_key(|beat| beat.date);
-    beats
+    (beats, struck)
 }
 
 fn at(problem: Problem, entry: &Entry) -> Problem {

@@ -1,11 +1,22 @@
-//! Telling which search results are new developments of a thread. Nothing here touches the network.
+//! Telling which search results are new developments of a thread.
+//!
+//! `topic` keeps the results that are about the story, `filler` drops those that report nothing, and `events` groups
+//! the rest. `days` then gives each day at most one beat: the headline of a new event that `score` rates best.
 
-mod coverage;
 mod days;
+mod events;
+mod filler;
 mod headline;
-mod story;
+pub mod pair;
+mod query;
+mod rejected;
+mod results;
+pub mod score;
+mod spelling;
 mod topic;
 
-pub use days::sift;
-pub use story::Rejected;
-pub use topic::{Topic, infer_query};
+pub use days::{Candidate, sift};
+pub use query::infer_query;
+pub use rejected::{Reason, Rejected};
+pub use results::{MEMORY_DAYS, Results, Vocabulary};
+pub use topic::Topic;

@@ -1,162 +1,195 @@
 //! Whether a text is about a thread's storyline. Providers match on an article's body, and feeds on nothing.
+//!
+//! A query says who the story is about, by its names, and what it is about, by its other words.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use rustc_hash::FxHashMap;
 
+use super::query::{Clause, Query};
+use super::spelling::Spelling;
 use crate::checks::beats::thread::{Beat, Thread};
-use crate::checks::beats::words::{Role, Term, Terms, role_of};
-use crate::formats::text::pattern;
+use crate::checks::beats::words::{Role, Term, Terms};
 
-const MOST_QUERY_WORDS: usize = 5;
-/// Pads a query of one word. No headline need hold it.
-const FILLER: &str = "news";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relevance {
     Unrelated,
-    /// Too little to make a beat, and enough to count as coverage.
-    Near,
-    About,
+    /// It names who the story is about, and not what.
+    NamesOnly,
+    /// It says what, and names some of who.
+    Partial,
+    Clear,
 }
 
 pub struct Topic {
-    clauses: Vec<Clause>,
+    names: Vec<Clause>,
+    matter: Vec<Clause>,
+    subjects: Vec<&'static Subject>,
     excluded: Vec<Terms>,
+    spelling: Spelling,
     /// The query's terms, which every result shares.
     pub terms: Terms,
     /// The thread's other words.
-    context: Terms,
+    known: Terms,
 }
 
-/// A word of the query, or several joined by `OR`.
-struct Clause {
-    alternatives: Vec<Terms>,
-    is_name: bool,
+/// The words that keep coming up in the headlines that are clearly on the topic.
+#[derive(Default)]
+pub struct Context {
+    headlines: usize,
+    uses: FxHashMap<String, usize>,
 }
 
-impl Clause {
-    fn is_in(&self, text: &Terms) -> bool {
-        self.alternatives.iter().any(|words| text.has_all(words))
+impl Context {
+    pub fn learn(&mut self, terms: &Terms) {
+        self.headlines += 1;
+        terms.iter().for_each(|term| *self.uses.entry(term.key().to_owned()).or_default() += 1);
+    }
+
+    fn has(&self, term: &Term) -> bool {
+        self.uses.get(term.key()).is_some_and(|uses| *uses >= 2 && uses * 8 >= self.headlines)
     }
 }
 
 impl Topic {
-    /// `query` may use quotes, `OR`, `-word` and operators such as `site:`.
     pub fn new(query: &str, thread: &Thread, beats: &[Beat]) -> Self {
-        let (clauses, excluded) = parse(query);
+        let (Query { clauses, excluded }, spelling) = (Query::parse(query), Spelling::of(query));
         let terms: Terms =
             clauses.iter().flat_map(|clause| &clause.alternatives).flat_map(Terms::iter).cloned().collect();
-        let texts = [&thread.name].into_iter().chain(&thread.topic).chain(beats.iter().map(|beat| &beat.summary));
-        let mut context: Vec<Term> = Vec::new();
-        for term in texts.flat_map(|text| Terms::of(text).iter().cloned().collect::<Vec<_>>()) {
-            if term.role.is_telling() && !terms.has(&term) && !context.iter().any(|known| known.matches(&term)) {
-                context.push(term);
+        let (names, matter) = names_and_matter(clauses);
+        let subjects =
+            SUBJECTS.iter().filter(|subject| matter.iter().any(|clause| subject.is_named_by(clause))).collect();
+        let texts =
+            [thread.name.as_str()].into_iter().chain(thread.topic.as_deref()).chain(beats.iter().map(Beat::headline));
+        let mut known: Vec<Term> = Vec::new();
+        for term in texts.flat_map(|text| Terms::of(&spelling.apply(text)).iter().cloned().collect::<Vec<_>>()) {
+            if term.role.is_telling() && !terms.has(&term) && !known.iter().any(|other| other.matches(&term)) {
+                known.push(term);
             }
         }
-        Self { clauses, excluded, terms, context: context.into_iter().collect() }
+        Self { names, matter, subjects, excluded, spelling, terms, known: known.into_iter().collect() }
     }
 
-    /// A text may lack part of the query if it has the query's names and other words of the thread.
-    pub fn relevance(&self, text: &Terms) -> Relevance {
-        let found: Vec<&Clause> = self.clauses.iter().filter(|clause| clause.is_in(text)).collect();
-        let (hits, all) = (found.len(), self.clauses.len());
-        let names = self.clauses.iter().filter(|clause| clause.is_name).count();
-        let names_found = found.iter().filter(|clause| clause.is_name).count();
-        let context = self.context.iter().filter(|term| text.has(term)).count();
-        // `Skerry` can stand for `Skerry Ferries`, and `Ferries` cannot.
-        let leads = self.clauses.iter().find(|clause| clause.is_name).is_some_and(|name| name.is_in(text));
-        let is_anchored = leads || names_found >= names.min(2) && hits >= 2;
-        if self.excluded.iter().any(|words| text.has_all(words)) {
-            Relevance::Unrelated
-        } else if hits == all || is_anchored && (hits + context >= 3) {
-            Relevance::About
-        } else if hits >= 1 && hits + context >= 2 {
-            Relevance::Near
+    /// `text` with the names spelt as the query has them.
+    pub fn respell<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.spelling.apply(text)
+    }
+
+    /// `terms` are those of `text`.
+    pub fn relevance(&self, text: &str, terms: &Terms, context: &Context) -> Relevance {
+        let named: Vec<&Clause> = self.names.iter().filter(|name| name.is_in(terms)).collect();
+        if named.is_empty() && !self.names.is_empty() || self.is_excluded(terms) {
+            return Relevance::Unrelated;
+        }
+        let says_what = self.matter.iter().any(|word| word.is_in(terms))
+            || self.subjects.iter().any(|subject| subject.is_in(text, terms));
+        let is_familiar = |term: &&Term| self.known.has(term) || context.has(term) && !self.terms.has(term);
+        let familiar = terms.iter().filter(|term| term.role.is_telling()).filter(is_familiar).count();
+        // `Skerry` can stand for `Skerry Ferries`, and `ferries` cannot.
+        let leads = self.names.first().is_some_and(|name| name.is_in(terms));
+        let is_anchored =
+            leads || named.len() >= 2 || familiar >= 1 && named.iter().any(|name| text.contains(&name.typed));
+        if named.len() == self.names.len() && (says_what || self.matter.is_empty()) {
+            Relevance::Clear
+        } else if says_what && is_anchored {
+            Relevance::Partial
+        } else if leads && familiar >= 2 || named.len() >= 2 && (leads || self.matter.is_empty()) {
+            Relevance::NamesOnly
         } else {
             Relevance::Unrelated
         }
     }
 
-    /// As [`Relevance::About`], but one shared word is never enough, even if it is the whole query.
+    /// Whether an article with this title covers the story. That closes the thread, so it takes more than a beat does.
     pub fn is_subject_of(&self, title: &Terms) -> bool {
         let shared = |terms: &Terms| terms.iter().filter(|term| term.role != Role::Light && title.has(term)).count();
-        let of_query = shared(&self.terms);
-        let holds = |clause: &&Clause| clause.is_in(title);
-        let (names, others): (Vec<_>, Vec<_>) = self.clauses.iter().partition(|clause| clause.is_name);
+        let held = |clauses: &[Clause]| clauses.iter().filter(|clause| clause.is_in(title)).count();
+        let (names, matter, words) = (held(&self.names), held(&self.matter), shared(&self.terms) + shared(&self.known));
         // A title is freer than a headline: `Tearing down the Tarrow dam` covers `Tarrow dam demolition`.
-        let is_paraphrase = !names.is_empty() && names.iter().all(holds) && others.iter().any(holds);
-        let relevance = self.relevance(title);
-        of_query >= 1
-            && of_query + shared(&self.context) >= 2
-            && (relevance == Relevance::About || is_paraphrase && relevance == Relevance::Near)
+        let is_paraphrase = names == self.names.len() && (matter > 0 || self.matter.is_empty());
+        let is_anchored = self.names.first().is_some_and(|name| name.is_in(title)) || names >= 2;
+        !self.is_excluded(title) && (is_paraphrase && words >= 2 || is_anchored && words >= 3)
+    }
+
+    fn is_excluded(&self, text: &Terms) -> bool {
+        self.excluded.iter().any(|words| text.has_all(words))
     }
 }
 
-fn parse(query: &str) -> (Vec<Clause>, Vec<Terms>) {
-    static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(-)?([a-z]+:)?(?:["“]([^"”]*)["”]|([^ "“”()]+))"#));
-    let (mut clauses, mut excluded, mut joins) = (Vec::<Clause>::new(), Vec::new(), false);
-    let parts: Vec<_> = PART.captures_iter(query).collect();
-    for (at, part) in parts.iter().enumerate() {
-        let text = part.get(3).or(part.get(4)).map_or("", |text| text.as_str());
-        let (terms, is_name) = (Terms::of(text), text.starts_with(char::is_uppercase));
-        let is_filter = part.get(2).is_some_and(|operator| operator.as_str() != "intitle:");
-        match clauses.last_mut() {
-            _ if is_filter || terms.is_empty() || text == FILLER => {}
-            _ if part.get(1).is_some() => excluded.push(terms),
-            Some(clause) if joins => clause.alternatives.push(terms),
-            _ if parts.get(at + 1).is_some_and(|next| &next[0] == "OR") => {
-                clauses.push(Clause { alternatives: vec![terms], is_name });
-            }
-            _ => clauses.extend(
-                terms.iter().map(|term| Clause { alternatives: vec![[term.clone()].into_iter().collect()], is_name }),
-            ),
-        }
-        joins = text == "OR";
+/// Capitals mark the names. In a query without any, every word that says nothing of what happened is one.
+fn names_and_matter(clauses: Vec<Clause>) -> (Vec<Clause>, Vec<Clause>) {
+    let is_capital = |clause: &Clause| clause.typed.contains(char::is_uppercase);
+    let is_subject = |clause: &Clause| SUBJECTS.iter().any(|subject| subject.is_named_by(clause));
+    let is_action =
+        |clause: &Clause| clause.alternatives.iter().flat_map(Terms::iter).any(|term| term.role.is_action());
+    let has_capitals = clauses.iter().any(|clause| is_capital(clause) && !is_subject(clause));
+    let is_name =
+        |clause: &Clause| !is_subject(clause) && if has_capitals { is_capital(clause) } else { !is_action(clause) };
+    match clauses.into_iter().partition::<Vec<_>, _>(is_name) {
+        (names, matter) if names.is_empty() => (matter, names),
+        both => both,
     }
-    (clauses, excluded)
 }
 
-/// Two to five words of `name`, names first. A name of one word borrows from the thread's beats.
-pub fn infer_query(name: &str, beats: &[Beat]) -> String {
-    let mut words = keywords(name).filter(|word| role_of(word) != Role::Ignored).enumerate().collect::<Vec<_>>();
-    words.sort_by_key(|(_, word)| (role_of(word) == Role::Light, !word.starts_with(char::is_uppercase)));
-    words.truncate(MOST_QUERY_WORDS);
-    words.sort();
-    let mut words: Vec<&str> = words.into_iter().map(|(_, word)| word).collect();
-    if let [only] = words[..] {
-        let others = || beats.iter().take(10).flat_map(|beat| keywords(&beat.summary).take(20));
-        let telling = others().filter(|word| role_of(word).is_telling() && !word.eq_ignore_ascii_case(only));
-        let uses = |word: &&str| others().filter(|other| other.eq_ignore_ascii_case(word)).count();
-        words.push(telling.max_by_key(|word| (uses(word), word.len())).unwrap_or(FILLER));
-    }
-    if words.is_empty() { name.to_owned() } else { words.join(" ") }
+/// A line of `subjects.txt`.
+struct Subject {
+    names: Terms,
+    words: Terms,
+    has_sums: bool,
 }
 
-fn keywords(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || "/—–:".contains(c));
-    words.map(|word| {
-        let word = word.trim_matches(|c: char| !c.is_alphanumeric() && !"$+#".contains(c));
-        word.trim_end_matches("'s").trim_end_matches("’s")
-    })
+impl Subject {
+    fn is_named_by(&self, clause: &Clause) -> bool {
+        clause.alternatives.iter().flat_map(Terms::iter).any(|term| self.names.has_exactly(term))
+    }
+
+    fn is_in(&self, text: &str, terms: &Terms) -> bool {
+        terms.iter().any(|term| self.words.has_exactly(term))
+            || self.has_sums && text.contains(['$', '€', '£', '¥', '₹'])
+    }
 }
+
+static SUBJECTS: LazyLock<Vec<Subject>> = LazyLock::new(|| {
+    // One by one, so that neighbours are not read as a phrase.
+    let terms = |words: &str| words.split(' ').filter_map(|word| Terms::of(word).first().cloned()).collect();
+    let subject = |line: &str| {
+        Some(Subject { names: terms(line.split_once(':')?.0), words: terms(line), has_sums: line.contains('$') })
+    };
+    include_str!("subjects.txt").lines().filter(|line| !line.starts_with('#')).filter_map(subject).collect()
+});
 
 #[cfg(test)]
 mod tests {
+    use super::Relevance::*;
     use super::*;
 
-    fn relevance(query: &str, text: &str) -> Relevance {
-        let thread = Thread { topic: Some("the deckhands' pay dispute".into()), ..Thread::default() };
-        Topic::new(query, &thread, &[]).relevance(&Terms::of(text))
-    }
-
     #[test]
-    fn part_of_the_query_needs_its_names_and_some_context() {
-        let about = |text| relevance("Skerry Ferries strike", text) == Relevance::About;
-        assert!(about("Walkout at Skerry Ferries spreads"));
-        assert!(about("Skerry Ferries offers deckhands 4%"));
-        assert!(!about("Skerry Ferries paints its fleet"));
-        assert!(!about("Deckhands strike on Baltic ferries"));
+    fn relevance_rests_on_who_the_story_is_about() {
+        let thread = Thread { topic: Some("the deckhands' rosters".into()), ..Thread::default() };
+        let operators = r#"ferry ("Port Ellen" OR Oban) -recipe when:7d"#;
+        for (query, text, expected) in [
+            ("Skerry Ferries strike", "Walkout at Skerry Ferries spreads", Clear),
+            ("Skerry Ferries Strike", "Skerry Ferries offers 4% more pay", Clear),
+            ("Skerry Ferries strike", "Skerry union sets a date", Partial),
+            ("Skerry Ferries strike", "Skerry Ferries paints its fleet", NamesOnly),
+            ("Skerry Ferries strike", "Deckhands strike on Baltic ferries", Unrelated),
+            ("Halden Norvane trial", "Jury throws out Halden's claims", Partial),
+            ("Norvane funding round", "Norvane raises $900M", Clear),
+            ("Norvane funding round", "Norvane raises safety fears", Unrelated),
+            ("Wrack DAO hack", "Police trace WrackDAO exploit", Clear),
+            ("WrackDAO hack", "Police trace Wrack DAO exploit", Clear),
+            ("AT&T outage", "Regulator probes AT&T outage", Clear),
+            ("AT&T outage", "Regulator probes outage at airport", Unrelated),
+            ("agent payments", "Estate agent jailed", Unrelated),
+            (operators, "Oban ferry is back", Clear),
+            (operators, "Ellen takes a ferry", Unrelated),
+            (operators, "An Oban ferry recipe", Unrelated),
+        ] {
+            let topic = Topic::new(query, &thread, &[]);
+            let text = topic.respell(text);
+            assert_eq!(topic.relevance(&text, &Terms::of(&text), &Context::default()), expected, "{query}: {text}");
+        }
     }
 
     #[test]
@@ -165,23 +198,5 @@ mod tests {
         assert!(covers("Tarrow dam demolition", "Tearing down the Tarrow dam"));
         assert!(!covers("Tarrow dam demolition", "A weekend in Tarrow"));
         assert!(!covers("Skerry Ferries strike", "Skerry Ferries paints its fleet"));
-    }
-
-    #[test]
-    fn reads_search_operators() {
-        let query = r#"ferry ("Port Ellen" OR Oban) -recipe when:7d"#;
-        assert_eq!(relevance(query, "Oban ferry is back"), Relevance::About);
-        assert_eq!(relevance(query, "Ellen takes a ferry"), Relevance::Unrelated);
-        assert_eq!(relevance(query, "An Oban ferry recipe"), Relevance::Unrelated);
-    }
-
-    #[test]
-    fn infers_two_to_five_words() {
-        assert_eq!(infer_query("The fight over Skerry's ferry contract", &[]), "fight Skerry ferry contract");
-        assert_eq!(
-            infer_query("new row about who pays for repairs at Port Ellen pier", &[]),
-            "row pays repairs Port Ellen"
-        );
-        assert_eq!(infer_query("Skerry", &[]), "Skerry news");
     }
 }

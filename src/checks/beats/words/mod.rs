@@ -1,12 +1,15 @@
 //! A headline or title as a set of terms: stemmed, with synonyms folded together, each with its role.
 
-use std::sync::LazyLock;
+mod verb;
+
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::verb::Verb;
 use crate::formats::language::{self, is_unspaced};
 use crate::formats::text::pattern;
 
@@ -49,6 +52,10 @@ impl Term {
         Self { key: key.to_owned(), head, role }
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     /// Stemming leaves `Syria` and `Syrian` apart, so a long common beginning also matches.
     pub fn matches(&self, other: &Self) -> bool {
         // Nearly every pair differs at once, and this runs for each pair of words in each pair of headlines.
@@ -64,7 +71,7 @@ impl Term {
 
 /// In the order of the text, each once.
 #[derive(Debug, Clone, Default)]
-pub struct Terms(Vec<Term>);
+pub struct Terms(Arc<[Term]>);
 
 /// Enough for a headline and its summary. The bound keeps comparisons quick whatever a feed sends.
 const MOST_WORDS: usize = 120;
@@ -73,20 +80,24 @@ impl Terms {
     pub fn of(text: &str) -> Self {
         let words = split(text);
         let capitals_tell = !is_title_case(&words);
+        let is_shouted = words.len() > 3 && !text.contains(char::is_lowercase);
         let stems: Vec<String> = words.iter().map(|word| stem(word)).collect();
-        let (mut terms, mut at) = (Self::default(), 0);
+        let (mut terms, mut at) = (Vec::<Term>::new(), 0);
         while let Some(word) = words.get(at) {
             let phrase = stems.get(at + 1).and_then(|next| LEXICON.get(&format!("{}_{next}", stems[at])));
             let mut term = phrase.cloned().unwrap_or_else(|| term_for(word, &stems[at]));
+            if term.role == Role::Ignored && !is_shouted && is_initials(word) {
+                term = Term::new(word, Role::Name);
+            }
             if term.role == Role::Plain && capitals_tell && at > 0 && word.starts_with(char::is_uppercase) {
                 term.role = Role::Name;
             }
             if term.role != Role::Ignored && terms.iter().all(|known| known.key != term.key) {
-                terms.0.push(term);
+                terms.push(term);
             }
             at += 1 + usize::from(phrase.is_some());
         }
-        terms
+        Self(terms.into())
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Term> {
@@ -95,6 +106,15 @@ impl Terms {
 
     pub fn has(&self, term: &Term) -> bool {
         self.iter().any(|own| own.matches(term))
+    }
+
+    pub fn first(&self) -> Option<&Term> {
+        self.0.first()
+    }
+
+    /// Without the allowance for words that begin alike.
+    pub fn has_exactly(&self, term: &Term) -> bool {
+        self.iter().any(|own| own.key == term.key)
     }
 
     pub fn has_all(&self, terms: &Self) -> bool {
@@ -117,6 +137,11 @@ pub fn role_of(word: &str) -> Role {
     Terms::of(word).iter().next().map_or(Role::Ignored, |term| term.role)
 }
 
+/// `WHO`, `IT` and `X` are names, though `who`, `it` and `x` say nothing.
+fn is_initials(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_uppercase()) && !["A", "I", "S", "OR", "AND", "VS"].contains(&word)
+}
+
 fn term_for(word: &str, stem: &str) -> Term {
     // Ignored words are listed as they are spelt, since `willing` and `mining` stem to `will` and `mine`.
     let spelt = LEXICON.get(&word.to_lowercase()).filter(|term| term.role == Role::Ignored);
@@ -137,8 +162,11 @@ fn stem(word: &str) -> String {
 
 /// Words and numbers, without accents. A script without spaces gives each pair of neighbouring characters.
 fn split(text: &str) -> Vec<String> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"[0-9]+(?:\.[0-9]+|,[0-9]{3})*|(?:[A-Z]\.)+[A-Z](?-u:\b)|[\pL\pM]+"));
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"[0-9]+(?:\.[0-9]+|,[0-9]{3})*|(?:[A-Z]\.)+[A-Z](?-u:\b)|(?-u:[A-Za-z]{1,2}&[A-Za-z]{1,2}\b)|[\pL\pM]+",
+        )
+    });
     let plain: String = text.nfkd().filter(|c| !(is_combining_mark(*c) && *c < '\u{370}')).nfc().collect();
     let pieces = |word: &str| match word {
         "US" | "U.S" => vec!["USA".to_owned()],
