@@ -8,7 +8,7 @@ use serde::Deserialize;
 pub struct ModelSettings {
     /// Which API the model speaks. Without it, no model is ever called.
     pub provider: Option<Provider>,
-    /// The model's name. On Anthropic's API the default is `haiku`, which stands for `claude-haiku-4-5`.
+    /// The model's name. On Anthropic's API the default is `haiku`, which stands for `claude-haiku-5-5`.
     pub name: Option<String>,
     /// The API's base address, such as `http://localhost:8080/v1`. The default is the provider's own.
     pub url: Option<String>,

@@ -128,9 +128,9 @@ fn key(provider: Provider, defaults: &Defaults, chosen_by_repository: bool) -> O
 
 fn model_name(provider: Provider, name: Option<&str>) -> Result<String, Problem> {
     let name = match (provider, name.map(str::trim).filter(|name| !name.is_empty())) {
-        (Provider::Anthropic, None | Some("haiku")) => "claude-haiku-4-5",
-        (Provider::Anthropic, Some("sonnet")) => "claude-sonnet-4-5",
-        (Provider::Anthropic, Some("opus")) => "claude-opus-4-5",
+        (Provider::Anthropic, None | Some("haiku")) => "claude-haiku-5-5",
+        (Provider::Anthropic, Some("sonnet")) => "claude-sonnet-5-5",
+        (Provider::Anthropic, Some("opus")) => "claude-opus-5-5",
         (_, Some(name)) => name,
         (Provider::OpenAi, None) => return Err(misset("the model has no name", "set `model.name`")),
     };

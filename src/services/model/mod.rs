@@ -121,6 +121,9 @@ impl From<ModelError> for Problem {
             ModelError::Refused { status: 402 | 408 | 429 | 500.., .. } => {
                 "check the account's credit and limits, or try again later".to_owned()
             }
+            ModelError::Refused { status: 404, .. } => {
+                setting("the model may have been retired: check `model.name` and `model.url`")
+            }
             ModelError::NoNonce(_) => "try again".to_owned(),
             _ => setting("check `model.provider`, `model.url` and `model.name`"),
         };

@@ -13,13 +13,16 @@ pub const MARK: &str = "[redacted]";
 static BY_FORM: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)",
-        r"(?:sk|xai|pplx|glpat)-[\w-]{20,}",
-        r"(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test)|dop_v1|shpat)_\w{16,}",
-        r"(?:xox[a-z]|xapp|pypi)-[\w-]{16,}",
+        // Several issuers now put a signed token with dots after the prefix. A dot at the end is the sentence's.
+        r"(?:sk|xai|pplx|gl(?:pat|rt|dt|cbt|ptt|oas))-[\w-]{20,}(?:\.[\w-]+)*",
+        r"(?:gh[pousr]|github_pat)_[\w.-]{15,}[\w-]",
+        r"(?:npm|hf|gsk|whsec|[sr]k_(?:live|test)|dop_v1|shpat|sbp|sb_secret|ntn|lin_api)_\w{16,}[\w-]*(?:\.[\w-]+)*",
+        r"(?:xoxe\.)?(?:xox[a-z]|xapp|pypi|tvly)-[\w-]{16,}",
         r"(?:AKIA|ASIA)[A-Z0-9]{16}",
         r"(?:AIza|ya29\.|SG\.)[\w.-]{30,}",
         r"re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}",
-        r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+        r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*(?:\.[\w-]+)*",
+        r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
         r"(?:bot)?[0-9]{8,12}:[\w-]{35}",
         r"(?:0x)[0-9a-fA-F]{64}",
         r"https://(?:hooks\.slack\.com|(?:\w+\.)?discord(?:app)?\.com/api/webhooks)/[\w/-]+",
@@ -72,6 +75,10 @@ mod tests {
         let cases = [
             (format!("use sk-ant-api03-{body} here"), "use [redacted] here"),
             (format!(r"one\nghp_{body} ghs_{body}"), r"one\n[redacted] [redacted]"),
+            (format!("Pushed with ghs_12_{body}.a-{body}.{body}-_b. Done"), "Pushed with [redacted]. Done"),
+            (format!("glpat-{body}.01.{body} xoxe.xoxp-1-{body}"), "[redacted] [redacted]"),
+            (format!("eyJ{body}.{body}.{body}.{body}.{body}"), "[redacted]"),
+            (format!("SG.{body}.{body} M{}.Gh1jK2.{body}", &body[..24]), "[redacted] [redacted]"),
             (format!("-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----\nok"), "[redacted]\nok"),
             (format!("-----BEGIN PRIVATE KEY-----\n{body}"), "[redacted]"),
             ("postgres://app:p@ss-word@db/main".to_owned(), "postgres://app:[redacted]@db/main"),

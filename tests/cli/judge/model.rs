@@ -43,8 +43,8 @@ fn anthropic_is_asked_for_haiku_without_tools_and_only_once() {
     assert_eq!(headers, [Some("test-key"), Some("2023-06-01"), None]);
     let body = request.json();
     assert_eq!(body.as_object().unwrap().keys().collect::<Vec<_>>(), ["model", "system", "messages", "max_tokens"]);
-    assert_eq!((&body["model"], &body["max_tokens"]), (&json!("claude-haiku-4-5"), &json!(4000)));
-    assert_eq!(sidecar(&repo)[0]["model"], "claude-haiku-4-5");
+    assert_eq!((&body["model"], &body["max_tokens"]), (&json!("claude-haiku-5-5"), &json!(4000)));
+    assert_eq!(sidecar(&repo)[0]["model"], "claude-haiku-5-5");
 }
 
 #[test]
