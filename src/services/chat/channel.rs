@@ -1,6 +1,6 @@
 //! Each channel's variables, as Aeon names them, and the requests that carry a message to it.
 
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
 use super::format;
@@ -12,6 +12,7 @@ use crate::settings::notify::Channel;
 
 const TELEGRAM_API: &str = "https://api.telegram.org";
 const RESEND_API: &str = "https://api.resend.com";
+const SENDGRID_API: &str = "https://api.sendgrid.com";
 /// Needs no verified domain, and reaches only the owner of the Resend account.
 const DEFAULT_SENDER: &str = "signal-verdict <onboarding@resend.dev>";
 
@@ -92,25 +93,85 @@ fn webhook(channel: Channel, name: &'static str, bodies: Vec<Value>) -> Option<P
 /// A key without a recipient is no mistake: Aeon's skills send their own mail with it.
 fn email(text: &str) -> Result<Option<Post>, Problem> {
     let Some(recipients) = variable("NOTIFY_EMAIL_TO") else { return Ok(None) };
-    let key = secret("RESEND_API_KEY").ok_or_else(|| half_set(Channel::Email, "NOTIFY_EMAIL_TO", "RESEND_API_KEY"))?;
     let prefix = variable("NOTIFY_EMAIL_SUBJECT_PREFIX").unwrap_or_else(|| "[Aeon]".to_owned());
-    let body = json!({
-        "from": variable("NOTIFY_EMAIL_FROM").as_deref().unwrap_or(DEFAULT_SENDER),
-        "to": recipients.split([',', ';', '\n']).map(str::trim).filter(|to| !to.is_empty()).collect::<Vec<_>>(),
-        "subject": shorten(&format!("{prefix} {}", text.lines().next().unwrap_or_default()), SUBJECT_LENGTH),
-        "text": text,
-    });
-    Ok(Some(Post {
-        channel: Channel::Email,
-        variables: "RESEND_API_KEY, NOTIFY_EMAIL_TO and NOTIFY_EMAIL_FROM",
-        url: format!("{}/emails", api("RESEND_BASE_URL", RESEND_API)).into(),
-        headers: vec![
-            ("authorization", format!("Bearer {}", key.expose_secret()).into()),
-            (Post::IDEMPOTENCY_KEY, format!("signal-verdict/{:032x}", fastrand::u128(..)).into()),
-        ],
-        bodies: vec![body],
-        secret: key,
-    }))
+    let mut to: Vec<&str> = Vec::new();
+    // SendGrid refuses a message that names one address twice.
+    for address in recipients.split([',', ';', '\n']).map(str::trim).filter(|address| !address.is_empty()) {
+        to.extend((!to.iter().any(|known| known.eq_ignore_ascii_case(address))).then_some(address));
+    }
+    let subject = shorten(&format!("{prefix} {}", text.lines().next().unwrap_or_default()), SUBJECT_LENGTH);
+    let mail = Mail { from: variable("NOTIFY_EMAIL_FROM"), to, subject, text };
+    match (secret("RESEND_API_KEY"), secret("SENDGRID_API_KEY")) {
+        (Some(key), _) => Ok(Some(mail.by_resend(key))),
+        (None, Some(key)) => mail.by_sendgrid(key).map(Some),
+        (None, None) => Err(Problem::error(
+            "nothing was sent by e-mail: NOTIFY_EMAIL_TO is set, but RESEND_API_KEY is not, nor SENDGRID_API_KEY",
+            "set one of the keys, or unset the address",
+        )),
+    }
+}
+
+struct Mail<'a> {
+    from: Option<String>,
+    to: Vec<&'a str>,
+    subject: String,
+    text: &'a str,
+}
+
+impl Mail<'_> {
+    fn by_resend(self, key: SecretString) -> Post {
+        let from = self.from.as_deref().unwrap_or(DEFAULT_SENDER);
+        Post {
+            channel: Channel::Email,
+            variables: "RESEND_API_KEY, NOTIFY_EMAIL_TO and NOTIFY_EMAIL_FROM",
+            url: format!("{}/emails", api("RESEND_BASE_URL", RESEND_API)).into(),
+            headers: vec![
+                bearer(&key),
+                (Post::IDEMPOTENCY_KEY, format!("signal-verdict/{:032x}", fastrand::u128(..)).into()),
+            ],
+            bodies: vec![json!({ "from": from, "to": self.to, "subject": self.subject, "text": self.text })],
+            secret: key,
+        }
+    }
+
+    /// SendGrid has no test sender: it takes mail only from an address that the account has verified.
+    fn by_sendgrid(self, key: SecretString) -> Result<Post, Problem> {
+        let from = self.from.ok_or_else(|| {
+            let cause = "nothing was sent by e-mail: SENDGRID_API_KEY is set, but NOTIFY_EMAIL_FROM is not";
+            Problem::error(cause, "set it to a sender that your SendGrid account has verified")
+        })?;
+        let body = json!({
+            "personalizations": [{ "to": self.to.into_iter().map(mailbox).collect::<Vec<_>>() }],
+            "from": mailbox(&from),
+            "subject": self.subject,
+            "content": [{ "type": "text/plain", "value": self.text }],
+            // Tracking would rewrite every link in the message.
+            "tracking_settings": { "click_tracking": { "enable": false, "enable_text": false } },
+        });
+        Ok(Post {
+            channel: Channel::Email,
+            variables: "SENDGRID_API_KEY, NOTIFY_EMAIL_TO and NOTIFY_EMAIL_FROM",
+            url: format!("{}/v3/mail/send", api("SENDGRID_BASE_URL", SENDGRID_API)).into(),
+            headers: vec![bearer(&key)],
+            bodies: vec![body],
+            secret: key,
+        })
+    }
+}
+
+/// SendGrid wants `Name <address>` in two fields.
+fn mailbox(typed: &str) -> Value {
+    let Some((name, address)) = typed.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) else {
+        return json!({ "email": typed });
+    };
+    match name.trim().trim_matches('"') {
+        "" => json!({ "email": address }),
+        name => json!({ "email": address, "name": name }),
+    }
+}
+
+fn bearer(key: &SecretString) -> (&'static str, SecretString) {
+    ("authorization", format!("Bearer {}", key.expose_secret()).into())
 }
 
 fn api(name: &str, default: &str) -> String {

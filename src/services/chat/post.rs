@@ -66,10 +66,14 @@ impl Post {
     }
 }
 
-/// Telegram explains in `description`, Discord and Resend in `message`, and Slack in the bare body.
+/// Telegram explains in `description`, Discord and Resend in `message`, SendGrid in `errors`, and Slack in the bare body.
 fn reason(reply: &Reply) -> String {
     let json: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
     let body = String::from_utf8_lossy(&reply.body);
-    let explained = ["description", "message"].iter().find_map(|key| json[key].as_str()).unwrap_or(&body).trim();
+    let explained = ["/description", "/message", "/errors/0/message"]
+        .iter()
+        .find_map(|place| json.pointer(place)?.as_str())
+        .unwrap_or(&body)
+        .trim();
     if explained.is_empty() || explained.starts_with('<') { String::new() } else { format!("({explained})") }
 }

@@ -91,3 +91,33 @@ fn a_long_wait_is_not_sat_out() {
     Run::of(verdict(&fleet("tide")).envs(discord(&server))).ok().says("429 Too Many Requests");
     assert_eq!(server.requests().len(), 1);
 }
+
+#[test]
+fn mail_goes_by_sendgrid_where_that_is_the_key() {
+    let send = |server: &Server, from: &str| {
+        let variables = [
+            ("SENDGRID_BASE_URL", server.url()),
+            ("SENDGRID_API_KEY", "SG.mailing-secret".to_owned()),
+            ("NOTIFY_EMAIL_TO", "ops@example.org; OPS@example.org, Desk <desk@example.org>".to_owned()),
+            ("NOTIFY_EMAIL_FROM", from.to_owned()),
+        ];
+        Run::of(verdict(&fleet("tide")).envs(variables)).ok()
+    };
+    let server = Server::replying(vec![Reply::new(202, "")]);
+    send(&server, "").says("SENDGRID_API_KEY is set, but NOTIFY_EMAIL_FROM is not");
+    send(&server, "\"Harbour\" <bot@example.org>").says("Notified by e-mail.");
+    let [request] = &server.requests()[..] else { panic!("one request is due") };
+    assert_eq!(
+        (request.url.as_str(), request.header("authorization")),
+        ("/v3/mail/send", Some("Bearer SG.mailing-secret"))
+    );
+    let (body, to) =
+        (request.json(), json!([{ "email": "ops@example.org" }, { "email": "desk@example.org", "name": "Desk" }]));
+    assert_eq!(body["personalizations"], json!([{ "to": to }]));
+    assert_eq!(body["from"], json!({ "email": "bot@example.org", "name": "Harbour" }));
+    assert!(body["content"][0]["value"].as_str().unwrap().contains("tide-watch"));
+
+    let server = Server::replying(vec![Reply::json(502, &json!({ "errors": [{ "message": "try later" }] }))]);
+    send(&server, "bot@example.org").says("(try later)");
+    assert_eq!(server.requests().len(), 1, "it has no idempotency key, so a repeat could arrive twice");
+}
