@@ -3,16 +3,21 @@
 pub mod escape;
 mod front_matter;
 mod logged_section;
+pub mod html;
 mod outline;
+mod published;
 mod splice;
 
 pub use front_matter::FrontMatter;
 pub use logged_section::{LoggedBullet, LoggedSection};
 pub use outline::{Block, BlockKind, Item, Outline, Section, plain_text};
+pub use published::Published;
 pub use splice::Splices;
+
+const EXTENSIONS: [&str; 10] = ["md", "markdown", "mdx", "mdown", "mkd", "mkdn", "mdoc", "qmd", "rmd", "svx"];
 
 /// The name of a Markdown file without its extension, and `None` for any other file.
 pub fn markdown_stem(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
-    ["md", "markdown", "mdx"].iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
 }
