@@ -10,7 +10,8 @@ mod working_tree;
 use std::path::{Path, PathBuf};
 
 pub use commits::{Change, Commit, Commits, Reader};
-pub use snapshot::Snapshot;
+pub use history::Added;
+pub use snapshot::{Gap, Snapshot, text_of};
 
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
@@ -62,6 +63,10 @@ trait Source: Send + Sync {
     /// A link's target, relative to its folder.
     fn link_target(&self, path: &RepoPath) -> anyhow::Result<String>;
     fn visit(&self, folder: &RepoPath, each: &mut dyn FnMut(&str, Kind)) -> anyhow::Result<()>;
+    /// Whether `folder` is a submodule whose files are not here. It is then listed as an empty folder.
+    fn is_absent_submodule(&self, folder: &RepoPath) -> bool;
+    /// Whether a change to `path` cannot be saved, since it belongs to a submodule.
+    fn is_read_only(&self, path: &RepoPath) -> bool;
     /// The file's bytes, or `None` if there are more than `limit`.
     fn read(&self, path: &RepoPath, limit: u64) -> anyhow::Result<Option<Vec<u8>>>;
 }

@@ -1,5 +1,7 @@
 //! The repository's files at one moment, with the size limits and the guard against links that lead out.
 
+mod walk;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,9 +9,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Context;
 use git2::Oid;
 
+pub use self::walk::Gap;
 use super::commit_tree::CommitTree;
 use super::working_tree::WorkingTree;
-use super::{Commits, Kind, Source, history, open_git};
+use super::{Added, Commits, Kind, Source, history, open_git};
 use crate::formats::date::{Date, Period};
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::path::RepoPath;
@@ -51,7 +54,7 @@ impl Snapshot {
 
     pub fn at_commit(root: &Path, commit: Oid) -> anyhow::Result<Self> {
         let repository = open_git(root)?.context("this folder is not the root of a git repository")?;
-        Ok(Self::new(root, Some(commit), Arc::new(CommitTree::new(repository, commit)?)))
+        Ok(Self::new(root, Some(commit), Arc::new(CommitTree::new(root, repository, commit)?)))
     }
 
     fn new(root: &Path, commit: Option<Oid>, source: Arc<dyn Source>) -> Self {
@@ -177,26 +180,36 @@ impl Snapshot {
 
     /// A state or settings file, decoded exactly so that it can be edited.
     pub fn document(&self, path: &RepoPath) -> Result<Option<Document>, Problem> {
+        if self.source.is_read_only(&self.resolve(path)?) {
+            let remedy = "move it out of the submodule, or use `--deliver write` and commit it there";
+            return Err(
+                Problem::error("this file is in a submodule, which a commit here cannot change", remedy).in_file(path)
+            );
+        }
         let bytes = self.bytes(path, Limit::State)?;
         bytes.map(|bytes| Document::decode(path.clone(), &bytes)?.without_conflicts()).transpose()
     }
 
     /// A file that is only read, in whatever encoding it has.
     pub fn text(&self, path: &RepoPath, limit: Limit) -> Result<Option<String>, Problem> {
-        let binary = || Problem::error("this is not a text file", "save it as UTF-8 text").in_file(path);
-        self.bytes(path, limit)?.map(|bytes| decode_lossy(bytes).ok_or_else(binary)).transpose()
+        self.bytes(path, limit)?.map(|bytes| text_of(path, bytes)).transpose()
     }
 
     /// An article or log that a listing gave, so that its absence is a fault.
     pub fn content(&self, path: &RepoPath) -> Result<String, Problem> {
+        text_of(path, self.content_bytes(path)?)
+    }
+
+    /// As [`Self::content`], before it is decoded.
+    pub fn content_bytes(&self, path: &RepoPath) -> Result<Vec<u8>, Problem> {
         let gone =
             || Problem::error("this file is a broken link or has vanished", "restore or delete it").in_file(path);
-        let text = self.text(path, Limit::Content)?.ok_or_else(gone)?;
-        if text.starts_with("version https://git-lfs.") {
+        let bytes = self.bytes(path, Limit::Content)?.ok_or_else(gone)?;
+        if bytes.starts_with(b"version https://git-lfs.") {
             let remedy = "fetch its text with `git lfs pull`, or keep Markdown out of Git LFS";
             return Err(Problem::error("this is a Git LFS pointer, not the text", remedy).in_file(path));
         }
-        Ok(text)
+        Ok(bytes)
     }
 
     /// The commits of `period` that lead to this snapshot. `None` in a plain folder.
@@ -204,15 +217,19 @@ impl Snapshot {
         Commits::walk(&self.root, self.commit, period)
     }
 
-    /// The day on which each of `paths` was committed, where the history tells.
-    pub fn added_on(&self, paths: &[RepoPath], problems: &mut Problems) -> BTreeMap<RepoPath, Date> {
+    /// When each of `paths` was committed, where the history tells. The history is read back to `since`.
+    pub fn added_on(&self, paths: &[RepoPath], since: Date, problems: &mut Problems) -> BTreeMap<RepoPath, Added> {
         let walk = || {
             let repository = problems.tolerate(open_git(&self.root))??;
             let tip = self.commit.or_else(|| repository.head().ok()?.target())?;
-            history::added_on(&repository, tip, paths).ok()
+            history::added_on(&repository, tip, paths, since).ok()
         };
         (!paths.is_empty()).then(walk).flatten().unwrap_or_default()
     }
+}
+
+pub fn text_of(path: &RepoPath, bytes: Vec<u8>) -> Result<String, Problem> {
+    decode_lossy(bytes).ok_or_else(|| Problem::error("this is not a text file", "save it as UTF-8 text").in_file(path))
 }
 
 fn unreadable(path: &RepoPath) -> impl Fn(anyhow::Error) -> Problem {

@@ -2,9 +2,11 @@
 
 use std::fs::{self, File, FileType};
 use std::io::{ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Kind, Source};
+use git2::FileMode;
+
+use super::{Kind, Source, open_git};
 use crate::formats::path::RepoPath;
 
 pub(super) struct WorkingTree {
@@ -43,6 +45,18 @@ impl Source for WorkingTree {
             }
         }
         Ok(())
+    }
+
+    fn is_absent_submodule(&self, folder: &RepoPath) -> bool {
+        let is_empty = fs::read_dir(folder.under(&self.root)).is_ok_and(|mut entries| entries.next().is_none());
+        let entry = || open_git(&self.root).ok()??.index().ok()?.get_path(Path::new(folder.as_str()), 0);
+        is_empty
+            && !folder.as_str().is_empty()
+            && entry().is_some_and(|entry| entry.mode == u32::from(FileMode::Commit))
+    }
+
+    fn is_read_only(&self, _: &RepoPath) -> bool {
+        false
     }
 
     fn read(&self, path: &RepoPath, limit: u64) -> anyhow::Result<Option<Vec<u8>>> {

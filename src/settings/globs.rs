@@ -36,6 +36,14 @@ impl Globs {
         self.set.is_match(path.as_str())
     }
 
+    /// Whether a file somewhere below `folder` could match. In doubt, it could.
+    pub fn may_match_below(&self, folder: &RepoPath) -> bool {
+        self.patterns.iter().zip(self.roots()).any(|(pattern, root)| {
+            let is_deep = pattern.as_str().contains("**") || pattern.parts().count() > folder.parts().count();
+            root == *folder || root.is_inside(folder) || folder.is_inside(&root) && is_deep
+        }) || self.matches(folder)
+    }
+
     /// The folder below which each pattern's matches lie.
     pub fn roots(&self) -> impl Iterator<Item = RepoPath> {
         self.patterns.iter().map(|pattern| match pattern.as_str().find(['*', '?', '[', '{']) {

@@ -1,19 +1,23 @@
 //! The articles and logs of a period.
 
-use super::audience::{audience, family_of};
+use rayon::prelude::*;
+
+use super::audience::{audience, family_of, name_of};
 use super::dates::dated;
-use super::files::candidates;
+use super::files::{File, Kind, Listing};
+use super::front::is_draft;
 use super::ownership::{CLAIM_DAYS, Ownership};
 use super::{Article, Audience, Unread};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, Period};
-use crate::formats::markdown::markdown_stem;
-use crate::formats::path::RepoPath;
-use crate::problem::Problems;
-use crate::repo::Snapshot;
+use crate::formats::text::doubtful_encoding;
+use crate::problem::{Problem, Problems};
+use crate::repo::{Gap, Snapshot, text_of};
 use crate::settings::Settings;
 
-/// The articles of a period and its logs, both oldest first. Older files are listed and never read.
+const OR_EXCLUDE: &str = "or list it under `articles.exclude` in the settings";
+
+/// The articles of a period and its logs, both oldest first. Older files are listed, and opened only for their date.
 pub struct Archive {
     pub articles: Vec<Article>,
     /// These start two weeks before the period, to tell who wrote its first articles.
@@ -36,23 +40,54 @@ impl Archive {
         let ownership = Ownership::new(jobs, &logs);
         let with_outputs: Vec<_> =
             settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty()).collect();
-        let describe = |(date, path): (Date, RepoPath)| {
-            let stem = markdown_stem(path.file_name()).unwrap_or_default();
-            let family = family_of(&path, stem, jobs);
-            let declared = with_outputs.iter().find(|(_, tracker)| tracker.outputs.matches(&path));
-            let owner = declared.map(|(name, _)| (*name).clone()).or_else(|| ownership.owner(stem, &family, date));
-            let mut article = Article { path, date, family, owner, audience: Audience::TrackerReport };
-            article.audience = audience(&article, declared.is_some(), settings, jobs);
-            article
+        let listing = Listing::of(snapshot, settings, problems);
+        let dated = dated(snapshot, &listing.files, settings, period, problems);
+        let open = |(date, file): (Option<Date>, &File)| {
+            let (family, day) = (family_of(file, jobs), date.unwrap_or(period.to));
+            let declared = with_outputs.iter().find(|(_, tracker)| file.matches(&tracker.outputs));
+            let owner =
+                declared.map(|(name, _)| (*name).clone()).or_else(|| ownership.owner(name_of(file), &family, day));
+            let mut article =
+                Article { path: file.path.clone(), date: day, family, owner, audience: Audience::TrackerReport };
+            article.audience = audience(&article, file, declared.is_some(), settings, jobs);
+            let mut doubt = None;
+            if article.is_outward() {
+                let is_wanted = file.matches(&settings.articles.include);
+                match look_inside(snapshot, file) {
+                    Inside::Draft if !is_wanted => article.audience = Audience::Draft,
+                    Inside::NotUnderstood(problem) => doubt = Some(problem),
+                    Inside::Draft | Inside::Text => {}
+                }
+            }
+            (date, file.kind, article, doubt)
         };
-        let (articles, undated) = dated(snapshot, candidates(snapshot, settings, period, problems), settings, problems);
-        let articles = articles.into_iter().filter(|(date, _)| period.contains(*date)).map(describe).collect();
-        Self {
-            articles,
-            undated: undated.into_iter().map(|path| describe((period.to, path))).collect(),
-            logs,
-            unread: Vec::new(),
+        let files = dated.files.into_iter().map(|(date, file)| (Some(date), file));
+        let files: Vec<_> = files.chain(dated.undated.into_iter().map(|file| (None, file))).collect();
+        let mut archive = Self { articles: Vec::new(), logs: Vec::new(), undated: Vec::new(), unread: Vec::new() };
+        for (date, kind, article, doubt) in files.into_par_iter().map(open).collect::<Vec<_>>() {
+            if let Some(problem) = doubt {
+                archive.unread.push(Unread { path: article.path.clone(), date });
+                problems.push(problem.into_warning());
+            }
+            match (kind, date) {
+                (Kind::OtherFormat, _) => {}
+                (_, Some(_)) => archive.articles.push(article),
+                (_, None) if article.audience == Audience::Draft => {}
+                (_, None) => {
+                    problems.push(no_date().in_file(&article.path));
+                    archive.undated.push(article);
+                }
+            }
         }
+        for Gap { path, problem } in listing.gaps {
+            archive.unread.push(Unread { path, date: None });
+            let (cause, remedy) = (
+                format!("{}, so its articles are not read", problem.cause),
+                format!("{}; {OR_EXCLUDE}", problem.remedy),
+            );
+            problems.push(Problem { cause, remedy, ..problem.into_warning() });
+        }
+        Self { logs, ..archive }
     }
 
     pub fn outward(&self) -> impl Iterator<Item = &Article> {
@@ -64,7 +99,44 @@ impl Archive {
 pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date) -> Option<Date> {
     // Loading the archive reports the same problems.
     let problems = &mut Problems::default();
-    let (articles, _) =
-        dated(snapshot, candidates(snapshot, settings, Period::until(today), problems), settings, problems);
-    articles.first().map(|(date, _)| *date).filter(|date| *date <= today)
+    let listing = Listing::of(snapshot, settings, problems);
+    let dated = dated(snapshot, &listing.files, settings, Period::until(today), problems);
+    dated.files.iter().find(|(_, file)| file.kind != Kind::OtherFormat).map(|(date, _)| *date)
+}
+
+enum Inside {
+    Text,
+    Draft,
+    NotUnderstood(Problem),
+}
+
+fn look_inside(snapshot: &Snapshot, file: &File) -> Inside {
+    let not_understood = |cause: &str, remedy: &str| {
+        Inside::NotUnderstood(Problem::warning(cause, format!("{remedy}, {OR_EXCLUDE}")).in_file(&file.path))
+    };
+    if file.is_in_draft_folder() {
+        return Inside::Draft;
+    }
+    if file.kind == Kind::OtherFormat {
+        return not_understood(
+            "this looks like an article, but only Markdown is read",
+            "keep a copy as `.md` beside it",
+        );
+    }
+    let read = |bytes: Vec<u8>| Ok((doubtful_encoding(&bytes), text_of(&file.path, bytes)?));
+    match snapshot.content_bytes(&file.path).and_then(read) {
+        Ok((_, text)) if is_draft(&text) => Inside::Draft,
+        Ok((None, _)) => Inside::Text,
+        Ok((Some(guess), _)) => {
+            not_understood(&format!("this is not UTF-8 (perhaps {guess}), so it may be misread"), "save it as UTF-8")
+        }
+        Err(problem) => Inside::NotUnderstood(problem),
+    }
+}
+
+fn no_date() -> Problem {
+    Problem::warning(
+        "skipped: its path, its front matter and this clone's history do not tell when it was published",
+        "put a `date` in its front matter, or commit it and fetch the whole history (`fetch-depth: 0`)",
+    )
 }

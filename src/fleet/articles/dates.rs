@@ -1,53 +1,157 @@
-//! The day on which an article was published.
+//! The day on which an article was published: by its name, its front matter, its folder or its first commit.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::files::{File, Kind};
+use super::front::publication_date;
 use crate::fleet::family::last_date_in;
-use crate::formats::date::{Date, parse_leading};
-use crate::formats::markdown::FrontMatter;
+use crate::formats::date::{Date, Period, days_after, days_before, find_numeric};
 use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
-use crate::repo::Snapshot;
+use crate::repo::{Added, Snapshot};
 use crate::settings::Settings;
 
-/// Dates each file by its name, else its front matter, else the commit that added it. The rest come second.
-pub fn dated(
+/// Fewer names that start alike are titles, and a date in a title may be that of an event.
+const SHORTEST_SERIES: usize = 3;
+/// So may a date with no other article within this many days.
+const LONE_DAYS: u64 = 14;
+/// A folder may be named for the week or month of its articles.
+const FOLDER_DAYS: u64 = 31;
+
+#[derive(Default)]
+pub struct Dated<'a> {
+    /// Those of the period, oldest first.
+    pub files: Vec<(Date, &'a File)>,
+    pub undated: Vec<&'a File>,
+}
+
+/// Of the files outside `period`, only those are opened whose names leave a doubt.
+pub fn dated<'a>(
     snapshot: &Snapshot,
-    paths: BTreeSet<RepoPath>,
+    files: &'a [File],
     settings: &Settings,
+    period: Period,
     problems: &mut Problems,
-) -> (BTreeSet<(Date, RepoPath)>, Vec<RepoPath>) {
-    let (mut found, mut undated) = (BTreeSet::new(), Vec::new());
-    for path in paths {
-        match last_date_in(path.file_name()) {
-            Some(date) => found.extend([(date, path)]),
-            None if settings.articles.exclude.matches(&path) => {}
-            None => match problems.tolerate(front_matter_date(snapshot, &path)).flatten() {
-                Some(date) => found.extend([(date, path)]),
-                None => undated.push(path),
+) -> Dated<'a> {
+    let dater = Dater { snapshot, settings, period, names: Names::of(files) };
+    let findings: Vec<_> = files.par_iter().filter_map(|file| dater.find(file)).collect();
+    let (mut found, mut asked) = (Dated::default(), Vec::new());
+    for (file, date, problem) in findings {
+        problems.extend(problem);
+        match date {
+            Some(date) => found.files.push((date, file)),
+            None => asked.push(file),
+        }
+    }
+    let paths: Vec<RepoPath> = asked.iter().map(|file| file.path.clone()).collect();
+    let added = snapshot.added_on(&paths, period.from, problems);
+    for file in asked {
+        match added.get(&file.path) {
+            Some(Added::On(date)) if period.contains(*date) && file.date_in_name.is_none() => {
+                found.files.push((*date, file))
+            }
+            Some(Added::On(date)) if !period.contains(*date) => {}
+            Some(Added::Earlier) => {}
+            // Where the history and the name disagree, neither is believed.
+            _ => found.undated.push(file),
+        }
+    }
+    found.files.sort_by_key(|(date, _)| *date);
+    found
+}
+
+struct Dater<'a> {
+    snapshot: &'a Snapshot,
+    settings: &'a Settings,
+    period: Period,
+    names: Names<'a>,
+}
+
+impl Dater<'_> {
+    /// `None` for a file of another time or no article. One with no date is left to the history.
+    fn find<'f>(&self, file: &'f File) -> Option<(&'f File, Option<Date>, Option<Problem>)> {
+        let in_folder = || date_in_folders(&file.path);
+        let in_period = |date| self.period.contains(date).then_some((file, Some(date), None));
+        let near = Period::new(days_before(self.period.from, FOLDER_DAYS), days_after(self.period.to, FOLDER_DAYS));
+        match file.date_in_name {
+            Some(date) if !self.names.may_name_an_event(file, date) => return in_period(date),
+            None if file.matches(&self.settings.articles.exclude) => return None,
+            None if in_folder().is_some_and(|date| !near.contains(date) && !self.names.is_lone(date)) => return None,
+            _ => {}
+        }
+        let front = self.front_matter_date(file);
+        let typed = front.clone().ok().flatten();
+        let problem = front.err().map(Problem::into_warning);
+        match (file.date_in_name, typed) {
+            // Time zones put the two a day apart.
+            (Some(named), Some(typed)) if (named - typed).num_days().abs() <= 1 => in_period(named),
+            (_, Some(typed)) => in_period(typed),
+            (Some(named), None) if self.names.is_lone(named) && has_date_mid_title(file) => {
+                in_period(named).or(Some((file, None, None)))
+            }
+            (Some(named), None) => in_period(named),
+            (None, None) => match in_folder() {
+                Some(date) => self.period.contains(date).then_some((file, Some(date), problem)),
+                None => (file.kind != Kind::Readme).then_some((file, None, problem)),
             },
         }
     }
-    let added = snapshot.added_on(&undated, problems);
-    undated.retain(|path| !added.contains_key(path));
-    found.extend(added.into_iter().map(|(path, date)| (date, path)));
-    problems.extend(undated.iter().map(|path| {
-        Problem::warning(
-            "skipped: neither its name, its front matter nor this clone's history gives it a date",
-            "put a date in its name or front matter, or commit it and fetch the whole history (`fetch-depth: 0`)",
-        )
-        .in_file(path)
-    }));
-    (found, undated)
+
+    fn front_matter_date(&self, file: &File) -> Result<Option<Date>, Problem> {
+        if file.kind == Kind::OtherFormat {
+            return Ok(None);
+        }
+        publication_date(&self.snapshot.content(&file.path)?).map_err(|error| Problem::from(error).in_file(&file.path))
+    }
 }
 
-fn front_matter_date(snapshot: &Snapshot, path: &RepoPath) -> Result<Option<Date>, Problem> {
-    let text = snapshot.content(path)?;
-    let Some(front) = FrontMatter::of(&text) else { return Ok(None) };
-    let values =
-        ["date", "published", "pubDate", "published_at", "created"].into_iter().filter_map(|key| front.value(key));
-    let typed = values.into_iter().find(|value| value.contains(|c: char| c.is_ascii_digit()));
-    typed
-        .map(|typed| parse_leading(typed).map(|(date, _)| date).map_err(|error| Problem::from(error).in_file(path)))
-        .transpose()
+/// How many dated names start alike, and how many paths have each date.
+struct Names<'a> {
+    series: FxHashMap<&'a str, usize>,
+    days: BTreeMap<Date, usize>,
+}
+
+impl<'a> Names<'a> {
+    fn of(files: &'a [File]) -> Self {
+        let mut names = Self { series: FxHashMap::default(), days: BTreeMap::new() };
+        for file in files {
+            let Some(date) = file.date_in_name.or_else(|| date_in_folders(&file.path)) else { continue };
+            *names.days.entry(date).or_default() += 1;
+            *names.series.entry(before_date(file)).or_default() += 1;
+        }
+        names
+    }
+
+    fn may_name_an_event(&self, file: &File, date: Date) -> bool {
+        self.series.get(before_date(file)).is_none_or(|count| *count < SHORTEST_SERIES) || self.is_lone(date)
+    }
+
+    fn is_lone(&self, date: Date) -> bool {
+        let mut near = self.days.range(days_before(date, LONE_DAYS)..=days_after(date, LONE_DAYS));
+        near.next().is_none_or(|(_, count)| *count == 1) && near.next().is_none()
+    }
+}
+
+fn before_date(file: &File) -> &str {
+    let name = file.path.file_name();
+    find_numeric(name).map_or(name, |(_, span)| &name[..span.start])
+}
+
+/// As in `the-2021-03-23-grounding`, but not in `essay-2021-03-23-v2`.
+fn has_date_mid_title(file: &File) -> bool {
+    let has_word = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count() > 2;
+    find_numeric(file.stem()).is_some_and(|(_, span)| span.start > 0 && has_word(&file.stem()[span.end..]))
+}
+
+/// That of the nearest folder that has one, else one that is spread over the path, as in `2026/05/07/hulls.md`.
+fn date_in_folders(path: &RepoPath) -> Option<Date> {
+    path.parts().rev().skip(1).find_map(last_date_in).or_else(|| {
+        let joined = path.as_str().replace('/', "-");
+        let (date, span) = find_numeric(&joined)?;
+        // In `2026/05/10-reasons.md`, the number may belong to the title.
+        path.as_str()[span.end..].starts_with(['/', '.']).then_some(date)
+    })
 }

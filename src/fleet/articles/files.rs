@@ -1,42 +1,180 @@
-//! Which files may be articles.
+//! Which files look like articles. Nothing here opens one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
 
 use crate::fleet::family::last_date_in;
-use crate::formats::date::Period;
+use crate::formats::date::Date;
 use crate::formats::markdown::markdown_stem;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
-use crate::settings::Settings;
+use crate::repo::{Gap, Snapshot};
+use crate::settings::{Globs, Settings};
 
-/// The Markdown files that are dated in `period` by name, or not dated by name at all.
-pub fn candidates(
-    snapshot: &Snapshot,
-    settings: &Settings,
-    period: Period,
-    problems: &mut Problems,
-) -> BTreeSet<RepoPath> {
-    let wanted = |name: &str| {
-        markdown_stem(name).is_some_and(|stem| match last_date_in(stem) {
-            Some(date) => period.contains(date),
-            None => !stem.eq_ignore_ascii_case("readme"),
-        })
-    };
-    let articles = &settings.articles;
-    let mut found = BTreeSet::new();
-    for folder in &articles.folders {
-        found.extend(problems.keep(snapshot.files(folder, wanted)).into_iter().flatten());
+/// People publish in these too, and we do not read them.
+const OTHER_FORMATS: [&str; 18] = [
+    "adoc", "asciidoc", "doc", "docx", "epub", "htm", "html", "ipynb", "odt", "org", "pdf", "rst", "rtf", "tex",
+    "text", "textile", "txt", "typ",
+];
+/// In another format, what has such a name or lies in such a folder is part of a site and no article.
+const SITE_FILES: [&str; 8] = ["404", "changelog", "index", "license", "llms", "readme", "requirements", "robots"];
+const SITE_FOLDERS: [&str; 10] = [
+    "_includes",
+    "_layouts",
+    "_site",
+    "assets",
+    "attachments",
+    "images",
+    "layouts",
+    "node_modules",
+    "static",
+    "templates",
+];
+const DRAFT_FOLDERS: [&str; 3] = ["_drafts", "draft", "drafts"];
+
+#[derive(Debug)]
+pub struct File {
+    pub path: RepoPath,
+    /// Its path through a linked folder, which is how the settings may name it.
+    linked_path: Option<RepoPath>,
+    /// The length of the part of `path` that the settings named.
+    top: usize,
+    pub kind: Kind,
+    pub date_in_name: Option<Date>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Markdown,
+    /// A README that describes its folder, unless it has a date.
+    Readme,
+    OtherFormat,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<File>,
+    /// The folders that may hold outward articles and could not be entered.
+    pub gaps: Vec<Gap>,
+}
+
+impl File {
+    pub fn stem(&self) -> &str {
+        stem_of(self.path.file_name())
     }
-    let outputs = settings.trackers.values().map(|tracker| &tracker.outputs);
-    for globs in [&articles.outward, &articles.include].into_iter().chain(outputs) {
+
+    /// Whether it stands for its folder, as `hulls/index.md` does.
+    pub fn is_index(&self) -> bool {
+        ["index", "readme"].iter().any(|name| self.stem().eq_ignore_ascii_case(name)) && self.below_top().contains('/')
+    }
+
+    pub fn is_in_draft_folder(&self) -> bool {
+        self.is_in_any(&DRAFT_FOLDERS)
+    }
+
+    /// One in another format is matched as if it were Markdown too, since the patterns were written for that.
+    pub fn matches(&self, globs: &Globs) -> bool {
+        let as_markdown = |path: &RepoPath| path.folder().child(&format!("{}.md", self.stem()));
+        let matches = |path| globs.matches(path) || self.kind == Kind::OtherFormat && globs.matches(&as_markdown(path));
+        !globs.is_empty() && std::iter::once(&self.path).chain(&self.linked_path).any(matches)
+    }
+
+    fn below_top(&self) -> &str {
+        let path = self.linked_path.as_ref().unwrap_or(&self.path).as_str();
+        path.get(self.top..).unwrap_or(path).trim_start_matches('/')
+    }
+
+    fn is_in_any(&self, folders: &[&str]) -> bool {
+        self.below_top().rsplit('/').skip(1).any(|part| folders.iter().any(|name| part.eq_ignore_ascii_case(name)))
+    }
+
+    fn is_part_of_site(&self) -> bool {
+        self.is_in_any(&SITE_FOLDERS)
+            || !self.is_index() && SITE_FILES.iter().any(|name| self.stem().eq_ignore_ascii_case(name))
+    }
+}
+
+impl Listing {
+    pub fn of(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> Self {
+        let (articles, mut listing) = (&settings.articles, Self::default());
+        for folder in &articles.folders {
+            listing.add(snapshot, folder, None, problems);
+        }
         let is_listed =
             |root: &RepoPath| articles.folders.iter().any(|folder| root == folder || root.is_inside(folder));
-        for root in globs.roots().filter(|root| !is_listed(root)).collect::<BTreeSet<_>>() {
-            found.extend(
-                problems.keep(snapshot.files(&root, wanted)).into_iter().flatten().filter(|path| globs.matches(path)),
-            );
+        let outputs = settings.trackers.values().map(|tracker| &tracker.outputs);
+        for globs in [&articles.outward, &articles.include].into_iter().chain(outputs) {
+            for root in globs.roots().filter(|root| !is_listed(root)).collect::<BTreeSet<_>>() {
+                listing.add(snapshot, &root, Some(globs), problems);
+            }
         }
+        listing.gaps.retain(|Gap { path, .. }| {
+            let is_excluded = articles.exclude.matches(path) || articles.exclude.matches(&path.child("any.md"));
+            let by_default = articles.outward.is_empty() && is_listed(path);
+            !is_excluded
+                && (by_default || articles.outward.may_match_below(path) || articles.include.may_match_below(path))
+        });
+        listing.drop_repeats();
+        listing
     }
-    found
+
+    fn add(&mut self, snapshot: &Snapshot, top: &RepoPath, only: Option<&Globs>, problems: &mut Problems) {
+        let gaps = snapshot.walk(top, &mut |folder, reached, name| {
+            let Some(kind) = kind_of(name) else { return };
+            let linked_path = (folder != reached).then(|| reached.child(name));
+            let (path, date_in_name) = (folder.child(name), last_date_in(name));
+            let file = File { path, linked_path, top: top.as_str().len(), kind, date_in_name };
+            if only.is_none_or(|globs| file.matches(globs)) && !(kind == Kind::OtherFormat && file.is_part_of_site()) {
+                self.files.push(file);
+            }
+        });
+        self.gaps.extend(problems.keep(gaps).into_iter().flatten());
+    }
+
+    /// Drops a file that was reached twice, and what only accompanies a Markdown article: a rendered copy, or an
+    /// attachment in its folder. A README that is alone in a subfolder is that folder's article.
+    fn drop_repeats(&mut self) {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.files.dedup_by(|later, first| {
+            let is_same = later.path == first.path;
+            if is_same && first.linked_path.is_none() && later.linked_path.is_some() {
+                std::mem::swap(first, later);
+            }
+            is_same
+        });
+        if self.files.iter().all(|file| file.kind == Kind::Markdown) {
+            return;
+        }
+        let markdown = || self.files.iter().filter(|file| file.kind != Kind::OtherFormat);
+        let mut folders: BTreeMap<RepoPath, (usize, bool)> = BTreeMap::new();
+        for file in markdown() {
+            let (count, has_index) = folders.entry(file.path.folder()).or_default();
+            (*count, *has_index) = (*count + 1, file.is_index());
+        }
+        let stems: FxHashSet<String> =
+            markdown().filter(|file| !file.is_index()).map(|file| file.stem().to_owned()).collect();
+        self.files.retain_mut(|file| {
+            let is_one_articles = file.kind != Kind::Markdown && folders.get(&file.path.folder()) == Some(&(1, true));
+            if file.kind == Kind::Readme && is_one_articles {
+                file.kind = Kind::Markdown;
+            }
+            file.kind != Kind::OtherFormat || !(is_one_articles || stems.contains(file.stem()))
+        });
+    }
+}
+
+fn stem_of(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn kind_of(name: &str) -> Option<Kind> {
+    match (markdown_stem(name), name.rsplit_once('.')) {
+        (Some(stem), _) if stem.eq_ignore_ascii_case("readme") => Some(Kind::Readme),
+        (Some(_), _) => Some(Kind::Markdown),
+        (None, Some((_, extension))) => {
+            OTHER_FORMATS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(Kind::OtherFormat)
+        }
+        (None, None) => last_date_in(name).map(|_| Kind::OtherFormat),
+    }
 }

@@ -4,6 +4,7 @@ mod archive;
 mod audience;
 mod dates;
 mod files;
+mod front;
 mod ownership;
 
 use serde::Serialize;
@@ -32,6 +33,7 @@ pub enum Audience {
     TrackerReport,
     /// Left out by the settings.
     Excluded,
+    Draft,
 }
 
 impl Article {

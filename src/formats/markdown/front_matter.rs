@@ -25,6 +25,14 @@ impl<'a> FrontMatter<'a> {
         self.find(key).map(|(value, _)| unquote(value)).filter(|value| !value.is_empty())
     }
 
+    /// The top-level keys and their values, each without a comment after it.
+    pub fn top_level(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let fields = split_lines(self.fields).filter(|(_, line)| !line.starts_with([' ', '\t']));
+        // In TOML, what follows `[table]` is nested.
+        let fields = fields.take_while(|(_, line)| !line.starts_with('[')).filter_map(|(_, line)| field(line));
+        fields.map(|(name, value)| (name, unquote(value.split(" #").next().unwrap_or(value))))
+    }
+
     /// The items of `key`, whether written `[a, b]`, `a, b` or one to a line.
     pub fn list(&self, key: &str) -> Vec<&'a str> {
         let Some((inline, rest)) = self.find(key) else { return Vec::new() };

@@ -1,7 +1,8 @@
 //! Decoding a file so that it can be written back as it was saved.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::encoding::sniff;
 use super::{Lines, split_lines};
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
@@ -79,34 +80,4 @@ impl Document {
             .at(&self.path, index + 1)),
         }
     }
-}
-
-/// The encoding, and the length of its byte-order mark.
-fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    })
-}
-
-/// Text from a file that we only read, or `None` if it is binary.
-pub fn decode_lossy(bytes: Vec<u8>) -> Option<String> {
-    let text = match sniff(&bytes) {
-        (encoding, 0) if encoding == UTF_8 => {
-            String::from_utf8(bytes).unwrap_or_else(|error| salvage(error.as_bytes()))
-        }
-        (encoding, mark) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-    };
-    memchr::memchr(0, text.as_bytes()).is_none().then_some(text)
-}
-
-/// Bytes that are not UTF-8 are read as Windows-1252, so one torn character spoils nothing else.
-fn salvage(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-    }
-    text
 }

@@ -1,9 +1,11 @@
 //! Plain text: encodings, lines, and fitting words into a limit.
 
 mod document;
+mod encoding;
 mod lines;
 
-pub use document::{Document, decode_lossy};
+pub use document::Document;
+pub use encoding::{decode_lossy, doubtful_encoding};
 pub use lines::{Lines, split_lines};
 
 /// Compiles a pattern that is part of the program.

@@ -11,6 +11,7 @@ mod notification;
 mod properties;
 mod second_run;
 mod typing;
+mod unread;
 mod weeks;
 
 use serde_json::Value;

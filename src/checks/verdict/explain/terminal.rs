@@ -50,6 +50,7 @@ impl Explanation {
         let reasons = [
             (Audience::TrackerReport, "tracker report", ""),
             (Audience::Ops, "ops article", ""),
+            (Audience::Draft, "draft", ""),
             (Audience::Excluded, "article", " that the settings leave out"),
         ];
         let count = |(reason, noun, rest)| {
