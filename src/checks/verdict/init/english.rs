@@ -13,7 +13,8 @@ const RUN_WORDS: &str = "\
     first found hour json key last latest log logged memory mode month monthly new next none note notification \
     notify output per prefetch prior query recent repo repository result run sandbox sent since skill skip skipped \
     snapshot source state status summary today total tracked url using utc var verdict via vol watched webfetch \
-    websearch week weekly window yes yest yesterday";
+    websearch week weekly window yes yest yesterday \
+    cli csv html http https ids pdf rpc rss sdk xml yaml";
 
 /// Words with so many uses that one alone says little about a sentence's topic.
 const EVERYDAY_WORDS: &str = "\

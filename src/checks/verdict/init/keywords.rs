@@ -1,25 +1,24 @@
-//! Keywords for a tracker: what its output says run after run, and the other skills seldom do.
+//! Keywords for a tracker: what it measures run after run, by a word that its description or the essays use too.
 //!
-//! One false hit keeps a dead tracker alive, while tracing finds much of what a missing keyword would. So a term
-//! must name a topic, and few are better than many.
+//! One false hit keeps a dead tracker alive, while tracing finds most of what a missing keyword would. So few are
+//! better than many, and a tracker whose output can be traced may get none.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::cues::known;
 use super::english::{is_about_the_run, is_everyday};
 use super::inventory::Inventory;
+use super::sources::source_names;
 use super::terms::{Term, Terms};
-use crate::formats::language::{Id, is_no_noun, word_id};
+use crate::formats::language::{Id, fold, is_no_noun, word_id};
 use crate::formats::name::JobName;
 use crate::formats::text::slug;
 
 const MOST: usize = 5;
-/// Below this, the description makes up the number.
-const FEWEST: usize = 2;
 /// A term must be in this share of the outputs, or in half of that if the description has it too.
 const LEAST_SHARE_OF_OUTPUTS: f64 = 0.5;
 /// A term of fewer outputs is the news of one day, and a rarer one is what any long text has.
@@ -34,6 +33,8 @@ const BONUS: f64 = 1.5;
 /// What more of the essays say, with no figure beside it in the tracker's output, is the writers' own vocabulary.
 const MOST_SHARE_OF_ESSAYS: f64 = 0.15;
 const FEWEST_ESSAYS: usize = 10;
+/// The essays must give a figure for a term this often, if the description lacks it.
+const FEWEST_FIGURES: usize = 2;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Keyword {
@@ -48,7 +49,10 @@ pub struct KeywordFinder<'a> {
     counts: FxHashMap<Id, usize>,
     words: usize,
     essays: Terms,
+    /// In lower case, and with spaces for hyphens.
+    essay_text: String,
     claims: FxHashMap<Id, Claims<'a>>,
+    sources: FxHashSet<Id>,
 }
 
 /// The trackers that keep using one term.
@@ -91,22 +95,39 @@ impl<'a> KeywordFinder<'a> {
             }
         }
         let words = outputs.values().map(|terms| terms.words).sum();
-        Self { inventory, outputs, counts, words, essays: Terms::of(essays.iter().map(String::as_str)), claims }
+        Self {
+            inventory,
+            outputs,
+            counts,
+            words,
+            essays: Terms::of(essays.iter().map(String::as_str)),
+            essay_text: fold(&essays.join("\n")),
+            claims,
+            sources: source_names(inventory),
+        }
     }
 
     /// The topic in its name, and then the best of its terms.
     pub fn keywords(&self, name: &JobName) -> Vec<Keyword> {
-        let topic = topic_in(name);
-        let described = description_of(self.inventory, name);
-        let is_free = |candidate: &Candidate<'_>| !repeats_name(candidate.term, name, &topic);
-        let mut chosen = Vec::new();
-        take_best(&mut chosen, self.distinctive(name, &described).into_iter().filter(is_free).collect(), MOST);
-        take_best(&mut chosen, self.described(&described).into_iter().filter(is_free).collect(), FEWEST);
-        let terms =
-            chosen.into_iter().map(|chosen| Keyword { keyword: chosen.term.spelling.clone(), reason: chosen.reason });
-        std::iter::once(Keyword { keyword: self.singular(&topic, name), reason: "from its name".to_owned() })
-            .chain(terms)
-            .collect()
+        let (topic, described) = (topic_in(name), description_of(self.inventory, name));
+        let own = self.outputs.get(name).filter(|own| own.texts > 0);
+        let mut candidates =
+            own.map_or_else(|| self.described(&described), |own| self.distinctive(name, own, &described));
+        candidates.retain(|candidate| !repeats_name(candidate.term, name, &topic));
+        // With no output to trace, the name is all that there is to go by.
+        let is_used = |own: &Terms| match topic.contains(' ') {
+            true => self.essay_text.contains(&topic),
+            false => {
+                own.count(word_id(&topic)) + described.count(word_id(&topic)) > 0 || self.essay_text.contains(&topic)
+            }
+        };
+        let named = own
+            .is_none_or(is_used)
+            .then(|| Keyword { keyword: self.singular(&topic, name), reason: "from its name".to_owned() });
+        let terms = best(candidates)
+            .into_iter()
+            .map(|best| Keyword { keyword: best.term.spelling.clone(), reason: best.reason });
+        named.into_iter().chain(terms).take(MOST).collect()
     }
 
     /// A keyword matches its plural and not the other way round, so the singular serves where anyone uses it.
@@ -123,14 +144,11 @@ impl<'a> KeywordFinder<'a> {
             .unwrap_or_else(|| topic.to_owned())
     }
 
-    fn distinctive(&self, name: &JobName, described: &Terms) -> Vec<Candidate<'_>> {
-        let Some(own) = self.outputs.get(name) else { return Vec::new() };
+    fn distinctive<'t>(&self, name: &JobName, own: &'t Terms, described: &Terms) -> Vec<Candidate<'t>> {
         let (mut found, modifiers) = (Vec::new(), own.modifiers());
         for (&id, term) in &own.by_id {
             // A ticker that several trackers quote tells none of them from the others.
-            let is_held = |claims: &Claims<'_>| {
-                claims.strongest.1 == name && (claims.count == 1 || !term.spelling.starts_with('$'))
-            };
+            let is_held = |claims: &Claims<'_>| claims.strongest.1 == name && (claims.count == 1 || !term.is_ticker());
             if !self.claims.get(&id).is_some_and(is_held) || !term.is_pair() && modifiers.contains(&id) {
                 continue;
             }
@@ -155,20 +173,28 @@ impl<'a> KeywordFinder<'a> {
         found
     }
 
-    /// An everyday word serves only if it is what the tracker says that it counts.
+    /// Logs are full of words that recur and mean nothing to a reader, so a second witness is needed.
     fn is_topic(&self, id: Id, term: &Term, is_described: bool) -> bool {
-        if !term.is_noun() || term.is_pair() && self.inventory.fleet.jobs.named(&slug(&term.spelling)).is_some() {
+        if !term.is_noun() || self.names_a_source_or_job(term) {
             return false;
         }
-        let is_plain = !term.is_pair() && !term.spelling.starts_with('$') && is_everyday(term.words[0]);
-        let is_work = known(&term.spelling.to_lowercase()).is_some();
-        let is_counted_in_essays = is_described && self.essays.by_id.get(&id).is_some_and(Term::is_quantity);
-        match (is_described, term.is_quantity() || is_counted_in_essays) {
-            (true, true) => true,
-            _ if is_plain || is_work => false,
-            (_, true) => true,
-            _ => !self.is_writers_own(id),
+        let is_everyday = !term.is_ticker() && term.words.into_iter().all(is_everyday);
+        let is_vague = is_everyday && !term.is_pair() || known(&term.spelling.to_lowercase()).is_some();
+        let in_essays = self.essays.by_id.get(&id);
+        let is_counted_in_essays = in_essays.is_some_and(|term| term.is_quantity() && term.measured >= FEWEST_FIGURES);
+        match (is_described, is_vague) {
+            (true, true) => is_counted_in_essays,
+            (true, false) => {
+                term.is_quantity() || is_counted_in_essays || in_essays.is_some() && !self.is_writers_own(id)
+            }
+            (false, true) => false,
+            (false, false) => term.is_quantity() && is_counted_in_essays,
         }
+    }
+
+    fn names_a_source_or_job(&self, term: &Term) -> bool {
+        !term.is_ticker() && term.words.iter().any(|word| self.sources.contains(word))
+            || term.is_pair() && self.inventory.fleet.jobs.named(&slug(&term.spelling)).is_some()
     }
 
     fn is_writers_own(&self, id: Id) -> bool {
@@ -176,17 +202,16 @@ impl<'a> KeywordFinder<'a> {
         essays as f64 > MOST_SHARE_OF_ESSAYS * self.essays.texts.max(FEWEST_ESSAYS) as f64
     }
 
-    /// For a tracker with little or no output: the topics of its description, the first named first.
+    /// For a tracker with no output: the symbols of its description, and those of its phrases that the essays use.
     fn described<'t>(&self, described: &'t Terms) -> Vec<Candidate<'t>> {
         let is_topic = |(id, term): &(&Id, &Term)| {
-            let lower = term.spelling.to_lowercase();
-            let names_work = lower.split([' ', '-']).any(|word| known(word).is_some());
-            let is_telling = term.is_pair() || term.is_symbol();
-            is_telling
+            let names_work = term.spelling.to_lowercase().split([' ', '-']).any(|word| known(word).is_some());
+            let is_phrase = term.is_pair() && self.essays.count(**id) > 0 && !term.words.into_iter().all(is_everyday);
+            (is_phrase || term.is_symbol())
                 && !names_work
                 && term.is_noun()
                 && !self.is_writers_own(**id)
-                && !term.words.into_iter().all(is_everyday)
+                && !self.names_a_source_or_job(term)
         };
         let candidate = |(_, term): (_, &'t Term)| Candidate {
             term,
@@ -231,20 +256,25 @@ fn topic_in(name: &JobName) -> String {
         [word] if word.len() > 3 && !is_everyday(word_id(word)) && !is_about_the_run(word_id(word)) => {
             (*word).to_owned()
         }
+        _ if words.len() > 2 && words.last().is_some_and(|word| known(word).is_some()) => {
+            words[..words.len() - 1].join(" ")
+        }
         _ => words.join(" "),
     }
 }
 
-/// Fills `chosen` up to `most` with the best candidates that share no word.
-fn take_best<'a>(chosen: &mut Vec<Candidate<'a>>, mut candidates: Vec<Candidate<'a>>, most: usize) {
+/// The candidates that share no word with a better one, the best first.
+fn best(mut candidates: Vec<Candidate<'_>>) -> Vec<Candidate<'_>> {
     candidates.sort_by(|a, b| {
         let by_use = (b.term.count, b.term.is_pair()).cmp(&(a.term.count, a.term.is_pair()));
         b.score.total_cmp(&a.score).then(by_use).then(a.term.order.cmp(&b.term.order))
     });
+    let mut chosen = Vec::new();
     for candidate in candidates {
         let overlaps = |other: &Candidate<'_>| other.term.words.iter().any(|word| candidate.term.words.contains(word));
-        if chosen.len() < most && !chosen.iter().any(overlaps) {
+        if chosen.len() < MOST && !chosen.iter().any(overlaps) {
             chosen.push(candidate);
         }
     }
+    chosen
 }

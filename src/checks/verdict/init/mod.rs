@@ -11,6 +11,7 @@ pub mod render;
 mod roles;
 mod run;
 mod settings_file;
+mod sources;
 mod style;
 mod terms;
 mod workflow;

@@ -39,11 +39,15 @@ impl Term {
         self.words[0] != self.words[1]
     }
 
+    pub fn is_ticker(&self) -> bool {
+        self.spelling.starts_with('$')
+    }
+
     /// A ticker or an acronym.
     pub fn is_symbol(&self) -> bool {
         let is_acronym =
             self.spelling.len() <= LONGEST_ACRONYM && self.spelling.bytes().all(|b| b.is_ascii_uppercase());
-        self.spelling.starts_with('$') || is_acronym
+        self.is_ticker() || is_acronym
     }
 
     /// Whether it is something that gets counted.

@@ -73,8 +73,9 @@ impl Enrolment {
             let is_needed = !self.form.has_bar() || ledger.trackers.iter().any(|tracker| tracker.bar.is_none());
             add_deadline(source, deadline, is_needed, &mut splices);
         }
-        let wordless: Vec<&Tracker> =
-            trackers.iter().filter(|tracker| self.keywords(&tracker.name).is_empty()).collect();
+        let gains_keywords =
+            |tracker: &&Tracker| self.keywords(&tracker.name).is_empty() && !tracker.keywords.is_empty();
+        let wordless: Vec<&Tracker> = trackers.iter().filter(gains_keywords).collect();
         stanzas::add(source, &wordless, &mut splices);
         let file = read(splices.apply(), source, problems).ok();
         let wanted: BTreeSet<_> = trackers.iter().map(|tracker| (&tracker.name, &tracker.keywords)).collect();
