@@ -126,7 +126,7 @@ impl Plan {
         }
         let rows = match choices.trackers.iter().filter(|tracker| tracker.added).count() {
             0 => "what its rows lacked".to_owned(),
-            added => format!("{} with keywords", counted(added, "tracker")),
+            added => counted(added, "tracker"),
         };
         choices.files =
             vec![FileChoice::of(snapshot, state, &rows)?, FileChoice::of(snapshot, settings_file, &list(&keys))?];

@@ -12,6 +12,8 @@ use crate::formats::markdown::escape::{code, inert};
 use crate::formats::text::{list, one_line};
 use crate::process::console::{BAD, BOLD, DIM, GOOD, WARY, paint, table};
 
+const NO_KEYWORD: &str = "no keyword is needed, since its output is traced";
+
 /// A table's title, header and rows. Its first column holds names or paths.
 type Listing = (&'static str, &'static [&'static str], Vec<Vec<String>>);
 
@@ -22,6 +24,7 @@ pub fn text(setup: &Setup) -> String {
             format!("    {} {}\n", one_line(&keyword.keyword), paint(DIM, format!("({})", keyword.reason)))
         };
         let keywords: String = tracker.keywords.iter().map(keyword).collect();
+        let keywords = if keywords.is_empty() { format!("    {}\n", paint(DIM, NO_KEYWORD)) } else { keywords };
         format!("{}  {}\n  {}\n{keywords}", paint(GOOD, &tracker.name), tracker.reason, dates(tracker))
     };
     let mut parts = Vec::new();
@@ -63,7 +66,7 @@ pub fn markdown(setup: &Setup) -> String {
                 code(tracker.name.as_str()),
                 inert(&tracker.reason),
                 dates(tracker),
-                keywords.collect::<Vec<_>>().join("<br>"),
+                keywords.reduce(|all, next| format!("{all}<br>{next}")).unwrap_or_else(|| NO_KEYWORD.to_owned()),
             ]
         };
         parts.extend([
@@ -127,8 +130,7 @@ fn dates(tracker: &TrackerChoice) -> String {
 fn by_state(setup: &Setup, spell: impl Fn(&str) -> String) -> BTreeMap<CitationState, Vec<String>> {
     let mut groups: BTreeMap<CitationState, Vec<String>> = BTreeMap::new();
     for outlook in &setup.outlook {
-        let last = outlook.last_cited.filter(|_| outlook.state == CitationState::Lapsed);
-        let last = last.map(|date| format!(" (last on {date})")).unwrap_or_default();
+        let last = outlook.last_cited.map(|date| format!(" (last on {date})")).unwrap_or_default();
         groups.entry(outlook.state).or_default().push(spell(outlook.name.as_str()) + &last);
     }
     groups
@@ -147,7 +149,8 @@ fn heading(state: CitationState) -> String {
 fn closing(Choices { deadline, deadline_reason, .. }: &Choices) -> String {
     format!(
         "The deadline is {deadline} ({deadline_reason}).\n\
-         A new tracker gets at least {ROLLING_WINDOW_DAYS} days from its first run, and every demotion is a pull request.\n\
+         To pass, and to keep its schedule after that, a tracker needs a citation every {ROLLING_WINDOW_DAYS} days.\n\
+         A new one gets at least that long from its first run, and every demotion is a pull request.\n\
          To see why an article counted or not, run `signal-verdict explain TRACKER`."
     )
 }

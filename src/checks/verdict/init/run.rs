@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::outlook::{Outlook, outlook};
-use super::plan::{Choices, FileState, Plan};
+use super::plan::{Choices, FileChoice, FileState, Plan};
 use super::{render, workflow};
 use crate::change::{
     ChangeSet, Check, Decision, FileEdit, Given, Mode, Proposal, ProposalKey, ReviewState, Withdrawal,
 };
 use crate::checks::verdict::backtest::{Backtest, Span};
+use crate::checks::verdict::state::{PATH, with_replayed};
 use crate::problem::Problems;
 use crate::usage::citations::Keep;
 
@@ -47,6 +48,10 @@ impl Check for Init {
         let span = Span { from: None, to: None, today };
         let backtest =
             Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, Keep::Citations, &mut warnings)?;
+        let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
+        if let Some(file) = setup.choices.files.iter_mut().find(is_written) {
+            file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
+        }
         (setup.outlook, setup.backtest) = (outlook(&backtest, today), Some(backtest));
 
         let for_review = matches!(mode, Mode::Commit | Mode::Pr);

@@ -8,7 +8,7 @@ pub mod summary;
 pub mod terminal;
 
 use super::demotion::{Stage, Step, ToMonthly};
-use super::ledger::{Entry, Ledger, Status};
+use super::ledger::{Entry, Ledger, Standing, Status};
 use super::week::Score;
 use crate::change::Web;
 use crate::formats::markdown::escape;
@@ -48,19 +48,27 @@ fn latest<T>(items: &[T], most: usize) -> &[T] {
     &items[items.len().saturating_sub(most)..]
 }
 
-fn running_label(citation_weeks: u32) -> &'static str {
+fn running_label(Standing { citation_weeks, total_weeks, .. }: Standing) -> &'static str {
     match citation_weeks {
         0 => "at risk",
-        1 | 2 => "borderline",
+        1 | 2 if citation_weeks < total_weeks => "borderline",
         _ => "tracking well",
     }
+}
+
+/// Whether no logged week has had an outward article, so that no tracker is at risk yet.
+fn has_had_no_articles(ledger: &Ledger) -> bool {
+    !ledger.entries.is_empty()
+        && ledger.entries.iter().all(|entry| entry.articles_scanned == 0 && entry.cited.is_empty())
 }
 
 /// What a tracker's status leaves unsaid: why it was spared, or where its demotion stands.
 pub fn remark(score: &Score, ledger: &Ledger) -> Option<String> {
     let Some(demotion) = ledger.queue.get(&score.name) else {
-        let label =
-            (score.standing.status == Status::Pending).then(|| running_label(score.standing.citation_weeks).to_owned());
+        let label = (score.standing.status == Status::Pending).then(|| match score.standing.citation_weeks {
+            0 if has_had_no_articles(ledger) => "no outward article yet".to_owned(),
+            _ => running_label(score.standing).to_owned(),
+        });
         return score.spared.map(|reason| reason.to_string()).or(label);
     };
     Some(match (demotion.events.last().map(|event| (event.step, event.stage)), &demotion.to_monthly) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::running_label;
+use super::{has_had_no_articles, running_label};
 use crate::change::{Message, Voiced};
 use crate::checks::verdict::demotion::Step;
 use crate::checks::verdict::ledger::{Ledger, Standing, Status};
@@ -107,6 +107,9 @@ impl Draft<'_> {
         let warnings = self.lines(&at_risk, "⚠️", |(name, bar)| {
             format!("{name}: at risk — {} weeks to deadline, 0 citations so far", weeks_between(today, *bar))
         });
+        let is_safe = self.week.entry.articles_scanned == 0 && has_had_no_articles(self.ledger) && !at_risk.is_empty();
+        let warnings =
+            if is_safe { vec!["no outward article yet, so no tracker is at risk".to_owned()] } else { warnings };
         let notes = warnings
             .into_iter()
             .chain(self.pending(pending().filter(|score| score.spared.is_some())))
@@ -203,7 +206,7 @@ enum Wait {
 fn running_score(standing: Standing) -> String {
     match standing {
         Standing { status: Status::Pending, citation_weeks: cited @ 1.., total_weeks } => {
-            format!(" ({cited}/{total_weeks}, {})", running_label(cited))
+            format!(" ({cited}/{total_weeks}, {})", running_label(standing))
         }
         _ => String::new(),
     }
