@@ -42,7 +42,7 @@ impl Archive {
             settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty()).collect();
         let listing = Listing::of(snapshot, settings, problems);
         let dated = dated(snapshot, &listing.files, settings, period, problems);
-        let open = |(date, file): (Option<Date>, &File)| {
+        let open = |&(date, file): &(Option<Date>, &File)| {
             let (family, day) = (family_of(file, jobs), date.unwrap_or(period.to));
             let declared = with_outputs.iter().find(|(_, tracker)| file.matches(&tracker.outputs));
             let owner =
@@ -59,17 +59,17 @@ impl Archive {
                     Inside::Draft | Inside::Text => {}
                 }
             }
-            (date, file.kind, article, doubt)
+            (article, doubt)
         };
         let files = dated.files.into_iter().map(|(date, file)| (Some(date), file));
         let files: Vec<_> = files.chain(dated.undated.into_iter().map(|file| (None, file))).collect();
         let mut archive = Self { articles: Vec::new(), logs: Vec::new(), undated: Vec::new(), unread: Vec::new() };
-        for (date, kind, article, doubt) in files.into_par_iter().map(open).collect::<Vec<_>>() {
-            if let Some(problem) = doubt {
+        for (&(date, file), (article, doubt)) in files.iter().zip(files.par_iter().map(open).collect::<Vec<_>>()) {
+            if doubt.is_some() || date.is_none() && article.is_outward() && !file.is_part_of_site() {
                 archive.unread.push(Unread { path: article.path.clone(), date });
-                problems.push(problem.into_warning());
             }
-            match (kind, date) {
+            problems.extend(doubt.map(Problem::into_warning));
+            match (file.kind, date) {
                 (Kind::OtherFormat, _) => {}
                 (_, Some(_)) => archive.articles.push(article),
                 (_, None) if article.audience == Audience::Draft => {}
@@ -136,7 +136,7 @@ fn look_inside(snapshot: &Snapshot, file: &File) -> Inside {
 
 fn no_date() -> Problem {
     Problem::warning(
-        "skipped: its path, its front matter and this clone's history do not tell when it was published",
+        "skipped: its path, its front matter and this clone's history give it no clear date",
         "put a `date` in its front matter, or commit it and fetch the whole history (`fetch-depth: 0`)",
     )
 }

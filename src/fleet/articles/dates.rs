@@ -88,7 +88,11 @@ impl Dater<'_> {
         match (file.date_in_name, typed) {
             // Time zones put the two a day apart.
             (Some(named), Some(typed)) if (named - typed).num_days().abs() <= 1 => in_period(named),
-            (_, Some(typed)) => in_period(typed),
+            // Either may be the wrong one, so an article does not leave the period on its front matter's word alone.
+            (Some(named), Some(typed)) => {
+                in_period(typed).or(self.period.contains(named).then_some((file, None, None)))
+            }
+            (None, Some(typed)) => in_period(typed),
             (Some(named), None) if self.names.is_lone(named) && has_date_mid_title(file) => {
                 in_period(named).or(Some((file, None, None)))
             }

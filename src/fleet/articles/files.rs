@@ -17,8 +17,22 @@ const OTHER_FORMATS: [&str; 18] = [
     "adoc", "asciidoc", "doc", "docx", "epub", "htm", "html", "ipynb", "odt", "org", "pdf", "rst", "rtf", "tex",
     "text", "textile", "txt", "typ",
 ];
-/// In another format, what has such a name or lies in such a folder is part of a site and no article.
-const SITE_FILES: [&str; 8] = ["404", "changelog", "index", "license", "llms", "readme", "requirements", "robots"];
+/// A site's own files and standing pages.
+const SITE_FILES: [&str; 13] = [
+    "404",
+    "_index",
+    "about",
+    "changelog",
+    "contact",
+    "index",
+    "license",
+    "llms",
+    "privacy",
+    "readme",
+    "requirements",
+    "robots",
+    "template",
+];
 const SITE_FOLDERS: [&str; 10] = [
     "_includes",
     "_layouts",
@@ -89,7 +103,8 @@ impl File {
         self.below_top().rsplit('/').skip(1).any(|part| folders.iter().any(|name| part.eq_ignore_ascii_case(name)))
     }
 
-    fn is_part_of_site(&self) -> bool {
+    /// Whether its name or folder says that it is no article, though it lies among them.
+    pub fn is_part_of_site(&self) -> bool {
         self.is_in_any(&SITE_FOLDERS)
             || !self.is_index() && SITE_FILES.iter().any(|name| self.stem().eq_ignore_ascii_case(name))
     }

@@ -33,6 +33,8 @@ fn a_date_is_found_in_folders_and_front_matter_whatever_the_name_says() {
         ("articles/drought-of-2018-10-22.md", dated("date: 2026-03-05"), "pass"),
         ("articles/2026-09-01-lock-closure.md", dated("date: 2026-03-05"), "pass"),
         ("articles/the-2018-10-22-drought.md", ON_RIVERS.to_owned(), "pending articles/the-2018-10-22-drought.md"),
+        ("articles/barges-2026-03-05.md", dated("date: 2025-03-05"), "pending articles/barges-2026-03-05.md"),
+        ("articles/chairs.md", ON_NOTHING.to_owned(), "pending articles/chairs.md"),
         ("articles/2025-03-05-barges/index.md", ON_RIVERS.to_owned(), "demote"),
         ("articles/river-gauge-2026-03-05/index.md", ON_RIVERS.to_owned(), "demote"),
         ("articles/river-gauge/2026/03/05.md", ON_RIVERS.to_owned(), "demote"),

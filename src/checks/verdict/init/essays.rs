@@ -84,7 +84,8 @@ impl FamilySorter<'_> {
     }
 
     fn groups(&self) -> BTreeMap<NamePattern, Vec<&Article>> {
-        let articles = &self.inventory.archive.articles;
+        let published = self.inventory.archive.articles.iter().filter(|article| article.audience != Audience::Draft);
+        let articles: Vec<&Article> = published.collect();
         let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
         articles.iter().for_each(|article| *sizes.entry(&article.family).or_default() += 1);
         let is_stray = |article: &Article| {
