@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::logs::{Entry, Log};
+use super::logs::Entry;
 use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
-use crate::fleet::{Activity, Charge, Dollars, FleetKind, Job, Outcome, Output, Prices, Reading, Run, Work};
+use crate::fleet::{Activity, Charge, Dollars, FleetKind, Job, Log, Outcome, Output, Prices, Reading, Run, Work};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;

@@ -1,10 +1,9 @@
 //! The daily logs, cut into the sections that each skill wrote.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
 use crate::fleet::family::is_ours;
+use crate::fleet::log::{Log, LogSection};
 use crate::fleet::{Jobs, Work};
 use crate::formats::date::{Date, Period, find_numeric};
 use crate::formats::markdown::markdown_stem;
@@ -15,28 +14,6 @@ use crate::problem::Problems;
 use crate::repo::Snapshot;
 
 pub const LOG_FOLDER: &str = "memory/logs";
-
-#[derive(Debug)]
-pub struct Log {
-    pub path: RepoPath,
-    pub date: Date,
-    pub text: String,
-    pub sections: Vec<LogSection>,
-}
-
-#[derive(Debug)]
-pub struct LogSection {
-    /// `None` where the heading names no skill.
-    pub skill: Option<JobName>,
-    /// An "under the hood" section or one of this program's own, which records a run and not what a tracker found.
-    pub bookkeeping: bool,
-    /// The heading and its text.
-    pub span: Range<usize>,
-    /// The line on which it starts.
-    line: usize,
-    /// Its heading names no skill, and it goes on with the run before it.
-    continues: bool,
-}
 
 /// What one run wrote in a log.
 pub(super) struct Entry<'a> {

@@ -3,19 +3,17 @@
 use rayon::prelude::*;
 
 use super::audience::{audience, family_of, name_of};
-use super::dates::dated;
+use super::dates::{Dated, dated};
 use super::files::{File, Kind, Listing};
-use super::front::is_draft;
-use super::ownership::{CLAIM_DAYS, Ownership};
+use super::inside::{Inside, OR_EXCLUDE, look_inside};
+use super::ownership::Ownership;
 use super::{Article, Audience, Unread};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, Period};
-use crate::formats::text::doubtful_encoding;
+use crate::formats::name::JobName;
 use crate::problem::{Problem, Problems};
-use crate::repo::{Gap, Snapshot, text_of};
-use crate::settings::Settings;
-
-const OR_EXCLUDE: &str = "or list it under `articles.exclude` in the settings";
+use crate::repo::{Gap, Snapshot};
+use crate::settings::{Globs, Settings};
 
 /// The articles of a period and its logs, both oldest first. Older files are listed, and opened only for their date.
 pub struct Archive {
@@ -29,43 +27,26 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn load(
+    pub(in crate::fleet) fn with_logs(
+        logs: Vec<Log>,
         snapshot: &Snapshot,
         settings: &Settings,
         jobs: &Jobs,
         period: Period,
         problems: &mut Problems,
     ) -> Self {
-        let logs = Log::load_all(snapshot, jobs, period.with_lead(CLAIM_DAYS), problems);
-        let ownership = Ownership::new(jobs, &logs);
-        let with_outputs: Vec<_> =
-            settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty()).collect();
         let listing = Listing::of(snapshot, settings, problems);
-        let dated = dated(snapshot, &listing.files, settings, period, problems);
-        let open = |&(date, file): &(Option<Date>, &File)| {
-            let (family, day) = (family_of(file, jobs), date.unwrap_or(period.to));
-            let declared = with_outputs.iter().find(|(_, tracker)| file.matches(&tracker.outputs));
-            let owner =
-                declared.map(|(name, _)| (*name).clone()).or_else(|| ownership.owner(name_of(file), &family, day));
-            let mut article =
-                Article { path: file.path.clone(), date: day, family, owner, audience: Audience::TrackerReport };
-            article.audience = audience(&article, file, declared.is_some(), settings, jobs);
-            let mut doubt = None;
-            if article.is_outward() {
-                let is_wanted = file.matches(&settings.articles.include);
-                match look_inside(snapshot, file) {
-                    Inside::Draft if !is_wanted => article.audience = Audience::Draft,
-                    Inside::NotUnderstood(problem) => doubt = Some(problem),
-                    Inside::Draft | Inside::Text => {}
-                }
-            }
-            (article, doubt)
-        };
-        let files = dated.files.into_iter().map(|(date, file)| (Some(date), file));
-        let files: Vec<_> = files.chain(dated.undated.into_iter().map(|file| (None, file))).collect();
-        let mut archive = Self { articles: Vec::new(), logs: Vec::new(), undated: Vec::new(), unread: Vec::new() };
-        for (&(date, file), (article, doubt)) in files.iter().zip(files.par_iter().map(open).collect::<Vec<_>>()) {
-            if doubt.is_some() || date.is_none() && article.is_outward() && !file.is_part_of_site() {
+        let Dated { files, undated } = dated(snapshot, &listing.files, settings, period, problems);
+        let dated = files.into_iter().map(|(date, file)| (Some(date), file));
+        let files: Vec<_> = dated.chain(undated.into_iter().map(|file| (None, file))).collect();
+        let describer = Describer::new(snapshot, settings, jobs, &logs);
+        let described: Vec<_> =
+            files.par_iter().map(|(date, file)| describer.describe(file, date.unwrap_or(period.to))).collect();
+
+        let mut archive = Self { articles: Vec::new(), logs, undated: Vec::new(), unread: Vec::new() };
+        for ((date, file), (article, doubt)) in files.into_iter().zip(described) {
+            let is_in_no_week = date.is_none() && article.is_outward() && !file.is_part_of_site();
+            if doubt.is_some() || is_in_no_week {
                 archive.unread.push(Unread { path: article.path.clone(), date });
             }
             problems.extend(doubt.map(Problem::into_warning));
@@ -81,13 +62,11 @@ impl Archive {
         }
         for Gap { path, problem } in listing.gaps {
             archive.unread.push(Unread { path, date: None });
-            let (cause, remedy) = (
-                format!("{}, so its articles are not read", problem.cause),
-                format!("{}; {OR_EXCLUDE}", problem.remedy),
-            );
+            let cause = format!("{}, so its articles are not read", problem.cause);
+            let remedy = format!("{}; {OR_EXCLUDE}", problem.remedy);
             problems.push(Problem { cause, remedy, ..problem.into_warning() });
         }
-        Self { logs, ..archive }
+        archive
     }
 
     pub fn outward(&self) -> impl Iterator<Item = &Article> {
@@ -104,33 +83,36 @@ pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date)
     dated.files.iter().find(|(_, file)| file.kind != Kind::OtherFormat).map(|(date, _)| *date)
 }
 
-enum Inside {
-    Text,
-    Draft,
-    NotUnderstood(Problem),
+struct Describer<'a> {
+    snapshot: &'a Snapshot,
+    settings: &'a Settings,
+    jobs: &'a Jobs,
+    ownership: Ownership<'a>,
+    /// The trackers whose files the settings name.
+    outputs: Vec<(&'a JobName, &'a Globs)>,
 }
 
-fn look_inside(snapshot: &Snapshot, file: &File) -> Inside {
-    let not_understood = |cause: &str, remedy: &str| {
-        Inside::NotUnderstood(Problem::warning(cause, format!("{remedy}, {OR_EXCLUDE}")).in_file(&file.path))
-    };
-    if file.is_in_draft_folder() {
-        return Inside::Draft;
+impl<'a> Describer<'a> {
+    fn new(snapshot: &'a Snapshot, settings: &'a Settings, jobs: &'a Jobs, logs: &[Log]) -> Self {
+        let outputs = settings.trackers.iter().map(|(name, tracker)| (name, &tracker.outputs));
+        let outputs = outputs.filter(|(_, globs)| !globs.is_empty()).collect();
+        Self { snapshot, settings, jobs, ownership: Ownership::new(jobs, logs), outputs }
     }
-    if file.kind == Kind::OtherFormat {
-        return not_understood(
-            "this looks like an article, but only Markdown is read",
-            "keep a copy as `.md` beside it",
-        );
-    }
-    let read = |bytes: Vec<u8>| Ok((doubtful_encoding(&bytes), text_of(&file.path, bytes)?));
-    match snapshot.content_bytes(&file.path).and_then(read) {
-        Ok((_, text)) if is_draft(&text) => Inside::Draft,
-        Ok((None, _)) => Inside::Text,
-        Ok((Some(guess), _)) => {
-            not_understood(&format!("this is not UTF-8 (perhaps {guess}), so it may be misread"), "save it as UTF-8")
+
+    /// The article, and what keeps us from understanding it if it is outward.
+    fn describe(&self, file: &File, date: Date) -> (Article, Option<Problem>) {
+        let family = family_of(file, self.jobs);
+        let declared = self.outputs.iter().find(|(_, globs)| file.matches(globs)).map(|(name, _)| *name);
+        let owner = declared.cloned().or_else(|| self.ownership.owner(name_of(file), &family, date));
+        let mut article = Article { path: file.path.clone(), date, family, owner, audience: Audience::TrackerReport };
+        article.audience = audience(&article, file, declared.is_some(), self.settings, self.jobs);
+        match article.is_outward().then(|| look_inside(self.snapshot, file)) {
+            Some(Inside::Draft) if !file.matches(&self.settings.articles.include) => {
+                (Article { audience: Audience::Draft, ..article }, None)
+            }
+            Some(Inside::NotUnderstood(problem)) => (article, Some(problem)),
+            _ => (article, None),
         }
-        Err(problem) => Inside::NotUnderstood(problem),
     }
 }
 

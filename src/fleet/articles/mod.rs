@@ -5,11 +5,13 @@ mod audience;
 mod dates;
 mod files;
 mod front;
+mod inside;
 mod ownership;
 
 use serde::Serialize;
 
 pub use self::archive::{Archive, first_article_date};
+pub(super) use self::ownership::CLAIM_DAYS;
 use super::family::is_ours;
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
