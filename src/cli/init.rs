@@ -2,14 +2,14 @@ use super::{Context, Delivery, Output};
 use crate::checks::verdict::init::{Init, render};
 use crate::process::console;
 
-/// Find the trackers and essays, write the tracker file, settings and workflow, and show the backtest
+/// Find the scheduled jobs and trackers, and write the files that the weekly run needs
 #[derive(Debug, clap::Args)]
 #[command(after_help = "It asks nothing, and only adds what is missing.
 
 Examples:
   signal-verdict init --deliver dry-run    Show the choices, the backtest and the diff
-  signal-verdict init                      Write the three files
-  signal-verdict init --deliver pr         Propose the tracker file and settings as a pull request")]
+  signal-verdict init                      Write the files
+  signal-verdict init --deliver pr         Propose them as a pull request, less the workflow")]
 pub struct Args {
     #[command(flatten)]
     delivery: Delivery,

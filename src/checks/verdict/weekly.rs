@@ -7,7 +7,7 @@ use super::render::{log, news, notification};
 use super::state::{PATH, TEMPLATE, TrackerFile};
 use super::week::{OpenWeek, Score, Week};
 use super::weekly_jobs::{Habits, JobsWeek};
-use super::{NAME, proposals};
+use super::{NAME, init, proposals};
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
 use crate::fleet::Prices;
 use crate::formats::path::RepoPath;
@@ -49,6 +49,9 @@ impl Check for Weekly {
         findings.jobs = jobs.summaries(&survey.fleet);
         findings.silent_since = jobs.verdict.silent_since(today);
         findings.proposes = habits.proposes;
+        findings
+            .unreviewed
+            .extend(file.iter().flat_map(|file| init::unreviewed(snapshot, &survey.fleet.jobs, &survey.archive, file)));
 
         let all = News::of(&jobs.verdict, &findings.unreviewed);
         if habits.keeps_files && !all.is_empty() {

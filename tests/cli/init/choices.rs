@@ -52,7 +52,7 @@ fn a_tracker_that_never_ran_gets_four_weeks_and_keywords_from_its_description() 
     );
     let tracker = &init(&repo)["trackers"][2];
     assert_eq!((&tracker["first_run"], &tracker["verdict_bar"]), (&json!(TODAY), &json!("2026-06-08")));
-    assert_eq!(each(&tracker["keywords"], "keyword"), ["ferry", "hovercraft delays", "AIS"]);
+    assert_eq!(each(&tracker["keywords"], "keyword"), ["ferry", "AIS"]);
 }
 
 #[test]
@@ -114,8 +114,23 @@ fn without_a_schedule_file_the_settings_give_the_trackers() {
 }
 
 #[test]
-fn with_no_tracker_it_says_how_to_name_one_and_writes_nothing() {
-    let repo = Repo::with(&[("articles/2026-05-01.md", &essay(1))]);
-    repo.run(&["init"]).ok().says("name each under `trackers`");
-    assert_eq!(repo.files().len(), 1);
+fn a_tracker_whose_output_is_traced_needs_no_keyword() {
+    let repo = harbour();
+    repo.replace("aeon.yml", "skills:\n", "skills:\n  paper-radar: { enabled: true, schedule: \"0 5 * * *\" }\n");
+    let skill =
+        "---\ndescription: Finds papers with the Quayindex API\n---\nAsk https://api.quayindex.example/search\n";
+    repo.write("skills/paper-radar/SKILL.md", skill);
+    for (week, day) in DAYS.into_iter().enumerate() {
+        let text = format!("- Quayindex: 14 IDs, 2 stale, cutoff 3\n- https://papers.example/abs/77{week}41 (pdf)\n");
+        repo.write(&format!("articles/paper-radar-{day}.md"), text);
+    }
+    let run = repo.run(&["init", "--today", TODAY]).ok();
+    assert!(
+        run.stdout.contains("no keyword is needed") && !repo.read(STATE).contains("paper-radar:"),
+        "{}",
+        run.stdout
+    );
+    repo.run(&["check", "--strict", "--today", TODAY]).ok();
+    let result = repo.json(&["verdict", "--today", TODAY]);
+    assert_eq!((&result["skipped"], &result["uncited"]), (&json!([]), &json!(["berth-leaderboard", "paper-radar"])));
 }

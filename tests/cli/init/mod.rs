@@ -3,6 +3,8 @@
 mod action;
 mod choices;
 mod existing;
+mod jobs;
+mod weeks;
 
 use serde_json::Value;
 

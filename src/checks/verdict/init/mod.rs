@@ -1,5 +1,6 @@
 //! Setting up with no questions: which skills are trackers, which articles are essays, and the files that say so.
 
+mod choices;
 mod cues;
 mod english;
 mod essays;
@@ -9,6 +10,7 @@ mod outlook;
 mod plan;
 pub mod render;
 mod roles;
+mod rows;
 mod run;
 mod settings_file;
 mod sources;
@@ -18,6 +20,7 @@ mod workflow;
 mod yaml_key;
 
 use self::plan::Plan;
+pub use self::roles::unreviewed;
 pub use self::run::Init;
 use super::ledger::Ledger;
 use crate::formats::date::Date;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::choices::{Choices, FileState, Setup, TrackerChoice};
 use super::outlook::CitationState;
-use super::plan::{Choices, FileState, TrackerChoice};
-use super::run::Setup;
 use super::settings_file::ROLLING_WINDOW_DAYS;
-use super::workflow::WEEKLY;
 use crate::checks::verdict::render::{summary, terminal};
 use crate::formats::markdown::escape::{code, inert};
-use crate::formats::text::{list, one_line};
+use crate::formats::name::JobName;
+use crate::formats::text::{counted, list, one_line};
 use crate::process::console::{BAD, BOLD, DIM, GOOD, WARY, paint, table};
 
 const NO_KEYWORD: &str = "no keyword is needed, since its output is traced";
@@ -48,15 +47,18 @@ pub fn text(setup: &Setup) -> String {
             format!("{}: {}\n", paint(style, heading(state)), list(&names))
         };
         let by_state: String = by_state(setup, str::to_owned).into_iter().map(line).collect();
-        parts.extend([terminal::backtest(backtest) + "\n", by_state, closing(choices)]);
+        parts.extend([terminal::backtest(backtest) + "\n", by_state]);
     }
+    parts.extend(closing(choices));
     parts.join("\n")
 }
 
 pub fn markdown(setup: &Setup) -> String {
     let choices = &setup.choices;
     let mut parts = vec!["## Setting up signal-verdict\n".to_owned()];
-    if setup.backtest.is_some() {
+    if setup.backtest.is_none() {
+        parts.extend(closing(choices).map(|text| text + "\n"));
+    } else {
         let line =
             |(state, names): (CitationState, Vec<String>)| format!("- **{}:** {}\n", heading(state), list(&names));
         let row = |tracker: &TrackerChoice| {
@@ -71,7 +73,7 @@ pub fn markdown(setup: &Setup) -> String {
         };
         parts.extend([
             by_state(setup, code).into_iter().map(line).collect(),
-            closing(choices) + "\n",
+            closing(choices).unwrap_or_default() + "\n",
             markdown_table("Trackers", &["Tracker", "Why", "Dates", "Keywords"], choices.trackers.iter().map(row)),
         ]);
     }
@@ -79,9 +81,10 @@ pub fn markdown(setup: &Setup) -> String {
         let cell = |(column, cell): (usize, &String)| if column == 0 { code(cell) } else { inert(cell) };
         parts.push(markdown_table(title, header, rows.iter().map(|row| row.iter().enumerate().map(cell).collect())));
     }
-    if choices.files.iter().any(|file| file.state == FileState::Withheld) {
+    for file in choices.files.iter().filter(|file| file.state == FileState::Withheld) {
+        let text = file.document.text();
         parts.push(format!(
-            "<details><summary>The weekly workflow, to add by hand</summary>\n\n```yaml\n{WEEKLY}```\n\n</details>\n"
+            "<details><summary>The weekly workflow, to add by hand</summary>\n\n```yaml\n{text}```\n\n</details>\n"
         ));
     }
     parts.extend(setup.backtest.as_ref().map(summary::backtest));
@@ -95,7 +98,15 @@ fn markdown_table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<S
 
 fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
     let skills = choices.left_out.iter().map(|skill| vec![skill.name.to_string(), skill.reason.clone()]);
-    let families = choices.families.iter().map(|family| {
+    let is_listed = |name: &JobName| {
+        choices.trackers.iter().any(|tracker| tracker.name == *name)
+            || choices.left_out.iter().any(|skill| skill.name == *name)
+    };
+    let jobs = choices.jobs.iter().filter(|job| !is_listed(&job.name));
+    let jobs = jobs
+        .map(|job| vec![job.name.to_string(), job.schedule.as_deref().unwrap_or("started from elsewhere").to_owned()]);
+    // Articles matter only to trackers.
+    let families = choices.families.iter().filter(|_| !choices.trackers.is_empty()).map(|family| {
         let outward = if family.outward { "yes" } else { "no" };
         vec![family.pattern.clone(), family.articles.to_string(), outward.to_owned(), family.reason.clone()]
     });
@@ -113,9 +124,11 @@ fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
     });
     let mut articles: Vec<Vec<String>> = families.collect();
     let essays = choices.families.iter().filter(|family| family.outward).count();
+    let essays = essays.min(articles.len());
     articles.splice(essays..essays, awaited);
-    let all: [Listing; 3] = [
-        ("Other skills", &["Left out", "Why"], skills.collect()),
+    let all: [Listing; 4] = [
+        ("Other skills", &["Not a tracker", "Why"], skills.collect()),
+        ("Scheduled jobs", &["Job", "Schedule"], jobs.collect()),
         ("Articles", &["Articles", "Files", "Outward", "Why"], articles),
         ("Files", &["File", "", ""], files.collect()),
     ];
@@ -146,11 +159,19 @@ fn heading(state: CitationState) -> String {
     }
 }
 
-fn closing(Choices { deadline, deadline_reason, .. }: &Choices) -> String {
-    format!(
+/// What happens next, unless nothing does.
+fn closing(Choices { deadline, deadline_reason, jobs, trackers, .. }: &Choices) -> Option<String> {
+    let for_trackers = format!(
         "The deadline is {deadline} ({deadline_reason}).\n\
          To pass, and to keep its schedule after that, a tracker needs a citation every {ROLLING_WINDOW_DAYS} days.\n\
          A new one gets at least that long from its first run, and every demotion is a pull request.\n\
          To see why an article counted or not, run `signal-verdict explain TRACKER`."
-    )
+    );
+    let for_jobs = format!(
+        "The weekly run judges {} by runs, use and cost. No schedule changes unless you agree.\n\
+         To see that verdict now, run `signal-verdict report`.",
+        counted(jobs.len(), "scheduled job")
+    );
+    let parts = [(!trackers.is_empty()).then_some(for_trackers), (!jobs.is_empty()).then_some(for_jobs)];
+    parts.into_iter().flatten().reduce(|first, second| format!("{first}\n\n{second}"))
 }

@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::cues::{Cue, TAG, Work, cues};
 use super::inventory::{Inventory, JobOutput};
 use super::style::Style;
-use crate::fleet::Job;
+use crate::checks::verdict::state::TrackerFile;
+use crate::fleet::{Archive, FleetKind, Job, Jobs};
 use crate::formats::name::JobName;
 use crate::formats::text::list;
+use crate::repo::Snapshot;
 
 const ESSAYS_WEIGHT: u32 = 3;
 const CUES_SHOWN: usize = 3;
@@ -37,7 +39,31 @@ pub fn choose(inventory: &Inventory<'_>) -> BTreeMap<JobName, RoleChoice> {
         let cues = cues(job.name.as_str(), &job.description, &job.tags);
         Some((job.name.clone(), RoleChoice::of(cues, inventory.outputs.get(&job.name)?)))
     };
-    inventory.fleet.jobs.iter().filter_map(role).collect()
+    inventory.fleet.jobs.iter().filter(|job| may_be_tracker(job)).filter_map(role).collect()
+}
+
+/// A workflow is judged by its use of every kind, and becomes a tracker only if its owner names it as one.
+fn may_be_tracker(job: &Job) -> bool {
+    job.fleet == FleetKind::Aeon || job.under_review
+}
+
+/// The scheduled skills that `init` would add to the tracker file. It reads only the articles in `archive` that
+/// those skills wrote. A skill that only its figures would mark as a tracker is not named.
+pub fn unreviewed(snapshot: &Snapshot, jobs: &Jobs, archive: &Archive, file: &TrackerFile) -> Vec<JobName> {
+    let struck = file.struck_names();
+    let is_new =
+        |job: &&Job| may_be_tracker(job) && !job.under_review && job.own_runs() > 0.0 && !struck.contains(&job.name);
+    let gathers = |job: &Job, style| {
+        let cues = cues(job.name.as_str(), &job.description, &job.tags);
+        RoleChoice::of(cues, &JobOutput { style, ..JobOutput::default() }).role == Role::Tracker
+    };
+    let style_of = |job: &Job| {
+        let own = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
+        let texts: Vec<String> = own.filter_map(|article| snapshot.content(&article.path).ok()).collect();
+        Style::of(texts.iter().map(String::as_str))
+    };
+    let trackers = jobs.iter().filter(is_new).filter(|job| gathers(job, None) && gathers(job, style_of(job)));
+    trackers.map(|job| job.name.clone()).collect()
 }
 
 impl RoleChoice {

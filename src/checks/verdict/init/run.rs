@@ -1,16 +1,16 @@
 //! `init` as a job for delivery.
 
-use serde::Serialize;
-
-use super::outlook::{Outlook, outlook};
-use super::plan::{Choices, FileChoice, FileState, Plan};
-use super::{render, workflow};
+use super::choices::{FileChoice, FileState, Setup};
+use super::outlook::outlook;
+use super::plan::Plan;
+use super::{Suggestion, render, workflow};
 use crate::change::{
     ChangeSet, Check, Decision, FileEdit, Given, Mode, Proposal, ProposalKey, ReviewState, Withdrawal,
 };
 use crate::checks::verdict::backtest::{Backtest, Span};
 use crate::checks::verdict::state::{PATH, with_replayed};
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
+use crate::settings;
 use crate::usage::citations::Keep;
 
 const TITLE: &str = "Set up signal-verdict";
@@ -18,15 +18,6 @@ const TITLE: &str = "Set up signal-verdict";
 pub struct Init {
     /// False under a workflow's token, which cannot push a workflow.
     pub may_write_workflow: bool,
-}
-
-#[derive(Serialize)]
-pub struct Setup {
-    #[serde(flatten)]
-    pub choices: Choices,
-    /// Absent where no tracker was found.
-    pub backtest: Option<Backtest>,
-    pub outlook: Vec<Outlook>,
 }
 
 impl Check for Init {
@@ -42,18 +33,13 @@ impl Check for Init {
         let mut warnings = Problems::default();
         let Plan { choices, suggestion } = Plan::make(snapshot, settings, today, &mut warnings)?;
         let mut setup = Setup { choices, backtest: None, outlook: Vec::new() };
-        if setup.choices.trackers.is_empty() {
+        if !setup.choices.trackers.is_empty() {
+            setup.replay(given, &suggestion, &mut warnings)?;
+        } else if setup.choices.jobs.is_empty() {
+            let remedy = format!("if one is started from elsewhere, name it under `jobs` in {}", settings::PATH);
+            warnings.push(Problem::warning("no scheduled job was found, so nothing is set up", remedy));
             return Ok(Decision { findings: setup, changes: ChangeSet::default(), warnings });
         }
-        let span = Span { from: None, to: None, today };
-        let backtest =
-            Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, Keep::Citations, &mut warnings)?;
-        let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
-        if let Some(file) = setup.choices.files.iter_mut().find(is_written) {
-            file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
-        }
-        (setup.outlook, setup.backtest) = (outlook(&backtest, today), Some(backtest));
-
         let for_review = matches!(mode, Mode::Commit | Mode::Pr);
         let mut workflow = workflow::choose(snapshot, &mut warnings)?;
         if workflow.state != FileState::Kept && (for_review || !self.may_write_workflow) {
@@ -67,6 +53,22 @@ impl Check for Init {
         let changes =
             if for_review { proposed(edits, &setup, given) } else { ChangeSet { edits, ..ChangeSet::default() } };
         Ok(Decision { findings: setup, changes: ChangeSet { subject: TITLE.to_owned(), ..changes }, warnings })
+    }
+}
+
+impl Setup {
+    /// Runs the backtest, and carries it into the tracker file if that is written anyway.
+    fn replay(&mut self, given: Given<'_>, suggestion: &Suggestion, warnings: &mut Problems) -> Result<(), Problems> {
+        let Given { snapshot, settings, today, .. } = given;
+        let span = Span { from: None, to: None, today };
+        let backtest =
+            Backtest::run(snapshot, &suggestion.settings, &suggestion.ledger, span, Keep::Citations, warnings)?;
+        let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
+        if let Some(file) = self.choices.files.iter_mut().find(is_written) {
+            file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
+        }
+        (self.outlook, self.backtest) = (outlook(&backtest, today), Some(backtest));
+        Ok(())
     }
 }
 

@@ -2,8 +2,9 @@
 
 use serde_yaml::Value;
 
-use super::plan::{FileChoice, FileState};
+use super::choices::{FileChoice, FileState};
 use super::yaml_key::{self, Entry, Key};
+use crate::fleet::aeon;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
 use crate::problem::{Problem, Problems};
@@ -11,7 +12,8 @@ use crate::repo::Snapshot;
 
 const FOLDER: &str = ".github/workflows";
 const NAMES: [&str; 2] = ["signal-verdict.yml", "signal-verdict-weekly.yml"];
-pub const WEEKLY: &str = include_str!("../../../../examples/workflows/weekly.yml");
+const FOR_AEON: &str = include_str!("../../../../examples/workflows/weekly.yml");
+const FOR_OTHERS: &str = include_str!("../../../../examples/workflows/jobs.yml");
 
 pub fn choose(snapshot: &Snapshot, problems: &mut Problems) -> Result<FileChoice, Problem> {
     let paths = snapshot.files(&RepoPath::fixed(FOLDER), |name| name.ends_with(".yml") || name.ends_with(".yaml"))?;
@@ -48,7 +50,7 @@ fn fresh(snapshot: &Snapshot) -> FileChoice {
         true => (FileState::Kept, "this name is taken, though no workflow runs the verdict"),
         false => (FileState::Created, "runs the verdict on Mondays"),
     };
-    FileChoice::new(Document::new(path, WEEKLY), state, reason)
+    FileChoice::new(Document::new(path, if aeon::is_present(snapshot) { FOR_AEON } else { FOR_OTHERS }), state, reason)
 }
 
 fn runs_verdict(workflow: Value) -> bool {

@@ -90,6 +90,13 @@ impl Enrolment {
     }
 }
 
+impl TrackerFile {
+    /// The rows that are struck through, which is how an owner says that a job is no tracker.
+    pub fn struck_names(&self) -> BTreeSet<JobName> {
+        Form::of(&self.source).struck
+    }
+}
+
 fn read(document: Document, like: &Source, problems: &mut Problems) -> Result<TrackerFile, Problems> {
     let file = TrackerFile::parse(document, like.limits, problems);
     problems.stop_on_error()?;
