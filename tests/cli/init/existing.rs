@@ -85,7 +85,7 @@ fn a_broken_tracker_file_is_refused_and_nothing_is_written() {
 
 #[test]
 fn settings_keep_their_comments_and_values() {
-    let chosen = "articles:\n  outward: [articles/*.md]\nverdict:\n  rolling-window-days: # never\n";
+    let chosen = "articles:\n  outward: [articles/*.md]\nverdict:\n  propose: false\n  rolling-window-days: # never\n";
     assert_eq!(after_init(SETTINGS, chosen), chosen);
     let files = [SETTINGS_TYPED, "articles: { folders: [articles] }\nverdict: {}", "# Nothing yet"];
     assert_snapshot!(files.map(|text| after_init(SETTINGS, text)).join("\n=====\n"));

@@ -14,13 +14,15 @@ use crate::formats::text::pattern;
 const FEWEST_LINKING_JOBS: usize = 3;
 
 static SERVICE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)(?:https?://|\bapi\.)(?:[\w-]+\.)*?([\w-]+)\.[a-z]{2,4}(?:[/\s`)]|$)"));
+    LazyLock::new(|| pattern(r"(?-u)(?:https?://|\bapi\.)(?:[\w-]+\.)*?([\w-]+)\.[a-z]{2,}(?:[/\s`)]|$)"));
+static API: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b([A-Z]\w+) API\b"));
 static REPOSITORY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)github\.com/([\w-]+/[\w-]+)"));
 
 pub fn source_names(inventory: &Inventory<'_>) -> FxHashSet<Id> {
     let (mut names, mut linking_jobs) = (FxHashSet::default(), FxHashMap::<String, usize>::default());
     for job in inventory.fleet.jobs.iter() {
-        names.extend(found(&SERVICE, &job.instructions).map(|name| word_id(&name)));
+        let services = found(&SERVICE, &job.instructions).chain(found(&API, &job.instructions));
+        names.extend(services.map(|name| word_id(&name)));
         let texts = inventory.outputs.get(&job.name).into_iter().flat_map(|output| output.texts());
         let linked: FxHashSet<String> = texts.flat_map(|text| found(&REPOSITORY, text)).collect();
         linked.into_iter().for_each(|repository| *linking_jobs.entry(repository).or_default() += 1);
