@@ -2,8 +2,8 @@
 
 pub mod escape;
 mod front_matter;
-mod logged_section;
 pub mod html;
+mod logged_section;
 mod outline;
 mod published;
 mod splice;
