@@ -31,8 +31,8 @@ pub fn with_replayed(document: Document, replayed: &Ledger, limits: Limits) -> R
         None => replayed.entries.len().saturating_sub(usize::from(!is_blank)),
     };
     let is_open = |tracker: &&Tracker| tracker.standing.status == Status::Pending && untried.contains(&tracker.name);
-    let mut standings: BTreeMap<&JobName, Standing> =
-        replayed.trackers.iter().filter(is_open).map(|tracker| (&tracker.name, Standing::default())).collect();
+    let mut standings: BTreeMap<JobName, Standing> =
+        replayed.trackers.iter().filter(is_open).map(|tracker| (tracker.name.clone(), Standing::default())).collect();
     for entry in &replayed.entries[..counted] {
         let weeks = entry.cited.iter().map(|name| (name, 1)).chain(entry.uncited.iter().map(|name| (name, 0)));
         for (name, cited) in weeks {
@@ -47,7 +47,7 @@ pub fn with_replayed(document: Document, replayed: &Ledger, limits: Limits) -> R
     file = reread(splices.apply(), limits)?;
     for entry in worth_logging(&replayed.entries).into_iter().filter(|_| is_blank) {
         let mut splices = Splices::new(&file.source.document);
-        file.log.write(&file.source, entry, &mut splices);
+        file.log.write(&file.source, &file.ledger, entry, &mut splices);
         file = reread(splices.apply(), limits)?;
     }
     Ok(file.source.document)
