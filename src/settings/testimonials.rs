@@ -6,11 +6,11 @@ use serde::Deserialize;
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TestimonialSettings {
-    /// The names of the people whose own lines are never scored. The default is `Robert`.
-    pub operators: Vec<String>,
+    /// The names of the people whose own lines are never scored. The default is a `Robert` with no surname.
+    pub operators: Option<Vec<String>>,
     /// The list of testimonials, as JSON Lines or CSV. The default is `memory/testimonials.jsonl`, or `.csv`.
     pub file: Option<RepoPath>,
     /// The list's column names, where they are not among the usual ones.
@@ -19,17 +19,6 @@ pub struct TestimonialSettings {
     /// A database to read the list from instead of a file.
     #[serde(deserialize_with = "super::or_default")]
     pub sql: SqlSettings,
-}
-
-impl Default for TestimonialSettings {
-    fn default() -> Self {
-        Self {
-            operators: vec!["Robert".to_owned()],
-            file: None,
-            columns: Columns::default(),
-            sql: SqlSettings::default(),
-        }
-    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

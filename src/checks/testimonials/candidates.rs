@@ -1,24 +1,20 @@
-//! Finding the passages of transcripts and lists that are worth quoting.
-
-use std::ops::Range;
+//! Gathering the quotes of transcripts and lists, each once.
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::cuts::Cuts;
-use super::list::Rows;
+use super::list::{Rows, Standing};
+use super::passages;
 use super::quote::{Place, Quote};
-use super::rubric::{self, Grade, Kind, Reading};
+use super::rubric::{self, Caveat, Grade};
 use super::source::{Contents, Source};
-use super::speaker;
+use super::speaker::{self, Operators};
 use super::transcript::Turn;
-use crate::formats::language::sentence_spans;
+use crate::formats::text::shorten;
 use crate::problem::{Problem, Problems};
 use crate::settings::testimonials::TestimonialSettings;
 
-const MOST_SENTENCES: usize = 4;
-/// A passage of several sentences stays within this many words.
-const MOST_WORDS: usize = 80;
 /// A shorter turn is small talk, and not a candidate.
 const LEAST_WORDS: usize = 4;
 
@@ -30,6 +26,8 @@ pub struct LeftOut {
     /// Queued by an earlier run, or marked in the list as asked for.
     pub settled: usize,
     pub unreadable: usize,
+    /// Its row has a status that may be a refusal.
+    pub unclear_status: usize,
 }
 
 #[derive(Default)]
@@ -39,6 +37,9 @@ pub struct Candidates {
     /// The texts of rows whose status rules them out.
     pub declined: Vec<String>,
     pub settled: Vec<String>,
+    pub unclear: Vec<String>,
+    /// It matters to the result who the operator is.
+    rests_on_operators: bool,
 }
 
 impl Candidates {
@@ -57,6 +58,7 @@ impl Candidates {
             }
         }
         found.add_rows(list, settings, problems);
+        problems.extend(Operators::of(settings).default_notice().filter(|_| found.rests_on_operators));
         found.quotes.sort_by_key(|quote| (quote.rank(), speaker::is_unknown(&quote.speaker)));
         let mut seen = Cuts::default();
         found.left_out.duplicates = found.remove(|quote| {
@@ -82,13 +84,27 @@ impl Candidates {
             let cause = "no row names its speaker, so the operator's quotes cannot be told from the others";
             problems.push(first.place.warning(cause, "name that column as `testimonials.columns.speaker`"));
         }
+        let operators = Operators::of(settings);
+        if rows.good.iter().any(|row| operators.are_named_in(&row.speaker)) {
+            self.rests_on_operators = true;
+        }
         for row in rows.good {
-            if speaker::is_operator(&row.speaker, &settings.operators) {
+            if operators.include(&row.speaker) {
                 self.left_out.operator += 1;
                 continue;
             }
-            self.declined.extend(row.is_declined().then(|| row.text.clone()));
-            self.settled.extend(row.is_settled().then(|| row.text.clone()));
+            match &row.standing {
+                Standing::Open => {}
+                Standing::Declined => self.declined.push(row.text.clone()),
+                Standing::Asked => self.settled.push(row.text.clone()),
+                Standing::Unclear(typed) => {
+                    let cause = format!("“{}” may be a refusal, so this row's quote is not queued", shorten(typed, 40));
+                    problems.push(
+                        row.place.warning(cause, "write `pending` to have it queued, or else `asked` or `declined`"),
+                    );
+                    self.unclear.push(row.text.clone());
+                }
+            }
             match rubric::read(&row.text, &row.speaker) {
                 Ok(reading) => self.quotes.push(Quote::new(&row.text, &row.speaker, row.place, reading.score)),
                 Err(_) => self.add_unreadable(&[row.place], problems),
@@ -105,15 +121,27 @@ impl Candidates {
             };
             problems.push(Problem::warning(cause, "export the transcript with names, as `Name: text`").in_file(file));
         }
-        let (own, others): (Vec<_>, Vec<_>) =
-            turns.iter().partition(|turn| speaker::is_operator(&turn.speaker, &settings.operators));
+        let operators = Operators::of(settings);
+        self.rests_on_operators |= turns.iter().any(|turn| !speaker::is_unknown(&turn.speaker));
+        let (own, mut others): (Vec<_>, Vec<_>) = turns
+            .iter()
+            .zip(passages::caveats(turns, operators))
+            .partition(|(turn, _)| operators.include(&turn.speaker));
         self.left_out.operator += own.len();
-        let others: Vec<_> = others
-            .into_iter()
-            .filter(|turn| turn.text.split(' ').count() >= LEAST_WORDS || !turn.text.is_ascii() && turn.text.len() > 30)
-            .collect();
-        let passages: Vec<_> = others.par_iter().map(|turn| best_passages(file, turn)).collect();
-        let unread = others.iter().zip(&passages).filter(|(_, quotes)| quotes.is_empty());
+        others.retain(|(turn, _)| {
+            turn.text.split(' ').count() >= LEAST_WORDS || !turn.text.is_ascii() && turn.text.len() > 30
+        });
+        let passages: Vec<_> =
+            others.par_iter().map(|(turn, caveat)| passages::best(file, turn, caveat.as_ref())).collect();
+        for ((_, caveat), quotes) in others.iter().zip(&passages) {
+            let Some(Caveat::Confidence(words)) = caveat else { continue };
+            let cause = format!("this quote may have been said in confidence (“{}”)", shorten(words, 60));
+            let quotable = quotes.iter().filter(|quote| quote.score.grade > Grade::Low);
+            problems.extend(
+                quotable.map(|quote| quote.place.warning(&cause, "read the conversation before you accept it")),
+            );
+        }
+        let unread = others.iter().map(|(turn, _)| turn).zip(&passages).filter(|(_, quotes)| quotes.is_empty());
         self.add_unreadable(&unread.map(|(turn, _)| Place::new(file, turn.line_at(0))).collect::<Vec<_>>(), problems);
         self.quotes.extend(passages.into_iter().flatten());
     }
@@ -126,44 +154,4 @@ impl Candidates {
         problems
             .extend(places.first().map(|place| place.warning(cause, "have someone who reads the language judge it")));
     }
-}
-
-/// The best runs of sentences that do not overlap or, if all are LOW, the best of those.
-fn best_passages(file: &str, turn: &Turn) -> Vec<Quote> {
-    let sentences = sentence_spans(&turn.text);
-    let text = |run: &Range<usize>| &turn.text[sentences[run.start].start..sentences[run.end - 1].end];
-    let read = |run: &Range<usize>| rubric::read(text(run), &turn.speaker).ok();
-    let runs = (0..sentences.len())
-        .flat_map(|start| (start + 1..=sentences.len()).take(MOST_SENTENCES).map(move |end| start..end));
-    // No cut may leave out that the speaker asked not to be quoted.
-    let private = (0..sentences.len()).find(|at| rubric::is_off_record(text(&(*at..at + 1))));
-    let fits = |run: &Range<usize>| {
-        (run.len() == 1 || text(run).split(' ').count() <= MOST_WORDS) && private.is_none_or(|at| run.contains(&at))
-    };
-    let mut read_runs: Vec<(Range<usize>, Reading)> =
-        runs.filter(fits).filter_map(|run| read(&run).map(|reading| (run, reading))).collect();
-    // Praise that the speaker takes back in the next breath must not be cut out and quoted.
-    read_runs.retain(|(run, reading)| {
-        let goes_on = run.start..(run.end + 2).min(sentences.len());
-        reading.score.grade == Grade::Low
-            || goes_on == *run
-            || read(&goes_on).is_none_or(|whole| whole.kind != Kind::Complaint)
-    });
-    // Small talk on either side adds words, and so points, but no evidence.
-    read_runs.sort_by_key(|(run, Reading { score, evidence, .. })| {
-        (std::cmp::Reverse((score.grade, score.impact, *evidence)), run.len(), std::cmp::Reverse(score.total))
-    });
-    let (mut taken, mut quotes) = (vec![false; sentences.len()], Vec::new());
-    for (run, Reading { score, .. }) in read_runs {
-        if (quotes.is_empty() || score.grade > Grade::Low) && !taken[run.clone()].contains(&true) {
-            taken[run.clone()].fill(true);
-            quotes.push(Quote::new(
-                text(&run),
-                &turn.speaker,
-                Place::new(file, turn.line_at(sentences[run.start].start)),
-                score,
-            ));
-        }
-    }
-    quotes
 }

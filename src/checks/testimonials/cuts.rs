@@ -1,50 +1,89 @@
 //! Telling whether two quotes are cuts of one passage: one holds the other, or one ends as the other begins.
 
-use std::hash::BuildHasher;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::quote::bare_words;
+use super::spelling::comparable_words;
+use crate::formats::language::{Id, id_of};
 
 /// Two cuts that only overlap must share this many words. Fewer may be chance.
 const OVERLAP: usize = 6;
 /// A text with fewer words than this is a cut only of itself.
 pub const LEAST: usize = 3;
 
+/// Passages, indexed so that a look-up takes no longer when thousands of them open alike.
 #[derive(Default)]
 pub struct Cuts {
-    passages: Vec<Vec<u64>>,
-    /// Where each run of `OVERLAP` words stands: the passage, and the position in it.
-    runs: FxHashMap<u64, Vec<(usize, usize)>>,
-    openings: FxHashMap<u64, Vec<usize>>,
-    /// Every shorter run, and the passages that are themselves that short.
-    short_runs: FxHashSet<u64>,
-    short_passages: FxHashSet<u64>,
+    passages: Vec<Words>,
+    wholes: FxHashSet<Id>,
+    /// By a passage's first `LEAST` words, the lengths of those that open so.
+    lengths: FxHashMap<Id, BTreeSet<usize>>,
+    /// Where each run of `LEAST` or `OVERLAP` words stands: the passage, and the position in it.
+    runs: FxHashMap<Id, Vec<(usize, usize)>>,
+    /// Every beginning and every end of at least `OVERLAP` words.
+    beginnings: FxHashSet<Id>,
+    ends: FxHashSet<Id>,
 }
 
-fn hash(words: &[u64]) -> u64 {
-    FxBuildHasher.hash_one(words)
+/// A text's words as a rolling hash, which gives the id of any run of them at once.
+struct Words {
+    /// For each length, the hash of that many words from the start, and the weight of a run of that length.
+    sums: Vec<(u64, u64)>,
 }
 
-fn hashed(text: &str) -> Vec<u64> {
-    bare_words(text).iter().map(|word| FxBuildHasher.hash_one(word)).collect()
-}
+impl Words {
+    fn of(text: &str) -> Self {
+        const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mut sums = vec![(0_u64, 1_u64)];
+        for word in comparable_words(text) {
+            let (sum, weight) = sums[sums.len() - 1];
+            sums.push((sum.wrapping_mul(BASE).wrapping_add(id_of(word)), weight.wrapping_mul(BASE)));
+        }
+        Self { sums }
+    }
 
-fn short_runs(words: &[u64]) -> impl Iterator<Item = u64> {
-    (LEAST..OVERLAP).flat_map(|length| words.windows(length)).map(hash)
+    fn count(&self) -> usize {
+        self.sums.len() - 1
+    }
+
+    /// `None` if the text ends before `run` does.
+    fn id(&self, run: Range<usize>) -> Option<Id> {
+        Some(self.sums.get(run.end)?.0.wrapping_sub(self.sums[run.start].0.wrapping_mul(self.sums[run.len()].1)))
+    }
+
+    fn whole(&self) -> Id {
+        self.sums[self.count()].0
+    }
+
+    fn runs(&self, length: usize) -> impl Iterator<Item = (usize, Id)> {
+        (0..).map_while(move |at| Some((at, self.id(at..at + length)?)))
+    }
+
+    fn beginnings(&self) -> impl Iterator<Item = Id> {
+        (OVERLAP..=self.count()).filter_map(|length| self.id(0..length))
+    }
+
+    fn ends(&self) -> impl Iterator<Item = Id> {
+        (OVERLAP..=self.count()).filter_map(|length| self.id(self.count() - length..self.count()))
+    }
 }
 
 impl Cuts {
     pub fn add(&mut self, text: &str) {
-        let (words, index) = (hashed(text), self.passages.len());
-        match words.get(..OVERLAP) {
-            Some(opening) => self.openings.entry(hash(opening)).or_default().push(index),
-            None => drop(self.short_passages.insert(hash(&words))),
+        let words = Words::of(text);
+        if !self.wholes.insert(words.whole()) {
+            return;
         }
-        for (at, run) in words.windows(OVERLAP).enumerate() {
-            self.runs.entry(hash(run)).or_default().push((index, at));
+        if let Some(opening) = words.id(0..LEAST) {
+            self.lengths.entry(opening).or_default().insert(words.count());
         }
-        self.short_runs.extend(short_runs(&words));
+        for (at, run) in words.runs(LEAST).chain(words.runs(OVERLAP)) {
+            self.runs.entry(run).or_default().push((self.passages.len(), at));
+        }
+        self.beginnings.extend(words.beginnings());
+        self.ends.extend(words.ends());
         self.passages.push(words);
     }
 
@@ -52,18 +91,30 @@ impl Cuts {
         if self.passages.is_empty() {
             return false;
         }
-        let words = hashed(text);
-        if short_runs(&words).chain([hash(&words)]).any(|run| self.short_passages.contains(&run)) {
-            return true;
-        }
-        let Some(opening) = words.get(..OVERLAP) else { return self.short_runs.contains(&hash(&words)) };
-        let agree = |a: &[u64], b: &[u64]| a.iter().zip(b).all(|(a, b)| a == b);
-        let mut starts_inside = self.runs.get(&hash(opening)).into_iter().flatten();
-        let holds_start = |(at, run): (usize, &[u64])| {
-            self.openings.get(&hash(run)).into_iter().flatten().any(|index| agree(&self.passages[*index], &words[at..]))
-        };
-        starts_inside.any(|(index, at)| agree(&self.passages[*index][*at..], &words))
-            || words.windows(OVERLAP).enumerate().any(holds_start)
+        let words = Words::of(text);
+        self.wholes.contains(&words.whole())
+            || self.has_one_around(&words)
+            || self.has_one_inside(&words)
+            || words.beginnings().any(|run| self.ends.contains(&run))
+            || words.ends().any(|run| self.beginnings.contains(&run))
+    }
+
+    /// Only the passages with the text's rarest run are tried.
+    fn has_one_around(&self, words: &Words) -> bool {
+        let places = |(at, run)| (at, self.runs.get(&run).map_or(&[][..], Vec::as_slice));
+        let rarest = words.runs(LEAST).chain(words.runs(OVERLAP)).map(places).min_by_key(|(_, places)| places.len());
+        rarest.is_some_and(|(offset, places)| {
+            let starts =
+                places.iter().filter_map(|(passage, at)| Some((&self.passages[*passage], at.checked_sub(offset)?)));
+            starts.into_iter().any(|(passage, start)| passage.id(start..start + words.count()) == Some(words.whole()))
+        })
+    }
+
+    fn has_one_inside(&self, words: &Words) -> bool {
+        words.runs(LEAST).any(|(at, opening)| {
+            let lengths = self.lengths.get(&opening).into_iter().flatten();
+            lengths.map_while(|length| words.id(at..at + length)).any(|run| self.wholes.contains(&run))
+        })
     }
 }
 
@@ -91,6 +142,7 @@ mod tests {
             "Now it's done by ten on Monday. And I go home.",
             "It was grim. We used to spend two days on payroll.",
             "thanks",
+            "We used to spend 2 days on payroll. Now it's done by 10 on Monday.",
         ] {
             assert!(cuts.holds(cut), "{cut}");
         }

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
+use super::passages;
 use super::quote::Place;
-use super::rubric::{self, Score};
+use super::rubric::{self, Caveat, Score};
 use super::source::{Contents, Source};
-use super::speaker::{self, UNKNOWN};
+use super::speaker::{self, Operators, UNKNOWN};
 use super::transcript::Turn;
 use crate::formats::text::{one_line, shorten, split_lines};
 use crate::problem::{Problem, Problems};
@@ -63,16 +64,19 @@ pub fn pass(
     settings: &TestimonialSettings,
     warnings: &mut Problems,
 ) -> Result<(Score, Option<Place>), Refusal> {
-    if speaker::is_operator(speaker, &settings.operators) {
-        return Err(own_line(speaker));
+    let operators = Operators::of(settings);
+    if operators.include(speaker) {
+        return Err(own_line(speaker, operators));
     }
-    let (voices, place) = source.map(|source| locate(text, source, settings)).transpose()?.unzip();
-    if let Some((voices, place)) = voices.zip(place.as_ref())
+    warnings.extend(operators.default_notice().filter(|_| operators.are_named_in(speaker)));
+    let found = source.map(|source| locate(text, source, settings)).transpose()?;
+    if let Some(Found { voices, place, .. }) = &found
         && !voices.iter().any(|voice| speaker::may_be_one(voice, speaker))
     {
         let cause = format!("the source gives this to {}, not to {}", shorten(&voices[0], 60), shorten(speaker, 60));
         warnings.push(place.warning(cause, "check whose words they are before you ask"));
     }
+    let (place, caveat) = found.map_or((None, None), |found| (Some(found.place), found.caveat));
     if let Some(frame) = rubric::reported_speech(text).filter(|_| place.is_none()) {
         let cause =
             format!("“{}” marks this as reported speech, and only verbatim quotes are scored", shorten(frame, 60));
@@ -85,16 +89,29 @@ pub fn pass(
             "have someone who reads the language judge it; this says nothing of its worth",
         )
     };
-    Ok((rubric::read(text, speaker).map_err(unreadable)?.score, place))
+    Ok((rubric::read_with(text, speaker, caveat.as_ref()).map_err(unreadable)?.score, place))
 }
 
-fn own_line(speaker: &str) -> Refusal {
+fn own_line(speaker: &str, operators: Operators<'_>) -> Refusal {
     let cause = format!("{} is the operator, whose own lines are never scored", shorten(speaker, 60));
-    Reason::Operator.refuse(cause, format!("quote a client, or correct `testimonials.operators` in {}", settings::PATH))
+    match operators.default_notice() {
+        Some(notice) => Reason::Operator.refuse(cause, format!("that is only the default; {}", notice.remedy)),
+        None => Reason::Operator
+            .refuse(cause, format!("quote a client, or correct `testimonials.operators` in {}", settings::PATH)),
+    }
 }
 
-/// Everyone who says it, and where the first who is not the operator does.
-fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result<(Vec<String>, Place), Refusal> {
+/// A quote in its source.
+struct Found {
+    /// Everyone who says it.
+    voices: Vec<String>,
+    /// Where the first who is not the operator does.
+    place: Place,
+    caveat: Option<Caveat>,
+}
+
+fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result<Found, Refusal> {
+    let operators = Operators::of(settings);
     let turns = match source.contents(settings)? {
         Contents::Transcript(turns) => turns,
         Contents::List(rows) => {
@@ -108,17 +125,33 @@ fn locate(text: &str, source: &Source, settings: &TestimonialSettings) -> Result
         || split_lines(&source.text).enumerate().map(|(index, (_, line))| Turn::whole(UNKNOWN, line, index + 1));
     let holding = |turn: &Turn| Some((turn.speaker.clone(), turn.line_at(find(&turn.text, quote)?)));
     let mut found: Vec<_> = turns.iter().filter_map(holding).collect();
-    if found.is_empty() {
-        found.extend(lines().find_map(|line| holding(&line)).map(|(_, line)| {
-            let opened_here = turns.iter().find(|turn| turn.line_at(0) <= line && line <= turn.line_at(usize::MAX));
-            (opened_here.map_or(UNKNOWN, |turn| &turn.speaker).to_owned(), line)
-        }));
-    }
-    match (found.iter().find(|(speaker, _)| !speaker::is_operator(speaker, &settings.operators)), found.first()) {
-        (Some((_, line)), _) => {
-            Ok((found.iter().map(|(voice, _)| voice.clone()).collect(), Place::new(&source.name, *line)))
+    let turns_on = |line: usize| {
+        (0..turns.len())
+            .filter(|at| (turns[*at].line_at(0)..=turns[*at].line_at(usize::MAX)).contains(&line))
+            .collect::<Vec<_>>()
+    };
+    if found.is_empty()
+        && let Some((_, line)) = lines().find_map(|line| holding(&line))
+    {
+        match turns_on(line)[..] {
+            [] => found.push((UNKNOWN.to_owned(), line)),
+            [only] => found.push((turns[only].speaker.clone(), line)),
+            // It spans two speakers.
+            _ => {}
         }
-        (None, Some((speaker, line))) => Err(Reason::Operator.over(own_line(speaker).problem.at(&source.name, *line))),
+    }
+    match (found.iter().find(|(speaker, _)| !operators.include(speaker)), found.first()) {
+        (Some((speaker, line)), _) => {
+            let turn = turns_on(*line).into_iter().find(|at| turns[*at].speaker == *speaker);
+            Ok(Found {
+                voices: found.iter().map(|(voice, _)| voice.clone()).collect(),
+                place: Place::new(&source.name, *line),
+                caveat: turn.and_then(|at| passages::caveats(&turns, operators).swap_remove(at)),
+            })
+        }
+        (None, Some((speaker, line))) => {
+            Err(Reason::Operator.over(own_line(speaker, operators).problem.at(&source.name, *line)))
+        }
         (None, None) => {
             let remedy = "copy it word for word from one speaker's turn; only spacing and the style of quotation marks may differ";
             Err(Reason::NotVerbatim

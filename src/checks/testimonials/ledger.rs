@@ -1,7 +1,7 @@
 //! What has become of each quote. Every quote has a file of its own, so that each ask takes exactly one, and so that
 //! pull requests for two quotes never conflict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -108,13 +108,21 @@ impl Ledger {
         self.entries().find(|entry| entry.quote.id == *id)
     }
 
-    pub fn knows(&self, id: &QuoteId) -> bool {
-        self.find(id).is_some() || self.declined.contains_key(&path(DECLINED, id))
+    /// Of every quote that has a file.
+    pub fn ids(&self) -> BTreeSet<QuoteId> {
+        let declined = self.declined.values().map(|decline| QuoteId::of(&decline.text));
+        self.entries().map(|entry| entry.quote.id.clone()).chain(declined).collect()
     }
 
-    /// Every quote that was ever handed off.
+    /// Whether it has a file in the queue or among the refusals, though a person may have reworded its text there.
+    pub fn has_closed(&self, id: &QuoteId) -> bool {
+        self.queue.contains_key(&path(QUEUE, id)) || self.declined.contains_key(&path(DECLINED, id))
+    }
+
+    /// Every quote that was ever handed off, or asked for straight from review.
     pub fn handed_off(&self) -> Cuts {
-        self.queue.values().map(|entry| entry.quote.text.as_str()).collect()
+        let asked = self.review.values().filter(|entry| matches!(entry.status, Status::Asked | Status::Granted));
+        self.queue.values().chain(asked).map(|entry| entry.quote.text.as_str()).collect()
     }
 
     /// The queue, the best first, without what has been declined since.
@@ -129,6 +137,7 @@ impl Ledger {
         ranked(
             self.review
                 .values()
+                .filter(|entry| !self.has_closed(&entry.quote.id))
                 .filter(|entry| !declined.holds(&entry.quote.text) && !handed_off.holds(&entry.quote.text)),
         )
     }

@@ -9,11 +9,13 @@ mod list;
 mod logs;
 mod observe;
 mod overview;
+mod passages;
 mod quote;
 mod review;
 mod rubric;
 mod source;
 mod speaker;
+mod spelling;
 mod transcript;
 
 pub use ledger::{Entry, Status};

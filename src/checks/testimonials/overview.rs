@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::ledger::{Entry, Ledger};
 use super::logs::{self, Eval};
-use super::speaker;
+use super::speaker::Operators;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
@@ -27,7 +27,7 @@ pub fn overview(snapshot: &Snapshot, settings: &Settings, problems: &mut Problem
     problems.extend(faults.into_iter().map(Problem::into_warning));
     let (mut queue, mut review) = (ledger.queue(), ledger.waiting());
     for entries in [&mut queue, &mut review] {
-        entries.retain(|entry| !speaker::is_operator(&entry.quote.speaker, &settings.testimonials.operators));
+        entries.retain(|entry| !Operators::of(&settings.testimonials).include(&entry.quote.speaker));
     }
     let (declined, evals) = (ledger.declined_count(), logs::history(snapshot, problems));
     (queue.len() + review.len() + declined + evals.len() > 0).then_some(Overview { queue, review, declined, evals })

@@ -62,9 +62,10 @@ pub fn settle(ledger: &mut Ledger, given: Given<'_>) {
 /// Closes the pull requests of quotes on which the call has been made in another way.
 pub fn withdrawals(ledger: &Ledger, waiting: &[Entry], reviews: &Reviews) -> Vec<Withdrawal> {
     let waiting: std::collections::BTreeSet<_> = waiting.iter().map(|entry| &entry.quote.id).collect();
+    let filed = ledger.ids();
     let is_decided = |key: &ProposalKey| {
         let id = key.0.strip_prefix(PREFIX).and_then(|id| QuoteId::try_from(id.to_owned()).ok());
-        id.is_some_and(|id| ledger.knows(&id) && !waiting.contains(&id))
+        id.is_some_and(|id| filed.contains(&id) && !waiting.contains(&id))
     };
     let open = reviews.iter().filter(|(key, review)| review.state == ReviewState::Open && is_decided(key));
     let comment = "This quote, or another cut of it, has been queued or declined in the meantime.";

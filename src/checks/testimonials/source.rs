@@ -1,6 +1,7 @@
 //! A file that the user names: a transcript or a list.
 
 use super::list::{self, Rows};
+use super::speaker::Operators;
 use super::transcript::{self, Turn};
 use crate::problem::Problem;
 use crate::settings::testimonials::TestimonialSettings;
@@ -20,7 +21,7 @@ impl Source {
     pub fn contents(&self, settings: &TestimonialSettings) -> Result<Contents, Problem> {
         match list::is_list(&self.name) {
             true => list::parse(&self.name, &self.text, &settings.columns).map(Contents::List),
-            false => Ok(Contents::Transcript(transcript::parse(&self.text, &settings.operators))),
+            false => Ok(Contents::Transcript(transcript::parse(&self.text, Operators::of(settings)))),
         }
     }
 }

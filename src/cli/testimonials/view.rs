@@ -147,6 +147,7 @@ impl Scanned {
             (out.duplicates, "repeated"),
             (out.declined, "declined"),
             (out.settled, "handed off before"),
+            (out.unclear_status, "with an unclear status"),
             (out.unreadable, "not in English"),
         ];
         format!("Found {}.{}", tally(self.counts), left_out(&counts))

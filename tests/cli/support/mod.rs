@@ -2,6 +2,7 @@
 
 pub mod github;
 pub mod harmless;
+pub mod harmless_json;
 pub mod model;
 mod repo;
 mod run;

@@ -4,9 +4,11 @@ mod audit;
 mod contract;
 mod list;
 mod postgres;
+mod rerun;
 mod review;
 mod scan;
 mod score;
+mod speakers;
 mod sql;
 
 use serde_json::Value;

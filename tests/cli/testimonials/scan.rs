@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::support::seeded;
+use crate::support::{SETTINGS, seeded};
 
 fn scan(repo: &Repo) -> Value {
     run(repo, &["scan", "calls"]).ok().json()
@@ -60,7 +60,11 @@ fn reads_each_kind_of_transcript() {
         ),
     ];
     for (transcript, line) in transcripts {
-        let queued = scan(&Repo::with(&[("calls/a.txt", &transcript)]))["queued"].take();
+        let queued = scan(&Repo::with(&[
+            ("calls/a.txt", &transcript),
+            (SETTINGS, "testimonials:\n  operators: [Robert]\n"),
+        ]))["queued"]
+            .take();
         assert_eq!((each(&queued, "text"), each(&queued, "speaker")), (vec![HIGH], vec!["Dana Lee"]), "{transcript}");
         assert_eq!((&queued[0]["file"], &queued[0]["line"]), (&json!("calls/a.txt"), &json!(line)), "{transcript}");
     }
@@ -86,7 +90,7 @@ fn leaves_out_duplicates_and_what_the_list_has_settled() {
         run(&repo, &["scan", "calls"]).ok().says("calls/b.txt:2: this passage does not seem to be in English").json();
     assert_eq!(
         result["left_out"],
-        json!({ "operator": 1, "duplicates": 2, "declined": 1, "settled": 1, "unreadable": 1 })
+        json!({ "operator": 1, "duplicates": 2, "declined": 1, "settled": 1, "unreadable": 1, "unclear_status": 0 })
     );
     assert_eq!(each(&queue(&repo), "speaker"), ["Dana"]);
 }
@@ -94,7 +98,7 @@ fn leaves_out_duplicates_and_what_the_list_has_settled() {
 #[test]
 fn no_cut_of_a_declined_quote_resurfaces() {
     let longer = format!("Yeah, sure. {HIGH} It's a relief.");
-    for cut in [HIGH, "now I finish it in forty minutes", &longer] {
+    for cut in [HIGH, "now I finish it in forty minutes", "I finish it in 40 minutes", &longer] {
         let repo = with_call();
         repo.write(LIST, json!({ "text": HIGH, "speaker": "Dana" }).to_string());
         run(&repo, &["decline", "--text", cut]).ok();
@@ -184,7 +188,8 @@ fn a_sheet_is_read_for_what_its_columns_mean() {
         ("Name,State,Total,Score", "Dana,TX,49.99,5/5", 1),
     ];
     for (header, row, queued) in sheets {
-        let result = scan(&Repo::with(&[("calls/a.csv", &format!("{header},Quote\n{row},{HIGH}\n"))]));
+        let repo = Repo::with(&[(SETTINGS, "testimonials:\n  operators: [Robert]\n")]);
+        let result = scan(repo.write("calls/a.csv", format!("{header},Quote\n{row},{HIGH}\n")));
         assert_eq!((each(&result["queued"], "text").len(), &result["problems"]), (queued, &json!([])), "{row}");
     }
     let nameless = Repo::with(&[("calls/a.csv", &format!("Who,Quote\nRobert,{HIGH}\n"))]);
@@ -198,4 +203,25 @@ fn a_call_that_may_not_do_what_was_meant_is_warned_of() {
     let score = |speaker| run(&repo, &["score", "--speaker", speaker, "--source", "a.txt", "--text", HIGH]).ok();
     score("Omar").says("the source gives this to Dana Lee, not to Omar");
     assert_eq!(score("dana").stderr, "");
+}
+
+#[test]
+fn a_row_that_may_be_a_refusal_is_not_queued_from_any_source() {
+    let rows = [
+        ("Status", "Said no on the phone", "declined"),
+        ("Status,Consent", "new,no", "declined"),
+        ("Opt out", "x", "declined"),
+        ("Approved", "refused", "declined"),
+        ("Status", "we asked in May", "settled"),
+        ("Status", "with legal", "unclear_status"),
+        ("Approved", "false", "unclear_status"),
+        ("State", "on hold", "unclear_status"),
+    ];
+    for (header, cells, left_out) in rows {
+        let repo = with_call();
+        let result = scan(repo.write("memory/testimonials.csv", format!("Name,Quote,{header}\nDana,{HIGH},{cells}\n")));
+        assert_eq!((&result["queued"], &result["left_out"][left_out]), (&json!([]), &json!(1)), "{header}: {cells}");
+        let is_warned = each(&result["problems"], "cause").iter().any(|cause| cause.contains("may be a refusal"));
+        assert_eq!(is_warned, left_out == "unclear_status", "{header}: {cells}");
+    }
 }

@@ -18,7 +18,10 @@ fn shows_the_words_that_earned_and_lost_points() {
 fn operators_are_whole_words_in_any_case() {
     let repo = Repo::new();
     for own in ["ROBERT", "robert (host)", "Robert B.", "Dr. Robert", "robert@example.org"] {
-        score(&repo, own, HIGH).exits(1);
+        score(&repo, own, HIGH).exits(1).says("only the default");
+    }
+    for namesake in ["Robert Adeyemi", "Anne Robert", "Robert (Tidewater)", "robert.lund@example.org"] {
+        score(&repo, namesake, HIGH).ok().says("testimonials.operators");
     }
     for client in ["Roberta", "Ann Robertson"] {
         score(&repo, client, HIGH).ok();

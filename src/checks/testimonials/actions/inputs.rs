@@ -41,6 +41,8 @@ impl Inputs {
         let mut declined = ledger.declined();
         candidates.declined.iter().for_each(|text| declined.add(text));
         candidates.left_out.declined = candidates.remove(|quote| declined.holds(&quote.text));
+        let unclear: Cuts = candidates.unclear.iter().map(String::as_str).collect();
+        candidates.left_out.unclear_status = candidates.remove(|quote| unclear.holds(&quote.text));
         Ok((candidates, declined))
     }
 }

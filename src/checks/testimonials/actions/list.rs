@@ -4,12 +4,12 @@ use super::{Action, Done};
 use crate::change::Given;
 use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
-use crate::checks::testimonials::list::Row;
+use crate::checks::testimonials::list::{Row, Standing};
 use crate::checks::testimonials::logs::{Counts, Tally};
 use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::{Place, QuoteId};
 use crate::checks::testimonials::rubric::{self, Grade, Score};
-use crate::checks::testimonials::speaker;
+use crate::checks::testimonials::speaker::Operators;
 use crate::problem::{Problem, Problems};
 
 pub struct List {
@@ -70,9 +70,9 @@ impl Action for List {
             rows.good.into_iter().filter(|row| self.status.as_ref().is_none_or(|status| row.has_status(&[status])));
         // A row whose own status says that it was declined misleads nobody.
         let (withheld, shown): (Vec<_>, Vec<_>) =
-            wanted.partition(|row| !row.is_declined() && refused.holds(&row.text));
+            wanted.partition(|row| row.standing != Standing::Declined && refused.holds(&row.text));
         let testimonials: Vec<_> =
-            shown.into_iter().map(|row| scored(row, &given.settings.testimonials.operators)).collect();
+            shown.into_iter().map(|row| scored(row, Operators::of(&given.settings.testimonials))).collect();
         let tally = Tally::of(testimonials.len(), testimonials.iter().filter_map(|row| row.score));
         Ok(Done::read_only(
             Listed { source: rows.source, testimonials, counts: tally.counts, bad_rows, declined: withheld.len() },
@@ -81,9 +81,9 @@ impl Action for List {
     }
 }
 
-fn scored(row: Row, operators: &[String]) -> Testimonial {
-    let Row { place, key, text, speaker, status, grade } = row;
-    let is_client = !speaker::is_operator(&speaker, operators);
+fn scored(row: Row, operators: Operators<'_>) -> Testimonial {
+    let Row { place, key, text, speaker, status, grade, .. } = row;
+    let is_client = !operators.include(&speaker);
     let rubric = is_client.then(|| rubric::read(&text, &speaker).ok()).flatten().map(|reading| reading.score);
     let score = grade.filter(|_| is_client).or(rubric.as_ref().map(|score| score.grade));
     Testimonial { id: QuoteId::of(&text), row_id: key, text, speaker, status, place, score, rubric }

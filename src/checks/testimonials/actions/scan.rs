@@ -47,13 +47,16 @@ impl Action for Scan {
         let mut settled = ledger.handed_off();
         candidates.settled.iter().for_each(|text| settled.add(text));
         let tally = Tally::of(candidates.quotes.len(), candidates.quotes.iter().map(|quote| quote.score.grade));
-        candidates.left_out.settled = candidates.remove(|quote| settled.holds(&quote.text));
+        candidates.left_out.settled =
+            candidates.remove(|quote| settled.holds(&quote.text) || ledger.has_closed(&quote.id));
         let queued = file(candidates.quotes, &mut ledger, given);
         let mut changes = ChangeSet::default();
         review::settle(&mut ledger, given);
         let mut waiting = ledger.waiting();
         waiting.retain(|entry| !declined.holds(&entry.quote.text) && !settled.holds(&entry.quote.text));
         changes.withdrawals = review::withdrawals(&ledger, &waiting, given.reviews);
+        let unclear: Cuts = candidates.unclear.iter().map(String::as_str).collect();
+        waiting.retain(|entry| !unclear.holds(&entry.quote.text));
         if given.mode == Mode::Pr {
             changes.proposals = waiting.iter().map(review::proposal).collect();
         }
@@ -73,14 +76,14 @@ impl Action for Scan {
 /// Puts HIGH quotes in the queue, which are returned, and new MEDIUM ones up for review. LOW goes nowhere.
 fn file(quotes: Vec<Quote>, ledger: &mut Ledger, given: Given<'_>) -> Vec<Quote> {
     let waiting: Cuts = ledger.waiting().iter().map(|entry| entry.quote.text.as_str()).collect();
-    let mut queued = Vec::new();
+    let (filed, mut queued) = (ledger.ids(), Vec::new());
     for quote in quotes {
         match quote.score.grade {
             Grade::High => {
                 queued.push(quote.clone());
                 ledger.add(Entry::new(quote, Status::Queued, given.today));
             }
-            Grade::Medium if !waiting.holds(&quote.text) => {
+            Grade::Medium if !waiting.holds(&quote.text) && !filed.contains(&quote.id) => {
                 let found = review::first_proposed(&quote.id, given.reviews).unwrap_or(given.today);
                 ledger.add(Entry::new(quote, Status::Review, found));
             }

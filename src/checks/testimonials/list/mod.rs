@@ -2,9 +2,11 @@
 
 mod file;
 mod row;
+mod status;
 
 pub use file::{is_list, parse};
 pub use row::{Row, Rows};
+pub use status::Standing;
 
 use super::quote::Place;
 use crate::formats::limits::Limit;

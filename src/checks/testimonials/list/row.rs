@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::status::Standing;
 use crate::checks::testimonials::quote::Place;
 use crate::checks::testimonials::rubric::Grade;
 use crate::checks::testimonials::speaker::UNKNOWN;
@@ -14,7 +15,8 @@ const TEXT: &str = "text quote testimonial testimonial-text quote-text message r
                     comment comments feedback your-testimonial transcript response";
 const SPEAKER: &str = "speaker speaker-name name author author-name customer-name client-name reviewer-name full-name your-name \
                        customer client reviewer person submitted-by respondent contact-name";
-const STATUS: &str = "status approval-status";
+const STATUS: &str =
+    "status approval-status testimonial-status quote-status review-status request-status moderation-status";
 const DIMENSIONS: [&str; 4] = ["specificity", "authenticity", "impact", "clarity"];
 
 #[derive(Debug, Clone)]
@@ -25,6 +27,7 @@ pub struct Row {
     pub text: String,
     pub speaker: String,
     pub status: Option<String>,
+    pub standing: Standing,
     /// The grade that the row itself records.
     pub grade: Option<Grade>,
 }
@@ -34,20 +37,6 @@ impl Row {
         self.status
             .as_ref()
             .is_some_and(|status| statuses.iter().any(|other| status.to_lowercase() == other.trim().to_lowercase()))
-    }
-
-    pub fn is_declined(&self) -> bool {
-        self.status_starts_with(&["declined", "rejected", "refused"])
-    }
-
-    /// People go on after the word, as in `Declined by legal`.
-    fn status_starts_with(&self, words: &[&str]) -> bool {
-        self.status.as_deref().is_some_and(|status| words.contains(&slug(status).split('-').next().unwrap_or_default()))
-    }
-
-    /// Its speaker has been asked already.
-    pub fn is_settled(&self) -> bool {
-        self.status_starts_with(&["asked", "requested", "granted", "published"])
     }
 }
 
@@ -129,7 +118,9 @@ impl Fields {
         let speaker = self
             .text("speaker", &names(&columns.speaker, SPEAKER))?
             .or_else(|| (!parts.is_empty()).then(|| parts.join(" ")));
-        let status = self.text("status", &names(&columns.status, STATUS))?.or_else(|| self.approval());
+        let status = self.text("status", &names(&columns.status, STATUS))?;
+        let standing = self.standing(columns);
+        let status = status.or_else(|| self.approval());
         // Last, since it is as often part of an address.
         let status =
             status.or_else(|| self.0.get("state").filter(|_| columns.status.is_none())?.as_str().map(plain_line));
@@ -140,8 +131,22 @@ impl Fields {
             text,
             speaker: speaker.unwrap_or_else(|| UNKNOWN.to_owned()),
             status,
+            standing,
             grade: self.grade()?,
         })
+    }
+
+    fn standing(&self, columns: &Columns) -> Standing {
+        let status_names = names(&columns.status, STATUS);
+        let of_column = |(name, value): (&String, &Value)| {
+            let typed = value.as_str().map_or_else(|| value.to_string(), plain_line);
+            match name.as_str() {
+                _ if status_names.contains(name) => Standing::of_status(&typed),
+                "state" if columns.status.is_none() => Standing::of_state(&typed),
+                _ => Standing::of_column(name, &typed),
+            }
+        };
+        self.0.iter().map(of_column).max().unwrap_or(Standing::Open)
     }
 
     /// Some services export a yes or no in place of a status.

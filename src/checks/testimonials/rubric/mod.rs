@@ -1,12 +1,16 @@
 //! The scorer: four dimensions from 1 to 5, a grade and a reason. It is a pure function of text and speaker.
 
 mod comparison;
+mod confidence;
+mod credit;
 mod impact;
 mod language;
 mod lexicon;
 mod mark;
 mod number;
 mod outcome;
+mod phrases;
+mod relief;
 mod signals;
 mod specificity;
 mod speech;
@@ -25,8 +29,10 @@ use serde::{Deserialize, Serialize};
 use self::lexicon::Cue;
 use self::mark::Mark;
 use self::outcome::Outcome;
+use self::phrases::Wording;
 use self::words::{Word, by_sentence, excerpt};
 use super::speaker;
+use crate::formats::language::stem;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -81,6 +87,7 @@ pub enum Kind {
     Question,
     Stuffed,
     NoResult,
+    CreditedElsewhere,
 }
 
 pub struct Reading {
@@ -99,11 +106,51 @@ pub fn reported_speech(text: &str) -> Option<&str> {
     speech::report(&words::read(text)).map(|frame| excerpt(text, frame))
 }
 
-pub fn is_off_record(text: &str) -> bool {
-    words::read(text).iter().any(|word| word.is(Cue::Private))
+/// Why a quote cannot be HIGH, with the words that show it. They may stand outside the quote.
+#[derive(Debug, Clone)]
+pub enum Caveat {
+    Confidence(String),
+    Pitch(String),
+}
+
+/// What a passage says about how it, and the talk around it, may be used.
+pub struct Remarks {
+    pub request: Option<Caveat>,
+    /// The request is about what was said before.
+    pub refers_back: bool,
+    pub lifts_request: bool,
+    pub pitch: Option<Caveat>,
+}
+
+pub fn remarks(text: &str) -> Remarks {
+    let words = words::read(text);
+    remarks_in(text, &words, &Wording::of(&words))
+}
+
+fn remarks_in(text: &str, words: &[Word<'_>], wording: &Wording) -> Remarks {
+    let typed = |span: outcome::Span| excerpt(text, &words[span]).to_owned();
+    let request = confidence::request(words, wording);
+    let sentence = request.as_ref().map(|span| words[span.start].sentence);
+    let points_back = |word: &Word<'_>| word.among(&["that", "those", "earlier", "said", "was", "any", "all"]);
+    Remarks {
+        refers_back: words.iter().any(|word| Some(word.sentence) == sentence && points_back(word)),
+        request: request.map(typed).map(Caveat::Confidence),
+        lifts_request: confidence::is_lifted(wording),
+        pitch: credit::pitch(wording).map(typed).map(Caveat::Pitch),
+    }
+}
+
+/// Whether a word in lower case is everyday English, and so no sign of a name.
+pub fn is_ordinary_word(word: &str) -> bool {
+    lexicon::is_familiar(&stem(word))
 }
 
 pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
+    read_with(text, speaker, None)
+}
+
+/// `around` is what the rest of the conversation holds against the quote.
+pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<Reading, Unreadable> {
     let all = words::read(text);
     if !language::is_english(text, &all) {
         return Err(Unreadable);
@@ -134,8 +181,17 @@ pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
     if let Some(frame) = speech::report(&all) {
         authenticity.cap(2, "second-hand", [excerpt(text, frame)]);
     }
-    if let Some(request) = all.iter().find(|word| word.is(Cue::Private)) {
-        authenticity.cap(2, "not meant to be quoted", [request.typed]);
+    let Remarks { request, pitch, .. } = remarks_in(text, &all, &Wording::of(&all));
+    match request.as_ref().or(around).or(pitch.as_ref()) {
+        Some(Caveat::Confidence(words)) => authenticity.cap(2, "not meant to be quoted", [words.as_str()]),
+        Some(Caveat::Pitch(words)) => authenticity.cap(2, "a seller's pitch", [words.as_str()]),
+        None => {}
+    }
+    if let Some(other) =
+        credit::elsewhere(&statements, &Wording::of(&statements), &outcome).filter(|_| kind == Kind::Testimonial)
+    {
+        (kind, impact) = (Kind::CreditedElsewhere, Mark::new(1));
+        impact.note("the credit is not yours", [excerpt(text, &statements[other])]);
     }
     if kind == Kind::Generic {
         let praise = said.iter().filter(|word| word.is_any(&[Cue::Buzz, Cue::Praise]));
@@ -162,6 +218,7 @@ fn total(kind: Kind, marks: [Mark; 4]) -> Score {
         Kind::Complaint => (Grade::Low, "A complaint, not a testimonial"),
         Kind::Question => (Grade::Low, "A question, not a testimonial"),
         Kind::Stuffed => (Grade::Low, "Figures and buzzwords without a story"),
+        Kind::CreditedElsewhere => (Grade::Low, "A result that is credited to someone else"),
         Kind::NoResult => (Grade::Low, "No result, so no testimonial"),
         Kind::Testimonial if total >= 16 && impact >= 4 && authenticity >= 3 => (Grade::High, "A concrete result"),
         Kind::Testimonial if total >= 11 => (Grade::Medium, "A judgement call"),

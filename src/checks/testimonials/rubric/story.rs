@@ -6,6 +6,7 @@ use super::comparison::{self, Comparison};
 use super::lexicon::Cue;
 use super::number::{self, Amount};
 use super::outcome::Outcome;
+use super::relief;
 use super::signals::{Reader, negator};
 use super::timeline::{self, When};
 use super::words::Word;
@@ -31,6 +32,12 @@ impl Outcome {
         let reader = Reader { words, times: &times, measured, compared, turn };
         let mut troubles = Vec::new();
         (0..words.len()).for_each(|at| reader.read(at, &mut outcome, &mut troubles));
+        for ended in relief::find(words, &times) {
+            troubles.retain(|at| !ended.contains(at));
+            if !outcome.benefits().chain(&outcome.grievances).any(|span| ended.contains(&(span.end - 1))) {
+                outcome.relieved.push(ended);
+            }
+        }
         outcome.date_troubles(&reader, troubles);
         let has = |when| times.contains(&when);
         outcome.contrasts =

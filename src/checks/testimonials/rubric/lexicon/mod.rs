@@ -36,7 +36,6 @@ pub enum Cue {
     Complaint,
     Says,
     Hearsay,
-    Private,
     Asks,
     Rhetorical,
     Calendar,
