@@ -30,6 +30,11 @@ enum Scorer {
         #[arg(required = true)]
         labels: Vec<PathBuf>,
     },
+    /// How much detail a quote holds
+    Specificity {
+        /// On each line a rating, a tab and a sentence
+        ratings: PathBuf,
+    },
 }
 
 pub fn run(args: Args) -> anyhow::Result<Output> {
@@ -37,6 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<Output> {
         Scorer::Storylines { data } => fit::storylines::fit(&data)?,
         Scorer::Headlines { data } => fit::headlines::fit(&data)?,
         Scorer::Citations { repositories, labels } => fit::citations::fit(&repositories, &labels)?,
+        Scorer::Specificity { ratings } => fit::specificity::fit(&ratings)?,
     };
     Output::new(&fitted, fitted.to_terminal())
 }

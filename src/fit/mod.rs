@@ -5,6 +5,7 @@
 pub mod citations;
 pub mod headlines;
 mod regression;
+pub mod specificity;
 pub mod storylines;
 mod table;
 mod tally;

@@ -22,7 +22,7 @@ pub use ledger::{Entry, Status};
 pub use logs::{Counts, Eval, Remedied, RunStamp};
 pub use overview::{Overview, overview};
 pub use quote::{Quote, QuoteId};
-pub use rubric::Grade;
+pub use rubric::{Grade, specificity};
 pub use source::Source;
 
 use crate::problem::Problems;

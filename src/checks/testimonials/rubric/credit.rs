@@ -19,7 +19,9 @@ static SELLING: LazyLock<Regex> = LazyLock::new(|| {
         &format!(
             "(?:we|i) (?:have |can |typically |usually |already )?(?:help|helps|helped) (?:[a-z0-9]+ ){{0,3}}{BUYERS}"
         ),
-        &format!("(?:we|i) (?:have |can |will )?(?:[a-z]+ly )?{GAINS} (?:you|your|them|their)"),
+        &format!(
+            "(?:we|i) (?:have |can |will )?(?:[a-z]+ly )?(?:cut|saved?|reduced?|halved?|doubled?|grow|grew) (?:you|your|them|their)"
+        ),
         &format!("you (?:will |can |could |would |should |are going to )(?:[a-z]+ )?{GAINS}"),
         &format!("{BUYERS} (?:who|that) (?:use|uses|switch|switched|work with|sign|choose|adopt|move|join|come)"),
         &format!("(?:typical|average) {BUYERS} (?:of ours )?{GAINS}"),

@@ -12,7 +12,7 @@ mod outcome;
 mod phrases;
 mod relief;
 mod signals;
-mod specificity;
+pub mod specificity;
 mod speech;
 mod story;
 mod stuffing;

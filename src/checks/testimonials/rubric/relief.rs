@@ -52,7 +52,7 @@ fn tells_of_an_end(clause: &[Word<'_>]) -> bool {
         .any(|word| word.key.contains("since") || word.among(&["anymore", "any more", "now", "these days"]));
     let is_over = clause.iter().any(|word| word.is(Cue::Ended))
         || clause.last().is_some_and(|last| last.among(&["stopped", "over"]));
-    !has(&["cant", "cannot", "couldnt", "wont", "still", "yet"])
+    !has(&["cant", "cannot", "couldnt", "wont", "still", "yet", "from"])
         && (has(&["no longer", "no more"]) || is_denied && (is_since || for_a_while) || is_over && !is_denied)
 }
 

@@ -177,6 +177,10 @@ impl Reader<'_, '_> {
     fn has_ended(&self, at: usize, negated: Option<usize>) -> bool {
         let ceases = ["no longer", "no more", "stopped", "quit", "zero", "havent", "hasnt"];
         let is_over = |(other, word): (usize, &Word<'_>)| word.is(Cue::Ended) || word.key == "stopped" && other > at;
+        // A bug that has not been fixed goes on.
+        let negated = negated.filter(|negator| {
+            !self.words[*negator..at].iter().any(|word| word.among(&["fixed", "solved", "resolved"]))
+        });
         negated.is_some_and(|negator| self.times[at] == When::After || self.words[negator].among(&ceases))
             || self.around(at).map(|other| (other, &self.words[other])).any(is_over)
     }

@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::lexicon::{self, Cue};
 use super::mark::Mark;
-use super::words::Word;
+use super::stuffing;
+use super::words::{self, Word};
 
-const BASE: f64 = 0.51;
-/// In the order of [`Details::inputs`].
-const WEIGHTS: [(&str, f64); 5] =
-    [("length", 0.42), ("content words", 0.28), ("figures", 0.28), ("names", 0.19), ("rare words", 0.26)];
+pub const BASE: f64 = 0.498;
+/// In the order of [`inputs`]. `fit specificity` prints these, the base and the steps.
+pub const WEIGHTS: [(&str, f64); 5] =
+    [("length", 0.417), ("content words", 0.282), ("figures", 0.284), ("names", 0.181), ("rare words", 0.264)];
 /// The ratings at which the mark steps up. They cut rated sentences into five groups of equal size.
-const STEPS: [f64; 4] = [2.20, 2.56, 2.87, 3.27];
+pub const STEPS: [f64; 4] = [2.182, 2.553, 2.857, 3.257];
 
 /// A quote's length in words, and its distinct words of each sort.
 struct Details<'a> {
@@ -46,10 +47,19 @@ impl<'a> Details<'a> {
     }
 }
 
+/// What the weights are multiplied by.
+pub fn inputs(text: &str) -> [f64; 5] {
+    Details::of(&stuffing::part(&words::read(text)).0).inputs()
+}
+
+pub fn points(rating: f64, steps: &[f64; 4]) -> u8 {
+    1 + steps.iter().filter(|step| rating >= **step).count() as u8
+}
+
 pub fn mark(words: &[Word<'_>]) -> Mark {
     let details = Details::of(words);
     let rating = WEIGHTS.iter().zip(details.inputs()).fold(BASE, |sum, ((_, weight), input)| sum + weight * input);
-    let mut mark = Mark::new(1 + STEPS.iter().filter(|step| rating >= **step).count() as u8);
+    let mut mark = Mark::new(points(rating, &STEPS));
     let Details { figures, names, rare, .. } = details;
     let details = if figures.is_empty() && names.is_empty() { rare } else { [figures, names].concat() };
     if details.is_empty() {
