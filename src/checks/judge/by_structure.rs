@@ -1,9 +1,12 @@
-//! The default judge. It sees only the shape of a session, so nothing that is said in one can sway it.
+//! The default judge. It goes by the shape of a session. The closing words can only lower `completed`, so text that is
+//! planted in a transcript gains nothing.
 
 use super::judgment::Answer::{No, Unknown, Yes};
 use super::judgment::{Answer, Confidence, Judgment, Reasoned, SkillId};
 use super::session::{Ending, Session, Span, Start};
-use super::transcript::Outcome;
+use super::transcript::{Clip, Effort, Outcome};
+use crate::fleet;
+use crate::fleet::outcome::Account;
 
 /// What the sidecar names as the model.
 pub const NAME: &str = "signal-verdict-structure";
@@ -12,20 +15,46 @@ pub const NAME: &str = "signal-verdict-structure";
 type Answers = (Answer, Answer, u8, &'static str);
 
 pub fn judge(session: &Session, skill: &SkillId) -> Reasoned {
-    let (applied, completed, percent, why) = match session.trace(skill) {
-        Some(trace) => of_span(&trace.span, session),
-        None => never_invoked(session),
+    let span = session.trace(skill).map(|trace| &trace.span);
+    let by_shape = span.map_or_else(|| never_invoked(session), |span| of_span(span, session));
+    let closing_words = span.map_or(&session.closing_words, |span| &span.closing_words);
+    let (applied, completed, percent, why) = match by_shape {
+        (_, No, ..) => by_shape,
+        _ if !closing_words.as_ref().is_some_and(|words| admits_failure(words, skill)) => by_shape,
+        (applied, ..) if span.is_some_and(|span| span.handed_over) => {
+            (applied, Unknown, 40, "another skill took over, and the closing words say that work was left undone")
+        }
+        (applied, ..) => (applied, No, 65, "the closing words say that the work could not be done"),
     };
     let judgment = Judgment { skill: skill.clone(), applied, completed, confidence: Confidence::percent(percent) };
     Reasoned { judgment, why }
 }
 
+fn admits_failure(closing_words: &Clip, skill: &SkillId) -> bool {
+    let account = Account { text: &closing_words.text(), job: skill.bare(), ..Account::default() };
+    fleet::outcome::read(account).outcome == fleet::Outcome::Blocked
+}
+
+/// A result does not show which skill was followed.
+fn of_result_alone(session: &Session) -> Answers {
+    let (completed, percent, why) = match session.effort {
+        _ if session.ending == Ending::Crashed => (No, 70, "the output holds only a result, and the run failed"),
+        Effort { denials: 1.., .. } => (Unknown, 30, "the output holds only a result, and a tool call was denied"),
+        // One turn reads the skill's file, and one closes.
+        Effort { turns: Some(3..), .. } => {
+            (Yes, 50, "the output holds only a result; the run used tools and closed cleanly")
+        }
+        Effort { turns: Some(_), .. } => {
+            (Unknown, 20, "the output holds only a result, and too few turns to show work")
+        }
+        Effort { turns: None, .. } => (Unknown, 10, "the output holds only a result"),
+    };
+    (Unknown, completed, percent, why)
+}
+
 fn never_invoked(session: &Session) -> Answers {
-    let shows_steps = session.shows_prompts || session.shows_replies || session.shows_tool_calls;
-    if !shows_steps && session.ending == Ending::Crashed {
-        (Unknown, No, 40, "the output holds only a result, and the run failed")
-    } else if !shows_steps {
-        (Unknown, Unknown, 10, "the output holds only a result")
+    if !(session.shows_prompts || session.shows_replies || session.shows_tool_calls) {
+        of_result_alone(session)
     } else if !session.shows_prompts && session.shows_tool_calls {
         (Unknown, Unknown, 20, "no call is shown, but neither is the prompt, which may have invoked it")
     } else if session.skipped.damaged() > session.skipped.torn {

@@ -165,8 +165,8 @@ fn describe(event: &Event) -> (String, Option<&Clip>) {
         Event::ToolResult { outcome: Outcome::Failed, text, .. } => ("error", text),
         Event::ToolResult { outcome: Outcome::Denied, text, .. } => ("denied", text),
         Event::ApiError(text) => ("API error", text),
-        Event::Finish { succeeded: true, text } => ("run succeeded", text),
-        Event::Finish { succeeded: false, text } => ("run failed", text),
+        Event::Finish { succeeded: true, text, .. } => ("run succeeded", text),
+        Event::Finish { succeeded: false, text, .. } => ("run failed", text),
     };
     (label.to_owned(), Some(clip))
 }

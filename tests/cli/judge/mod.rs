@@ -1,6 +1,7 @@
 //! Tests of the skill-applied judge and of the model client behind it.
 
 mod advisory;
+mod closing;
 mod evidence;
 mod hook;
 mod input;

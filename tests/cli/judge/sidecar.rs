@@ -109,3 +109,19 @@ fn a_link_cannot_lead_the_sidecar_out_of_the_repository() {
     judge(&repo, &["--skill", "ship"]).exits(1).says("leads outside the repository");
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::support::seeded(12))]
+
+    #[test]
+    fn a_second_run_adds_nothing_after_harmless_edits(edit in crate::support::harmless_json::edits()) {
+        let repo = repo_with(&Script::shipped().user("And plan.").skill("plan").work().close());
+        judge(&repo, &[]).ok();
+        let edited = edit.apply(&repo.read(SIDECAR));
+        repo.write(SIDECAR, &edited);
+        for mode in ["write", "dry-run"] {
+            assert_eq!(judge(&repo, &["--deliver", mode]).ok().json()["appended"], 0);
+        }
+        assert_eq!(repo.read(SIDECAR), edited);
+    }
+}

@@ -11,7 +11,7 @@ pub use span::{Ending, Span, Start};
 
 use self::thread::Thread;
 use super::judgment::SkillId;
-use super::transcript::{Event, Skipped, Step};
+use super::transcript::{Clip, Effort, Event, Skipped, Step};
 
 /// These two bound the memory. No evidence budget holds so many skills, and no session runs so many subagents at once.
 const MOST_EXCERPTED_SKILLS: usize = 200;
@@ -28,6 +28,9 @@ pub struct Session {
     pub shows_tool_calls: bool,
     pub shows_replies: bool,
     pub ending: Ending,
+    pub effort: Effort,
+    /// Of a headless run.
+    pub closing_words: Option<Clip>,
     pub skipped: Skipped,
     index: FxHashMap<SkillId, usize>,
 }

@@ -13,6 +13,8 @@ pub struct Span {
     /// Whether another skill was loaded before the turn ended.
     pub handed_over: bool,
     pub ending: Ending,
+    /// What the assistant said last in the turn, unless work followed.
+    pub closing_words: Option<Clip>,
     pub in_subagent: bool,
 }
 
@@ -70,7 +72,16 @@ impl Start {
 impl Span {
     pub fn new(skill: SkillId, start: Start) -> Self {
         let (work, ending) = Default::default();
-        Self { skill, start, work, attributed: false, handed_over: false, ending, in_subagent: false }
+        Self {
+            skill,
+            start,
+            work,
+            attributed: false,
+            handed_over: false,
+            ending,
+            closing_words: None,
+            in_subagent: false,
+        }
     }
 
     /// Of a skill's spans, the latest that ranks highest speaks for it. A subagent may do only a part.

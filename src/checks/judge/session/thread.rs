@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::commands::is_built_in;
 use super::{Ending, Entry, Excerpt, Invocation, Session, Span, Start};
 use crate::checks::judge::judgment::SkillId;
-use crate::checks::judge::transcript::Event;
+use crate::checks::judge::transcript::{Clip, Event};
 
 const CLOSING_ENTRIES: usize = 12;
 const ENTRIES_AFTER_INVOCATION: usize = 3;
@@ -119,14 +119,20 @@ impl Thread {
                     let skill = self.calls.remove(at).1;
                     match Start::of_result(*outcome, text) {
                         Start::Loaded => self.load(skill, Start::Loaded, session),
-                        start => session.add_span(Span::new(skill, start), vec![Rc::clone(entry)]),
+                        start => {
+                            let span = Span { closing_words: Some(text.clone()), ..Span::new(skill, start) };
+                            session.add_span(span, vec![Rc::clone(entry)]);
+                        }
                     }
                     return;
                 }
             }
             Event::ToolCall { .. } => session.shows_tool_calls = true,
             Event::Reply { .. } => session.shows_replies = true,
-            Event::Finish { .. } => session.ending = self.ending,
+            Event::Finish { effort, text, .. } => {
+                (session.ending, session.effort) = (self.ending, *effort);
+                session.closing_words = Some(text.clone());
+            }
             _ => {}
         }
         if let Some((span, _)) = self.open.last_mut() {
@@ -176,8 +182,16 @@ impl Thread {
         }
         for (span, handover) in std::mem::take(&mut self.open) {
             let end = if span.handed_over { handover } else { self.latest() };
-            session.add_span(Span { ending, ..span }, end);
+            session.add_span(Span { ending, closing_words: self.closing_words(), ..span }, end);
         }
+    }
+
+    fn closing_words(&self) -> Option<Clip> {
+        let said = self.recent.iter().rev().map_while(|entry| match &entry.event {
+            Event::Reply { text, .. } | Event::Finish { text, .. } => Some(text),
+            _ => None,
+        });
+        said.into_iter().find(|text| !text.is_blank()).cloned()
     }
 
     fn grow_excerpts(&mut self, entry: &Rc<Entry>, session: &mut Session) {

@@ -58,8 +58,17 @@ pub enum Event {
     /// The end of a headless run.
     Finish {
         succeeded: bool,
+        effort: Effort,
         text: Clip,
     },
+}
+
+/// What a headless run's result counts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Effort {
+    /// Each turn but the last called a tool.
+    pub turns: Option<usize>,
+    pub denials: usize,
 }
 
 /// What the API said would follow a reply.
@@ -110,7 +119,8 @@ impl Record<'_> {
                     self.is_error != Some(true) && matches!(self.subtype.as_deref(), None | Some("success"));
                 let reason = self.subtype.as_deref().filter(|subtype| *subtype != "success").unwrap_or_default();
                 let text = Clip::of(reason.as_bytes()).join(Content::clip(self.result.take()));
-                vec![Event::Finish { succeeded, text }]
+                let denials = self.permission_denials.as_ref().map_or(0, Vec::len);
+                vec![Event::Finish { succeeded, effort: Effort { turns: self.num_turns, denials }, text }]
             }
             _ => Vec::new(),
         }

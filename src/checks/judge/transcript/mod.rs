@@ -9,7 +9,7 @@ mod record;
 use std::io::{self, Read};
 
 pub use clip::Clip;
-pub use event::{Event, Outcome, Stop};
+pub use event::{Effort, Event, Outcome, Stop};
 pub use files::{SessionFiles, find};
 use serde::Serialize;
 

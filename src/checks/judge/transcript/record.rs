@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{SeqAccess, Visitor};
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
@@ -64,6 +64,8 @@ pub struct Record<'a> {
     pub is_error: Option<bool>,
     #[serde(borrow)]
     pub result: Option<Content<'a>>,
+    pub num_turns: Option<usize>,
+    pub permission_denials: Option<Vec<IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
