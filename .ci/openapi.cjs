@@ -2,6 +2,7 @@
 const fs = require("fs");
 const Ajv = require("ajv");
 const addFormats = require("ajv-formats");
+const graphqlFaults = require("./graphql.cjs");
 
 // Every call that the product makes must be among the exchanges.
 const CALLS = [
@@ -12,6 +13,15 @@ const CALLS = [
   "issues/add-labels",
   "issues/list-comments",
   "issues/create-comment",
+  "issues/list-for-repo",
+  "issues/create",
+  "issues/update",
+  "actions/list-repo-workflows",
+  "actions/list-workflow-runs",
+  "Items on Issue",
+  "Items on PullRequest",
+  "Items on Discussion",
+  "Pulls on PullRequest",
 ];
 
 const [descriptionPath, folder] = process.argv.slice(2);
@@ -47,7 +57,9 @@ function operationOf({ method, path }) {
 function queryFaults(operation, query) {
   return Object.entries(query).flatMap(([name, text]) => {
     const schema = operation.parameters.map(resolve).find((known) => known.in === "query" && known.name === name)?.schema;
-    return faultsOf(`the parameter ${name}`, schema, schema?.type === "integer" ? Number(text) : text);
+    // `created` is described as a time, and documented as a range such as `>=2026-01-01`.
+    if (name === "created" && schema) return /^>=\d{4}-\d\d-\d\d$/.test(text) ? [] : ["`created` is no range"];
+    return faultsOf(`the parameter ${name}`, schema, ["integer", "boolean"].includes(schema?.type) ? JSON.parse(text) : text);
   });
 }
 
@@ -71,6 +83,12 @@ const faults = new Set();
 const seen = new Set();
 const files = fs.readdirSync(folder);
 for (const exchange of files.map((file) => readJson(`${folder}/${file}`))) {
+  if (exchange.path === "/graphql") {
+    const call = exchange.body.query.replace(/^query (\w+).*fragment Item( on \w+).*/s, "$1$2");
+    seen.add(call);
+    graphqlFaults(exchange.body, exchange.reply).forEach((fault) => faults.add(`${call}: ${fault}`));
+    continue;
+  }
   const operation = operationOf(exchange);
   if (!operation) {
     faults.add(`${exchange.method} ${exchange.path} is not described`);

@@ -1,4 +1,4 @@
-//! Tells which scheduled agent skills are ever used. `docs/architecture.md` maps the modules.
+//! Tells which scheduled jobs are worth their schedule. `docs/architecture.md` maps the modules.
 #![cfg_attr(fuzzing, no_main, allow(dead_code, unsafe_code))]
 
 mod change;

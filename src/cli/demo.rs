@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 
 use super::{Context, Output};
 use crate::change::{Check as _, Decision, Given};
-use crate::checks::verdict::render::terminal;
+use crate::checks::verdict::render::{advice, terminal};
 use crate::checks::verdict::{Verdict, Weekly};
 use crate::deliver::disk;
 use crate::formats::date::Date;
@@ -51,7 +51,7 @@ fn verdict() -> anyhow::Result<Output> {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Not through delivery, which would post the example to any chat in the environment.
         let Decision { findings, changes, .. } =
-            Weekly.observe_and_decide(Given::offline(&snapshot, &settings, monday))?;
+            Weekly::default().observe_and_decide(Given::offline(&snapshot, &settings, monday))?;
         disk::write_all(root, &changes.edits)?;
         trackers = crate::checks::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
         (last, message) = (findings, changes.message.map(|message| message.text));
@@ -60,11 +60,12 @@ fn verdict() -> anyhow::Result<Output> {
     let quoted: String =
         message.iter().flat_map(|text| text.lines()).map(|line| format!("{} {line}\n", paint(DIM, "│"))).collect();
     let text = [
-        heading(&format!("An agent that writes about shipping, and {} of its trackers", counted(WEEKS, "weekly run"))),
+        heading(&format!("An agent that writes about shipping, after {}", counted(WEEKS, "weekly run"))),
+        format!("{}\n{}", heading("What to do"), advice::terminal(&last)),
         terminal::grid(&last.ledger, &trackers),
         format!("{}\n{}", heading("The best evidence"), terminal::evidence(&trackers).trim_end()),
         format!("{}\n{}", heading(&format!("The message of {}", last.date)), quoted.trim_end()),
-        "In your own repository, start with `signal-verdict init`.".to_owned(),
+        "In your own repository, start with `signal-verdict report`.".to_owned(),
     ];
     Output::new(&last, text.join("\n\n"))?.with_fields(&serde_json::json!({ "notification": message }))
 }

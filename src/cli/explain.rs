@@ -32,7 +32,8 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
             Problem::error(format!("`--from {}` is after {}", period.from, period.to), "give an earlier day").into()
         );
     }
-    let overview = Overview::of(Given::offline(&snapshot, &settings, context.today), period.from, &mut problems)?;
+    let given = Given::offline(&snapshot, &settings, context.today);
+    let overview = Overview::of(given, &context.observe(given, &mut problems)?, period.from, &mut problems)?;
     let job = overview.backtest.survey.fleet.jobs.find(&job)?;
     let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
         Problem::error(

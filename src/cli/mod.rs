@@ -11,6 +11,7 @@ mod fit;
 mod fuzz;
 mod init;
 mod judge;
+mod online;
 mod output;
 mod reference;
 mod report;
@@ -37,8 +38,8 @@ use crate::settings::Settings;
 #[command(version, about, max_term_width = 100)]
 #[command(after_help = "Examples:
   signal-verdict demo                         See it work, with no set-up
-  signal-verdict init                         Find your trackers, and show their backtest
-  signal-verdict report --out report.html     What each skill costs, and whether it is cited
+  signal-verdict report                       What to do about each scheduled job
+  signal-verdict init                         Set the weekly run up
   signal-verdict verdict --deliver dry-run    What this week's run would change
 
 Exit codes: 0 done (a demotion is not an error), 1 failed or refused, 2 wrong usage.")]

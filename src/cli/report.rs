@@ -3,14 +3,14 @@ use std::path::{Path, PathBuf};
 use super::{Context, Output};
 use crate::change::{FileEdit, Given};
 use crate::checks::{beats, verdict};
-use crate::deliver::disk;
+use crate::deliver::{self, disk};
 use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
 use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
 use crate::process::console;
 use crate::report::{Report, html, markdown, terminal};
 
-/// Show what each skill ran, cost and was cited for, and what demoting it would save
+/// Show what to do now, and what each scheduled job produced, was used for and cost
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict report                      A table for the terminal
@@ -42,7 +42,9 @@ struct Target {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
-    let report = Report::gather(Given::offline(&snapshot, &settings, context.today), &mut problems)?;
+    let web = deliver::web_of(&context.root);
+    let given = Given { web: web.as_ref(), ..Given::offline(&snapshot, &settings, context.today) };
+    let report = Report::gather(given, &context.observe(given, &mut problems)?, &mut problems)?;
     let summary = markdown::render(&report);
     let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
     let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {

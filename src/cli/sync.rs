@@ -5,6 +5,7 @@ use crate::change::{Check, Given, ProposalKey};
 use crate::checks::verdict::SyncProposals;
 use crate::deliver::{self, Delivered, Mode};
 use crate::formats::text::{counted, one_line};
+use crate::problem::Problems;
 
 /// Rebuild our open pull requests on the current base; counts no week and opens nothing
 #[derive(Debug, clap::Args)]
@@ -31,7 +32,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     if matches!(args.deliver, Mode::DryRun | Mode::Write) {
         return preview(context);
     }
-    let Delivered { receipt, warnings, .. } = deliver::sync(&SyncProposals, context.request(Mode::Commit))?;
+    let mut problems = Problems::default();
+    let github = context.connect(&mut problems)?;
+    let Delivered { receipt, mut warnings, .. } =
+        deliver::sync(&SyncProposals { github: github.as_ref() }, context.request(Mode::Commit))?;
+    warnings.extend(problems);
     let open = receipt.pull_requests.iter().filter(|pull| pull.outcome != deliver::PullOutcome::Withdrawn).count();
     let delivered = Delivered { findings: Synced { open }, receipt, warnings };
     Output::delivered(delivered, |synced| format!("{} open.", counted(synced.open, "pull request")))
@@ -39,7 +44,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 
 fn preview(context: &Context) -> anyhow::Result<Output> {
     let (snapshot, settings) = context.open()?;
-    let decision = SyncProposals.observe_and_decide(Given::offline(&snapshot, &settings, context.today))?;
+    let decision = SyncProposals::default().observe_and_decide(Given::offline(&snapshot, &settings, context.today))?;
     let proposals = decision.changes.proposals;
     let titles: String = proposals.iter().map(|proposal| format!("- {}\n", one_line(&proposal.title))).collect();
     let text = format!(

@@ -1,20 +1,50 @@
-use super::{Context, Delivery, Output};
-use crate::checks::verdict::Weekly;
-use crate::checks::verdict::render::{summary, terminal};
+use serde_json::json;
 
-/// Count this week's citations, update the tracker file, and demote trackers that were never cited
+use super::{Context, Delivery, Output};
+use crate::checks::verdict::dashboard::Dashboard;
+use crate::checks::verdict::render::{dashboard as page, summary, terminal};
+use crate::checks::verdict::{Verdict, Weekly};
+use crate::deliver::{self, Delivered, Mode, PullOutcome};
+use crate::formats::markdown::escape;
+use crate::formats::text::one_line;
+use crate::problem::{Problem, Problems};
+use crate::services::github::Client;
+
+/// The weekly run: judge every job, count the trackers' citations, and propose slower schedules
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict verdict --deliver dry-run    Show the week and the diff
   signal-verdict verdict                      Write the changes to the working tree
-  signal-verdict verdict --deliver commit     Push them, and open demotion pull requests")]
+  signal-verdict verdict --deliver commit     Push them, and open pull requests")]
 pub struct Args {
     #[command(flatten)]
     delivery: Delivery,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
-    let delivered = context.deliver(&Weekly, args.delivery)?;
-    let markdown = summary::verdict(&delivered.findings);
-    Ok(Output::delivered(delivered, terminal::verdict)?.with_summary(markdown))
+    let mut problems = Problems::default();
+    let github = context.connect(&mut problems)?;
+    let delivered = context.deliver(&Weekly { github: github.as_ref() }, args.delivery)?;
+    let client = github.filter(|_| matches!(delivered.receipt.deliver, Mode::Commit | Mode::Pr));
+    let address = client.and_then(|client| problems.keep(update_dashboard(&client, &delivered))).flatten();
+    let link =
+        address.as_ref().map(|address| format!("\nThe [dashboard]({}) shows every job.\n", escape::url(address)));
+    let markdown = summary::verdict(&delivered.findings) + &link.unwrap_or_default();
+    let mut output = Output::delivered(delivered, terminal::verdict)?.with_fields(&json!({ "dashboard": address }))?;
+    output.text.extend(address.map(|address| format!("\nDashboard: {}", one_line(&address))));
+    Ok(output.with_summary(markdown).with_problems(problems))
+}
+
+/// The issue's address, if one is kept.
+fn update_dashboard(client: &Client, delivered: &Delivered<Verdict>) -> Result<Option<String>, Problem> {
+    let pulls = delivered.receipt.pull_requests.iter().filter(|pull| pull.outcome != PullOutcome::Withdrawn);
+    let deliveries: Vec<_> = pulls
+        .map(|pull| page::Delivery { key: &pull.key, url: pull.url.as_deref(), diff: pull.diff.as_deref() })
+        .collect();
+    let before = match &delivered.findings.dashboard {
+        Dashboard::Missing => None,
+        Dashboard::Found(issue) if issue.is_open() => Some(issue),
+        _ => return Ok(None),
+    };
+    deliver::dashboard(client, before, page::TITLE, &page::body(&delivered.findings, &deliveries)).map(Some)
 }

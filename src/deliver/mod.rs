@@ -2,6 +2,7 @@
 
 mod append;
 mod branches;
+mod dashboard;
 pub mod disk;
 mod git;
 mod landing;
@@ -28,6 +29,7 @@ use std::path::Path;
 use secrecy::SecretString;
 
 pub use self::append::append;
+pub use self::dashboard::dashboard;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use self::upstream::{deepen, github_client, web_of};

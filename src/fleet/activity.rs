@@ -1,17 +1,24 @@
 //! What a job did in a period, in the same terms for every fleet.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Dollars;
 use crate::change::Web;
 use crate::formats::date::Date;
 use crate::formats::path::RepoPath;
+use crate::services::github::Item;
 
 /// Every list is oldest first.
 #[derive(Debug, Clone, Default)]
 pub struct Activity {
     pub runs: Vec<Run>,
     pub outputs: Vec<Output>,
+    /// The issues, pull requests and discussions that it opened.
+    pub items: Vec<Item>,
+    /// Why some of those could not be seen.
+    pub unseen_items: BTreeSet<String>,
     pub charges: Vec<Charge>,
     /// What the settings say that a run costs. Charges come first.
     pub usd_a_run: Option<Dollars>,

@@ -36,6 +36,14 @@ impl Jobs {
         self
     }
 
+    pub(super) fn switch_off(&mut self, is_off: impl Fn(&Job) -> bool) {
+        self.by_name
+            .values_mut()
+            .filter(|job| is_off(job))
+            .flat_map(|job| &mut job.schedule)
+            .for_each(|schedule| schedule.enabled = false);
+    }
+
     pub fn get(&self, name: &JobName) -> Option<&Job> {
         self.by_name.get(name)
     }

@@ -10,6 +10,7 @@ mod cron;
 mod dollars;
 mod external;
 mod family;
+mod github;
 mod history;
 mod job;
 mod jobs;
@@ -34,6 +35,7 @@ pub use articles::{Archive, Article, Audience, Unread, first_article_date};
 pub use cost::{Cost, ModelUse};
 pub use cron::Cron;
 pub use dollars::Dollars;
+pub use github::GitHubRecords;
 pub use history::{Author, History, LazyHistory, series_of};
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
@@ -84,6 +86,7 @@ pub struct Fleet {
     pub jobs: Jobs,
     pub history: LazyHistory,
     adapters: Vec<Box<dyn Adapter>>,
+    github: GitHubRecords,
 }
 
 impl Fleet {
@@ -103,11 +106,24 @@ impl Fleet {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
         }
         let jobs = Jobs::new(jobs, trackers).with_removed(RunRecords::names_in(snapshot));
-        Self { jobs, history: LazyHistory::default(), adapters }
+        Self { jobs, history: LazyHistory::default(), adapters, github: GitHubRecords::default() }
     }
 
     pub fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        self.adapters.iter().flat_map(|adapter| adapter.activity(reading, problems)).collect()
+        let mut activities = self.adapters.iter().flat_map(|adapter| adapter.activity(reading, problems)).collect();
+        self.github.add_to(&mut activities, reading);
+        activities
+    }
+
+    /// Adds what GitHub knows, such as that a workflow is switched off there.
+    pub fn take_in(&mut self, github: &GitHubRecords) {
+        self.jobs.switch_off(|job| github.is_switched_off(job));
+        self.github = github.clone();
+    }
+
+    /// Whether commits tell anything that the files do not.
+    pub fn needs_history(&self, snapshot: &Snapshot) -> bool {
+        self.jobs.iter().any(|job| job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot))
     }
 
     /// Edits the job's [leading schedule](Job::leading_schedule), which may be a chain's.

@@ -31,6 +31,7 @@ use crate::change::{Given, Web};
 use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
 use crate::checks::verdict::jobs::JobSummary;
+use crate::checks::verdict::observe::Observed;
 use crate::checks::verdict::overview::Overview;
 use crate::fleet::{FleetKind, Job, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
@@ -68,10 +69,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn gather(given: Given<'_>, problems: &mut Problems) -> anyhow::Result<Self> {
+    pub fn gather(given: Given<'_>, observed: &Observed, problems: &mut Problems) -> anyhow::Result<Self> {
         let Given { snapshot, today, .. } = given;
         let shown = Period::new(days_before(today, DAYS_SHOWN), today);
-        let Overview { suggested, ledger, settings, backtest, verdict } = Overview::of(given, shown.from, problems)?;
+        let Overview { suggested, ledger, settings, backtest, verdict } =
+            Overview::of(given, observed, shown.from, problems)?;
         let (prices, survey) = (Prices::new(&settings.report), &backtest.survey);
         let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
         let skills = skills(review, &judge::tally(snapshot, today, problems));

@@ -12,6 +12,8 @@ pub struct VerdictSettings {
     pub rolling_window_days: Option<NonZeroU16>,
     /// Open pull requests for the advice of every job. It is on by default, except where there is an `aeon.yml` or a tracker file.
     pub propose: Option<bool>,
+    /// Keep one issue that shows every job. It is on by default, except where there is an `aeon.yml` or a tracker file.
+    pub dashboard: Option<bool>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

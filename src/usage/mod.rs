@@ -3,6 +3,7 @@
 pub mod citations;
 pub mod corrections;
 pub mod marks;
+mod people;
 mod readers;
 mod reuse;
 pub mod survey;
@@ -65,6 +66,9 @@ pub fn find(
     let mut usages: BTreeMap<JobName, Usage> = BTreeMap::new();
     for (name, found) in reuse::find(reading, activities).into_iter().chain(readers::find(reading, activities)) {
         usages.entry(name).or_default().uses.push(found);
+    }
+    for (name, activity) in activities {
+        people::add(activity, reading.period.to, usages.entry(name.clone()).or_default());
     }
     for job in reading.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
         let unseen = "It delivers to chat, mail, a site or a database, where use cannot be seen.";

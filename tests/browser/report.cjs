@@ -3,7 +3,7 @@ const { basename, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
-const WIDTHS = [320, 390, 1280];
+const WIDTHS = [320, 1024, 1280];
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 /** Runs in the page. Returns what sticks out, and the text that misses WCAG's AA contrast. */
@@ -32,10 +32,85 @@ function inspect() {
     const contrast = Math.max(...shades) / Math.min(...shades);
     if (contrast < 4.5) faults.push(`${name} has a contrast of ${contrast.toFixed(2)}`);
   }
-  if (document.querySelector("script, img, iframe, object, [src]")) faults.push("text has become markup");
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (walker.currentNode.parentElement.closest("code")) continue;
+    for (const figure of walker.currentNode.data.matchAll(/\d{4}-\d\d-\d\d|≈?\$[\d,.]*\d/g)) {
+      const range = new Range();
+      range.setStart(walker.currentNode, figure.index);
+      range.setEnd(walker.currentNode, figure.index + figure[0].length);
+      if (range.getClientRects().length > 1) faults.push(`${figure[0]} breaks across lines`);
+    }
+  }
+  if (document.querySelector("main [title]")) faults.push("a tooltip needs a mouse");
+  if (document.querySelector("main script, img, iframe, object, [src]")) faults.push("text has become markup");
   const isDark = luminance(background(document.body)) < 0.5;
   if (isDark !== matchMedia("(prefers-color-scheme: dark)").matches) faults.push("the colour scheme is ignored");
   return faults;
+}
+
+const shownJobs = (page) => page.locator(".job:visible").evaluateAll((rows) => rows.map((row) => row.dataset.name));
+
+/** Sorting, filtering and links, with the keyboard alone. Returns what does not hold. */
+async function use(page) {
+  const faults = [];
+  const expect = (holds, claim) => holds || faults.push(`not so: ${claim}`);
+  const first = await shownJobs(page);
+  const tabTo = async (selector) => {
+    for (let presses = 0; presses < 60; presses++) {
+      await page.keyboard.press("Tab");
+      if (await page.evaluate((selector) => document.activeElement.matches(selector), selector)) return;
+    }
+    faults.push(`the keyboard does not reach ${selector}`);
+  };
+  await tabTo("#find");
+  await page.keyboard.type("watch");
+  expect(String((await shownJobs(page)).sort()) === "port-watch,strike-watch", "typing filters by name");
+  expect(!(await page.locator(".total").isVisible()), "the total is hidden with some of its rows");
+  await page.locator("#find").clear();
+  await tabTo("#show");
+  await page.keyboard.type("blocked");
+  expect(String(await shownJobs(page)) === "manifest-filer", "a state filters");
+  await page.keyboard.press("Home");
+  await tabTo('button[value="Name"]');
+  await page.keyboard.press("Enter");
+  expect(String(await shownJobs(page)) === String([...first].sort()), "a title sorts by name");
+  await tabTo('button[value="Recorded"]');
+  await page.keyboard.press("Space");
+  const cells = await page.locator('.job [data-column="Recorded"]').allTextContents();
+  const amounts = cells.map((cell) => Number(cell.replace(/[^\d.]/g, "")));
+  expect(amounts[0] > 0 && amounts.every((amount, at) => at === 0 || amount <= amounts[at - 1]), "a title sorts by cost");
+  await page.keyboard.press("Space");
+  expect(String(await shownJobs(page)) === String(first), "a second press brings the first order back");
+  await tabTo(".job > summary");
+  await page.keyboard.press("Enter");
+  expect(await page.locator(".detail").first().isVisible(), "a row opens");
+  await page.locator(".todo a").nth(1).press("Enter");
+  expect(await page.locator(".job:target .detail").isVisible(), "a thing to do leads to its job");
+  const links = await page.locator("a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+  for (const link of new Set(links.filter((link) => link.startsWith("#")))) {
+    expect((await page.locator(`[id="${link.slice(1)}"]`).count()) === 1, `${link} leads somewhere`);
+  }
+  const source = /^http:\/\/127\.0\.0\.1:9\/acme\/[\w-]+\/blob\/[0-9a-f]{40}\//;
+  const outward = links.filter((link) => !link.startsWith("#"));
+  expect(outward.length > 50 && outward.every((link) => source.test(link)), "runs and passages link to their sources");
+  await page.setViewportSize({ width: 1024, height: 400 });
+  await page.locator(".job").nth(4).evaluate((row) => row.scrollIntoView());
+  expect(Math.abs((await page.locator(".titles").boundingBox()).y) < 1, "the column titles stay in view");
+  return faults;
+}
+
+async function readWithoutScripts(browser, file) {
+  const page = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
+  await page.goto(pathToFileURL(file).href);
+  await page.locator("summary").first().click();
+  const claims = {
+    "the things to do show": await page.locator(".todo").isVisible(),
+    "every job shows": (await page.locator(".job:visible").count()) === (await page.locator(".job").count()),
+    "a row opens": await page.locator(".detail").first().isVisible(),
+    "no dead control shows": !(await page.locator(".controls").isVisible()),
+  };
+  return Object.keys(claims).filter((claim) => !claims[claim]).map((claim) => `not so with scripts off: ${claim}`);
 }
 
 async function check(page, file) {
@@ -46,8 +121,7 @@ async function check(page, file) {
   // A request that the page's own policy blocks shows up only here.
   page.on("console", (message) => faults.push(`the console says: ${message.text()}`));
   await page.goto(url);
-  await page.locator("summary").first().click();
-  if (!(await page.locator(".detail").first().isVisible())) faults.push("a row does not open");
+  faults.push(...(await use(page)));
   for (const open of [false, true]) {
     await page.evaluate((open) => document.querySelectorAll("details").forEach((row) => (row.open = open)), open);
     for (const colorScheme of ["light", "dark"]) {
@@ -68,7 +142,7 @@ async function main([executablePath, ...files]) {
   const browser = await chromium.launch({ executablePath, args: QUIET });
   try {
     for (const file of files) {
-      const faults = await check(await browser.newPage(), file);
+      const faults = [...(await check(await browser.newPage(), file)), ...(await readWithoutScripts(browser, file))];
       console.log(`${basename(file)}: ${faults.length ? ["FAILED", ...faults].join("\n  ") : "ok"}`);
       if (faults.length) process.exitCode = 1;
     }

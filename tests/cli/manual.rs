@@ -61,7 +61,9 @@ impl Page {
 }
 
 fn pages() -> Vec<Page> {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders =
+        ["docs", "docs/maintaining"].into_iter().flat_map(|folder| fs::read_dir(Path::new(ROOT).join(folder)).unwrap());
+    let docs = folders.map(|entry| entry.unwrap().path());
     let paths = docs.chain(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
     paths.filter(|path| path.extension().is_some_and(|ending| ending == "md")).map(Page::read).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::dashboard::Dashboard;
 use super::jobs::JobSummary;
 use super::ledger::{Entry, Ledger, Status};
 use super::monthly_cost::MonthlyCost;
@@ -46,6 +47,12 @@ pub struct Verdict {
     pub ledger: Ledger,
     #[serde(skip)]
     pub has_tracker_file: bool,
+    /// As it was before the run.
+    #[serde(skip)]
+    pub dashboard: Dashboard,
+    /// The table of schedule changes, where the dashboard keeps it.
+    #[serde(skip)]
+    pub changes_table: Option<String>,
     #[serde(skip)]
     pub web: Option<Web>,
     #[serde(skip)]

@@ -2,13 +2,16 @@
 
 pub mod backtest;
 mod check;
+pub mod dashboard;
 pub mod demotion;
+mod duties;
 pub mod explain;
 mod findings;
 pub mod init;
 pub mod jobs;
 pub mod ledger;
 pub mod monthly_cost;
+pub mod observe;
 pub mod overview;
 mod proposals;
 mod queue;

@@ -2,10 +2,11 @@
 
 use super::backtest::{Backtest, Span};
 use super::init::{self, Suggestion};
-use super::jobs::table::Table;
 use super::jobs::{self, FleetVerdict, Known, TrackerFacts};
 use super::ledger::Ledger;
+use super::observe::Observed;
 use super::state::TrackerFile;
+use super::weekly_jobs;
 use crate::change::Given;
 use crate::fleet::{Archive, Reading};
 use crate::formats::date::{Date, Period};
@@ -25,7 +26,7 @@ pub struct Overview {
 
 impl Overview {
     /// Runs are read from `from` on, or from earlier where the rules need more.
-    pub fn of(given: Given<'_>, from: Date, problems: &mut Problems) -> anyhow::Result<Self> {
+    pub fn of(given: Given<'_>, observed: &Observed, from: Date, problems: &mut Problems) -> anyhow::Result<Self> {
         let Given { snapshot, settings, today, .. } = given;
         let file = TrackerFile::load(snapshot, settings, problems)?.filter(|file| !file.ledger.trackers.is_empty());
         let suggested = file.is_none();
@@ -34,7 +35,8 @@ impl Overview {
             None => init::suggest(snapshot, settings, today, problems)?,
         };
         let span = Span { from: None, to: None, today };
-        let backtest = Backtest::run(snapshot, &settings, &ledger, span, Keep::NearMissesToo, problems)?;
+        let mut backtest = Backtest::run(snapshot, &settings, &ledger, span, Keep::NearMissesToo, problems)?;
+        backtest.survey.fleet.take_in(&observed.records);
         let (survey, ledger) = (&backtest.survey, if suggested { backtest.ledger.clone() } else { ledger });
         let period = Period::new(from.min(jobs::period(&survey.fleet, today).from), today);
         let archive = Archive::load(snapshot, &settings, &survey.fleet.jobs, period, problems);
@@ -48,8 +50,9 @@ impl Overview {
             period,
         };
         let trackers = TrackerFacts::of_all(&ledger, survey, !suggested, today);
-        let changes = Table::load(snapshot, problems).changes();
-        let known = Known { trackers: &trackers, changes: &changes, reviews: given.reviews };
+        let changes = weekly_jobs::table(given, &observed.dashboard, problems).changes();
+        let known =
+            Known { trackers: &trackers, changes: &changes, reviews: given.reviews, kept: &observed.dashboard.kept() };
         let verdict = FleetVerdict::review(&survey.fleet, reading, known, problems);
         Ok(Self { suggested, ledger, settings, backtest, verdict })
     }

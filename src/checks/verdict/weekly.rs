@@ -1,31 +1,43 @@
 //! The weekly run: the trackers' week, and then a verdict for every job.
 
+use super::duties::Duties;
 use super::findings::{Outcome, Verdict};
 use super::jobs::News;
 use super::monthly_cost::MonthlyCost;
+use super::observe::Observed;
 use super::render::{log, news, notification};
 use super::state::{PATH, TEMPLATE, TrackerFile};
 use super::week::{OpenWeek, Score, Week};
-use super::weekly_jobs::{Habits, JobsWeek};
+use super::weekly_jobs::JobsWeek;
 use super::{NAME, init, proposals};
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
 use crate::fleet::Prices;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
+use crate::services::github::Client;
 use crate::usage::citations::Keep;
 use crate::usage::survey::Survey;
 
-pub struct Weekly;
+#[derive(Default)]
+pub struct Weekly<'a> {
+    /// `None` offline.
+    pub github: Option<&'a Client>,
+}
 
-impl Check for Weekly {
-    type Observed = ();
+impl Check for Weekly<'_> {
+    type Observed = Observed;
     type Findings = Verdict;
 
     fn name(&self) -> &'static str {
         NAME
     }
 
-    fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<Verdict>> {
+    fn observe(&self, given: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
+        observed.complete(self.github, given);
+        Ok(())
+    }
+
+    fn decide(&self, given: Given<'_>, observed: &Observed) -> anyhow::Result<Decision<Verdict>> {
         let Given { snapshot, settings, today, .. } = given;
         let mut warnings = Problems::default();
         let file = TrackerFile::load(snapshot, settings, &mut warnings)?;
@@ -33,31 +45,35 @@ impl Check for Weekly {
         let ledger = file.as_ref().map(|file| file.ledger.clone()).unwrap_or_default();
         let open = OpenWeek::new(&ledger, settings, today);
         let scope = ledger.scope(open.period_to_read(), Keep::NearMissesToo);
-        let survey = Survey::take(snapshot, settings, scope, &mut warnings)?;
+        let mut survey = Survey::take(snapshot, settings, scope, &mut warnings)?;
+        survey.fleet.take_in(&observed.records);
         let mut findings = Verdict { has_tracker_file: file.is_some(), ..Verdict::before(&ledger, given) };
         let mut changes = ChangeSet { subject: format!("chore({NAME}): verdict {today}"), ..ChangeSet::default() };
-        let habits = Habits::of(given);
+        let duties = Duties::of(given);
 
         let week = match &file {
             Some(file) => count_week(file, &open, &survey, given, &mut findings, &mut changes)?,
             None => None,
         };
-        let jobs = JobsWeek::decide(given, &findings.ledger, &survey, &mut changes, &mut warnings)?;
-        if file.is_none() && habits.wants_tracker_file(&jobs.verdict) {
+        let jobs =
+            JobsWeek::decide(given, &findings.ledger, &survey, &observed.dashboard, &mut changes, &mut warnings)?;
+        // A missing tracker file is started only where the run was set up for no other work.
+        if file.is_none() && (jobs.verdict.jobs.is_empty() || duties.keeps_files && !duties.proposes) {
             seed(&mut findings, &mut changes);
         }
         findings.jobs = jobs.summaries(&survey.fleet);
         findings.silent_since = jobs.verdict.silent_since(today);
-        findings.proposes = habits.proposes;
+        (findings.dashboard, findings.changes_table) = (observed.dashboard.clone(), jobs.table_for_dashboard.clone());
+        findings.proposes = duties.proposes;
         findings
             .unreviewed
             .extend(file.iter().flat_map(|file| init::unreviewed(snapshot, &survey.fleet.jobs, &survey.archive, file)));
 
         let all = News::of(&jobs.verdict, &findings.unreviewed);
-        if habits.keeps_files && !all.is_empty() {
+        if duties.keeps_files && !all.is_empty() {
             changes.log = Some(log::with_jobs(changes.log.take(), all.log_lines()));
         }
-        let new = if habits.keeps_files {
+        let new = if duties.keeps_files {
             all.since_last_week(&jobs.archive, log::TITLE, today)
         } else {
             all.newly_proposed(&jobs.verdict, given)
@@ -67,6 +83,7 @@ impl Check for Weekly {
             Some(week) => Some(notification::message(&ledger, week, &paragraph)),
             None => news::message(today, &paragraph),
         };
+        changes.message = changes.message.map(|message| news::with_links(message, &new, &changes.proposals));
         Ok(Decision { findings, changes, warnings })
     }
 }

@@ -1,42 +1,28 @@
 //! The weekly run's part for all jobs: their verdicts, the table of schedule changes and its pull requests.
 
-use super::jobs::table::{self, Table};
+use super::dashboard::Dashboard;
+use super::duties::Duties;
+use super::jobs::table::Table;
 use super::jobs::{self, FleetVerdict, JobSummary, Known, TrackerFacts};
 use super::ledger::Ledger;
-use super::state;
 use crate::change::{ChangeSet, Given};
-use crate::fleet::{Archive, Fleet, Reading, aeon};
-use crate::formats::path::RepoPath;
+use crate::fleet::{Archive, Fleet, Reading};
 use crate::problem::Problems;
 use crate::usage::survey::Survey;
-
-/// What the weekly run may do in this repository.
-#[derive(Debug, Clone, Copy)]
-pub struct Habits {
-    /// It commits its state and a log. Elsewhere it commits nothing.
-    pub keeps_files: bool,
-    /// Advice for jobs becomes pull requests.
-    pub proposes: bool,
-}
 
 pub struct JobsWeek {
     pub verdict: FleetVerdict,
     pub archive: Archive,
+    /// The table of schedule changes, where the dashboard keeps it.
+    pub table_for_dashboard: Option<String>,
 }
 
-impl Habits {
-    pub fn of(given: Given<'_>) -> Self {
-        let has = |path| given.snapshot.exists(&RepoPath::fixed(path));
-        let is_set_up = aeon::is_present(given.snapshot) || has(state::PATH);
-        Self {
-            keeps_files: is_set_up || has(table::PATH),
-            proposes: given.settings.verdict.propose.unwrap_or(!is_set_up),
-        }
-    }
-
-    /// A missing tracker file is started only where the run has no other work that it was set up for.
-    pub fn wants_tracker_file(self, verdict: &FleetVerdict) -> bool {
-        verdict.jobs.is_empty() || self.keeps_files && !self.proposes
+/// The table is a file where the run keeps files, and else part of the dashboard.
+pub fn table(given: Given<'_>, dashboard: &Dashboard, problems: &mut Problems) -> Table {
+    if Duties::of(given).keeps_files {
+        Table::load(given.snapshot, problems)
+    } else {
+        Table::parse(dashboard.changes(), problems)
     }
 }
 
@@ -46,11 +32,13 @@ impl JobsWeek {
         given: Given<'_>,
         ledger: &Ledger,
         survey: &Survey,
+        dashboard: &Dashboard,
         changes: &mut ChangeSet,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
         let Given { snapshot, settings, today, reviews, .. } = given;
-        let (fleet, habits, table) = (&survey.fleet, Habits::of(given), Table::load(snapshot, problems));
+        let (fleet, duties, table) = (&survey.fleet, Duties::of(given), table(given, dashboard, problems));
+        problems.extend(dashboard.problem());
         problems.stop_on_error()?;
         let period = jobs::period(fleet, today);
         let archive = Archive::load(snapshot, settings, &fleet.jobs, period, problems);
@@ -58,22 +46,24 @@ impl JobsWeek {
             snapshot,
             settings,
             jobs: &fleet.jobs,
-            history: &fleet.history,
             archive: &archive,
             records: &survey.runs,
+            history: &fleet.history,
             period,
         };
         let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), table.changes());
-        let verdict =
-            FleetVerdict::review(fleet, reading, Known { trackers: &trackers, changes: &before, reviews }, problems);
-        if habits.proposes {
+        let known = Known { trackers: &trackers, changes: &before, reviews, kept: &dashboard.kept() };
+        let verdict = FleetVerdict::review(fleet, reading, known, problems);
+        let proposes = duties.proposes && !dashboard.may_hide_a_decision();
+        if proposes {
             changes.proposals.extend(verdict.proposals(fleet, given, problems));
             changes.withdrawals.extend(verdict.withdrawals(given));
-            if habits.keeps_files && !(before.is_empty() && verdict.changes.is_empty()) {
-                changes.edits.push((&table.with_changes(&verdict.changes)).into());
-            }
         }
-        Ok(Self { verdict, archive })
+        let after = if proposes { &verdict.changes } else { &before };
+        let edited = (!(before.is_empty() && after.is_empty())).then(|| table.with_changes(after));
+        changes.edits.extend(edited.as_ref().filter(|_| duties.keeps_files && proposes).map(Into::into));
+        let table_for_dashboard = edited.filter(|_| !duties.keeps_files).map(|table| table.text().to_owned());
+        Ok(Self { verdict, archive, table_for_dashboard })
     }
 
     pub fn summaries(&self, fleet: &Fleet) -> Vec<JobSummary> {

@@ -42,6 +42,10 @@ pub fn chain_outputs<'a>(snapshot: &Snapshot, jobs: &'a Jobs, problems: &mut Pro
     paths.into_iter().filter_map(dated).collect()
 }
 
+pub fn has_chain_outputs(snapshot: &Snapshot) -> bool {
+    FOLDERS.into_iter().any(|folder| snapshot.exists(&RepoPath::fixed(folder)))
+}
+
 /// What a skill's last run left, whenever that was.
 pub fn last_chain_output(snapshot: &Snapshot, name: &JobName, problems: &mut Problems) -> String {
     let read = |folder| snapshot.text(&RepoPath::fixed(format!("{folder}/{name}.md")), Limit::Content);

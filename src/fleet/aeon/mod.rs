@@ -10,7 +10,7 @@ mod skills;
 use std::collections::BTreeMap;
 
 pub(super) use self::activity::on_record;
-pub use self::chain_outputs::{ChainOutput, chain_outputs, last_chain_output};
+pub use self::chain_outputs::{ChainOutput, chain_outputs, has_chain_outputs, last_chain_output};
 pub use self::logs::{LOG_FOLDER, log_files};
 pub use self::records::{Basis, COUNTS_FILE, RunCount, RunRecords, USAGE_FILE};
 pub use self::schedule_file::SCHEDULE_FILE;

@@ -1,6 +1,7 @@
 //! GitHub Agentic Workflows: `NAME.md` is the source, and GitHub runs `NAME.lock.yml`, which is compiled from it.
 
 mod edit;
+pub(super) mod footer;
 mod hash;
 
 use std::collections::BTreeMap;

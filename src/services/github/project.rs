@@ -59,7 +59,7 @@ fn usual_api(web: &Url) -> String {
 pub struct Project {
     server: Server,
     pub(super) owner: String,
-    name: String,
+    pub(super) name: String,
 }
 
 impl Project {

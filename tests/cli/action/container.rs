@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use super::*;
+use crate::people;
 use crate::support::SETTINGS;
 use crate::support::github::REPOSITORY;
 use crate::support::server::{Reply, Server};
@@ -201,8 +202,7 @@ fn a_new_user_gets_from_the_readme_to_a_first_verdict() {
     let _ = fs::remove_file(source.path().join(STATE));
     let logs = source.files().into_keys().filter(|path| path.starts_with("memory/logs"));
     let today = logs.filter_map(|path| path.file_stem()?.to_str()?.parse::<chrono::NaiveDate>().ok()).max().unwrap();
-    let (_, readme) = include_str!("../../../README.md").split_once("```yaml\n").unwrap();
-    let pasted = Repo::with(&[("pasted.yml", readme.split_once("```").unwrap().0)]);
+    let pasted = readmes_workflow();
     let (github, chat, workflow) = (GitHub::hosting(&source), chat(), pasted.path().join("pasted.yml"));
     let run = |event| act(&github, &chat, workflow.to_str().unwrap(), event, &today.to_string());
 
@@ -213,4 +213,24 @@ fn a_new_user_gets_from_the_readme_to_a_first_verdict() {
     let log = run("schedule");
     assert!(log.contains("Summary") && log.contains(r#"::set-output:: cited=[""#), "{log}");
     assert!(github.read("main", STATE).contains(&format!("- {today}: ")));
+}
+
+#[test]
+#[ignore = "needs the image and act"]
+fn the_readmes_workflow_judges_a_repository_with_no_aeon() {
+    let (github, chat, pasted) = (people::ignored(), chat(), readmes_workflow());
+    let run = || act(&github, &chat, pasted.path().join("pasted.yml").to_str().unwrap(), "schedule", people::TODAY);
+    let (tip, dashboard) = (github.tip("main"), || github.state().jobs.dashboards[0].body.clone());
+    github.before_receiving(people::NO_WORKFLOWS);
+    run();
+    assert!(github.pulls().is_empty() && dashboard().contains("+    - cron: '0 6 * * 1'"), "{}", dashboard());
+    github.before_receiving("#!/bin/sh\n");
+    run();
+    assert_eq!(github.pull(1).title, "Slow digest: nobody uses its output");
+    assert!(dashboard().contains("/pull/1") && github.state().jobs.dashboards.len() == 1 && github.tip("main") == tip);
+}
+
+fn readmes_workflow() -> Repo {
+    let (_, readme) = include_str!("../../../README.md").split_once("```yaml\n").unwrap();
+    Repo::with(&[("pasted.yml", readme.split_once("```").unwrap().0)])
 }

@@ -2,6 +2,7 @@
 
 mod cost;
 mod forms;
+mod page;
 mod records;
 mod runs;
 mod spending;

@@ -87,7 +87,10 @@ impl Advice {
     }
 
     pub fn of_change(job: &Job, verdict: &JobVerdict, change: &Change) -> Self {
-        Self::new(job, verdict, change.action, change.finding, change.to.clone())
+        Self {
+            pull_request: change.pull_request,
+            ..Self::new(job, verdict, change.action, change.finding, change.to.clone())
+        }
     }
 
     /// A tracker's move to monthly, which the tracker file follows.

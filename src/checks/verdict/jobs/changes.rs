@@ -97,7 +97,10 @@ impl Change {
             (Status::Proposed, Some(review)) if review.state == ReviewState::Declined => {
                 becomes(Status::Declined, number)
             }
-            (Status::Proposed, _) => self.is_still_wanted(now).then_some(self),
+            (Status::Proposed, _) => {
+                let pull_request = review.and_then(Review::open_number).or(self.pull_request);
+                self.is_still_wanted(now).then_some(Self { pull_request, ..self })
+            }
         }
     }
 

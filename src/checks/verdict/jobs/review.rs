@@ -1,6 +1,6 @@
 //! The questions asked of each job, in order: what it did, who used that, what to advise, and what is proposed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{self, Change, Status};
 use super::rules::{self, Action, Finding, Trial};
@@ -25,6 +25,8 @@ pub struct Known<'a> {
     pub trackers: &'a BTreeMap<JobName, TrackerFacts>,
     pub changes: &'a [Change],
     pub reviews: &'a Reviews,
+    /// The jobs that are ticked on the dashboard.
+    pub kept: &'a BTreeSet<JobName>,
 }
 
 /// The days whose runs the rules need.
@@ -43,8 +45,15 @@ impl FleetVerdict {
             let mut usage = usages.remove(&job.name).unwrap_or_default();
             usage.uses.extend(known.trackers.get(&job.name).into_iter().flat_map(|tracker| tracker.citations.clone()));
             usage.uses.sort_by_key(|found| (found.date, found.kind));
-            is_listed(job, &activity, reading.settings)
-                .then(|| JobVerdict::new(job, activity, usage, reading.settings, today))
+            is_listed(job, &activity, reading.settings).then(|| {
+                JobVerdict::new(
+                    job,
+                    activity,
+                    usage,
+                    reading.settings.is_pinned(&job.name) || known.kept.contains(&job.name),
+                    today,
+                )
+            })
         };
         let jobs = fleet.jobs.iter().filter_map(describe).map(|verdict| (verdict.name.clone(), verdict)).collect();
         let is_foreign = |change: &&Change| fleet.jobs.get(&change.job).is_none() && change.status != Status::Proposed;
@@ -85,7 +94,7 @@ impl FleetVerdict {
         let after = changes::follow(&before, &JobSituation { job, verdict, advised, reviews: known.reviews, today });
         let advice = in_line_with(&after, advice, job, verdict, today).map(|advice| {
             let review = known.reviews.get(&advice.key(&job.name));
-            Advice { pull_request: review.and_then(|review| review.open_number()), ..advice }
+            Advice { pull_request: review.and_then(|review| review.open_number()).or(advice.pull_request), ..advice }
         });
         self.jobs.entry(job.name.clone()).and_modify(|verdict| verdict.advice = advice);
         self.changes.extend(after);
@@ -107,12 +116,12 @@ impl Known<'_> {
 }
 
 impl JobVerdict {
-    fn new(job: &Job, activity: Activity, usage: Usage, settings: &Settings, today: Date) -> Self {
+    fn new(job: &Job, activity: Activity, usage: Usage, is_pinned: bool, today: Date) -> Self {
         Self {
             name: job.name.clone(),
             condition: Condition::of(job, &activity, today),
             spending: Spending::of(job, &activity, today),
-            is_pinned: settings.is_pinned(&job.name),
+            is_pinned,
             is_scheduled: job.leading_schedule().is_some(),
             use_state: UseState::Unknown,
             advice: None,

@@ -1,7 +1,8 @@
 //! The lines of the weekly message that are about jobs.
 
 use super::advice::effect;
-use crate::change::{Message, Voiced};
+use super::notification::LIMIT;
+use crate::change::{Message, Proposal, PullLink, SendWhen, Voiced};
 use crate::checks::verdict::jobs::{Advice, JobVerdict, News};
 use crate::formats::date::Date;
 use crate::formats::text::{list_with_more, shorten};
@@ -20,6 +21,7 @@ pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
     let unreviewed = names(news.unreviewed.iter().map(ToString::to_string).collect());
     let lines = [
         news.advice.first().map(|(job, advice)| dearest(job, advice)),
+        news.advice.first().and_then(|(_, advice)| request(advice)),
         (news.advice.len() > 1).then(|| format!("also: {}", names(others.collect()))),
         (!news.stopped.is_empty()).then_some(stopped),
         (!news.unreviewed.is_empty())
@@ -30,11 +32,25 @@ pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
 
 /// The whole message, in a week that counts no tracker.
 pub fn message(today: Date, paragraph: &str) -> Option<Message> {
-    let text = format!("signal verdict — {today}\n\n{paragraph}");
-    (!paragraph.is_empty()).then_some(Message::new(text, super::notification::LIMIT, Voiced::Whole))
+    let message = Message::new(format!("signal verdict — {today}\n\n{paragraph}"), LIMIT, Voiced::Whole);
+    (!paragraph.is_empty()).then_some(Message { when: SendWhen::FilesChangedOrPullOpened, ..message })
+}
+
+/// The request for the dearest edit gives way to its pull request, once there is one.
+pub fn with_links(mut message: Message, news: &News<'_>, proposals: &[Proposal]) -> Message {
+    let link = news
+        .advice
+        .first()
+        .and_then(|(job, advice)| Some(PullLink { proposal: advice.key(&job.name), in_place_of: request(advice)? }));
+    message.links.extend(link.filter(|link| proposals.iter().any(|proposal| proposal.key == link.proposal)));
+    message
 }
 
 fn dearest(job: &JobVerdict, advice: &Advice) -> String {
-    let saving = effect(advice).map(|effect| format!(" ({effect})")).unwrap_or_default();
-    format!("{} {}{saving}: {}", advice.action, job.name, shorten(&advice.why.to_string(), REASON_LENGTH))
+    let effect = effect(advice).map(|effect| format!(" ({effect})")).unwrap_or_default();
+    format!("{} {}{effect}: {}", advice.action, job.name, shorten(&advice.why.to_string(), REASON_LENGTH))
+}
+
+fn request(advice: &Advice) -> Option<String> {
+    advice.command.as_ref().map(|command| format!("to do it, run: {command}"))
 }

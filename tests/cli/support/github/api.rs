@@ -11,7 +11,7 @@ use crate::support::server::{Reply, Request};
 const RECORD: &str = "STAND_IN_RECORD";
 const LONGEST_BODY: usize = 65_536;
 
-type Query = BTreeMap<String, String>;
+pub type Query = BTreeMap<String, String>;
 
 pub fn answer(hub: &Hub, route: &str, request: &Request) -> Reply {
     let (path, query) = route.split_once('?').unwrap_or((route, ""));
@@ -41,9 +41,15 @@ pub fn answer(hub: &Hub, route: &str, request: &Request) -> Reply {
 
 fn dispatch(hub: &Hub, method: &str, path: &str, query: &Query, body: &Value) -> Reply {
     let mut state = hub.state();
+    if path == "/graphql" {
+        return Reply::json(200, &state.jobs.graphql(hub, body));
+    }
     let Some(route) = path.strip_prefix(&format!("/repos/{REPOSITORY}/")) else { return refusal(404, "Not Found") };
     if body["body"].as_str().is_some_and(|text| text.chars().count() > LONGEST_BODY) {
         return invalid("body is too long (maximum is 65536 characters)");
+    }
+    if let Some(reply) = state.jobs.rest(hub, method, route, query, body) {
+        return reply;
     }
     let size = query.get("per_page").map_or(30, |size| size.parse().unwrap()).min(state.page_size.unwrap_or(100));
     let page = |items| page_of(hub, route, query, size, items);
@@ -84,7 +90,7 @@ fn list(hub: &Hub, state: &State, query: &Query) -> Vec<Value> {
     state.pulls.iter().rev().filter(wanted).map(|pull| shapes::listed_pull(hub, pull)).collect()
 }
 
-fn page_of(hub: &Hub, route: &str, query: &Query, size: usize, items: Vec<Value>) -> Reply {
+pub fn page_of(hub: &Hub, route: &str, query: &Query, size: usize, items: Vec<Value>) -> Reply {
     let number: usize = query.get("page").map_or(1, |number| number.parse().unwrap());
     let is_last = items.len() <= number * size;
     let reply = Reply::json(200, &items.into_iter().skip((number - 1) * size).take(size).collect());
@@ -158,7 +164,7 @@ fn strings(value: &Value) -> impl Iterator<Item = String> {
     value.as_array().into_iter().flatten().map(text)
 }
 
-fn refusal(status: u16, message: &str) -> Reply {
+pub fn refusal(status: u16, message: &str) -> Reply {
     Reply::json(status, &json!({ "message": message, "documentation_url": "https://docs.github.com/rest" }))
 }
 

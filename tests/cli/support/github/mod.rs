@@ -3,6 +3,7 @@
 
 mod api;
 mod backend;
+mod jobs;
 mod people;
 mod shapes;
 
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use base64::prelude::*;
 use tempfile::TempDir;
 
+pub use self::jobs::{Item, WorkflowRun};
 use super::server::{Reply, Request, Server};
 use super::{Repo, Run};
 
@@ -40,6 +42,7 @@ pub struct Hub {
 #[derive(Default)]
 pub struct State {
     pub pulls: Vec<Pull>,
+    pub jobs: jobs::Jobs,
     /// The repository setting that lets Actions open pull requests is off.
     pub refuses_to_open: bool,
     /// The token lacks the `pull-requests` permission.
@@ -209,7 +212,7 @@ impl Hub {
     }
 
     fn answer(&self, request: &Request) -> Reply {
-        let serve = || match request.url.strip_prefix("/api/v3") {
+        let serve = || match request.url.strip_prefix("/api/v3").or(request.url.strip_prefix("/api")) {
             Some(route) => api::answer(self, route, request),
             None => backend::answer(self, request),
         };

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::jobs::{Dashboard, WorkflowRun};
 use super::{Hub, Pull, REPOSITORY};
 
 const TIME: &str = "2026-01-01T00:00:00Z";
@@ -87,4 +88,30 @@ pub fn labels(hub: &Hub, pull: &Pull) -> Value {
 
 pub fn comment(hub: &Hub, text: &str) -> Value {
     resource(hub, 1, "html issue", fill(json!({ "body": text, "user": user(hub) }), "created_at updated_at", TIME))
+}
+
+pub fn workflow(hub: &Hub, file: &str, state: &str) -> Value {
+    let object = json!({ "name": file, "path": format!(".github/workflows/{file}"), "state": state });
+    resource(hub, 1, "html badge", fill(object, "created_at updated_at", TIME))
+}
+
+pub fn workflow_run(hub: &Hub, file: &str, run: &WorkflowRun) -> Value {
+    let object = json!({
+        "head_branch": "main", "head_sha": "0".repeat(40), "head_commit": null, "run_number": run.id, "workflow_id": 1,
+        "display_title": file, "path": format!(".github/workflows/{file}"), "event": "schedule", "status": "completed",
+        "conclusion": run.conclusion, "pull_requests": [], "html_url": format!("{}/actions/runs/{}", hub.clone_url(), run.id),
+        "updated_at": format!("{}T06:04:00Z", run.day),
+    });
+    let object = fill(object, "created_at run_started_at", format!("{}T06:00:00Z", run.day));
+    let object = fill(object, "repository head_repository", repository(hub, false));
+    resource(hub, run.id, "jobs logs check_suite cancel rerun artifacts workflow", object)
+}
+
+pub fn issue(hub: &Hub, issue: &Dashboard) -> Value {
+    let object = json!({
+        "number": 900, "title": "Scheduled jobs", "body": issue.body, "state": if issue.open { "open" } else { "closed" },
+        "html_url": format!("{}/issues/900", hub.clone_url()), "user": user(hub), "labels": [], "locked": false, "comments": 0,
+    });
+    let object = fill(object, "assignee closed_at milestone", Value::Null);
+    resource(hub, 900, "comments events labels repository", fill(object, "created_at updated_at", TIME))
 }

@@ -1,0 +1,35 @@
+//! What the commands that judge jobs ask of GitHub before they start.
+
+use super::Context;
+use crate::change::Given;
+use crate::checks::verdict::observe::{Observed, history_needed};
+use crate::deliver;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::services::github::Client;
+use crate::settings::Settings;
+
+/// What cannot be seen is only unknown, so a long rate limit is not worth waiting for.
+const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(70);
+
+impl Context {
+    /// `None` without a remote on GitHub or a token. With both, a shallow clone is deepened as far as the jobs need.
+    pub(super) fn connect(&self, problems: &mut Problems) -> anyhow::Result<Option<Client>> {
+        // The settings that count may be the remote's, and a fault in these is reported where they are used.
+        let snapshot = Snapshot::on_disk(&self.root);
+        let settings = Settings::load(&snapshot).unwrap_or_default();
+        let Some(client) = deliver::github_client(&self.root, self.token.as_ref(), settings.limits)? else {
+            return Ok(None);
+        };
+        let since = history_needed(Given::offline(&snapshot, &settings, self.today));
+        problems.extend(since.and_then(|since| deliver::deepen(&self.root, self.token.as_ref(), since)));
+        Ok(Some(client.waiting_at_most(LONGEST_WAIT)))
+    }
+
+    /// For commands that change nothing.
+    pub(super) fn observe(&self, given: Given<'_>, problems: &mut Problems) -> anyhow::Result<Observed> {
+        let mut observed = Observed::default();
+        observed.complete(self.connect(problems)?.as_ref(), given);
+        Ok(observed)
+    }
+}

@@ -1,0 +1,87 @@
+use serde_json::{Value, json};
+
+use super::{BLOCKED, BUSY, QUIET, advice_on, day, fleet, idle_for, job, ran};
+use crate::support::{Repo, SETTINGS};
+
+const CHAINED: &str =
+    "chains:\n  dawn:\n    schedule: \"0 7 * * *\"\n    steps:\n      - parallel: [courier, tender-watch]\n";
+
+#[test]
+fn a_blocked_job_is_to_be_repaired_and_two_weeks_later_paused() {
+    let repo = fleet();
+    ran(&repo, "courier", 0..10, BUSY);
+    ran(&repo, "courier", 10..29, BLOCKED);
+    let actions = [13, 14, 27, 28].map(|number| advice_on(&repo, number, "courier")["action"].clone());
+    assert_eq!(actions, [Value::Null, json!("repair"), json!("repair"), json!("pause")]);
+    let advice = advice_on(&repo, 28, "courier");
+    let why = advice["why"].as_str().unwrap();
+    assert!(why.contains("PARCEL_KEY is not set") && why.contains("since 2026-03-12 cost $5.70"), "{why}");
+    assert_eq!((&advice["saves_runs"], &advice["command"]), (&json!(30.4), &json!("signal-verdict pause courier")));
+}
+
+#[test]
+fn an_idle_job_moves_one_step_in_four_weeks_whoever_moved_it() {
+    let repo = idle_for(0..28);
+    let advice = advice_on(&repo, 27, "tender-watch");
+    assert_eq!(
+        (&advice["schedule"], &advice["change"]),
+        (&json!("0 6 * * 1"), &json!("daily at 06:00, to Mondays at 06:00"))
+    );
+    assert!((advice["saves_usd"].as_f64().unwrap() - 7.83).abs() < 0.01, "{advice}");
+    repo.run(&["slow", "tender-watch"]).ok();
+    ran(&repo, "tender-watch", [28, 35, 42, 49, 56, 63], QUIET);
+    let schedules = [28, 49, 63].map(|number| advice_on(&repo, number, "tender-watch")["schedule"].clone());
+    assert_eq!(schedules, [Value::Null, Value::Null, json!("0 6 1 * *")]);
+}
+
+#[test]
+fn a_pinned_job_and_one_that_is_off_get_no_advice() {
+    let repo = idle_for(0..20);
+    repo.write(SETTINGS, "jobs:\n  tender-watch: { pinned: true }\n");
+    assert_eq!(advice_on(&repo, 19, "tender-watch"), Value::Null);
+    repo.remove(SETTINGS).run(&["pause", "tender-watch"]).ok();
+    assert_eq!(advice_on(&repo, 19, "tender-watch"), Value::Null);
+}
+
+#[test]
+fn a_chains_member_is_told_what_else_the_edit_touches_and_slows_no_working_job_unasked() {
+    let repo = idle_for(0..20);
+    repo.write("aeon.yml", CHAINED).write(SETTINGS, super::PROPOSE);
+    let advice = advice_on(&repo, 19, "tender-watch");
+    assert_eq!((&advice["chain"], &advice["also_touches"]), (&json!("dawn"), &json!(["courier"])));
+    assert!(advice["why"].as_str().unwrap().contains("also touches courier"));
+    assert_eq!(repo.json(&["sync", "--deliver", "dry-run", "--today", &day(19)])["due"], json!([]));
+
+    let all_idle = Repo::with(&[("aeon.yml", CHAINED), (SETTINGS, super::PROPOSE)]);
+    ["courier", "tender-watch"].into_iter().for_each(|name| ran(&all_idle, name, 0..20, QUIET));
+    assert_eq!(all_idle.json(&["sync", "--deliver", "dry-run", "--today", &day(19)])["due"], json!(["slow/courier"]));
+}
+
+#[test]
+fn explain_shows_any_jobs_runs_with_the_judges_finding() {
+    let repo = idle_for(0..9);
+    let judgment =
+        include_str!("../../../fixtures/report/.orchestrator/metrics/skill-judgments.jsonl").lines().next().unwrap();
+    let mut judgment: Value = serde_json::from_str(judgment).unwrap();
+    (judgment["timestamp"], judgment["skill"]) = (json!("2026-03-04T06:05:00Z"), json!("tender-watch"));
+    repo.write(".orchestrator/metrics/skill-judgments.jsonl", format!("{judgment}\n"));
+    let explained = repo.json(&["explain", "Tender Watch", "--today", &day(8)]);
+    let run = &explained["runs"][2];
+    assert_eq!(
+        (&run["path"], &run["line"], &run["outcome"]),
+        (&json!("memory/logs/2026-03-04.md"), &json!(5), &json!("quiet"))
+    );
+    assert_eq!((&run["judge"]["applied"], &explained["runs"][1]["judge"]), (&judgment["applied"], &Value::Null));
+    insta::assert_snapshot!(repo.run(&["explain", "tender-watch", "--today", &day(8), "--to", &day(2)]).ok().stdout);
+    repo.run(&["explain", "tender-wach"]).exits(1).says("did you mean `tender-watch`");
+}
+
+#[test]
+fn a_silent_fleet_is_said_to_be() {
+    let repo = idle_for(0..20);
+    let report = repo.json(&["report", "--today", &day(60)]);
+    assert_eq!((&report["silent_since"], &job(&report, "courier")["output"]), (&json!(day(19)), &json!("stopped")));
+    assert!(repo.run(&["report", "--today", &day(60)]).ok().stdout.starts_with("No job has run since 2026-03-21."));
+    let message = repo.json(&["verdict", "--today", &day(63)])["notification"].clone();
+    assert!(message.as_str().unwrap().contains("no job has run since 2026-03-21"), "{message}");
+}

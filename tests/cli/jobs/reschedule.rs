@@ -1,0 +1,48 @@
+use super::{SCHEDULES, fleet};
+use crate::support::Repo;
+
+#[test]
+fn each_step_changes_only_the_schedule() {
+    let crlf = SCHEDULES.replace("30 11 * * *", "30 11,23 * * *").replace('\n', "\r\n");
+    let repo = Repo::with(&[("aeon.yml", &crlf)]);
+    for next in ["30 11 * * *", "30 11 * * 1", "30 11 1 * *"] {
+        assert_eq!(repo.json(&["slow", "courier"])["to"], next);
+        assert_eq!(repo.read("aeon.yml"), crlf.replace("30 11,23 * * *", next));
+    }
+    repo.run(&["slow", "courier"]).exits(1).says("aeon.yml:2").says("signal-verdict pause courier");
+    repo.run(&["pause", "courier"]).ok();
+    assert_eq!(repo.read("aeon.yml"), crlf.replace("30 11,23 * * *", "30 11 1 * *").replacen("true", "false", 1));
+    assert_eq!(repo.json(&["pause", "courier"])["changed"], serde_json::json!([]));
+}
+
+#[test]
+fn what_cannot_be_done_safely_changes_nothing() {
+    let repo = fleet();
+    repo.write("aeon.yml", format!("{SCHEDULES}  by-hand: {{ enabled: true, schedule: \"workflow_dispatch\" }}\n"));
+    let before = repo.files();
+    for cron in ["daily", "0 6 * * MON", "0 6 * * 7", "0 6 * * 1\" } # x", "0 6 31 2 *"] {
+        repo.run(&["slow", "courier", "--to", cron]).exits(1).says("as numbers");
+    }
+    repo.run(&["slow", "by-hand"]).exits(1).says("no cron schedule");
+    repo.run(&["pause", "couier"]).exits(1).says("did you mean `courier`");
+    assert!(repo.run(&["slow", "courier", "--deliver", "dry-run"]).ok().stdout.contains("+  courier"));
+    assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn a_chains_member_is_moved_with_its_chain() {
+    let chain = "chains:\n  dawn:\n    schedule: \"0 7 * * *\" # first\n    steps:\n      - parallel: [sweep, brief]\n";
+    let repo = Repo::with(&[("aeon.yml", chain)]);
+    assert!(repo.run(&["slow", "sweep"]).ok().stdout.contains("It also applies to brief."));
+    assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "0 7 * * 1"));
+    repo.run(&["pause", "brief"]).ok();
+    assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "workflow_dispatch"));
+}
+
+#[test]
+fn weekday_names_are_a_schedule_that_aeon_may_not_read() {
+    let repo = fleet();
+    repo.replace("aeon.yml", "30 11 * * *", "30 11 * * TUE-FRI");
+    repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: Aeon may never start `courier`");
+    assert_eq!(repo.read("aeon.yml"), SCHEDULES.replace("30 11 * * *", "30 11 * * 2"));
+}
