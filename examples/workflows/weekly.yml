@@ -23,6 +23,8 @@ jobs:
       contents: write # commits the tracker file
       pull-requests: write # proposes demotions
       issues: write # creates the `needs-review` label
+      actions: read # shows the runs of scheduled workflows
+      discussions: read # shows who acted on the discussions that they open
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:

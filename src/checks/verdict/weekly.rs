@@ -80,7 +80,7 @@ impl Check for Weekly<'_> {
         };
         let paragraph = news::paragraph(&new, findings.silent_since);
         changes.message = match &week {
-            Some(week) => Some(notification::message(&ledger, week, &paragraph)),
+            Some(week) => Some(notification::message(&ledger, week, &paragraph, given.web.is_some())),
             None => news::message(today, &paragraph),
         };
         changes.message = changes.message.map(|message| news::with_links(message, &new, &changes.proposals));

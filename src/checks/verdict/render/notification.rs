@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{has_had_no_articles, running_label};
-use crate::change::{Message, Voiced};
+use crate::change::{Message, PullLink, Voiced};
 use crate::checks::verdict::demotion::Step;
 use crate::checks::verdict::ledger::{Ledger, Standing, Status};
 use crate::checks::verdict::rules::Spared;
@@ -26,7 +26,7 @@ struct Room {
 }
 
 /// `news` is a last paragraph, for which the rest makes room.
-pub fn message(ledger: &Ledger, week: &Week, news: &str) -> Message {
+pub fn message(ledger: &Ledger, week: &Week, news: &str, is_on_github: bool) -> Message {
     // No message has room for more names than this.
     let all = week.scores.len().min(LIMIT / 3);
     // Excerpts give way first, then whole lines, and last the names within a line.
@@ -35,7 +35,7 @@ pub fn message(ledger: &Ledger, week: &Week, news: &str) -> Message {
     let fewer_names = (0..all).rev().map(|names| Room { lines: names.min(1), names, excerpt: 45 });
     let mut text = String::new();
     for room in shorter_excerpts.into_iter().chain(fewer_lines).chain(fewer_names) {
-        text = Draft { ledger, week, room }.text();
+        text = Draft { ledger, week, room, is_on_github }.text();
         if !news.is_empty() {
             text = format!("{text}\n\n{news}");
         }
@@ -44,13 +44,34 @@ pub fn message(ledger: &Ledger, week: &Week, news: &str) -> Message {
             break;
         }
     }
-    Message::new(text, LIMIT, Voiced::Whole)
+    let asked = [Step::Demote, Step::Restore].into_iter().flat_map(|step| {
+        awaiting(week, step, Date::MIN)
+            .into_iter()
+            .map(move |name| PullLink { proposal: step.key(&name), in_place_of: edit(step, name.as_str()) })
+    });
+    let links = asked.filter(|link| text.contains(&link.in_place_of)).collect();
+    Message { links, ..Message::new(text, LIMIT, Voiced::Whole) }
+}
+
+/// The trackers that have awaited `step` since `from` or later.
+fn awaiting(week: &Week, step: Step, from: Date) -> Vec<JobName> {
+    let open = |score: &Score| week.queue.demotions.get(&score.name).and_then(|demotion| demotion.open_step());
+    week.names(|score| open(score).is_some_and(|(open, since)| open == step && since >= from))
+}
+
+fn edit(step: Step, names: &str) -> String {
+    match step {
+        Step::Restore => format!("put back the {SCHEDULE_FILE} schedule for {names}"),
+        Step::Demote | Step::Disable => format!("update {SCHEDULE_FILE} schedule for {names} to monthly"),
+    }
 }
 
 struct Draft<'a> {
     ledger: &'a Ledger,
     week: &'a Week,
     room: Room,
+    /// Each edit then gets a line of its own, which gives way to its pull request.
+    is_on_github: bool,
 }
 
 impl Draft<'_> {
@@ -74,15 +95,8 @@ impl Draft<'_> {
             (self.week.with_status(Status::Pass), self.week.with_status(Status::Demote), self.week.scores.len());
         let lists = [format!("pass: {}", self.names(&passed)), format!("demote → monthly: {}", self.names(&demoted))];
         let waiting = self.week.scores.iter().filter(|score| score.standing.status == Status::Pending);
-        let requests = [
-            self.request(Step::Demote, Date::MIN, |names| {
-                format!("demotion: update {SCHEDULE_FILE} schedule for {names} to monthly")
-            }),
-            self.request(Step::Restore, Date::MIN, |names| {
-                format!("restore: put back the {SCHEDULE_FILE} schedule for {names}")
-            }),
-            self.disable_request(),
-        ];
+        let requests =
+            [self.request("demotion", Step::Demote), self.request("restore", Step::Restore), self.disable_request()];
         vec![
             "signal verdict — verdict run".to_owned(),
             format!("{}/{total} trackers pass. {}/{total} demoted.", passed.len(), demoted.len()),
@@ -172,16 +186,16 @@ impl Draft<'_> {
     }
 
     fn disable_request(&self) -> Option<String> {
-        self.request(Step::Disable, monday_of(self.week.entry.date), |names| {
-            format!("disable: {names} stayed uncited for 3 more months")
-        })
+        let names = awaiting(self.week, Step::Disable, monday_of(self.week.entry.date));
+        (!names.is_empty()).then(|| format!("disable: {} stayed uncited for 3 more months", self.names(&names)))
     }
 
-    /// A line about the trackers that have awaited `step` since `from` or later, if there are any.
-    fn request(&self, step: Step, from: Date, line: impl Fn(String) -> String) -> Option<String> {
-        let open = |score: &Score| self.week.queue.demotions.get(&score.name).and_then(|demotion| demotion.open_step());
-        let names = self.week.names(|score| open(score).is_some_and(|(open, since)| open == step && since >= from));
-        (!names.is_empty()).then(|| line(self.names(&names)))
+    fn request(&self, label: &str, step: Step) -> Option<String> {
+        let names = Some(awaiting(self.week, step, Date::MIN)).filter(|names| !names.is_empty())?;
+        let line = |names: &str| format!("{label}: {}", edit(step, names));
+        let each =
+            || names.iter().take(self.room.lines.max(1)).map(|name| line(name.as_str())).collect::<Vec<_>>().join("\n");
+        Some(if self.is_on_github { each() } else { line(&self.names(&names)) })
     }
 
     fn names(&self, names: &[JobName]) -> String {
