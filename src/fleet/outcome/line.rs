@@ -11,6 +11,11 @@ const STATUS_LABELS: [&str; 9] =
 const REASON_LABELS: [&str; 9] = ["reason", "note", "notes", "cause", "error", "blocker", "why", "action", "summary"];
 /// A longer line is a paragraph, and each of its sentences is read as a line.
 const LONGEST_LINE: usize = 400;
+/// A text of more lines is a report, whatever one of them says.
+pub const REPORT_LINES: usize = 6;
+/// Of the material inside a report, only so many bytes a line are read. It is most of a log, and says little of the run.
+const OPENING: usize = 72;
+const LONGEST_LABEL: usize = 32;
 const LONGEST_QUOTE: usize = 240;
 
 #[derive(Debug, Default)]
@@ -59,9 +64,18 @@ pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
         !(in_code || is_fence || line.starts_with("  ") || line.starts_with(['\t', '|', '>']))
     };
     let own = split_lines(text).map(|(_, line)| line).filter(is_own).map(without_lead);
-    let mut lines = Vec::new();
-    for line in own.filter(|line| !line.is_empty()) {
-        if line.len() <= LONGEST_LINE {
+    let own: Vec<&str> = own.filter(|line| !line.is_empty()).collect();
+    let mut lines = Vec::with_capacity(own.len());
+    for (at, &line) in own.iter().enumerate() {
+        let is_inside_report = own.len() > REPORT_LINES && at > 0 && at + 1 < own.len();
+        if is_inside_report && line.len() > OPENING && is_material(line, job) {
+            let opening = &line[..line.floor_char_boundary(OPENING)];
+            lines.push(Line {
+                text: line,
+                ..Line::of(opening.rsplit_once(' ').map_or(opening, |(words, _)| words), job)
+            });
+            continue;
+        } else if line.len() <= LONGEST_LINE {
             lines.push(Line::of(line, job));
             continue;
         }
@@ -77,6 +91,19 @@ pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
     lines
 }
 
+/// Whether it is neither a status or reason, nor speaks of a notification or a pull request.
+fn is_material(line: &str, job: &str) -> bool {
+    let is_about_run = matches!(role_of(split_label(line).0, job), Role::Status | Role::Reason);
+    !(is_about_run || line.contains("otif") || line.contains("/pull/"))
+}
+
+/// The label is empty where there is none.
+fn split_label(text: &str) -> (&str, &str) {
+    let colon =
+        text.bytes().take(LONGEST_LABEL + 1).position(|byte| byte == b':').filter(|at| !text[*at..].starts_with("://"));
+    colon.map_or(("", text), |at| (&text[..at], without_lead(&text[at + 1..])))
+}
+
 /// Without a bullet, emphasis or emoji in front.
 fn without_lead(text: &str) -> &str {
     text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '"' | '“' | '$' | '@' | '.'))
@@ -84,8 +111,7 @@ fn without_lead(text: &str) -> &str {
 
 impl<'a> Line<'a> {
     fn of(text: &'a str, job: &str) -> Self {
-        let labelled = text.split_once(':').filter(|(label, value)| label.len() <= 32 && !value.starts_with("//"));
-        let (label, value) = labelled.map_or(("", text), |(label, value)| (label, without_lead(value)));
+        let (label, value) = split_label(text);
         let role = role_of(label, job);
         let mut line = Self { text, role, ..Self::default() };
         let (mut about_notice, mut about_input, mut has_no_channel) = (false, false, false);
@@ -118,8 +144,8 @@ impl<'a> Line<'a> {
         if line.marker.is_none() && (role == Role::Status || is_outcry) {
             line.worded = Status::worded(value);
         }
-        let names_work = line.shipped || split_word(label).0.eq_ignore_ascii_case("pr") || text.contains("PR: ");
-        line.links_work = names_work && text.contains("/pull/");
+        let names_work = || line.shipped || split_word(label).0.eq_ignore_ascii_case("pr") || text.contains("PR: ");
+        line.links_work = text.contains("/pull/") && names_work();
         line
     }
 

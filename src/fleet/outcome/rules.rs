@@ -1,15 +1,13 @@
 //! The rules that weigh a run's lines against each other.
 
 use super::Account;
-use super::line::{Line, Role};
+use super::line::{Line, REPORT_LINES, Role};
 use super::signs::{Nothing, Notice, Obstacle};
 use super::status::Status;
 use crate::fleet::Outcome;
 
 /// In a text of so few lines and clauses, every line speaks for the whole run.
 const SHORT: (usize, usize) = (4, 14);
-/// A text of more lines is a report, whatever one of them says.
-const REPORT_LINES: usize = 6;
 
 type Shown<'a> = (Outcome, &'a Line<'a>);
 
@@ -79,6 +77,10 @@ impl<'a> Text<'a> {
             false if line.role == Role::Detail && line.notice.is_none() => {
                 line.obstacle >= Some(Obstacle::NoInput) && !line.worked_around
             }
+            // "The court blocked the sale" is news.
+            false if line.obstacle == Some(Obstacle::Refusal) => {
+                (line.names_source || line.undone) && !line.worked_around
+            }
             false => line.obstacle.is_some() && !line.worked_around,
         };
 
@@ -88,10 +90,8 @@ impl<'a> Text<'a> {
         let has_no_other_reason = line.obstacle >= Some(Obstacle::NoInput) && !self.has(|line| line.nothing.is_some());
         let says_undone = self.withheld().any(|silence| silence.obstacle.is_some() || has_no_other_reason)
             || self.telling().any(|line| line.undone);
-        // "The court blocked the sale" is news.
-        let is_plainly_ours = line.obstacle > Some(Obstacle::Refusal) || line.names_source;
-        let says_no_more =
-            self.is_short() && (self.lines.len() == 1 && is_plainly_ours || self.has(|line| line.nothing.is_some()));
+
+        let says_no_more = self.is_short() && (self.lines.len() == 1 || self.has(|line| line.nothing.is_some()));
         let is_stopped = match self.sent() {
             Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
             None => says_undone || says_no_more,
