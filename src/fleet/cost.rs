@@ -69,11 +69,6 @@ impl Cost {
         total(&by_model(&rows[rows.partition_point(|row| row.date < from)..], prices))
     }
 
-    /// Whether the dollars leave out a model that has no price.
-    pub fn is_partial(&self) -> bool {
-        self.usd.is_some() && self.models.iter().any(|used| used.usd.is_none())
-    }
-
     /// An estimate for so many scheduled runs.
     pub fn of_runs(&self, runs: f64) -> Option<Dollars> {
         self.usd_a_due_run.map(|each| each.times(runs))

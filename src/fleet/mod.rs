@@ -30,9 +30,9 @@ mod workflows;
 use std::collections::BTreeMap;
 
 pub use activity::{Activity, Charge, Failures, Outcome, Output, Run};
-pub use aeon::{Basis, RunCount, RunRecords};
+pub use aeon::{RunCount, RunRecords};
 pub use articles::{Archive, Article, Audience, Unread, first_article_date};
-pub use cost::{Cost, ModelUse};
+pub use cost::Cost;
 pub use cron::Cron;
 pub use dollars::Dollars;
 pub use github::GitHubRecords;

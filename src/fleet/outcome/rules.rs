@@ -79,7 +79,7 @@ impl<'a> Text<'a> {
             }
             // "The court blocked the sale" is news.
             false if line.obstacle == Some(Obstacle::Refusal) => {
-                (line.names_source || line.undone) && !line.worked_around
+                (line.names_source || line.undone && line.role == Role::Prose) && !line.worked_around
             }
             false => line.obstacle.is_some() && !line.worked_around,
         };

@@ -21,7 +21,7 @@ fn work_is_produced_whatever_else_the_run_mentions() {
         "- The first source refused (403), so the mirror was used instead\n- Wrote the summary of 6 tenders",
         "- Yesterday's link-check ended in LINK_CHECK_ERROR\n- Three tenders listed",
         "- Status: 0 blocked, 4 on track",
-        "- Status: 4 on track, 1 blocked\n- Note: the fifth goal was not written down",
+        "- Status: 1 blocked, 0 done\n- Note: the fifth goal was not written down",
         "- Verdict: QUIET\n- Sent the market report to the team",
         "- Digest of 5 tenders\n- Notification not sent: no channel is configured",
         "- Alerts queued: 3\n- Status: OK",

@@ -62,7 +62,9 @@ fn the_months_ahead_are_priced_on_the_model_in_use() {
     assert_dollars(&river["usd"], 1.6);
     assert_dollars(&river["usd_a_month"], 0.1 * RIVER_RUNS);
     repo.replace(USAGE, "claude-haiku-4-5", "other");
-    assert!(printed(&repo, "text").contains("$1.50+"));
+    let river = skill(&report(&repo), "river-gauge");
+    assert_dollars(&river["usd"], 1.5);
+    assert!(river["usd_a_month"].is_null(), "{river}");
 }
 
 #[test]
@@ -75,11 +77,9 @@ fn a_demotion_does_not_stop_a_chain_and_saves_nothing_on_a_skill_with_no_schedul
     assert_dollars(&chained["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
     assert_eq!(skill(&chained, "crop-watch")["chained_runs_a_month"], 0.0);
     repo.replace("aeon.yml", "20 9 * * 2,5", "workflow_dispatch");
-    let text = printed(&repo, "markdown");
-    assert!(
-        text.contains("would save nothing: it is manual") && text.contains("2 times a month (about $3.00)"),
-        "{text}"
-    );
+    let river = skill(&report(&repo), "river-gauge");
+    assert_dollars(&river["usd_a_month"], 3.0);
+    assert!(river["demotion_saves_usd"].is_null(), "{river}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
-pub use self::tokens::FILE as USAGE_FILE;
+use self::tokens::FILE as USAGE_FILE;
 use crate::fleet::{Failures, TokenRow};
 use crate::formats::date::{Date, days_after};
 use crate::formats::limits::Limit;
