@@ -2,7 +2,7 @@
 
 use super::COUNTS_FILE;
 use crate::fleet::Jobs;
-use crate::formats::date::{Date, find_numeric, parse_leading};
+use crate::formats::date::{Date, Period, find_numeric, parse_leading};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -21,25 +21,43 @@ pub struct ChainOutput<'a> {
     pub text: String,
 }
 
-/// Those of the trackers. Each run overwrites these files, so one is used only when its title or the run records
-/// date it.
-pub fn chain_outputs<'a>(snapshot: &Snapshot, jobs: &'a Jobs, problems: &mut Problems) -> Vec<ChainOutput<'a>> {
+/// Those of the trackers in `period`. Each run overwrites its file, so the earlier ones come from the history.
+pub fn chain_outputs<'a>(
+    snapshot: &Snapshot,
+    jobs: &'a Jobs,
+    period: Period,
+    problems: &mut Problems,
+) -> Vec<ChainOutput<'a>> {
     let tracker_of = |name: &str| {
         let name = jobs.named(name.strip_suffix(".md")?)?;
         jobs.get(name)?.under_review.then_some(name)
     };
-    let list = |folder| snapshot.files(&RepoPath::fixed(folder), |name| tracker_of(name).is_some());
-    let paths: Vec<RepoPath> = FOLDERS.into_iter().filter_map(|at| problems.tolerate(list(at))).flatten().collect();
-    let runs = std::cell::LazyCell::new(|| run_records(snapshot));
-    let dated = |path: RepoPath| {
-        let (author, text) = (tracker_of(path.file_name())?, problems.tolerate(snapshot.content(&path))?);
-        let last_run = runs[author.as_str()]["last_success"].as_str().and_then(|time| parse_leading(time).ok());
+    let (folders, is_wanted) = (FOLDERS.map(RepoPath::fixed), |name: &str| tracker_of(name).is_some());
+    let listed = folders.iter().filter_map(|folder| problems.tolerate(snapshot.files(folder, is_wanted)));
+    let paths: Vec<RepoPath> = listed.flatten().collect();
+    if paths.is_empty() {
+        return Vec::new();
+    }
+    // The title, the commit and the run records each give a day by which the text was there.
+    let dated = |path: RepoPath, text: String, written_by: Option<Date>| {
         let lines = split_lines(&text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
-        let titled = lines.take(TITLE_LINES).find_map(find_numeric);
-        let date = titled.map(|(date, _)| date).into_iter().chain(last_run.map(|(date, _)| date)).min()?;
-        Some(ChainOutput { author, date, path, text })
+        let titled = lines.take(TITLE_LINES).find_map(find_numeric).map(|(date, _)| date);
+        let date = titled.into_iter().chain(written_by).min()?;
+        Some(ChainOutput { author: tracker_of(path.file_name())?, date, path, text })
     };
-    paths.into_iter().filter_map(dated).collect()
+    let versions = snapshot.versions(&folders, is_wanted, period.from).into_iter();
+    let mut outputs: Vec<_> = versions.filter_map(|it| dated(it.path, it.text, it.committed)).collect();
+    let runs = run_records(snapshot);
+    outputs.extend(paths.into_iter().filter_map(|path| {
+        let last_success = runs[tracker_of(path.file_name())?.as_str()]["last_success"].as_str();
+        let last_run = last_success.and_then(|time| parse_leading(time).ok()).map(|(date, _)| date);
+        let text = problems.tolerate(snapshot.content(&path))?;
+        dated(path, text, last_run)
+    }));
+    outputs.retain(|output| period.contains(output.date));
+    outputs.sort_by(|a, b| (a.author, a.date, &a.text).cmp(&(b.author, b.date, &b.text)));
+    outputs.dedup_by(|later, earlier| later.author == earlier.author && later.text == earlier.text);
+    outputs
 }
 
 pub fn has_chain_outputs(snapshot: &Snapshot) -> bool {

@@ -17,8 +17,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn whole(number: u64) -> Self {
-        Self { digits: number, exponent: 0, percent: false }.trimmed()
+    pub(super) fn new(digits: u64, exponent: i16, percent: bool) -> Self {
+        Self { digits, exponent, percent }.trimmed()
     }
 
     /// The figure that `text`, in lower case, starts with, and its length in bytes.
@@ -131,7 +131,7 @@ pub fn number_value(word: &str) -> Option<f64> {
 
 /// The power of ten, whether it is a percentage, and the length of what follows the digits.
 /// `None` where they begin a word, as in `24h`.
-fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
+pub(super) fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
     if let [b'e', b'-' | b' ', digit @ b'0'..=b'9', more @ ..] = rest.as_bytes() {
         let second = more.first().filter(|byte| byte.is_ascii_digit());
         let power = std::iter::once(digit).chain(second).fold(0, |power, byte| power * 10 + i16::from(byte - b'0'));
@@ -142,7 +142,12 @@ fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
     let length = gap + word.len();
     match (word, gap) {
         ("", _) if rest[gap..].starts_with('%') => Some((0, true, gap + 1)),
-        ("percent", _) => Some((0, true, length)),
+        ("", _) if rest[gap..].starts_with(['万', '萬']) => Some((4, false, gap + '万'.len_utf8())),
+        ("", _) if rest[gap..].starts_with(['亿', '億']) => Some((8, false, gap + '亿'.len_utf8())),
+        ("percent" | "pct", _) => Some((0, true, length)),
+        ("per", 1) if rest[length..].starts_with(" cent") && !rest[length + 5..].starts_with(char::is_alphabetic) => {
+            Some((0, true, length + 5))
+        }
         ("x", 0) => Some((0, false, length)),
         ("k", 0) | ("thousand", _) => Some((3, false, length)),
         ("m" | "mm", 0) | ("million" | "mn", _) => Some((6, false, length)),
@@ -164,7 +169,7 @@ mod tests {
     #[test]
     fn spellings_of_one_value_are_equal() {
         let pairs = [("1,200", "1.2k"), ("318m", "318 million"), ("3.25e-6", "0.00000325"), ("9%", "9.0 percent")];
-        for (one, other) in pairs.into_iter().chain([("4,5 bn", "4.5b")]) {
+        for (one, other) in pairs.into_iter().chain([("4,5 bn", "4.5b"), ("650 亿", "65b"), ("7 per cent", "7%")]) {
             assert_eq!(figure(one), figure(other), "{one}");
         }
         assert_ne!(figure("48"), figure("48%"));

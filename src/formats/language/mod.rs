@@ -5,6 +5,7 @@ mod endings;
 mod figure;
 mod fold;
 mod sentences;
+mod spelt;
 mod tokens;
 mod words;
 

@@ -45,10 +45,7 @@ pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
 
 fn ends_in(text: &str, gap: Range<usize>) -> bool {
     let mut spaces = text[gap.clone()].match_indices(char::is_whitespace);
-    // The weights of citations were fitted with a cut before a name such as `.cache`, too.
-    text[gap.clone()].contains('。')
-        || text[gap.clone()].contains(" .")
-        || spaces.any(|(at, _)| ends_sentence(text, gap.start + at))
+    text[gap.clone()].contains('。') || spaces.any(|(at, _)| ends_sentence(text, gap.start + at))
 }
 
 /// Whether a sentence ends at `space`, the offset of a space or of the text's end.

@@ -6,7 +6,7 @@ use chrono::Datelike;
 
 use super::address::{self, Address};
 use super::words::{is_filler, is_unit_of_time, month_named, number_named};
-use super::{Figure, Id, id_of, is_unspaced, word_id};
+use super::{Figure, Id, id_of, is_unspaced, spelt, word_id};
 use crate::formats::date::find_numeric;
 
 #[derive(Debug, Clone)]
@@ -165,12 +165,20 @@ impl Cutter<'_> {
 
     fn word(&mut self, span: Range<usize>) -> usize {
         let word = &self.folded[span.clone()];
+        // `one` and `zero` are far more often a pronoun and an adjective than counts.
+        let is_count = match word {
+            "a" => spelt::makes_one_a_count(&self.folded[span.end..]),
+            "one" => {
+                [" point ", " percent"].iter().any(|word| self.folded[span.end..].starts_with(word))
+                    || spelt::makes_one_a_count(&self.folded[span.end..])
+            }
+            _ => number_named(word).is_some_and(|number| number > 1),
+        };
+        if is_count && let Some((figure, length)) = spelt::leading(&self.folded[span.start..]) {
+            return self.push(figure.id(), span.start..span.start + length, Class::Figure(figure));
+        }
         if is_filler(word) {
             return self.push(word_id(word), span, Class::Filler);
-        }
-        // `one` and `zero` are far more often a pronoun and an adjective than counts.
-        if let Some(number) = number_named(word).filter(|number| *number > 1) {
-            return self.spelt_number(number, span);
         }
         if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
             && matches!(last.class, Class::Figure(figure) if figure.is_count())
@@ -181,18 +189,6 @@ impl Cutter<'_> {
         let capital = self.text[span.clone()].starts_with(char::is_uppercase);
         let day = month_named(word).filter(|_| capital).and_then(|month| self.day_of(month, span.clone()));
         day.unwrap_or_else(|| self.push(word_id(word), span, if capital { Class::Name } else { Class::Word }))
-    }
-
-    fn spelt_number(&mut self, mut number: u64, mut span: Range<usize>) -> usize {
-        if number >= 20 && self.text[span.end..].starts_with('-') {
-            let end = self.word_end(span.end + 1);
-            let word = &self.folded[span.end + 1..end];
-            if let Some(ones) = number_named(word).filter(|ones| (1..10).contains(ones)) {
-                (number, span.end) = (number + ones, end);
-            }
-        }
-        let figure = Figure::whole(number);
-        self.push(figure.id(), span, Class::Figure(figure))
     }
 
     /// `April 30` or `Apr-30th`, given the month's word.

@@ -15,10 +15,17 @@ const MOST_FOR_A_TABLE: usize = 2000;
 
 pub struct Keywords {
     automaton: AhoCorasick,
-    /// For each spelling, the indexes of the subjects and keywords that it stands for.
-    owners: Vec<Vec<(usize, usize)>>,
+    /// For each spelling, the keywords that it stands for.
+    owners: Vec<Vec<Owner>>,
     /// For each keyword of each subject, whether it is one word in lower case.
     plain: Vec<Vec<bool>>,
+}
+
+struct Owner {
+    subject: usize,
+    keyword: usize,
+    /// The singular of a keyword in the plural stands for it only as in `a 40-berth port`.
+    needs_figure: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -31,13 +38,14 @@ pub struct Mention {
 
 impl Keywords {
     pub fn new(subjects: &[Subject]) -> Result<Self, Problem> {
-        let mut owners: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
+        let mut owners: FxHashMap<String, Vec<Owner>> = FxHashMap::default();
         for (subject, Subject { name, keywords }) in subjects.iter().enumerate() {
             // A name of one word, such as `digest`, is mostly just that word.
             let name = Some(name.as_str()).filter(|name| name.contains('-'));
             for (keyword, typed) in keywords.iter().map(String::as_str).chain(name).enumerate() {
-                for spelling in spellings(typed) {
-                    owners.entry(spelling).or_default().push((subject, keyword));
+                let usual = spellings(typed).into_iter().map(|spelling| (spelling, false));
+                for (spelling, needs_figure) in usual.chain(singular(typed).map(|spelling| (spelling, true))) {
+                    owners.entry(spelling).or_default().push(Owner { subject, keyword, needs_figure });
                 }
             }
         }
@@ -65,7 +73,12 @@ impl Keywords {
         let mut mentions = Vec::new();
         for found in whole {
             let owners = self.owners[found.pattern()].iter();
-            mentions.extend(owners.map(|&(subject, keyword)| Mention { subject, keyword, span: found.range() }));
+            let owners = owners.filter(|owner| !owner.needs_figure || ends_in_figure(&folded[..found.start()]));
+            mentions.extend(owners.map(|&Owner { subject, keyword, .. }| Mention {
+                subject,
+                keyword,
+                span: found.range(),
+            }));
         }
         mentions.sort_by_key(|mention| (mention.span.start, mention.subject, mention.keyword));
         mentions
@@ -86,6 +99,17 @@ fn spellings(typed: &str) -> Vec<String> {
     let others: [Vec<String>; 2] = [(" & ", " and "), (" and ", " & ")].map(swapped);
     found.extend(others.into_iter().flatten());
     found
+}
+
+fn singular(typed: &str) -> Option<String> {
+    let keyword = one_line(&fold(&normalize(typed)));
+    let rest = keyword.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s'))?;
+    Some(rest.strip_suffix("ie").map_or_else(|| rest.to_owned(), |stem| format!("{stem}y")))
+}
+
+/// Of two digits or more: `a 5-star hotel` counts nothing.
+fn ends_in_figure(folded: &str) -> bool {
+    matches!(folded.as_bytes(), [.., b'0'..=b'9', b'0'..=b'9' | b'k' | b'm' | b'+', b' '])
 }
 
 fn is_whole(text: &str, span: Range<usize>) -> bool {

@@ -3,20 +3,27 @@
 //! The judgement of an article depends only on files dated from [`LEAD_DAYS`] before it to its own day,
 //! never on the period asked for. So a backtest agrees with the weekly runs that it replays.
 //!
-//! `writings` lists what the fleet wrote, and `sweep` reads each once into a `digest`. An outward article's
-//! `keywords` and `traces` are then weighed by `weigh`, from their `context` and the tracker's `vocabulary`,
-//! into a `score`, which `wording` puts into words.
+//! 1. `writings` lists what the fleet wrote, and `scan` reads each once into an `extract`.
+//! 2. An outward article is searched for `keywords`, and for `traces`: `facts` and marks that a tracker had before.
+//!    `provenance` knows where those stood, and `holders` shares out the credit.
+//! 3. `weigh` gathers each match's signals from its `context`, its `flaws` and the tracker's `vocabulary`.
+//! 4. `score` decides from the signals, and `wording` puts the result into words.
 
 mod context;
-mod digest;
+mod cues;
+mod extract;
 mod facts;
+mod filter;
+mod flaws;
+mod holders;
 mod keywords;
+mod parsed;
 mod prose;
 mod provenance;
-mod reading;
+mod scan;
 pub mod score;
-mod sweep;
 mod terms;
+mod titles;
 mod traces;
 mod vocabulary;
 mod weigh;
@@ -32,8 +39,8 @@ use serde::Serialize;
 use self::context::Names;
 use self::keywords::Keywords;
 use self::prose::Prose;
+use self::scan::Scan;
 use self::score::Signals;
-use self::sweep::Sweep;
 use self::writings::writings;
 use crate::fleet::{Archive, Jobs};
 use crate::formats::date::{Date, Period};
@@ -43,10 +50,10 @@ use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 
-/// The archive must reach this far back before the period that is searched.
-pub const LEAD_DAYS: u64 = 14;
-/// A fact can be traced to a tracker's output of the article's day or this many before.
-const TRACE_DAYS: u64 = 7;
+/// A mark counts for this long, so the archive must reach this far back before the period that is searched.
+pub const LEAD_DAYS: u64 = 90;
+/// An article's words and figures are compared with the writings of this many days before it.
+const RECENT_DAYS: u64 = 14;
 
 /// A tracker to look for.
 #[derive(Debug, Clone)]
@@ -164,8 +171,8 @@ impl Search<'_> {
         let Some(keywords) = problems.keep(Keywords::new(self.subjects)) else { return Findings::default() };
         let writings = writings(self.snapshot, self.jobs, self.archive, self.period.with_lead(LEAD_DAYS), problems);
         let in_undated = self.named_in_undated(&keywords);
-        let sweep = Sweep { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };
-        Findings { in_undated, ..sweep.run(&writings, problems) }
+        let scan = Scan { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };
+        Findings { in_undated, ..scan.run(&writings, problems) }
     }
 
     fn named_in_undated(self, keywords: &Keywords) -> BTreeSet<JobName> {

@@ -1,36 +1,41 @@
 //! From the signals of one passage to the odds that it is a citation.
 //!
-//! The weights are those of a logistic model, rounded. `docs/citations.md` says how they were chosen.
+//! A few rules decide the clear cases, and a logistic model the rest. `signal-verdict fit citations` prints its weights.
 
-use super::context::Flaw;
+use super::flaws::Flaw;
 
 /// The size, in terms, at which logs and reports are half trusted to show what is usual.
 const FLEET_SIZE: f32 = 1500.0;
+/// From this size on, they are trusted almost wholly.
+pub const YOUNG_FLEET: u32 = 5 * FLEET_SIZE as u32;
 /// The same for one tracker's output.
 const OUTPUT_SIZE: f32 = 150.0;
 /// The log odds of a passage that says nothing, whatever else speaks for it.
 const HOPELESS: f32 = -6.0;
+/// The most that a passage has which a rule refuses, and the least that one has which a rule accepts.
+const REFUSED: f32 = -0.5;
+const ACCEPTED: f32 = 2.0;
 /// Less than this in shared facts is what any two texts have in common.
 pub const LEAST_TRACE: f32 = 0.15;
-/// Distinctive facts of this weight, which takes two, count whatever the words around them.
-const DECISIVE_TRACE: f32 = 2.0;
+/// A mark counts by itself when this much of the credit is the tracker's.
+const DECISIVE_CREDIT: f32 = 0.7;
 
 pub type Weights = [(Input, f32); 13];
 
 pub const WEIGHTS: Weights = [
-    (Input::Keyword, -1.0),
-    (Input::NoKeyword, -3.9),
-    (Input::Resemblance, 1.1),
-    (Input::BestFact, 1.6),
-    (Input::FactsNearKeyword, 2.7),
-    (Input::Figure, 0.2),
-    (Input::FigureOfUsualSize, 1.8),
-    (Input::NamedDay, 1.7),
-    (Input::Credited, 1.0),
-    (Input::NothingConcrete, -0.8),
-    (Input::Flawed, -0.2),
-    (Input::NoOutput, -1.1),
-    (Input::Wordiness, -1.6),
+    (Input::Keyword, -1.99),
+    (Input::NoKeyword, -4.56),
+    (Input::Resemblance, 0.94),
+    (Input::FactsNearKeyword, 2.67),
+    (Input::AllFacts, 1.94),
+    (Input::UsualMeasure, 1.07),
+    (Input::Title, 0.34),
+    (Input::Figure, 0.52),
+    (Input::FigureOfUsualSize, 1.44),
+    (Input::NamedDay, 0.77),
+    (Input::Credited, 0.68),
+    (Input::NothingConcrete, -0.05),
+    (Input::Wordiness, -2.67),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,20 +43,20 @@ pub enum Input {
     Keyword,
     NoKeyword,
     Resemblance,
-    BestFact,
     FactsNearKeyword,
+    AllFacts,
+    UsualMeasure,
+    Title,
     Figure,
     FigureOfUsualSize,
     NamedDay,
     Credited,
     NothingConcrete,
-    Flawed,
-    NoOutput,
     Wordiness,
 }
 
 impl Input {
-    /// Every passage is of just one kind, so these carry the model's bias.
+    /// These add up to one in every passage, so they carry the model's bias.
     pub fn is_kind(self) -> bool {
         matches!(self, Self::Keyword | Self::NoKeyword)
     }
@@ -63,10 +68,15 @@ pub struct Signals {
     pub flaw: Option<Flaw>,
     /// Above zero where the words around are more the tracker's than anyone's.
     pub resemblance: f32,
-    /// The weight of all the facts in the sentence that came from the tracker, of the distinctive ones, and of the best.
+    /// The weight of all the facts in the sentence that came from the tracker, and of the best.
     pub traced: f32,
-    pub distinctive: f32,
     pub best_fact: f32,
+    /// How many words stand near the best fact both here and in the tracker's line.
+    pub words_of_origin: f32,
+    /// The tracker's credit for a mark that only it can have given, for any title, and for a measure.
+    pub exact_reuse: f32,
+    pub title: f32,
+    pub usual_measure: f32,
     /// A figure or a handle stands nearby.
     pub is_concrete: bool,
     /// The number of terms in the tracker's recent output, and in all recent logs and reports.
@@ -76,15 +86,23 @@ pub struct Signals {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct KeywordSignals {
-    /// Of a figure right beside it: above zero where the tracker reports figures of that size.
+    /// Of a figure right beside it: above zero where that size is more the tracker's than anyone's.
     pub measure: Option<f32>,
-    /// A day is named nearby.
+    /// The tracker gave a figure of that size.
+    pub has_usual_figure: bool,
+    /// A day of the year is named nearby.
     pub dated: bool,
+    /// Any day, name or figure is nearby.
+    pub has_event: bool,
     /// The sentence says that the tracker found something.
     pub credited: bool,
     /// As [`Signals::traced`], with the neighbouring sentences.
     pub traced_nearby: f32,
-    /// From 0 for an everyday word to 1 for a name or phrase that no other skill uses.
+    /// How many of the words around it the tracker used lately.
+    pub familiar_words: usize,
+    /// It was typed as one word in lower case.
+    pub is_plain: bool,
+    /// From 0 for an everyday word to 1 for a name or phrase that no other job uses.
     pub rarity: f32,
     /// From 0 to 1 for a single word that everyone uses.
     pub commonness: f32,
@@ -97,11 +115,12 @@ impl Signals {
             return HOPELESS;
         }
         let doubt = self.lack_of_comparison();
-        let weighed = doubt * self.by_rule() + (1.0 - doubt) * self.by_model(weights);
-        match (self.flaw, self.keyword) {
-            (None, _) if self.distinctive > DECISIVE_TRACE => weighed.max(1.0),
-            (Some(_), Some(keyword)) if keyword.traced_nearby < LEAST_TRACE => weighed.min(-0.5),
-            _ => weighed,
+        let by_model: f32 = weights.iter().map(|(input, weight)| self.value_of(*input) * weight).sum();
+        let weighed = doubt * self.without_comparison() + (1.0 - doubt) * by_model;
+        match self.ruling() {
+            Some(true) => weighed.max(ACCEPTED),
+            Some(false) => weighed.min(REFUSED),
+            None => weighed,
         }
     }
 
@@ -109,55 +128,71 @@ impl Signals {
         self.flaw.is_some_and(Flaw::is_fatal)
     }
 
+    /// Whether the passage counts, where no weight has a say.
+    pub fn ruling(&self) -> Option<bool> {
+        let is_sound = self.flaw.is_none();
+        match self.keyword {
+            _ if self.is_hopeless() => Some(false),
+            _ if is_sound && (self.exact_reuse > DECISIVE_CREDIT) => Some(true),
+            Some(keyword) if !is_sound && keyword.traced_nearby < LEAST_TRACE || self.is_lone_word() => Some(false),
+            Some(keyword) if is_sound && self.output_size == 0 && keyword.commonness < 0.5 => {
+                (keyword.measure.is_some() || keyword.dated).then_some(true)
+            }
+            _ => None,
+        }
+    }
+
+    /// An everyday keyword with nothing of the tracker's near it, or no event where the tracker has no output.
+    pub fn is_lone_word(&self) -> bool {
+        self.keyword.is_some_and(|keyword| {
+            let is_backed = keyword.credited
+                || keyword.traced_nearby > 0.0
+                || keyword.has_usual_figure
+                || keyword.familiar_words + usize::from(keyword.has_event) >= 2
+                || keyword.has_event && self.output_size == 0;
+            keyword.is_plain && !is_backed
+        })
+    }
+
     /// From 0 to 1: how little there is to compare the passage with.
-    fn lack_of_comparison(&self) -> f32 {
+    pub fn lack_of_comparison(&self) -> f32 {
         let lack = |size: u32, half: f32| 1.0 / (1.0 + (size as f32 / half).powi(2));
         let rarity = self.keyword.map_or(0.0, |keyword| keyword.rarity);
         lack(self.fleet_size, FLEET_SIZE).max(rarity * lack(self.output_size, OUTPUT_SIZE))
     }
 
-    /// With nothing to compare, a keyword in a statement counts, and so does one distinctive fact.
-    fn by_rule(&self) -> f32 {
-        let traced = (4.0 * (self.traced - 0.9)).min(4.0);
+    /// A keyword in a statement counts. So does one distinctive fact, or a lesser one among the words that it came with.
+    fn without_comparison(&self) -> f32 {
+        let traced = (4.0 * (self.traced + self.best_fact.min(0.3) * self.words_of_origin - 0.9)).min(4.0);
         match (self.keyword, self.flaw) {
             (Some(_), None) => 2.0 + f32::from(self.is_concrete) + self.traced.min(2.0),
             (_, None) => traced,
-            (_, Some(_)) => traced - 2.0,
+            (_, Some(_)) => (4.0 * (self.traced - 1.4)).min(2.0),
         }
-    }
-
-    /// A keyword that everyone uses points at nothing, so its passage is weighed as if it were not there.
-    fn by_model(&self, weights: &Weights) -> f32 {
-        let (with, commonness) = (self.weighted_sum(weights), self.keyword.map_or(0.0, |keyword| keyword.commonness));
-        let without = Self { keyword: None, ..*self }.weighted_sum(weights).min(with);
-        commonness * without + (1.0 - commonness) * with
-    }
-
-    fn weighted_sum(&self, weights: &Weights) -> f32 {
-        weights.iter().map(|(input, weight)| self.value_of(*input) * weight).sum()
     }
 
     pub fn value_of(&self, input: Input) -> f32 {
         let (keyword, is_sound) = (self.keyword.unwrap_or_default(), self.flaw.is_none());
+        // A keyword that everyone uses points at nothing, so its passage is weighed as if it were not there.
+        let present = self.keyword.map_or(0.0, |keyword| 1.0 - keyword.commonness);
         // Each further fact adds less, since the facts of one passage come together.
         let damped = |weight: f32| (2.0 * weight).ln_1p();
         // A description of the tracker resembles its output too, so a flawed passage gains nothing from that.
         let measure = keyword.measure.filter(|_| is_sound);
         match input {
-            Input::Keyword => f32::from(self.keyword.is_some()),
-            Input::NoKeyword => f32::from(self.keyword.is_none()),
-            Input::Resemblance if is_sound => self.resemblance,
-            Input::BestFact => damped(self.best_fact),
-            Input::FactsNearKeyword => damped(keyword.traced_nearby),
-            Input::Figure => f32::from(measure.is_some()),
-            Input::FigureOfUsualSize => measure.unwrap_or(0.0),
-            Input::NamedDay => f32::from(keyword.dated),
+            Input::Keyword => present,
+            Input::NoKeyword => 1.0 - present,
+            Input::Resemblance => f32::from(is_sound) * self.resemblance,
+            Input::FactsNearKeyword => present * damped(keyword.traced_nearby),
+            Input::AllFacts => (1.0 - present) * damped(self.traced),
+            Input::UsualMeasure => self.usual_measure,
+            Input::Title => self.title,
+            Input::Figure => present * f32::from(measure.is_some()),
+            Input::FigureOfUsualSize => present * measure.unwrap_or(0.0),
+            Input::NamedDay => present * f32::from(keyword.dated),
             Input::Credited => f32::from(keyword.credited),
             Input::NothingConcrete => f32::from(!self.is_concrete),
-            Input::Flawed => f32::from(!is_sound),
-            Input::NoOutput => f32::from(self.output_size == 0),
-            Input::Wordiness if self.keyword.is_none() => self.wordiness(),
-            Input::Resemblance | Input::Wordiness => 0.0,
+            Input::Wordiness => (1.0 - present) * self.wordiness(),
         }
     }
 

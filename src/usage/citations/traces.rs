@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
-use super::facts::{Fact, Shape, facts};
+use super::facts::{Fact, FactKind, facts};
+use super::holders::Claim;
+use super::parsed::Parsed;
 use super::prose::Role;
-use super::provenance::{Claim, Past};
-use super::reading::Reading;
+use super::provenance::Earlier;
+use crate::formats::language::{Class, Token};
+use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
 
+/// A title of fewer words, with no capitals and no quotes, may be an ordinary phrase.
+const LONG_TITLE: usize = 5;
 /// How many sentences on each side, within a passage, can back up a keyword.
 const NEIGHBOURS: usize = 2;
 
@@ -19,7 +24,7 @@ pub struct Trace {
 
 impl Trace {
     pub fn weight(&self) -> f32 {
-        self.fact.shape.weight() * self.claim.credit
+        self.fact.kind.weight() * self.claim.credit
     }
 }
 
@@ -27,27 +32,22 @@ impl Trace {
 pub struct Traces(Vec<Trace>);
 
 impl Traces {
-    pub fn find(reading: &Reading, mut past: Past) -> Self {
-        let mut traces: Vec<Trace> = Vec::new();
-        let mut note = |sentence: usize, fact: Fact| {
-            let claims = past.claims(fact.id);
-            traces.extend(claims.map(|claim| Trace { sentence, fact: fact.clone(), claim }));
-        };
-        let is_body = |index: &usize| reading.sentences[*index].role == Role::Body;
-        for index in (0..reading.sentences.len()).filter(is_body) {
-            let tokens = &reading.tokens[reading.sentences[index].tokens.clone()];
-            facts(&reading.prose.text, tokens, |fact| {
-                // The account in an address that is written out would count that link twice.
-                if fact.shape != Shape::Handle || reading.prose.text[..fact.span.start].ends_with('@') {
-                    note(index, fact);
-                }
-            });
-        }
-        for link in &reading.links {
-            if let Some(index) = reading.sentence_at(link.span.start).filter(is_body) {
-                note(index, Fact { id: link.id, shape: Shape::Link, span: link.span.clone() });
+    pub fn find(parsed: &Parsed, earlier: Earlier) -> Self {
+        let mut finder = Finder { parsed, earlier, traces: Vec::new() };
+        for (index, sentence) in parsed.sentences.iter().enumerate() {
+            if sentence.role == Role::Body {
+                finder.facts_of(index);
             }
         }
+        finder.titles();
+        let text = &parsed.prose.text;
+        exact(text).into_iter().for_each(|mark| finder.mark(&text[mark.span.clone()], mark));
+        for (span, address) in &parsed.prose.links {
+            for mark in exact(address) {
+                finder.mark(&address[mark.span.clone()], Mark { span: span.clone(), ..mark });
+            }
+        }
+        let mut traces = finder.traces;
         traces.sort_by_key(|trace| (trace.claim.subject, trace.sentence, trace.fact.id));
         traces.dedup_by_key(|trace| (trace.claim.subject, trace.sentence, trace.fact.id));
         Self(traces)
@@ -64,12 +64,79 @@ impl Traces {
     }
 
     /// Those in a sentence and in its neighbours.
-    pub fn around(&self, subject: usize, sentence: usize, reading: &Reading) -> &[Trace] {
-        let all = &reading.sentences;
+    pub fn around(&self, subject: usize, sentence: usize, parsed: &Parsed) -> &[Trace] {
+        let all = &parsed.sentences;
         let in_passage = |other: &usize| all.get(*other).is_some_and(|other| other.passage == all[sentence].passage);
         let first = (sentence.saturating_sub(NEIGHBOURS)..sentence).find(in_passage).unwrap_or(sentence);
         let last = (sentence..=sentence + NEIGHBOURS).rfind(in_passage).unwrap_or(sentence);
         self.within(subject, first..last + 1)
+    }
+}
+
+struct Finder<'a> {
+    parsed: &'a Parsed,
+    earlier: Earlier<'a>,
+    traces: Vec<Trace>,
+}
+
+impl Finder<'_> {
+    fn note(&mut self, sentence: usize, fact: Fact, is_item: bool) {
+        let Self { earlier, traces, .. } = self;
+        earlier.claims(fact.id, fact.kind, is_item, |claim| {
+            // A measure comes in two bands of size, and counts once.
+            let is_twin = |it: &&mut Trace| it.fact.kind == FactKind::Measure && it.fact.span == fact.span;
+            let mut twins = traces.iter_mut().rev().take_while(is_twin).filter(|_| fact.kind == FactKind::Measure);
+            match twins.find(|twin| twin.claim.subject == claim.subject) {
+                Some(twin) if twin.claim.credit < claim.credit => twin.claim = claim,
+                Some(_) => {}
+                None => traces.push(Trace { sentence, fact: fact.clone(), claim }),
+            }
+        });
+    }
+
+    fn facts_of(&mut self, sentence: usize) {
+        let (parsed, text) = (self.parsed, &self.parsed.prose.text);
+        facts(text, &parsed.tokens[parsed.sentences[sentence].tokens.clone()], |fact| {
+            // The account in an address that is written out would count that link twice.
+            let is_mention = || text[..fact.span.start].ends_with('@') && !parsed.is_in_credits(sentence);
+            if fact.kind != FactKind::Handle || is_mention() {
+                self.note(sentence, fact, false);
+            }
+        });
+    }
+
+    fn titles(&mut self) {
+        let (parsed, provenance) = (self.parsed, self.earlier.provenance);
+        for (id, tokens) in provenance.titles.find(&parsed.tokens) {
+            let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
+            let is_set_off = parsed.prose.text[..span.start].ends_with(['"', '“', '《', '「'])
+                || tokens.iter().all(|token| token.class != Class::Word);
+            if let Some(sentence) = parsed.sentence_for_marks(span.start)
+                && (is_set_off || tokens.iter().filter(|token| Token::is_word(token)).count() >= LONG_TITLE)
+                && span.end <= parsed.tokens[parsed.sentences[sentence].passage.end - 1].span.end
+            {
+                self.note(sentence, Fact { id, kind: FactKind::Mark(MarkKind::Title), span }, false);
+            }
+        }
+    }
+
+    fn mark(&mut self, typed: &str, Mark { id, kind, span }: Mark) {
+        let Some(sentence) = self.parsed.sentence_for_marks(span.start) else { return };
+        let fact = Fact { id, kind: FactKind::Mark(kind), span };
+        match kind {
+            MarkKind::Title => {}
+            MarkKind::Identifier => self.note(sentence, fact, true),
+            MarkKind::Link => self.note(sentence, fact, leads_to_an_item(typed)),
+            MarkKind::Path => {
+                for latest in self.earlier.files(id) {
+                    let file = self.earlier.provenance.extract_at(latest);
+                    if let Some(subject) = file.subject.filter(|_| names_file(typed, file.writing.path())) {
+                        let claim = Claim { subject, credit: 1.0, earlier: 0, others: 0, latest };
+                        self.traces.push(Trace { sentence, fact: fact.clone(), claim });
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::digest::Digest;
+use super::extract::Extract;
 use super::terms::size_term;
 use crate::formats::language::{Figure, Id, Token};
 
@@ -34,22 +34,22 @@ impl Vocabulary {
         Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
     }
 
-    pub fn add(&mut self, digest: &Digest) {
-        self.shift(digest, u32::wrapping_add);
+    pub fn add(&mut self, extract: &Extract) {
+        self.shift(extract, u32::wrapping_add);
     }
 
-    pub fn remove(&mut self, digest: &Digest) {
-        self.shift(digest, u32::wrapping_sub);
+    pub fn remove(&mut self, extract: &Extract) {
+        self.shift(extract, u32::wrapping_sub);
     }
 
-    fn shift(&mut self, digest: &Digest, by: impl Fn(u32, u32) -> u32) {
-        let inward = u32::from(!digest.is_outward());
+    fn shift(&mut self, extract: &Extract, by: impl Fn(u32, u32) -> u32) {
+        let inward = u32::from(!extract.is_outward());
         let shifted =
             |count: Count, times| Count { all: by(count.all, times), inward: by(count.inward, times * inward) };
-        for &(term, times) in &digest.terms {
+        for &(term, times) in &extract.words.terms {
             let count = self.everyone.entry(term).or_default();
             (*count, self.total) = (shifted(*count, times), shifted(self.total, times));
-            if let Some(subject) = digest.subject {
+            if let Some(subject) = extract.subject {
                 let own = self.by_subject.entry((term, subject)).or_default();
                 (*own, self.subject_totals[subject]) = (by(*own, times), by(self.subject_totals[subject], times));
             }
@@ -65,7 +65,7 @@ impl Vocabulary {
         self.subject_totals[subject]
     }
 
-    /// How often the logs and reports of other skills use `term`.
+    /// How often the logs and reports of other jobs use `term`.
     pub fn uses_by_others(&self, subject: usize, term: Id) -> u32 {
         self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
     }
@@ -85,6 +85,11 @@ impl Vocabulary {
         let sizes = [-1, 0, 1].map(|offset| size_term(figure, offset));
         let own = sizes.iter().map(|term| self.uses(subject, *term)).sum();
         self.lean(subject, own, sizes.iter().map(|term| self.uses_by_all(*term)).sum())
+    }
+
+    /// Whether the tracker gave a figure of this size.
+    pub fn has_size(&self, subject: usize, figure: Figure) -> bool {
+        (-1..=1).any(|offset| self.uses(subject, size_term(figure, offset)) > 0)
     }
 
     /// The log of how much more often than expected the tracker had `own` of `all` uses.

@@ -2,24 +2,33 @@
 
 use std::ops::Range;
 
-use super::context::{Context, Flaw, Names};
+use super::context::{Context, Names};
+use super::cues;
+use super::facts::FactKind;
+use super::flaws::Flaw;
 use super::keywords::{Keywords, Mention};
-use super::reading::Reading;
-use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS};
+use super::parsed::Parsed;
+use super::provenance::Provenance;
+use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS, YOUNG_FLEET};
 use super::terms::terms;
 use super::traces::{Trace, Traces, strongest, weight_of};
 use super::vocabulary::Vocabulary;
-use crate::formats::language::{Class, Id, Token};
+use crate::formats::language::{Class, Id, Token, fold, is_unspaced, word_id};
+use crate::usage::marks::{MarkKind, leads_to_an_item};
 
-/// How many tokens on each side of a match are compared with the tracker's output.
+/// How many tokens on each side of a match are near it, and how many of those tell whose words it stands among.
 const REACH: usize = 10;
+const COMPARED: usize = 6;
+/// How many tokens from a keyword a day, a name or a figure makes it part of an event.
+const EVENT_REACH: usize = 8;
 
 pub struct Weigher<'a> {
     pub keywords: &'a Keywords,
     pub names: &'a Names<'a>,
     pub vocabulary: &'a Vocabulary,
-    pub reading: &'a Reading,
+    pub parsed: &'a Parsed,
     pub traces: &'a Traces,
+    pub provenance: &'a Provenance<'a>,
 }
 
 /// A passage that may be a citation of one tracker.
@@ -44,10 +53,10 @@ impl Candidate<'_> {
 impl<'a> Weigher<'a> {
     /// Sorted by tracker, then strongest first.
     pub fn candidates(&self) -> Vec<Candidate<'a>> {
-        let mentions = self.keywords.find(&self.reading.folded).into_iter();
+        let mentions = self.keywords.find(&self.parsed.folded).into_iter();
         let mut found: Vec<Candidate> = mentions.filter_map(|mention| self.mentioned(mention)).collect();
-        // A sentence in which a keyword was weighed has had its facts weighed with it.
-        let weighed = found.iter().filter(|found| !found.signals.flaw.is_some_and(Flaw::is_fatal));
+        // A sentence in which a sound keyword was weighed has had its facts weighed with it.
+        let weighed = found.iter().filter(|found| found.signals.flaw.is_none());
         let mut weighed: Vec<_> = weighed.map(|found| (found.subject, found.sentence)).collect();
         weighed.sort_unstable();
         let is_new = |group: &&[Trace]| weighed.binary_search(&(group[0].claim.subject, group[0].sentence)).is_err();
@@ -57,80 +66,138 @@ impl<'a> Weigher<'a> {
     }
 
     fn mentioned(&self, Mention { subject, keyword, span }: Mention) -> Option<Candidate<'a>> {
-        let sentence = self.reading.sentence_at(span.start)?;
-        let context = Context::new(self.reading, sentence, span.clone(), self.names, subject);
+        let sentence = self.parsed.sentence_at(span.start)?;
+        let context = Context::new(self.parsed, sentence, span.clone(), self.names, subject);
         if !(self.keywords.is_listed(subject, keyword) || context.credits_tracker()) {
             return None;
         }
-        let mut signals = Signals { flaw: context.flaw(), ..Signals::default() };
-        let mut traces = &[][..];
-        if !signals.flaw.is_some_and(Flaw::is_fatal) {
-            traces = self.traces.around(subject, sentence, self.reading);
+        let flaw = context.flaw_of_keyword(self.keywords.is_plain_word(subject, keyword));
+        let (mut signals, mut traces) = (Signals { flaw, ..Signals::default() }, &[][..]);
+        if !signals.is_hopeless() {
+            traces = self.traces.around(subject, sentence, self.parsed);
+            let keyword = Some(self.keyword_signals(&context, keyword, traces));
             let own = self.traces.within(subject, sentence..sentence + 1);
-            let keyword = KeywordSignals {
-                measure: context.measures().map(|figure| self.vocabulary.size_lean(subject, figure)).reduce(f32::max),
-                dated: context.near(REACH).any(|token| token.class == Class::Day),
-                credited: context.credits_tracker(),
-                traced_nearby: weight_of(traces),
-                commonness: match context.own() {
-                    [word] if word.is_word() => self.vocabulary.commonness(subject, word.id),
-                    _ => 0.0,
-                },
-                rarity: self.rarity(subject, keyword, context.own()),
-            };
-            signals =
-                Signals { keyword: Some(keyword), flaw: signals.flaw, ..self.signals(&context, own, context.own()) };
+            signals = Signals { keyword, flaw, ..self.signals(&context, own, context.own()) };
         }
-        Some(Candidate {
-            subject,
-            sentence,
-            span,
-            keyword: Some(keyword),
-            traces,
-            signals,
-            log_odds: signals.log_odds(&WEIGHTS),
-        })
+        let (keyword, log_odds) = (Some(keyword), signals.log_odds(&WEIGHTS));
+        Some(Candidate { subject, sentence, span, keyword, traces, signals, log_odds })
     }
 
     fn traced(&self, traces: &'a [Trace]) -> Option<Candidate<'a>> {
         let best = strongest(traces).filter(|_| weight_of(traces) >= LEAST_TRACE)?;
         let (subject, sentence, span) = (best.claim.subject, best.sentence, best.fact.span.clone());
-        let context = Context::new(self.reading, sentence, span.clone(), self.names, subject);
-        let signals = self.signals(&context, traces, &[]);
-        let is_shared = |token: &Token| token.is_word() && self.vocabulary.uses(subject, token.id) > 0;
+        let context = Context::new(self.parsed, sentence, span.clone(), self.names, subject);
         // One figure or name among words that the tracker never used is a coincidence.
-        let is_chance = traces.len() == 1 && !best.fact.shape.is_unique() && !context.near(REACH).any(is_shared);
-        let signals = Signals { flaw: if is_chance { Some(Flaw::Chance) } else { context.flaw_of_fact() }, ..signals };
-        Some(Candidate {
-            subject,
-            sentence,
-            span,
-            keyword: None,
-            traces,
-            signals,
-            log_odds: signals.log_odds(&WEIGHTS),
-        })
+        let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0;
+        let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
+        let flaw = if is_chance { Some(Flaw::Chance) } else { context.flaw_of_fact(is_mark) };
+        let signals = Signals { flaw, ..self.signals(&context, traces, &[]) };
+        let log_odds = signals.log_odds(&WEIGHTS);
+        Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds })
+    }
+
+    fn keyword_signals(&self, context: &Context, keyword: usize, nearby: &[Trace]) -> KeywordSignals {
+        let (subject, vocabulary) = (context.subject, self.vocabulary);
+        let is_day = |token: &Token| token.class == Class::Day;
+        let opening = self.parsed.tokens[context.sentence.tokens.start].span.start;
+        let names_something = |token: &Token| {
+            is_day(token)
+                || cues::is_weekday(context.word(token))
+                || matches!(token.class, Class::Name | Class::Handle) && token.span.start > opening
+                || token.figure().is_some_and(|figure| !figure.is_small())
+        };
+        KeywordSignals {
+            measure: context.measures().map(|figure| vocabulary.size_lean(subject, figure)).reduce(f32::max),
+            has_usual_figure: context.measures().any(|figure| vocabulary.has_size(subject, figure)),
+            dated: context.near(REACH).any(is_day),
+            has_event: context.near(EVENT_REACH).any(names_something) || context.near(1).any(Token::is_figure),
+            credited: context.credits_tracker(),
+            traced_nearby: weight_of(nearby),
+            familiar_words: self.familiar_words(context),
+            is_plain: self.keywords.is_plain_word(subject, keyword),
+            commonness: match context.own() {
+                [word] if word.is_word() => vocabulary.commonness(subject, word.id),
+                _ => 0.0,
+            },
+            rarity: self.rarity(subject, keyword, context.own()),
+        }
     }
 
     /// The signals that keywords and traces have in common.
     fn signals(&self, context: &Context, traces: &[Trace], keyword: &[Token]) -> Signals {
-        let (subject, window) = (context.subject, context.window(REACH));
+        let (subject, window) = (context.subject, context.window(COMPARED));
         let mut around: Vec<Id> = window.iter().flat_map(terms).collect();
         if context.names_tracker() {
             around.retain(|term| !self.names.words_of(subject).contains(term));
         }
         around.sort_unstable();
         around.dedup();
+        let best_credit = |is_kind: fn(FactKind) -> bool| {
+            traces.iter().filter(|it| is_kind(it.fact.kind)).map(|it| it.claim.credit).fold(0.0, f32::max)
+        };
+        let is_young = self.vocabulary.fleet_size() < YOUNG_FLEET;
         Signals {
             resemblance: self.vocabulary.resemblance(subject, &around, keyword),
             traced: weight_of(traces),
             is_concrete: window.iter().any(|token| token.is_figure() || token.class == Class::Handle),
-            distinctive: traces.iter().filter(|trace| trace.fact.shape.is_distinctive()).map(Trace::weight).sum(),
             best_fact: strongest(traces).map_or(0.0, Trace::weight),
+            words_of_origin: strongest(traces).filter(|_| is_young).map_or(0.0, |trace| self.words_of_origin(trace)),
+            exact_reuse: traces.iter().filter(|it| self.is_exact(it)).map(|it| it.claim.credit).fold(0.0, f32::max),
+            title: best_credit(|kind| kind == FactKind::Mark(MarkKind::Title)),
+            usual_measure: best_credit(|kind| kind == FactKind::Measure),
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()
         }
+    }
+
+    /// A title, a ticket or a link to a project is the tracker's own only if it has a word that other jobs hardly use. Otherwise
+    /// it may be the fleet's own project, or have reached the article through the job that built the thing.
+    fn is_exact(&self, Trace { fact, claim, .. }: &Trace) -> bool {
+        let is_own = |word: Id| self.vocabulary.uses_by_others(claim.subject, word) <= 1;
+        match fact.kind {
+            FactKind::Mark(MarkKind::Title) => {
+                self.parsed.tokens[self.parsed.tokens_in(&fact.span)].iter().any(|it| it.is_word() && is_own(it.id))
+            }
+            FactKind::Mark(MarkKind::Link) if !leads_to_an_item(self.parsed.address_at(&fact.span)) => {
+                let address = fold(self.parsed.address_at(&fact.span));
+                address
+                    .trim_end_matches('/')
+                    .rsplit('/')
+                    .next()
+                    .is_some_and(|name| name.split(' ').map(word_id).any(is_own))
+            }
+            // A ticket may be of the fleet's own series, which its prefix tells. A CVE or a DOI has more parts.
+            FactKind::Mark(MarkKind::Identifier) => match self.parsed.text(fact.span.clone()).split_once('-') {
+                Some((prefix, number)) if number.parse::<u64>().is_ok() => is_own(word_id(&fold(prefix))),
+                _ => true,
+            },
+            kind => matches!(kind, FactKind::Mark(_)),
+        }
+    }
+
+    /// How many of the words near a match the tracker used lately.
+    fn familiar_words(&self, context: &Context) -> usize {
+        let is_familiar = |token: &&Token| token.is_word() && self.vocabulary.uses(context.subject, token.id) > 0;
+        context.near(REACH).filter(is_familiar).count()
+    }
+
+    /// How many words stand near a figure or name both here and in the tracker's own line, if it is first-hand.
+    fn words_of_origin(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
+        if claim.credit <= 0.5 || matches!(fact.kind, FactKind::Mark(_) | FactKind::Phrase) {
+            return 0.0;
+        }
+        let context = Context::new(self.parsed, *sentence, fact.span.clone(), self.names, claim.subject);
+        let mut origin = self.provenance.extract_at(claim.latest).tokens_at(claim.latest.offset);
+        let mut shared = 0.0;
+        for token in context.near(REACH).filter(|token| token.is_word()) {
+            let before = origin.len();
+            origin.retain(|other| other.id != token.id);
+            // Where each character is a token, a word is two or three.
+            let share = if context.word(token).starts_with(is_unspaced) { 0.3 } else { 1.0 };
+            shared += if origin.len() < before { share } else { 0.0 };
+        }
+        shared
     }
 
     fn rarity(&self, subject: usize, keyword: usize, tokens: &[Token]) -> f32 {

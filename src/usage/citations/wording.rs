@@ -3,15 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::digest::Digest;
-use super::facts::Shape;
+use super::extract::Extract;
+use super::facts::FactKind;
+use super::parsed::Parsed;
 use super::provenance::Provenance;
-use super::reading::Reading;
 use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
 use super::{Evidence, Finding, Kind, Origin};
 use crate::formats::text::{Lines, counted, one_line, shorten, split_lines};
+use crate::usage::marks::MarkKind;
 
 const EXCERPT_CHARACTERS: usize = 200;
 /// How much of a long sentence is shown before the match.
@@ -19,22 +20,22 @@ const LEAD_IN_CHARACTERS: usize = 70;
 const FACTS_NAMED: usize = 3;
 
 pub struct Wording<'a> {
-    pub article: &'a Digest<'a>,
-    pub reading: &'a Reading,
+    pub article: &'a Extract<'a>,
+    pub parsed: &'a Parsed,
     pub lines: Lines,
     pub provenance: &'a Provenance<'a>,
 }
 
 impl Wording<'_> {
     pub fn evidence(&self, candidate: &Candidate) -> Evidence {
-        let sentence = self.reading.sentences[candidate.sentence].span.clone();
-        let (excerpt, highlight) = excerpt(&self.reading.prose.text, sentence, candidate.span.clone());
+        let sentence = self.parsed.sentences[candidate.sentence].span.clone();
+        let (excerpt, highlight) = excerpt(&self.parsed.prose.text, sentence, candidate.span.clone());
         let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
         Evidence(Arc::new(Finding {
             article: self.article.writing.path().clone(),
             date: self.article.moment.date,
-            line: self.lines.number_at(self.reading.prose.source_offset(candidate.span.start)),
+            line: self.lines.number_at(self.parsed.prose.source_offset(candidate.span.start)),
             kind: if candidate.keyword.is_some() { Kind::Keyword } else { Kind::Trace },
             excerpt,
             highlight,
@@ -47,11 +48,11 @@ impl Wording<'_> {
     }
 
     fn origin(&self, trace: &Trace) -> Origin {
-        let source = self.provenance.digest(&trace.claim.latest);
-        let span = source.line_of(trace.claim.latest.index as usize);
+        let source = self.provenance.extract_at(trace.claim.latest);
+        let span = source.line_at(trace.claim.latest.offset);
         let line = source.text[span.clone()].trim_start_matches(['-', '*', '>', '#', '|', ' ']).replace(['*', '`'], "");
         // The fact may be spelt otherwise there, and then the line is shown from its start.
-        let typed = self.reading.text(trace.fact.span.clone());
+        let typed = self.parsed.text(trace.fact.span.clone());
         let found = line.find(typed).map_or(0..0, |at| at..at + typed.len());
         Origin {
             path: source.writing.path().clone(),
@@ -89,8 +90,12 @@ impl Wording<'_> {
             }
         }
         named.sort_by_key(|trace| trace.fact.span.start);
-        let name = |trace: &&Trace| match trace.fact.shape {
-            Shape::Link => format!("the link {}", self.address(&trace.fact.span)),
+        let name = |trace: &&Trace| match trace.fact.kind {
+            FactKind::Mark(MarkKind::Link) => format!("the link {}", self.address(&trace.fact.span)),
+            FactKind::Mark(MarkKind::Path) => {
+                format!("the file {}", one_line(self.provenance.extract_at(trace.claim.latest).writing.path().as_str()))
+            }
+            FactKind::Measure => format!("figures like {}", self.quote(trace.fact.span.clone())),
             _ => self.quote(trace.fact.span.clone()),
         };
         let mut names: Vec<String> = named.iter().map(name).collect();
@@ -98,19 +103,15 @@ impl Wording<'_> {
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
 
-    /// Where linked text leads, or the address itself where it is written out.
     fn address(&self, span: &Range<usize>) -> String {
-        let links = &self.reading.prose.links;
-        let link =
-            links.get(links.partition_point(|(text, _)| text.start < span.start)).filter(|(text, _)| text == span);
-        let address = link.map_or(self.reading.text(span.clone()), |(_, address)| address);
+        let address = self.parsed.address_at(span);
         let bare = address.split_once("://").map_or(address, |(_, rest)| rest);
         shorten(bare.split(['?', '#']).next().unwrap_or(bare), 70)
     }
 
     /// With the sign that stands before a figure or a handle.
     fn quote(&self, span: Range<usize>) -> String {
-        let text = &self.reading.prose.text;
+        let text = &self.parsed.prose.text;
         let start = text[..span.start].strip_suffix(['$', '€', '£', '¥', '@']).map_or(span.start, str::len);
         format!("“{}”", shorten(&text[start..span.end], 60))
     }
@@ -130,7 +131,8 @@ fn support(signals: &Signals) -> &'static str {
 
 fn objection(signals: &Signals) -> &'static str {
     match signals.output_size {
-        0 => "may be meant in another sense, and the tracker has no recent output to compare with",
+        0 => "may be meant in another sense: no figure or event is beside it, and the tracker has no recent output",
+        _ if signals.is_lone_word() => "may be meant in another sense: nothing of the tracker's is near it",
         _ if signals.keyword.is_some_and(|keyword| keyword.commonness > 0.5) => {
             "is a word that the whole fleet uses, and may be meant in another sense: nothing else points to the tracker"
         }
@@ -145,9 +147,10 @@ fn objection(signals: &Signals) -> &'static str {
 }
 
 fn doubt(signals: &Signals, traces: &[Trace]) -> String {
-    match (signals.flaw, strongest(traces).map_or(0, |trace| trace.claim.others)) {
+    match (signals.flaw, strongest(traces).map_or((0, 0), |trace| (trace.claim.earlier, trace.claim.others))) {
         (Some(flaw), _) => format!("it {}", flaw.describe()),
-        (_, others @ 1..) => format!("{} did too", counted(others, "other skill")),
+        (_, (earlier @ 1.., _)) => format!("{} had that first", counted(earlier as usize, "other job")),
+        (_, (_, others @ 1..)) => format!("{} did too", counted(others as usize, "other job")),
         _ if signals.resemblance < 0.0 => "the words around it are not the tracker's".to_owned(),
         _ => "that is too little to rule out chance".to_owned(),
     }

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cues;
 use crate::fleet::aeon::{ChainOutput, chain_outputs};
-use crate::fleet::{Archive, Article, Jobs, Log};
+use crate::fleet::{Archive, Article, Job, Jobs, Log};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -17,6 +18,8 @@ use crate::repo::Snapshot;
 #[derive(Debug)]
 pub struct Writing<'a> {
     pub author: Option<&'a JobName>,
+    /// Its author sums up what other jobs did.
+    pub is_recap: bool,
     pub moment: Moment,
     body: Body<'a>,
 }
@@ -43,6 +46,9 @@ pub fn writings<'a>(
     period: Period,
     problems: &mut Problems,
 ) -> Vec<Writing<'a>> {
+    let sums_up = |job: &&Job| job.is_ops() || job.name.as_str().split(['-', '_']).any(cues::names_a_recap);
+    let recaps: FxHashSet<&JobName> = jobs.iter().filter(sums_up).map(|job| &job.name).collect();
+    let is_recap = |author: Option<&JobName>| author.is_some_and(|author| recaps.contains(author));
     let mut found = Vec::new();
     // The first and the last turn of each skill on each day.
     let mut turns: FxHashMap<(Date, &JobName), (usize, usize)> = FxHashMap::default();
@@ -53,19 +59,25 @@ pub fn writings<'a>(
                 turns.entry((log.date, author)).or_insert((turn, turn)).1 = turn;
             }
             let body = Body::Section(log, section.span.clone());
-            found.push(Writing { author, moment: Moment { date: log.date, turn }, body });
+            found.push(Writing { author, is_recap: is_recap(author), moment: Moment { date: log.date, turn }, body });
         }
+    }
+    // The log of a job that publishes tells what its article said.
+    let publishers: FxHashSet<_> = archive.outward().map(|article| (article.date, article.owner.as_ref())).collect();
+    for section in found.iter_mut().filter(|section| section.author.is_some()) {
+        section.is_recap |= publishers.contains(&(section.moment.date, section.author));
     }
     // Where the log does not tell, an outward article is taken to follow the day's other work.
     let place = |author: Option<&'a JobName>, date, is_outward: bool, body| {
         let (first, last) = author.and_then(|author| turns.get(&(date, author)).copied()).unwrap_or((0, usize::MAX));
-        Writing { author, moment: Moment { date, turn: if is_outward { last } else { first } }, body }
+        let moment = Moment { date, turn: if is_outward { last } else { first } };
+        Writing { author, is_recap: is_recap(author), moment, body }
     };
     for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {
         found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));
     }
-    for ChainOutput { author, date, path, text } in chain_outputs(snapshot, jobs, problems) {
-        found.extend(period.contains(date).then(|| place(Some(author), date, false, Body::Chain(path, text))));
+    for ChainOutput { author, date, path, text } in chain_outputs(snapshot, jobs, period, problems) {
+        found.push(place(Some(author), date, false, Body::Chain(path, text)));
     }
     found.sort_by_key(|writing| writing.moment);
     found
@@ -78,6 +90,11 @@ impl Writing<'_> {
             Body::Article(article) => &article.path,
             Body::Chain(path, _) => path,
         }
+    }
+
+    /// Its path, unless it shares the file with other writings.
+    pub fn own_file(&self) -> Option<&RepoPath> {
+        (!matches!(self.body, Body::Section(..))).then(|| self.path())
     }
 
     pub fn outward(&self) -> Option<&Article> {

@@ -17,8 +17,8 @@ pub fn find(text: &str) -> impl Iterator<Item = Mark> {
     })
 }
 
-/// With or without its scheme. `None` for a site's front page.
-pub fn link_id(address: &str) -> Option<Id> {
+/// `None` for a site's front page.
+fn link_id(address: &str) -> Option<Id> {
     let lower = address.to_ascii_lowercase();
     let bare = lower.split_once("://").map_or(lower.as_str(), |(_, rest)| rest).split('#').next()?;
     let (page, query) = bare.split_once('?').unwrap_or((bare, ""));
@@ -29,11 +29,20 @@ pub fn link_id(address: &str) -> Option<Id> {
         let post = path.split_once("/status/").and_then(|(_, rest)| rest.split('/').next());
         return (!path.is_empty()).then(|| id_of(("x.com", post.unwrap_or(path))));
     }
-    let is_tracking = |key: &str| key.is_empty() || key.starts_with("utm_") || TRACKING.contains(&key);
+    let is_tracking = |key: &str| key.is_empty() || key.starts_with("utm") || TRACKING.contains(&key);
     let pairs = query.split('&').map(|pair| pair.trim_start_matches("amp;"));
     let query =
         pairs.filter(|pair| !pair.split('=').next().is_some_and(is_tracking)).map(id_of).reduce(Id::wrapping_add);
     (!path.is_empty() || query.is_some()).then(|| id_of((host, path, query)))
+}
+
+/// Whether it has a number, an id or a headline in it, as one notice or post has and a project's page has not.
+pub fn leads_to_an_item(link: &str) -> bool {
+    link.split('/').skip(3).any(|part| {
+        part.starts_with(|c: char| c.is_ascii_digit())
+            || part.bytes().filter(u8::is_ascii_digit).count() > 3
+            || part.matches('-').count() > 2
+    })
 }
 
 /// Of the address that `text` starts with, less the punctuation after it.

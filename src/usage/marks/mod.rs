@@ -8,7 +8,7 @@ mod titles;
 
 use std::ops::Range;
 
-pub use self::links::link_id;
+pub use self::links::leads_to_an_item;
 use crate::formats::language::{Id, id_of};
 use crate::formats::path::RepoPath;
 

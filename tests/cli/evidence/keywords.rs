@@ -7,10 +7,10 @@ fn a_keyword_matches_however_it_is_written() {
         ("port strike", "Port-strikes closed the northern terminals."),
         ("port strike", "The port\u{a0}[strike](https://example.org/a) closed the terminals."),
         ("port strike", "The port  <em>strike</em> closed the terminals."),
-        ("ferry", "Both ferries stayed in harbour all week."),
-        ("tax", "Harbour taxes doubled over the winter."),
+        ("ferry", "Both ferries stayed in harbour on Friday."),
+        ("tax", "Harbour taxes doubled on Friday."),
         ("Zürich", "ZU\u{308}RICH raised its canal tolls again."),
-        ("straße", "The STRASSE was closed to lorries."),
+        ("straße", "The STRASSE was closed on Friday."),
         ("TEU", "Volumes in ＴＥＵ fell for a third month."),
         ("$DOCK", "Holders of `$dock` sold into the rally."),
         ("C++", "The port's C++ rewrite halved crane delays."),
@@ -22,12 +22,14 @@ fn a_keyword_matches_however_it_is_written() {
         ("2114", "Regulation 2114 took effect this week."),
         ("berth", "- Berths free: 12"),
         ("berth", "| Port | Berths |\n|---|---|\n| Riga | 12 |"),
-        ("berth", "> Every berth was taken by noon."),
-        ("berth", "<p>Every berth was taken by noon.</p>"),
-        ("berth", "Berths, cranes and tugs were all booked out for the whole of the week."),
-        ("berth", "## Sources of delay\n\nEvery berth was taken by noon."),
-        ("berth", "## Sources\n- A register\n\n## Afterword\nEvery berth was taken by noon."),
-        ("berth", "Our dock-watch tracker ran all week and found no berth closed."),
+        ("berth", "> Every berth was taken by Friday."),
+        ("berth", "<p>Every berth was taken by Friday.</p>"),
+        ("berth", "Berths, cranes and tugs in Riga were all booked out for the whole of the week."),
+        ("berth", "## Sources of delay\n\nEvery berth was taken by Friday."),
+        ("berth", "## Sources\n- A register\n\n## Afterword\nEvery berth was taken by Friday."),
+        ("berth", "Our dock-watch tracker ran all week and found 12 berths closed."),
+        ("berths", "Riga is now a 1,400-berth marina."),
+        ("MARPOL", "The post-MARPOL fleet is MARPOL-ready."),
     ];
     for (keyword, text) in cases {
         assert_cited(&repo_with(&[keyword]), text, true);
@@ -158,5 +160,32 @@ fn single_tildes_hide_nothing_and_a_credit_line_says_nothing() {
     ];
     for (text, cited) in cases {
         assert_eq!(judged(repo_with(&["port strike"]).write(ESSAY, text))["cited"], cited, "{text}");
+    }
+}
+
+#[test]
+fn an_everyday_word_needs_something_of_the_trackers_or_else_an_event() {
+    let (silent, logged) = (repo_with(&["berth"]), repo_with(&["berth"]));
+    logged.write("memory/logs/2026-05-06.md", "## Dock Watch\n- Tugs idle, 40 berths full, vessels waiting\n");
+    let cases = [
+        ("She gave the dog a wide berth.", false, false),
+        ("She gave the dog a wide berth in Riga.", true, false),
+        ("The marina has 900 berths for hire.", true, false),
+        ("Some 42 berths were let this spring.", true, true),
+        ("No berth-side café opened, and vessels kept waiting.", false, false),
+        ("Vessels kept waiting, since every berth was taken.", false, true),
+    ];
+    for (text, without_output, with_output) in cases {
+        assert_cited(&silent, text, without_output);
+        assert_cited(&logged, text, with_output);
+    }
+}
+
+#[test]
+fn a_keyword_beside_a_figure_counts_for_a_tracker_without_output_in_a_busy_fleet() {
+    let repo = with_busy_fleet(repo_with(&["berth"]));
+    for (text, cited) in [("A tonne of bunker now costs $612.", true), ("The golfer landed in a bunker.", false)] {
+        let reply = repo.write(ESSAY, text).json(&["--today", super::TODAY, "explain", "fuel-desk"]);
+        assert_eq!(reply["articles"][0]["cited"], cited, "{reply:#}");
     }
 }

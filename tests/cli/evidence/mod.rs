@@ -1,8 +1,11 @@
 //! How a citation is decided, seen through `explain`.
 
 mod explain;
+mod fit;
 mod keywords;
+mod marks;
 mod properties;
+mod remarks;
 mod traces;
 
 use serde_json::Value;

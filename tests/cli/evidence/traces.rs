@@ -37,6 +37,9 @@ fn each_kind_of_fact_is_traced_in_another_spelling() {
         ("fines reached $4,183,000", "The fines now stand at 4.18 million dollars."),
         ("toll up 12.46% at the canal", "The canal toll rose 12.5 percent overnight."),
         ("https://x.com/quaymaster/status/1", "As @QuayMaster put it, nobody is sailing."),
+        ("idle cranes: 94.2%", "Ninety-four percent of the cranes stand idle."),
+        ("1,412 vessels waiting at anchor", "Fourteen hundred vessels are waiting."),
+        ("罚款 4,183,000 元", "港口的罚款已达418万元。"),
         ("target: 5,000 calls by 2026-06-30", "The port wants 5K calls by June 30."),
     ];
     for (finding, sentence) in cases {
@@ -45,9 +48,9 @@ fn each_kind_of_fact_is_traced_in_another_spelling() {
 }
 
 #[test]
-fn a_fact_lasts_seven_days_and_never_comes_from_the_future() {
+fn a_figure_lasts_seven_days_and_never_comes_from_the_future() {
     for (date, cited) in [("2026-04-30", false), ("2026-05-01", true), ("2026-05-08", true), ("2026-05-09", false)] {
-        assert_cited(&logged(date, &format!("## Dock Watch\n{FINDING}")), RETOLD, cited);
+        assert_cited(&logged(date, &format!("## Dock Watch\n{FINDING}")), "Some 27,400 tonnes lie in the yard.", cited);
     }
 }
 
@@ -70,7 +73,7 @@ fn the_credit_goes_to_the_skill_that_had_the_fact_first() {
     let log = |skills: [&str; 3]| skills.map(|skill| format!("### {skill}\n{FINDING}")).concat();
     assert_cited(&logged("2026-05-06", &log(["dock-watch", "morning-brief", "recap"])), RETOLD, true);
     let evidence = assert_cited(&logged("2026-05-06", &log(["morning-brief", "recap", "dock-watch"])), RETOLD, false);
-    assert!(evidence["why"].as_str().unwrap().ends_with("2 other skills did too"), "{evidence}");
+    assert!(evidence["why"].as_str().unwrap().ends_with("2 other jobs had that first"), "{evidence}");
 }
 
 #[test]
@@ -137,4 +140,35 @@ fn our_own_log_sections_change_no_judgement() {
     repo.run(&["--today", "2026-05-04", "verdict"]).ok();
     assert_eq!(judged(&repo), before);
     assert_eq!(repo.json(&["--today", TODAY, "verdict"])["trackers"][0]["citations"][0]["kind"], "trace");
+}
+
+#[test]
+fn a_daily_figure_stays_the_trackers_when_a_recap_and_an_earlier_essay_have_it() {
+    let repo = quiet_repo();
+    repo.write("articles/essay-2026-04-30.md", RETOLD);
+    for day in 1..8 {
+        repo.write(&format!("memory/logs/2026-05-0{day}.md"), format!("### recap\n{FINDING}### dock-watch\n{FINDING}"));
+    }
+    assert_cited(&repo, RETOLD, true);
+}
+
+#[test]
+fn what_a_tracker_measures_daily_is_traced_without_a_keyword() {
+    let repo = with_busy_fleet(repo_with(&["demurrage"]));
+    let evidence = assert_cited(&repo, "The queue off the terminal has grown to 57 vessels.", true);
+    assert!(evidence["why"].as_str().unwrap().contains("figures like “57 vessels”"), "{evidence}");
+    assert_cited(&repo, "The museum shows 900 vessels of clay.", false);
+}
+
+#[test]
+fn an_overwritten_chain_output_is_read_from_the_history() {
+    let titled = format!("# Docks 2026-05-06\n{FINDING}");
+    for (text, committed, cited) in
+        [(&*titled, "2026-05-09", true), (FINDING, "2026-05-06", true), (FINDING, "2026-05-09", false)]
+    {
+        let repo = quiet_repo();
+        repo.commit_on("2026-05-01").write(".outputs/dock-watch.md", text).commit_on(committed);
+        repo.write(".outputs/dock-watch.md", "# Docks 2026-05-10\n- Fog\n").commit_on("2026-05-10");
+        assert_cited(&repo, RETOLD, cited);
+    }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::context::Names;
-use super::digest::Digest;
+use super::extract::{Depth, Extract, Words};
 use super::keywords::Keywords;
 use super::provenance::Provenance;
 use super::traces::Traces;
@@ -12,7 +12,7 @@ use super::vocabulary::Vocabulary;
 use super::weigh::{Candidate, Weigher};
 use super::wording::Wording;
 use super::writings::Writing;
-use super::{Evidence, Findings, Keep, LEAD_DAYS, Search};
+use super::{Evidence, Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search};
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::Lines;
 use crate::problem::Problems;
@@ -23,7 +23,7 @@ const FEWEST_DAYS: u64 = 4;
 /// A trace this unlikely is not even a near miss.
 const FAINTEST_TRACE: f32 = -2.5;
 
-pub struct Sweep<'a> {
+pub struct Scan<'a> {
     pub search: Search<'a>,
     pub keywords: Keywords,
     pub names: Names<'a>,
@@ -38,31 +38,37 @@ struct Judged {
     keywords: Vec<usize>,
 }
 
-impl Sweep<'_> {
-    pub fn run(&self, mut writings: &[Writing], problems: &mut Problems) -> Findings {
+impl Scan<'_> {
+    pub fn run<'w>(&self, mut writings: &'w [Writing<'w>], problems: &mut Problems) -> Findings {
         let Search { snapshot, subjects, period, .. } = self.search;
         let indexes: FxHashMap<_, _> = subjects.iter().map(|subject| &subject.name).zip(0..).collect();
-        let (mut findings, mut digests) = (Findings::default(), Vec::<Digest>::new());
+        let (mut findings, mut extracts) = (Findings::default(), Vec::<Extract>::new());
         while let Some(first) = writings.first().map(|writing| writing.moment.date) {
             let last = writings[BATCH.min(writings.len()) - 1].moment.date.max(days_after(first, FEWEST_DAYS - 1));
             let batch;
             (batch, writings) = writings.split_at(writings.partition_point(|writing| writing.moment.date <= last));
-            let forgotten = first_from(&digests, days_before(first, LEAD_DAYS));
-            digests.par_drain(..forgotten).for_each(drop);
-            let read: Vec<_> = batch.par_iter().map(|writing| Digest::of(writing, snapshot, &indexes)).collect();
-            for (writing, digest) in batch.iter().zip(read) {
+            let forgotten = first_from(&extracts, days_before(first, LEAD_DAYS));
+            extracts.par_drain(..forgotten).for_each(drop);
+            let old = first_from(&extracts, days_before(first, RECENT_DAYS));
+            extracts[..old].par_iter_mut().for_each(|extract| extract.words = Words::default());
+            let read = |writing: &'w Writing<'w>| {
+                let subject = writing.author.filter(|_| writing.outward().is_none()).and_then(|it| indexes.get(it));
+                let is_recent = writing.moment.date >= days_before(period.from, RECENT_DAYS);
+                Extract::of(writing, subject.copied(), if is_recent { Depth::Words } else { Depth::Marks }, snapshot)
+            };
+            for (writing, extract) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
                 let is_asked_for = writing.outward().is_some() && period.contains(writing.moment.date);
-                match problems.tolerate(digest) {
-                    Some(mut digest) => {
-                        digest.reading.take_if(|_| !is_asked_for);
-                        digests.push(digest);
+                match problems.tolerate(extract) {
+                    Some(mut extract) => {
+                        extract.parsed.take_if(|_| !is_asked_for);
+                        extracts.push(extract);
                     }
                     None if is_asked_for => findings.unreadable.push((writing.moment.date, writing.path().clone())),
                     None => {}
                 }
             }
-            self.judge_batch(&digests).into_iter().for_each(|judged| self.record(judged, &mut findings));
-            digests.par_iter_mut().for_each(|digest| digest.reading = None);
+            self.judge_batch(&extracts).into_iter().for_each(|judged| self.record(judged, &mut findings));
+            extracts.par_iter_mut().for_each(|extract| extract.parsed = None);
         }
         // Articles were judged in the order in which they were written, and are listed by name within a day.
         for evidence in findings.by_tracker.values_mut() {
@@ -80,39 +86,40 @@ impl Sweep<'_> {
     }
 
     /// Each core takes a run of days and slides a vocabulary of its own over them.
-    fn judge_batch(&self, digests: &[Digest]) -> Vec<Judged> {
-        let days = digests.chunk_by(|a, b| a.moment.date == b.moment.date);
-        let days: Vec<&[Digest]> = days.filter(|day| day.iter().any(|digest| digest.reading.is_some())).collect();
+    fn judge_batch(&self, extracts: &[Extract]) -> Vec<Judged> {
+        let days = extracts.chunk_by(|a, b| a.moment.date == b.moment.date);
+        let days: Vec<&[Extract]> = days.filter(|day| day.iter().any(|extract| extract.parsed.is_some())).collect();
         if days.is_empty() {
             return Vec::new();
         }
-        let provenance = Provenance::new(digests);
+        let provenance = Provenance::new(extracts);
         let runs = days.par_chunks(days.len().div_ceil(rayon::current_num_threads()));
-        runs.flat_map_iter(|days| self.judge_days(days, digests, &provenance)).collect()
+        runs.flat_map_iter(|days| self.judge_days(days, extracts, &provenance)).collect()
     }
 
-    fn judge_days(&self, days: &[&[Digest]], digests: &[Digest], provenance: &Provenance) -> Vec<Judged> {
+    fn judge_days(&self, days: &[&[Extract]], extracts: &[Extract], provenance: &Provenance) -> Vec<Judged> {
         let mut vocabulary = Vocabulary::new(self.search.subjects.len());
         let (mut judged, mut held) = (Vec::new(), 0..0);
         for day in days {
             let date = day[0].moment.date;
-            let past = first_from(digests, days_before(date, LEAD_DAYS))..first_from(digests, date);
-            digests[held.start..past.start.min(held.end)].iter().for_each(|old| vocabulary.remove(old));
-            digests[held.end.max(past.start)..past.end].iter().for_each(|new| vocabulary.add(new));
+            let past = first_from(extracts, days_before(date, RECENT_DAYS))..first_from(extracts, date);
+            extracts[held.start..past.start.min(held.end)].iter().for_each(|old| vocabulary.remove(old));
+            extracts[held.end.max(past.start)..past.end].iter().for_each(|new| vocabulary.add(new));
             // An article is not compared with itself.
-            day.iter().filter(|digest| !digest.is_outward()).for_each(|new| vocabulary.add(new));
+            day.iter().filter(|extract| !extract.is_outward()).for_each(|new| vocabulary.add(new));
             judged.par_extend(day.par_iter().flat_map_iter(|article| self.judge(article, &vocabulary, provenance)));
-            day.iter().filter(|digest| digest.is_outward()).for_each(|new| vocabulary.add(new));
+            day.iter().filter(|extract| extract.is_outward()).for_each(|new| vocabulary.add(new));
             held = past.start..past.end + day.len();
         }
         judged
     }
 
-    fn judge(&self, digest: &Digest, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
-        let (Some(reading), Some(article)) = (&digest.reading, digest.writing.outward()) else { return Vec::new() };
-        let traces = Traces::find(reading, provenance.before(digest.moment));
-        let weigher = Weigher { keywords: &self.keywords, names: &self.names, vocabulary, reading, traces: &traces };
-        let wording = Wording { article: digest, reading, lines: Lines::of(&digest.text), provenance };
+    fn judge(&self, extract: &Extract, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
+        let (Some(parsed), Some(article)) = (&extract.parsed, extract.writing.outward()) else { return Vec::new() };
+        let traces = Traces::find(parsed, provenance.before(extract.moment));
+        let weigher =
+            Weigher { keywords: &self.keywords, names: &self.names, vocabulary, parsed, traces: &traces, provenance };
+        let wording = Wording { article: extract, parsed, lines: Lines::of(&extract.text), provenance };
         let candidates = weigher.candidates();
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
@@ -142,7 +149,7 @@ impl Sweep<'_> {
     }
 }
 
-/// The index of the first digest of `date` or later.
-fn first_from(digests: &[Digest], date: Date) -> usize {
-    digests.partition_point(|digest| digest.moment.date < date)
+/// The index of the first extract of `date` or later.
+fn first_from(extracts: &[Extract], date: Date) -> usize {
+    extracts.partition_point(|extract| extract.moment.date < date)
 }

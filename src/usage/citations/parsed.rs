@@ -2,21 +2,18 @@
 
 use std::ops::Range;
 
+use super::cues;
 use super::prose::{Prose, Role};
-use crate::formats::language::{Class, Id, Token, fold, sentences, tokenize};
+use crate::formats::language::{Token, fold, sentences, tokenize};
 
-pub struct Reading {
+/// Of a list of links, in sentences. It bounds the work for each link.
+const LONGEST_LIST: usize = 500;
+
+pub struct Parsed {
     pub prose: Prose,
     pub folded: String,
     pub tokens: Vec<Token>,
     pub sentences: Vec<Sentence>,
-    pub links: Vec<Link>,
-}
-
-/// Linked text, whose address is not among the tokens.
-pub struct Link {
-    pub id: Id,
-    pub span: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -29,7 +26,7 @@ pub struct Sentence {
     pub role: Role,
 }
 
-impl Reading {
+impl Parsed {
     pub fn of(source: &str) -> Self {
         let prose = Prose::of(source);
         let (text, folded) = (&prose.text, fold(&prose.text));
@@ -49,8 +46,7 @@ impl Reading {
                 start = end;
             }
         }
-        let links = prose.links.iter().filter_map(|(span, address)| Link::to(address, span.clone())).collect();
-        Self { prose, folded, tokens, sentences: found, links }
+        Self { prose, folded, tokens, sentences: found }
     }
 
     pub fn text(&self, span: Range<usize>) -> &str {
@@ -63,6 +59,37 @@ impl Reading {
         self.sentences.get(index).filter(|sentence| sentence.span.contains(&offset)).map(|_| index)
     }
 
+    /// As [`Self::sentence_at`], where a mark counts: anywhere but in metadata or a footer of sources.
+    pub fn sentence_for_marks(&self, offset: usize) -> Option<usize> {
+        let index = self.sentence_at(offset)?;
+        let is_digest = || {
+            let footer = self.sentences[..=index].iter().rev().take_while(|it| it.role == Role::Sources);
+            let is_label = |it: &Sentence| it.tokens.len() == 1 && self.word(&self.tokens[it.tokens.start]) == "links";
+            footer.take(LONGEST_LIST).last().is_some_and(is_label)
+        };
+        (matches!(self.sentences[index].role, Role::Body | Role::Heading) || is_digest()).then_some(index)
+    }
+
+    /// Whether a sentence thanks people or names them as authors, or is in a passage that opens so.
+    pub fn is_in_credits(&self, sentence: usize) -> bool {
+        let Sentence { tokens, passage, .. } = &self.sentences[sentence];
+        let opening = self.tokens[passage.clone()].iter().take(3);
+        opening.chain(&self.tokens[tokens.clone()]).any(|token| cues::gives_credit(self.word(token)))
+    }
+
+    /// Where linked text leads, or the text itself where an address is written out.
+    pub fn address_at(&self, span: &Range<usize>) -> &str {
+        let links = &self.prose.links;
+        let link =
+            links.get(links.partition_point(|(text, _)| text.start < span.start)).filter(|(text, _)| text == span);
+        link.map_or(self.text(span.clone()), |(_, address)| address)
+    }
+
+    /// In lower case.
+    pub fn word(&self, token: &Token) -> &str {
+        &self.folded[token.span.clone()]
+    }
+
     /// The indexes of the tokens that overlap `span`.
     pub fn tokens_in(&self, span: &Range<usize>) -> Range<usize> {
         let first = self.tokens.partition_point(|token| token.span.end <= span.start);
@@ -73,14 +100,6 @@ impl Reading {
     pub fn code_at(&self, offset: usize) -> Option<&Range<usize>> {
         let code = &self.prose.code;
         code.get(code.partition_point(|span| span.end <= offset)).filter(|span| span.contains(&offset))
-    }
-}
-
-impl Link {
-    fn to(address: &str, span: Range<usize>) -> Option<Self> {
-        let mut tokens = Vec::new();
-        tokenize(address, &fold(address), 0..address.len(), &mut tokens);
-        tokens.first().filter(|token| token.class == Class::Link).map(|token| Self { id: token.id, span })
     }
 }
 

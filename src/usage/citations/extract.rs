@@ -1,0 +1,147 @@
+//! A writing, read once and reduced to what the judgement needs.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::cues::is_run_note;
+use super::facts::{facts, roundings};
+use super::parsed::Parsed;
+use super::terms::terms;
+use super::writings::{Moment, Writing};
+use crate::formats::language::{Id, Token, fold, normalize, tokenize};
+use crate::formats::text::split_lines;
+use crate::problem::Problem;
+use crate::repo::Snapshot;
+use crate::usage::marks::{Mark, marks};
+
+/// How many bytes on each side of a fact belong to what the tracker said about it.
+const REACH: usize = 100;
+/// The same for a mark and a note that the run failed.
+const LONGEST_NOTE: usize = 400;
+
+pub struct Extract<'a> {
+    pub writing: &'a Writing<'a>,
+    pub moment: Moment,
+    /// The index of its author among the trackers looked for. An outward article is no tracker's output.
+    pub subject: Option<usize>,
+    /// Kept for a tracker's output and for outward articles, to quote them.
+    pub text: Cow<'a, str>,
+    pub marks: Vec<Mark>,
+    pub words: Words,
+    /// Of an outward article, until it has been judged.
+    pub parsed: Option<Parsed>,
+}
+
+/// What only recent writings are read for.
+#[derive(Default)]
+pub struct Words {
+    pub facts: Vec<Id>,
+    /// About where each fact stands in the text. Only for a tracker's output.
+    pub offsets: Vec<u32>,
+    /// How often each term stands in it.
+    pub terms: Vec<(Id, u32)>,
+}
+
+/// A place in a tracker's output.
+#[derive(Debug, Clone, Copy)]
+pub struct Place {
+    /// An index into the extracts.
+    pub extract: u32,
+    pub offset: u32,
+}
+
+/// How closely a writing is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Marks,
+    Words,
+}
+
+impl<'a> Extract<'a> {
+    pub fn of(
+        writing: &'a Writing<'a>,
+        subject: Option<usize>,
+        depth: Depth,
+        snapshot: &Snapshot,
+    ) -> Result<Self, Problem> {
+        let (text, span) = writing.read(snapshot)?;
+        let in_file = |mark: Mark| Mark { span: span.start + mark.span.start..span.start + mark.span.end, ..mark };
+        let mut marks: Vec<Mark> = marks(&text[span.clone()]).into_iter().map(in_file).collect();
+        if subject.is_some() {
+            marks.retain(|mark| !is_run_note(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
+        }
+        let parsed = writing.outward().filter(|_| depth == Depth::Words).map(|_| Parsed::of(&text));
+        let words = match (&parsed, depth) {
+            (Some(parsed), _) => Words::of_article(parsed),
+            (None, Depth::Words) => Words::of_lines(&text, span, subject.is_some()),
+            (None, Depth::Marks) => Words::default(),
+        };
+        let text = if subject.is_some() || parsed.is_some() { text } else { Cow::Borrowed("") };
+        Ok(Self { writing, moment: writing.moment, subject, text, marks, words, parsed })
+    }
+
+    pub fn is_outward(&self) -> bool {
+        self.writing.outward().is_some()
+    }
+
+    /// The span of the line that holds `offset`.
+    pub fn line_at(&self, offset: u32) -> Range<usize> {
+        line_around(&self.text, offset as usize, self.text.len())
+    }
+
+    /// The tokens around `offset`, on its line.
+    pub fn tokens_at(&self, offset: u32) -> Vec<Token> {
+        let text = normalize(&self.text[line_around(&self.text, offset as usize, REACH)]);
+        let mut tokens = Vec::with_capacity(REACH / 2);
+        tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
+        tokens
+    }
+}
+
+impl Words {
+    fn of_article(parsed: &Parsed) -> Self {
+        let mut found = Vec::with_capacity(parsed.tokens.len());
+        for sentence in &parsed.sentences {
+            let tokens = &parsed.tokens[sentence.tokens.clone()];
+            facts(&parsed.prose.text, tokens, |fact| found.push(fact.id));
+            found.extend(roundings(tokens).map(|(id, _)| id));
+        }
+        Self { facts: found, offsets: Vec::new(), terms: count_terms(&parsed.tokens) }
+    }
+
+    /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
+    fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
+        let (mut words, mut tokens) = (Self::default(), Vec::with_capacity(span.len() / 5));
+        words.facts.reserve(span.len() / 8);
+        for (at, typed) in split_lines(&text[span.clone()]).filter(|(_, line)| !line.is_empty()) {
+            let (line, first) = (normalize(typed), tokens.len());
+            tokenize(&line, &fold(&line), 0..line.len(), &mut tokens);
+            if is_of_tracker && is_run_note(typed) {
+                continue;
+            }
+            let mut note = |id, offset: usize| {
+                words.facts.push(id);
+                words.offsets.extend(is_of_tracker.then(|| (span.start + at + offset.min(typed.len() - 1)) as u32));
+            };
+            facts(&line, &tokens[first..], |fact| note(fact.id, fact.span.start));
+            roundings(&tokens[first..]).for_each(|(id, offset)| note(id, offset));
+        }
+        Self { terms: count_terms(&tokens), ..words }
+    }
+}
+
+/// The line that holds `at`, up to `reach` bytes on each side.
+fn line_around(text: &str, at: usize, reach: usize) -> Range<usize> {
+    let [start, at, end] = [at.saturating_sub(reach), at, at + reach].map(|offset| text.floor_char_boundary(offset));
+    let before = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[start..at]).map_or(0, |end| end + 1);
+    start + before..memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..end]).map_or(end, |length| at + length)
+}
+
+fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {
+    let mut counts: FxHashMap<Id, u32> =
+        FxHashMap::with_capacity_and_hasher(tokens.len().min(4096), Default::default());
+    tokens.iter().flat_map(terms).for_each(|term| *counts.entry(term).or_default() += 1);
+    counts.into_iter().collect()
+}
