@@ -60,29 +60,29 @@ pub fn repository(root: &Path, shape: Shape) -> std::io::Result<Generated> {
         write(root, &format!("skills/{name}/SKILL.md"), &format!("---\nname: {name}\ntags: [news]\n---\n"))?;
     }
     write(root, "aeon.yml", &schedules)?;
-    write(root, "memory/topics/tracked-skills.md", &tracker_file(&language.keywords, first))?;
+    // Before its verdict bar, so that `verdict` makes an ordinary week's run.
+    write(root, "memory/topics/tracked-skills.md", &tracker_file(&language.keywords, first, TODAY + Days::new(28)))?;
     Ok(generated)
 }
 
-fn write(root: &Path, path: &str, text: &str) -> std::io::Result<()> {
+pub fn write(root: &Path, path: &str, text: &str) -> std::io::Result<()> {
     let path = root.join(path);
     fs::create_dir_all(path.parent().unwrap_or(root))?;
     fs::write(path, text)
 }
 
-fn tracker(number: usize) -> String {
+pub fn tracker(number: usize) -> String {
     format!("watch-{number:03}")
 }
 
-/// Before its verdict bar, so that `verdict` makes an ordinary week's run.
-fn tracker_file(keywords: &[Vec<String>], first: NaiveDate) -> String {
+pub fn tracker_file(keywords: &[Vec<String>], first: NaiveDate, deadline: NaiveDate) -> String {
     let (mut rows, mut map) = (String::new(), String::new());
     for (number, keywords) in keywords.iter().enumerate() {
         let _ = writeln!(rows, "| {} | {first} | pending | 0 | 0 |", tracker(number));
         let _ = writeln!(map, "{}: {keywords:?}", tracker(number));
     }
     format!(
-        "## Verdict Bar\n- **Deadline:** 2026-07-06\n\n## Trackers Under Review\n\n\
+        "## Verdict Bar\n- **Deadline:** {deadline}\n\n## Trackers Under Review\n\n\
          | Tracker | First Run | Status | Citation Weeks | Total Weeks |\n|---|---|---|---|---|\n{rows}\n\
          ## Keyword Map\n```yaml\n{map}```\n\n## Weekly Log\n"
     )

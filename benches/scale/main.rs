@@ -1,22 +1,31 @@
 //! Times `verdict` and `backtest` beside ripgrep, as whole processes, on generated repositories.
 //!
-//! `cargo bench --bench scale [-- FOLDER]`. It needs `rg` and GNU `time`, and about 1 GB of disk. The
-//! repositories are kept if a folder is given.
+//! `cargo bench --bench scale [-- ROW…]` runs the rows whose names hold one of the words, or else all. It needs `rg`,
+//! `git`, GNU `time` and about 1 GB of disk. `SIGNAL_VERDICT` names another binary to time, and `SCALE_FOLDER` a
+//! folder in which to keep the repositories.
 #![allow(clippy::print_stdout)]
 
+mod extremes;
 mod generate;
+mod timing;
 
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use chrono::Days;
 use generate::{Generated, Shape, TODAY};
+use timing::{BACKTEST, VERDICT, median, ours, peak_megabytes, shown, time};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_signal-verdict");
-const VERDICT: &[&str] = &["verdict", "--deliver=dry-run"];
-const BACKTEST: &[&str] = &["backtest"];
+const ROWS: [(&str, Shape); 6] = [
+    ("base", Shape { history: 1, density: 1, trackers: 50 }),
+    ("long", Shape { history: 10, density: 1, trackers: 50 }),
+    ("century", Shape { history: 100, density: 1, trackers: 50 }),
+    ("dense", Shape { history: 1, density: 10, trackers: 50 }),
+    ("many", Shape { history: 1, density: 1, trackers: 500 }),
+    ("largest", Shape { history: 100, density: 1, trackers: 500 }),
+];
 
 /// Medians, in seconds.
 struct Times {
@@ -28,114 +37,95 @@ struct Times {
     peak_megabytes: f64,
 }
 
+/// What is measured, its value unless the rows for it were left out, and the most that it may be.
+type Target = (&'static str, Option<f64>, f64);
+
 fn main() -> Result<()> {
+    let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
     // `cargo test --all-targets` runs this too, without the flag.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !flags.iter().any(|flag| flag == "--bench") {
         return Ok(());
     }
+    let is_wanted = |row: &str| words.is_empty() || words.iter().any(|word| row.contains(word));
     let scratch = tempfile::tempdir()?;
-    let folder = std::env::args()
-        .skip(1)
-        .find(|argument| argument != "--bench")
-        .map_or(scratch.path().to_owned(), PathBuf::from);
-    println!("| Repository | Trackers | Text | `verdict` | Baseline | `backtest` | Baseline | Floor | Peak memory |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let row = |label: &str, history, density, trackers| -> Result<Times> {
-        let root = folder.join(format!("history{history}-density{density}-trackers{trackers}"));
-        let repository = generate::repository(&root, Shape { history, density, trackers })?;
-        let times = measure(&repository)?;
-        let seconds = [times.verdict, times.verdict_baseline, times.backtest, times.backtest_baseline, times.floor];
-        let cells = seconds
-            .map(|seconds| if seconds < 1.0 { format!("{:.0} ms", seconds * 1e3) } else { format!("{seconds:.1} s") });
-        println!(
-            "| {label} | {trackers} | {} MB | {} | {:.0} MB |",
-            repository.bytes / 1_000_000,
-            cells.join(" | "),
-            times.peak_megabytes
-        );
-        Ok(times)
-    };
-    let base = row("1×", 1, 1, 50)?;
-    let (long, longest) = (row("10× the history", 10, 1, 50)?, row("100× the history", 100, 1, 50)?);
-    let (dense, many) = (row("10× the articles a day", 1, 10, 50)?, row("1×", 1, 1, 500)?);
-    let largest = row("100× the history", 100, 1, 500)?;
-
-    let worst = |ratio: fn(&Times) -> f64| [&base, &long, &longest].into_iter().map(ratio).fold(0.0, f64::max);
-    let growth = |from: &Times, to: &Times| (to.verdict / from.verdict).max(to.backtest / from.backtest);
-    let targets = [
-        ("`verdict` ÷ baseline", worst(|times| times.verdict / times.verdict_baseline), 1.0),
-        ("`verdict`, 100× the history ÷ 1×", longest.verdict / base.verdict, 2.0),
-        ("`backtest` ÷ baseline", worst(|times| times.backtest / times.backtest_baseline), 0.5),
-        ("`backtest` ÷ floor", worst(|times| times.backtest / times.floor), 10.0),
-        (
-            "Time for 10× the articles",
-            growth(&base, &long).max(growth(&long, &longest)).max(growth(&base, &dense)),
-            12.0,
-        ),
-        ("Time for 10× the trackers", growth(&base, &many).max(growth(&longest, &largest)), 12.0),
-        ("Peak memory at 100×, in MB", longest.peak_megabytes.max(largest.peak_megabytes), 500.0),
-    ];
+    let folder = std::env::var_os("SCALE_FOLDER").map_or(scratch.path().to_owned(), PathBuf::from);
+    let mut rows = BTreeMap::new();
+    for (name, shape) in ROWS.into_iter().filter(|(name, _)| is_wanted(name)) {
+        if rows.is_empty() {
+            println!("| Row | Trackers | Text | `verdict` | Baseline | `backtest` | Baseline | Floor | Peak memory |");
+            println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+        }
+        rows.insert(name, row(name, shape, &folder)?);
+    }
+    let mut targets = targets(&rows);
+    if is_wanted("undated") {
+        let seconds = extremes::dating_seconds(&folder.join("undated"), 500)?;
+        targets.push(("undated: seconds to date 500 articles by their commits", Some(seconds), 2.0));
+    }
+    if is_wanted("demotions") {
+        let [few, many] = [500, 5000].map(|count| extremes::demoting_megabytes(&folder.join("demotions"), count));
+        targets.push(("demotions: memory for 5,000 ÷ 500", Some(many? / few?), 10.0));
+    }
+    ensure!(targets.iter().any(|(_, measured, _)| measured.is_some()), "no row has such a name");
     println!("\n| Worst case of | Measured | At most | |\n|---|--:|--:|---|");
     for (name, measured, most) in targets {
+        let Some(measured) = measured else { continue };
         println!("| {name} | {measured:.2} | {most} | {} |", if measured <= most { "met" } else { "**missed**" });
     }
     Ok(())
 }
 
+fn row(name: &str, shape: Shape, folder: &Path) -> Result<Times> {
+    let repository = generate::repository(&folder.join(name), shape)?;
+    let times = measure(&repository)?;
+    let cells =
+        [times.verdict, times.verdict_baseline, times.backtest, times.backtest_baseline, times.floor].map(shown);
+    let (megabytes, cells) = (repository.bytes / 1_000_000, cells.join(" | "));
+    println!("| {name} | {} | {megabytes} MB | {cells} | {:.0} MB |", shape.trackers, times.peak_megabytes);
+    Ok(times)
+}
+
+fn targets(rows: &BTreeMap<&str, Times>) -> Vec<Target> {
+    let worst =
+        |names: &[&str], of: fn(&Times) -> f64| names.iter().filter_map(|it| rows.get(it)).map(of).reduce(f64::max);
+    let growth = |steps: &[(&str, &str)], of: fn(&Times) -> f64| {
+        steps.iter().filter_map(|(from, to)| Some(of(rows.get(to)?) / of(rows.get(from)?))).reduce(f64::max)
+    };
+    let of_both = |steps| Some(growth(steps, |times| times.verdict)?.max(growth(steps, |times| times.backtest)?));
+    let histories = ["base", "long", "century"];
+    vec![
+        ("`verdict` ÷ baseline", worst(&histories, |times| times.verdict / times.verdict_baseline), 1.0),
+        ("`verdict`, 100× the history ÷ 1×", growth(&[("base", "century")], |times| times.verdict), 2.0),
+        ("`backtest` ÷ baseline", worst(&histories, |times| times.backtest / times.backtest_baseline), 0.2),
+        ("Time for 10× the articles", of_both(&[("base", "long"), ("long", "century"), ("base", "dense")][..]), 12.0),
+        ("Time for 10× the trackers", of_both(&[("base", "many"), ("century", "largest")][..]), 12.0),
+        ("Peak memory at 100×, in MB", worst(&["century", "largest"], |times| times.peak_megabytes), 500.0),
+    ]
+}
+
 fn measure(repository: &Generated) -> Result<Times> {
     let recent = repository.files.iter().filter(|(day, _)| *day > TODAY - Days::new(14));
     let recent: Vec<&str> = recent.map(|(_, path)| path.as_str()).collect();
-    let everything = ["articles", "memory/logs"];
-    let baseline =
-        |paths: &[&str]| repository.keywords.iter().try_for_each(|keywords| ripgrep(repository, keywords, paths));
-    let checked = ours(repository, Command::new(BINARY), VERDICT).arg("--format=json").output()?;
-    let result: serde_json::Value = serde_json::from_slice(&checked.stdout)?;
+    let (root, everything) = (&repository.root, ["articles", "memory/logs"]);
+    let baseline = |paths: &[&str]| repository.keywords.iter().try_for_each(|keywords| ripgrep(root, keywords, paths));
+    let result: serde_json::Value = serde_json::from_slice(&ours(root, VERDICT).arg("--format=json").output()?.stdout)?;
     ensure!(result["cited"].as_array().is_some_and(|cited| !cited.is_empty()), "the run found nothing: {result}");
     Ok(Times {
-        verdict: median(|| finish(&mut ours(repository, Command::new(BINARY), VERDICT)))?,
+        verdict: time(root, VERDICT)?,
         verdict_baseline: median(|| baseline(&recent))?,
-        backtest: median(|| finish(&mut ours(repository, Command::new(BINARY), BACKTEST)))?,
+        backtest: time(root, BACKTEST)?,
         backtest_baseline: median(|| baseline(&everything))?,
-        floor: median(|| ripgrep(repository, &repository.keywords.concat(), &everything))?,
-        peak_megabytes: peak_megabytes(repository)?,
+        floor: median(|| ripgrep(root, &repository.keywords.concat(), &everything))?,
+        peak_megabytes: peak_megabytes(root, BACKTEST)?,
     })
 }
 
-fn ours(repository: &Generated, mut command: Command, arguments: &[&str]) -> Command {
-    command.current_dir(&repository.root).args(arguments).arg(format!("--today={TODAY}"));
-    command
-}
-
-fn finish(command: &mut Command) -> Result<()> {
-    ensure!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
-    Ok(())
-}
-
-/// What an operator would script. It exits with 1 when nothing matches.
-fn ripgrep(repository: &Generated, keywords: &[String], paths: &[&str]) -> Result<()> {
+/// What an operator would script, in its fastest form. It exits with 1 when nothing matches.
+fn ripgrep(root: &Path, keywords: &[String], paths: &[&str]) -> Result<()> {
     let mut command = Command::new("rg");
-    command.args(["-i", "-w", "-F", "-c"]).args(keywords.iter().flat_map(|keyword| ["-e", keyword])).args(paths);
-    let output = command.current_dir(&repository.root).output().context("cannot run `rg`")?;
+    command.args(["--no-unicode", "-i", "-w", "-F", "-c"]);
+    command.args(keywords.iter().flat_map(|keyword| ["-e", keyword])).args(paths);
+    let output = command.current_dir(root).output().context("cannot run `rg`")?;
     ensure!(matches!(output.status.code(), Some(0 | 1)), "`rg` failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(())
-}
-
-/// Of up to 21 runs, or as many as start within 5 seconds.
-fn median(mut run: impl FnMut() -> Result<()>) -> Result<f64> {
-    let (began, mut seconds) = (Instant::now(), Vec::new());
-    while seconds.len() < 21 && began.elapsed() < Duration::from_secs(5) {
-        let start = Instant::now();
-        run()?;
-        seconds.push(start.elapsed().as_secs_f64());
-    }
-    seconds.sort_by(f64::total_cmp);
-    Ok(seconds[seconds.len() / 2])
-}
-
-fn peak_megabytes(repository: &Generated) -> Result<f64> {
-    let mut time = Command::new("time");
-    time.args(["-f", "%M", BINARY]);
-    let output = ours(repository, time, BACKTEST).stdout(Stdio::null()).output().context("cannot run GNU `time`")?;
-    let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default().parse()?;
-    Ok(kibibytes * 1024.0 / 1e6)
 }

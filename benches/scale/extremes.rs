@@ -1,0 +1,53 @@
+//! Small repositories with very many of one thing.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use chrono::{Days, NaiveDate, NaiveTime};
+
+use crate::generate::{TODAY, tracker, tracker_file, write};
+use crate::timing::{VERDICT, ours, peak_megabytes, time};
+
+/// A weekly run in which each of the articles has a commit of its own, and no other date.
+pub fn dating_seconds(root: &Path, articles: i64) -> Result<f64> {
+    fleet(root, 1, TODAY + Days::new(28))?;
+    let (mut commits, now) = (String::new(), TODAY.and_time(NaiveTime::MIN).and_utc().timestamp());
+    for number in 0..articles {
+        let time = now - (articles - number) * 3 * 3600;
+        writeln!(commits, "commit refs/heads/main\ncommitter Bench <bench@example.org> {time} +0000\ndata 0")?;
+        writeln!(commits, "M 644 inline articles/note-n{number}.md\ndata <<END\nNote {number}.\nEND")?;
+    }
+    git(root, &["init", "-qb", "main"], "")?;
+    git(root, &["fast-import", "--quiet"], &commits)?;
+    git(root, &["checkout", "-q", "main", "--", "articles"], "")?;
+    time(root, VERDICT)
+}
+
+/// A weekly run that demotes every tracker.
+pub fn demoting_megabytes(root: &Path, trackers: usize) -> Result<f64> {
+    fleet(root, trackers, TODAY)?;
+    write(root, &format!("articles/essay-{}.md", TODAY - Days::new(2)), "The tomatoes came early this year.\n")?;
+    let result: serde_json::Value = serde_json::from_slice(&ours(root, VERDICT).arg("--format=json").output()?.stdout)?;
+    ensure!(result["demoted"].as_array().is_some_and(|all| all.len() == trackers), "not every tracker was demoted");
+    peak_megabytes(root, VERDICT)
+}
+
+fn fleet(root: &Path, trackers: usize, deadline: NaiveDate) -> Result<()> {
+    if root.exists() {
+        std::fs::remove_dir_all(root)?;
+    }
+    let entry = |number| format!("  {}: {{ enabled: true, schedule: \"0 9 * * *\" }}\n", tracker(number));
+    write(root, "aeon.yml", &format!("skills:\n{}", (0..trackers).map(entry).collect::<String>()))?;
+    let keywords: Vec<_> = (0..trackers).map(|number| vec![format!("topic{number}")]).collect();
+    Ok(write(root, "memory/topics/tracked-skills.md", &tracker_file(&keywords, TODAY - Days::new(70), deadline))?)
+}
+
+fn git(root: &Path, arguments: &[&str], input: &str) -> Result<()> {
+    let mut child = Command::new("git").current_dir(root).args(arguments).stdin(Stdio::piped()).spawn()?;
+    child.stdin.take().context("git has no input")?.write_all(input.as_bytes())?;
+    ensure!(child.wait()?.success(), "git {arguments:?} failed");
+    Ok(())
+}
