@@ -1,7 +1,7 @@
 //! The repository's files at one moment, with the size limits and the guard against links that lead out.
 
-mod walk;
 mod versions;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
