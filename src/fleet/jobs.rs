@@ -44,6 +44,11 @@ impl Jobs {
             .for_each(|schedule| schedule.enabled = false);
     }
 
+    /// The trackers alone.
+    pub fn under_review(&self) -> Self {
+        Self::new(self.iter().filter(|job| job.under_review).cloned().collect(), &[])
+    }
+
     pub fn get(&self, name: &JobName) -> Option<&Job> {
         self.by_name.get(name)
     }

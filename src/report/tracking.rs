@@ -83,7 +83,7 @@ impl Review<'_> {
         let (survey, life) = (&self.backtest.survey, Period::new(tracker.start(), self.today));
         let score = self.backtest.trackers.iter().find(|score| score.name == *name);
         let standing = score.map(|score| score.standing).unwrap_or_default();
-        let evidence = survey.evidence(name, life).iter().filter(|_| !tracker.keywords.is_empty());
+        let evidence = survey.evidence(name, life).iter();
         let (citations, mut nearest_misses): (Vec<_>, Vec<_>) = evidence.cloned().partition(|found| found.counted);
         nearest_misses.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         nearest_misses.truncate(MOST_MISSES);
@@ -113,8 +113,11 @@ impl Review<'_> {
     }
 
     fn signal(self, tracker: &Tracker, last_citation: Option<Date>, chances: usize) -> Signal {
+        let life = Period::new(tracker.start(), self.today);
         match last_citation {
-            _ if tracker.keywords.is_empty() => Signal::NoKeywords,
+            None if tracker.keywords.is_empty() && !self.backtest.survey.can_trace(&tracker.name, life) => {
+                Signal::NoKeywords
+            }
             Some(last) if self.has_lapsed(&tracker.name, last) => Signal::Lapsed,
             Some(_) => Signal::Cited,
             None if tracker.standing.citation_weeks > 0 && tracker.standing.status != Status::Demote => {

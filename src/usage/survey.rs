@@ -1,10 +1,11 @@
 //! Everything that scoring needs from the repository, read once for a period.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
 use super::corrections::{Act, Correction};
-use crate::fleet::{Archive, Article, Cost, Fleet, FleetKind, Job, Prices, RunRecords};
+use crate::fleet::{Activity, Archive, Article, Cost, Fleet, FleetKind, Job, Outcome, Prices, Reading, RunRecords};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
@@ -46,6 +47,11 @@ pub struct Survey {
     pub lost_credits: BTreeSet<JobName>,
     /// The day of some article, outward or not. It is the first of all, or else before the period.
     pub published_by: Option<Date>,
+    snapshot: Snapshot,
+    settings: Settings,
+    period: Period,
+    /// Telling the outcome of every run takes time, and most weeks need none.
+    activities: OnceCell<BTreeMap<JobName, Activity>>,
 }
 
 impl Survey {
@@ -78,7 +84,18 @@ impl Survey {
             first if has_run_before => first.map(|article| article.date),
             _ => crate::fleet::first_article_date(snapshot, settings, period.to),
         };
-        Ok(Self { fleet, archive, findings, runs, lost_credits, published_by })
+        Ok(Self {
+            fleet,
+            archive,
+            findings,
+            runs,
+            lost_credits,
+            published_by,
+            snapshot: snapshot.clone(),
+            settings: settings.clone(),
+            period,
+            activities: OnceCell::new(),
+        })
     }
 
     pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
@@ -88,6 +105,37 @@ impl Survey {
     /// The articles of `period` that could have cited `name`.
     pub fn chances(&self, name: &JobName, period: Period) -> impl Iterator<Item = &Article> {
         self.outward_in(period).filter(move |article| article.can_cite(name))
+    }
+
+    /// What a tracker did, from as far back as a citation can be traced.
+    pub fn activity(&self, name: &JobName) -> Option<&Activity> {
+        let read = || {
+            let reading = Reading {
+                snapshot: &self.snapshot,
+                settings: &self.settings,
+                jobs: &self.fleet.jobs.under_review(),
+                archive: &self.archive,
+                records: &self.runs,
+                history: &self.fleet.history,
+                period: self.period.with_lead(LEAD_DAYS),
+            };
+            // The verdict of all jobs reports the same problems.
+            self.fleet.activity(reading, &mut Problems::default())
+        };
+        self.activities.get_or_init(read).get(name)
+    }
+
+    /// The day of its first output that an article of `period` could be traced to.
+    pub fn first_output(&self, name: &JobName, period: Period) -> Option<Date> {
+        let Activity { runs, outputs, .. } = self.activity(name)?;
+        let produced = runs.iter().filter(|run| run.outcome == Outcome::Produced).map(|run| run.date);
+        let days = produced.chain(outputs.iter().map(|output| output.date));
+        days.filter(|day| period.with_lead(LEAD_DAYS).contains(*day)).min()
+    }
+
+    /// Whether a citation in `period` could be found without any keyword.
+    pub fn can_trace(&self, name: &JobName, period: Period) -> bool {
+        self.citations(name, period).next().is_some() || self.first_output(name, period).is_some()
     }
 
     /// Whether an article that we could not judge may have cited `name` in `period`.

@@ -78,7 +78,7 @@ impl Backtest {
             trackers = with_earlier_citations(week.scores, trackers);
         }
         if trackers.is_empty() {
-            trackers = OpenWeek::new(&ledger, settings, to).trackers().map(Score::unscored).collect();
+            trackers = OpenWeek::new(&ledger, settings, to).reviewed(&survey).map(Score::unscored).collect();
         }
         Ok(Self { weeks, trackers, ledger, survey })
     }

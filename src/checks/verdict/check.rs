@@ -1,5 +1,7 @@
 //! Every problem in the files that a verdict reads, found at once.
 
+use std::collections::BTreeSet;
+
 use super::state::{PATH, TrackerFile};
 use crate::fleet::{Archive, Fleet, RunRecords, aeon};
 use crate::formats::date::{Date, Period};
@@ -30,6 +32,13 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     super::jobs::table::Table::load(snapshot, problems);
     RunRecords::load(snapshot, today, problems);
     let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
+    let logged = archive.logs.iter().flat_map(|log| &log.sections).filter_map(|section| section.skill.as_ref());
+    let writers: BTreeSet<_> = logged.chain(archive.articles.iter().filter_map(|it| it.owner.as_ref())).collect();
+    if let Some(file) = &file {
+        let untraceable =
+            file.ledger.trackers.iter().filter(|it| it.keywords.is_empty() && !writers.contains(&it.name));
+        problems.extend(untraceable.filter_map(|tracker| file.warning_of_skipping(&tracker.name)));
+    }
     let corrections = file.iter().flat_map(|file| &file.ledger.corrections);
     problems.extend(corrections.filter_map(|correction| correction.article_in(&archive).err()));
     for article in archive.outward() {

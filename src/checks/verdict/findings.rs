@@ -61,15 +61,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub(super) fn before(ledger: &Ledger, given: Given<'_>) -> Self {
-        let skipped =
-            ledger.trackers.iter().filter(|tracker| tracker.keywords.is_empty() && tracker.start() <= given.today);
-        Self {
-            date: given.today,
-            skipped: skipped.map(|tracker| tracker.name.clone()).collect(),
-            ledger: ledger.clone(),
-            web: given.web.cloned(),
-            ..Self::default()
-        }
+        Self { date: given.today, ledger: ledger.clone(), web: given.web.cloned(), ..Self::default() }
     }
 
     pub(super) fn take_in(&mut self, week: &Week) {

@@ -141,10 +141,6 @@ impl Entry {
 }
 
 impl Tracker {
-    pub fn is_reviewed_on(&self, day: Date) -> bool {
-        !self.keywords.is_empty() && self.start() <= day
-    }
-
     pub fn start(&self) -> Date {
         self.first_run.unwrap_or(Date::MIN)
     }

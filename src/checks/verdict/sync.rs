@@ -40,17 +40,17 @@ impl Check for SyncProposals<'_> {
         let scope = ledger.scope(OpenWeek::new(&ledger, settings, today).period_to_read(), Keep::NearMissesToo);
         let mut survey = Survey::take(snapshot, settings, scope, &mut warnings)?;
         survey.fleet.take_in(&observed.records);
+        let follow = |tracker: &Tracker| {
+            let (name, before) = (&tracker.name, ledger.queue.get(&tracker.name)?);
+            let facts = queue::Facts::of(name, tracker.standing.status, &survey.fleet.jobs, reviews, today);
+            Some((name.clone(), queue::follow(Some(before), &facts)?))
+        };
+        ledger.queue = ledger.trackers.iter().filter_map(follow).collect();
+        let jobs = JobsWeek::decide(given, &ledger, &survey, &observed.dashboard, &mut changes, &mut warnings)?;
         if has_file {
-            let follow = |tracker: &Tracker| {
-                let (name, status) = (&tracker.name, tracker.standing.status);
-                let facts = queue::Facts::of(name, status, &survey.fleet.jobs, reviews, today);
-                Some((name.clone(), queue::follow(Some(ledger.queue.get(name)?), &facts)?))
-            };
-            ledger.queue = ledger.trackers.iter().filter_map(follow).collect();
-            (changes.proposals, changes.withdrawals) =
-                proposals::Inputs { given, ledger: &ledger, survey: &survey }.requests();
+            let inputs = proposals::Inputs { given, ledger: &ledger, survey: &survey, jobs: &jobs.verdict };
+            inputs.add_to(&mut changes, &mut warnings);
         }
-        JobsWeek::decide(given, &ledger, &survey, &observed.dashboard, &mut changes, &mut warnings)?;
         changes.edits.clear();
         Ok(Decision { findings: (), changes, warnings })
     }

@@ -57,6 +57,14 @@ impl Check for Weekly<'_> {
         };
         let jobs =
             JobsWeek::decide(given, &findings.ledger, &survey, &observed.dashboard, &mut changes, &mut warnings)?;
+        if let Some(file) = &file {
+            findings.skipped = open.skipped(&survey).map(|tracker| tracker.name.clone()).collect();
+            warnings.extend(findings.skipped.iter().filter_map(|name| file.warning_of_skipping(name)));
+        }
+        if file.is_some() && findings.outcome != Outcome::NoArticles {
+            let inputs = proposals::Inputs { given, ledger: &findings.ledger, survey: &survey, jobs: &jobs.verdict };
+            inputs.add_to(&mut changes, &mut warnings);
+        }
         // A missing tracker file is started only where the run was set up for no other work.
         if file.is_none() && (jobs.verdict.jobs.is_empty() || duties.keeps_files && !duties.proposes) {
             seed(&mut findings, &mut changes);
@@ -99,7 +107,7 @@ fn count_week(
 ) -> anyhow::Result<Option<Week>> {
     if open.is_too_early(survey) {
         findings.outcome = Outcome::NoArticles;
-        findings.trackers = open.trackers().map(Score::unscored).collect();
+        findings.trackers = open.reviewed(survey).map(Score::unscored).collect();
         changes.log = Some(log::idle("no articles yet"));
         return Ok(None);
     }
@@ -114,7 +122,6 @@ fn count_week(
     let prices = Prices::new(&given.settings.report);
     let monthly = |name| MonthlyCost::of(name, &survey.cost(name, &prices), &survey.fleet.jobs);
     findings.monthly_costs = week.scores.iter().map(|score| (score.name.clone(), monthly(&score.name))).collect();
-    (changes.proposals, changes.withdrawals) = proposals::Inputs { given, ledger: &findings.ledger, survey }.requests();
     Ok(Some(week).filter(|week| !week.scores.is_empty()))
 }
 

@@ -208,3 +208,24 @@ fn the_case_names_the_articles_that_the_settings_left_out() {
     world.verdict("commit", DEADLINE);
     assert!(world.pull(1).body.contains("| Left out by the settings | `column-DATE` |"), "{}", world.pull(1).body);
 }
+
+#[test]
+fn a_credit_by_hand_closes_the_pull_request_at_the_next_sync() {
+    let world = demoted();
+    world.edit("main", STATE, "## Weekly Log", "## Corrections\n- comets: credit 2026-05-08.md\n\n## Weekly Log");
+    assert_eq!(outcomes(&world.sync(DEADLINE))[0], "demote/comets withdrawn");
+    assert_eq!((world.pull(1).open, world.pull(2).open), (false, true));
+}
+
+#[test]
+fn the_pull_request_shows_that_another_job_reused_the_output() {
+    let world = World::new();
+    world.commit("main", |repo| {
+        let link = "https://example.org/orbits/c2026-k4";
+        repo.write("memory/logs/2026-05-05.md", format!("### comets\n- A new orbit is out: {link}\n"));
+        repo.write("memory/logs/2026-05-07.md", format!("### tides\n- Compared the tables with {link}\n"));
+    });
+    world.verdict("commit", DEADLINE);
+    let body = world.pull(1).body;
+    assert!(body.contains("**Used** on 2026-05-07") && body.contains("memory/logs/2026-05-07.md"), "{body}");
+}

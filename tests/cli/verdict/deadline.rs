@@ -131,3 +131,16 @@ fn a_rolling_window_spares_a_tracker_when_nothing_was_published_or_the_article_h
     assert_eq!(standing(&verdict(&repo, "2026-04-06"), "crop-watch"), "uncited pass 1/2");
     assert_eq!(verdict(&repo, "2026-06-01")["trackers"][0]["spared"], "no-articles");
 }
+
+#[test]
+fn with_a_rolling_window_a_pass_is_not_taken_back_a_week_later() {
+    let statuses = |cited_on: &str| {
+        let repo = fleet();
+        repo.write(SETTINGS, ROLLING).remove("articles/essay-2026-03-04.md");
+        repo.write(&format!("articles/essay-2026-{cited_on}.md"), ON_CROPS)
+            .write("articles/essay-2026-03-25.md", ON_NOTHING);
+        ["2026-03-30", "2026-04-06", "2026-04-13"].map(|day| verdict(&repo, day)["trackers"][0]["status"].clone())
+    };
+    assert_eq!(statuses("02-25"), ["demote"; 3]);
+    assert_eq!(statuses("03-04"), ["pass", "pass", "demote"]);
+}

@@ -6,6 +6,7 @@ mod check;
 mod corrections;
 mod deadline;
 mod demotion_queue;
+mod fair_trial;
 mod not_understood;
 mod notification;
 mod properties;

@@ -6,19 +6,19 @@ use super::Inputs;
 use crate::checks::verdict::demotion::{Demotion, Stage, Step, ToMonthly};
 use crate::checks::verdict::ledger::Tracker;
 use crate::checks::verdict::render::article_link;
-use crate::checks::verdict::week::OpenWeek;
+use crate::checks::verdict::state::PATH;
 use crate::fleet::{Audience, Prices};
-use crate::formats::date::{Period, days_before};
-use crate::formats::markdown::escape::code;
+use crate::formats::date::Period;
+use crate::formats::markdown::escape::{self, code};
 use crate::formats::name::JobName;
 use crate::formats::text::{compact, counted, list, list_with_more, rounded, shorten};
 use crate::settings;
-use crate::usage::Dependents;
-use crate::usage::survey::strongest;
+use crate::usage::{Dependents, Place, Use, UseKind};
 
 const MOST_KEYWORDS: usize = 20;
 const MOST_FAMILIES: usize = 12;
 const MOST_MISSES: usize = 3;
+const MOST_USES: usize = 3;
 const MOST_DEPENDENTS: usize = 12;
 
 pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: Step) -> String {
@@ -26,7 +26,7 @@ pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: 
     let file = inputs.survey.fleet.jobs.schedule(name).map_or("", |schedule| schedule.file.as_str());
     let parts = match step {
         Step::Demote => {
-            let trial = OpenWeek::new(inputs.ledger, inputs.given.settings, inputs.given.today).trial(tracker);
+            let trial = inputs.week().trial(tracker);
             vec![
                 format!(
                     "No outward article has cited `{name}`{}. This changes its `schedule` in `{file}`, and nothing else.",
@@ -70,10 +70,9 @@ pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: 
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-/// `: it is cited in ARTICLE: EXCERPT`, from the newest week that cited it.
+/// `: it is cited in ARTICLE, EXCERPT`, of the last article that did.
 pub fn latest_citation(inputs: Inputs<'_>, name: &JobName) -> Option<String> {
-    let day = inputs.ledger.entries.iter().rev().find_map(|entry| entry.cited_on(name))?;
-    let best = strongest(inputs.survey.citations(name, Period::new(days_before(day, 7), inputs.given.today)))?;
+    let best = inputs.survey.citations(name, Period::until(inputs.given.today)).last()?;
     Some(format!(": it is cited in {}, {}", article_link(inputs.given.web, best), code(&shorten(&best.excerpt, 200))))
 }
 
@@ -96,7 +95,11 @@ fn facts(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, trial: Opti
     }
     rows.push(("Weeks cited", format!("{} of {}", tracker.standing.citation_weeks, tracker.standing.total_weeks)));
     let keywords: Vec<String> = tracker.keywords.iter().map(|keyword| code(&shorten(keyword, 80))).collect();
-    rows.push(("Keywords", list_with_more(&keywords, MOST_KEYWORDS)));
+    let traced = "none; articles were traced to its output";
+    rows.push((
+        "Keywords",
+        if keywords.is_empty() { traced.to_owned() } else { list_with_more(&keywords, MOST_KEYWORDS) },
+    ));
     let schedule = inputs.survey.fleet.jobs.schedule(name);
     let (current, cron) = schedule.map_or(("", None), |schedule| (&schedule.text, schedule.crons.first()));
     let runs = |text: &str| cron.and_then(|cron| cron.sibling(text)).map_or(0.0, |cron| cron.runs_a_month());
@@ -158,12 +161,13 @@ fn nearest_misses(inputs: Inputs<'_>, name: &JobName, period: Option<Period>) ->
             "\n- {}: {} — {}",
             article_link(inputs.given.web, miss),
             code(&shorten(&miss.excerpt, 160)),
-            crate::formats::markdown::escape::inert(&miss.why)
+            escape::inert(&miss.why)
         )
     };
     let lines: String = misses.iter().take(MOST_MISSES).map(line).collect();
     format!(
-        "**Nearest misses**, too weak to count (`signal-verdict explain {name}` shows all {}):{lines}",
+        "**Nearest misses**, too weak to count (`signal-verdict explain {name}` shows all {}):{lines}\n\n\
+         If one is a citation, add `- {name}: credit ARTICLE` under `## Corrections` in `{PATH}`.",
         misses.len()
     )
 }
@@ -186,7 +190,25 @@ fn dependents(inputs: Inputs<'_>, name: &JobName) -> String {
     } else {
         "It shows no sign of delivering by chat."
     };
-    format!("**Other uses**\n- {chains}\n- {readers}\n- {chat}")
+    format!("**Other uses**{}\n- {chains}\n- {readers}\n- {chat}", uses_seen(inputs, name))
+}
+
+/// The latest times that a person acted on its output, or that it was reused.
+fn uses_seen(inputs: Inputs<'_>, name: &JobName) -> String {
+    let all = inputs.jobs.jobs.get(name).into_iter().flat_map(|job| &job.usage.uses);
+    let seen: Vec<&Use> = all.filter(|found| matches!(found.kind, UseKind::Person | UseKind::Reuse)).collect();
+    let line = |found: &&Use| {
+        let address = match &found.place {
+            Place::Url(url) => Some(url.clone()),
+            Place::File { path, line } => inputs.given.web.map(|web| web.file(path, *line)),
+        };
+        let place = code(&found.place.to_string());
+        let place = address.map_or(place.clone(), |address| format!("[{place}]({})", escape::url(&address)));
+        format!("\n- **Used** on {}, in {place}: {}", found.date, code(&shorten(&found.why, 200)))
+    };
+    let more = (seen.len() > MOST_USES)
+        .then(|| format!("\n- And {} more, which `signal-verdict explain {name}` shows.", seen.len() - MOST_USES));
+    seen.iter().rev().take(MOST_USES).map(line).chain(more).collect()
 }
 
 fn your_call(name: &JobName, effect: &str) -> String {

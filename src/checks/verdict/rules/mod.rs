@@ -1,13 +1,10 @@
 //! The rules of a tracker's verdict. Each is a function of plain facts about its runs, uses and chances.
 
-use std::fmt;
+mod trial;
 
-use serde::Serialize;
-
+pub use self::trial::{Runs, Spared, Trial, Unread};
 use super::ledger::{Standing, Status};
 use crate::formats::date::Date;
-
-const FEWEST_RUNS: u64 = 3;
 
 /// What is known of one tracker in one week.
 #[derive(Debug, Clone, Copy, Default)]
@@ -32,37 +29,12 @@ pub enum Logged {
     Cited,
 }
 
-/// What happened in the period in which a tracker needs a citation.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Trial {
-    pub was_cited: bool,
-    /// Whether an article appeared that could have cited it.
-    pub had_chance: bool,
-    /// Whether something that may be an article of that time could not be read.
-    pub has_unread_article: bool,
-    /// Whether the tracker file says something of the tracker that is not understood.
-    pub has_unread_line: bool,
-    /// `None` where the repository keeps no record of runs.
-    pub successful_runs: Option<u64>,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ruling {
     pub standing: Standing,
     /// Whether this week counts as cited.
     pub cited: bool,
     pub spared: Option<Spared>,
-}
-
-/// Why a tracker that ended its trial uncited is not demoted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Spared {
-    Pinned,
-    NoArticles,
-    UnreadableArticle,
-    NotUnderstood,
-    TooFewRuns,
 }
 
 impl Facts {
@@ -123,28 +95,6 @@ impl Facts {
     }
 }
 
-impl Trial {
-    /// What we did not read is never silence.
-    pub fn is_all_read(&self) -> bool {
-        !self.has_unread_article && !self.has_unread_line
-    }
-
-    /// Why the silence says nothing against the tracker.
-    fn unfairness(&self) -> Option<Spared> {
-        if !self.had_chance {
-            Some(Spared::NoArticles)
-        } else if self.has_unread_article {
-            Some(Spared::UnreadableArticle)
-        } else if self.has_unread_line {
-            Some(Spared::NotUnderstood)
-        } else if self.successful_runs.is_some_and(|runs| runs < FEWEST_RUNS) {
-            Some(Spared::TooFewRuns)
-        } else {
-            None
-        }
-    }
-}
-
 /// A week that was counted as uncited is credited by hand. That ends a demotion.
 pub fn with_week_credited(before: Standing) -> Standing {
     let status = if before.status == Status::Demote { Status::Pass } else { before.status };
@@ -188,18 +138,6 @@ impl Record {
             Status::Demote if never_cited => Some(window_or_first_run),
             Status::Demote => self.window_start.filter(|_| self.is_demotion_open).map(|_| window_or_first_run),
         }
-    }
-}
-
-impl fmt::Display for Spared {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Pinned => "pinned in the settings",
-            Self::NoArticles => "no outward article appeared in its time",
-            Self::UnreadableArticle => "an article could not be read",
-            Self::NotUnderstood => "a line about it in the tracker file is not understood",
-            Self::TooFewRuns => "fewer than 3 successful runs on record",
-        })
     }
 }
 

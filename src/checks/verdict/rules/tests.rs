@@ -1,11 +1,13 @@
 use super::Status::{Demote, Pass, Pending};
 use super::*;
 
+const SOUND: Runs = Runs { produced: 8, quiet: 0, broken: 0, days: 28, days_failing: 0 };
 const FAIR: Trial = Trial {
     was_cited: false,
     had_chance: true,
-    has_unread_article: false,
-    has_unread_line: false,
+    had_chance_since_output: true,
+    unread: None,
+    runs: SOUND,
     successful_runs: Some(3),
 };
 const CITED: Trial = Trial { was_cited: true, ..FAIR };
@@ -68,13 +70,23 @@ fn the_status_follows_from_the_bar_and_the_citations() {
 
 #[test]
 fn only_a_fair_trial_demotes() {
+    let runs = |produced, quiet, broken| Trial { runs: Runs { produced, quiet, broken, ..SOUND }, ..FAIR };
+    let failing = |days_failing| Trial { runs: Runs { days_failing, ..SOUND }, ..FAIR };
     let table = [
         (FAIR, false, None),
+        (runs(0, 20, 0), false, None),
+        (runs(0, 0, 1), false, None),
+        (runs(8, 0, 20), false, None),
+        (runs(2, 0, 20), false, Some(Spared::NeedsRepair)),
+        (runs(0, 8, 12), false, Some(Spared::NeedsRepair)),
+        (failing(5), false, None),
+        (failing(21), false, Some(Spared::NeedsRepair)),
+        (Trial { had_chance_since_output: false, ..FAIR }, false, Some(Spared::NoArticleSinceOutput)),
         (Trial { successful_runs: None, ..FAIR }, false, None),
         (FAIR, true, Some(Spared::Pinned)),
         (Trial { had_chance: false, ..FAIR }, false, Some(Spared::NoArticles)),
-        (Trial { has_unread_line: true, ..FAIR }, false, Some(Spared::NotUnderstood)),
-        (Trial { has_unread_article: true, ..FAIR }, false, Some(Spared::UnreadableArticle)),
+        (Trial { unread: Some(Unread::Line), ..FAIR }, false, Some(Spared::NotUnderstood)),
+        (Trial { unread: Some(Unread::Article), ..FAIR }, false, Some(Spared::UnreadableArticle)),
         (Trial { successful_runs: Some(2), ..FAIR }, false, Some(Spared::TooFewRuns)),
     ];
     for (trial, is_pinned, spared) in table {
@@ -114,4 +126,12 @@ fn a_trial_starts_at_the_first_run_or_with_the_rolling_window() {
     for (record, since) in table {
         assert_eq!(record.on_trial_since(), since, "{record:?}");
     }
+}
+
+#[test]
+fn a_correction_moves_the_count_and_the_status_that_rested_on_it() {
+    assert_eq!(with_week_rejected(standing(Pass, 1, 4)), standing(Pending, 0, 4));
+    assert_eq!(with_week_rejected(standing(Pass, 2, 4)), standing(Pass, 1, 4));
+    assert_eq!(with_week_credited(standing(Demote, 0, 4)), standing(Pass, 1, 4));
+    assert_eq!(with_week_credited(standing(Pending, 0, 4)), standing(Pending, 1, 4));
 }

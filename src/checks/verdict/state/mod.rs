@@ -86,12 +86,11 @@ impl TrackerFile {
         Some(Self { ledger, source, table, keywords, log, queue })
     }
 
-    /// The warning for a tracker that nothing can be found by.
-    pub fn skipped(&self, name: &JobName) -> Problem {
-        let cause =
-            format!("`{name}` is skipped: it has no keywords, and no recent output that an article could be traced to");
-        Problem::warning(cause, "list some keywords under its name in the Keyword Map's yaml block")
-            .at(PATH, self.table.row(name).map_or(1, |row| row.line))
+    /// For a tracker that no citation could be found of. `None` if its keywords have had their own warning.
+    pub fn warning_of_skipping(&self, name: &JobName) -> Option<Problem> {
+        let row = self.table.row(name).filter(|_| self.keywords.is_whole && !self.ledger.in_doubt.contains(name))?;
+        let cause = format!("`{name}` is skipped: it has no keywords, and no recent output to trace");
+        Some(Problem::warning(cause, "list some under its name in the Keyword Map's yaml block").at(PATH, row.line))
     }
 
     /// Refuses to count a day that lies before one already counted, or a week again without knowing whom it counted.

@@ -62,7 +62,7 @@ impl Week {
         let first_day = counted::first_day(&open, survey);
         let (mut scores, mut status_before) = (Vec::new(), BTreeMap::new());
         for (tracker, as_typed) in ledger.trackers.iter().zip(&typed.ledger.trackers) {
-            let score = tracker.is_reviewed_on(open.today).then(|| scoring::score(&open, first_day, tracker, survey));
+            let score = open.reviews(tracker, survey).then(|| scoring::score(&open, first_day, tracker, survey));
             standings.insert(tracker.name.clone(), score.as_ref().map_or(tracker.standing, |score| score.standing));
             status_before.insert(&tracker.name, as_typed.standing.status);
             scores.extend(score);

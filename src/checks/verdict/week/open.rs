@@ -30,13 +30,32 @@ impl<'a> OpenWeek<'a> {
         Self { ledger, settings, today, before, earlier: before.last(), current: current.last() }
     }
 
-    pub fn trackers(&self) -> impl Iterator<Item = &'a Tracker> {
-        self.ledger.trackers.iter().filter(|tracker| tracker.is_reviewed_on(self.today))
+    fn started(&self) -> impl Iterator<Item = &'a Tracker> {
+        self.ledger.trackers.iter().filter(|tracker| tracker.start() <= self.today)
+    }
+
+    pub fn reviewed(&self, survey: &Survey) -> impl Iterator<Item = &'a Tracker> {
+        self.started().filter(|tracker| self.reviews(tracker, survey))
+    }
+
+    pub fn skipped(&self, survey: &Survey) -> impl Iterator<Item = &'a Tracker> {
+        self.started().filter(|tracker| !self.reviews(tracker, survey))
+    }
+
+    /// A tracker is reviewed from its First Run on, if a citation of it could be found: by a keyword or by its output.
+    pub fn reviews(&self, tracker: &Tracker, survey: &Survey) -> bool {
+        let name = &tracker.name;
+        let can_trace = || {
+            let older = [self.trial(tracker).map(|trial| trial.from), self.current.and_then(|it| it.cited_on(name))];
+            let from = older.into_iter().flatten().fold(self.window().from, Date::min);
+            survey.can_trace(name, Period::new(from, self.today))
+        };
+        tracker.start() <= self.today && (!tracker.keywords.is_empty() || can_trace())
     }
 
     /// The week's own days, each trial, the articles that this week's entry names, and the weeks to be corrected.
     pub fn period_to_read(&self) -> Period {
-        let trials = self.trackers().filter_map(|tracker| self.trial(tracker)).map(|period| period.from);
+        let trials = self.started().filter_map(|tracker| self.trial(tracker)).map(|period| period.from);
         let logged =
             self.current.into_iter().flat_map(|entry| entry.cited.iter().filter_map(|name| entry.cited_on(name)));
         Period::new(

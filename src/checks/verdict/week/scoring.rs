@@ -6,7 +6,8 @@ use super::{Score, Statuses};
 use crate::change::Reviews;
 use crate::checks::verdict::ledger::{Status, Tracker};
 use crate::checks::verdict::queue::{self, Queue};
-use crate::checks::verdict::rules::{Facts, Logged, Ruling, Trial};
+use crate::checks::verdict::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
+use crate::fleet::{Activity, Outcome};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::usage::survey::{Survey, strongest};
@@ -18,9 +19,9 @@ pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &S
         before: tracker.standing,
         logged: week.logged(name),
         is_due: week.is_due(tracker),
-        is_pinned: week.settings.trackers.get(name).is_some_and(|tracker| tracker.pinned),
+        is_pinned: week.settings.is_pinned(name),
         cited_this_week: !citations.is_empty(),
-        trial: trial.map(|period| facts_of_trial(week, name, period, survey)),
+        trial: trial.map(|period| facts_of_trial(week, tracker, period, survey)),
     };
     let Ruling { standing, cited, spared } = facts.ruling();
     let is_cited_by_trial = cited && !facts.cited_this_week && facts.logged != Logged::Cited;
@@ -30,13 +31,43 @@ pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &S
     Score { name: name.clone(), standing, cited, verdict_bar: tracker.bar, spared, citations }
 }
 
-fn facts_of_trial(week: &OpenWeek<'_>, name: &JobName, period: Period, survey: &Survey) -> Trial {
+fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey: &Survey) -> Trial {
+    let name = &tracker.name;
+    let was_cited = survey.citations(name, period).next().is_some();
+    // Only a trial that can demote has to be fair, so no other reads the runs.
+    let can_demote = !was_cited && tracker.standing.status != Status::Demote;
+    let first_output = can_demote.then(|| survey.first_output(name, period)).flatten();
+    let since_output = Period::new(first_output.map_or(period.from, |day| day.max(period.from)), period.to);
+    let activity = can_demote.then(|| survey.activity(name)).flatten();
     Trial {
-        was_cited: survey.citations(name, period).next().is_some(),
+        was_cited,
         had_chance: survey.chances(name, period).next().is_some(),
-        has_unread_article: survey.has_unread_article(name, period),
-        has_unread_line: week.ledger.in_doubt.contains(name) || survey.lost_credits.contains(name),
+        had_chance_since_output: survey.chances(name, since_output).next().is_some(),
+        unread: unread(week, name, period, survey),
+        runs: activity.map(|activity| runs_in(period, activity)).unwrap_or_default(),
         successful_runs: survey.runs.kept.then(|| survey.runs.successes(name, period.to)),
+    }
+}
+
+/// The one place where all that may bear on a tracker and was not read comes together. Each has had its warning.
+fn unread(week: &OpenWeek<'_>, name: &JobName, period: Period, survey: &Survey) -> Option<Unread> {
+    if survey.has_unread_article(name, period) {
+        return Some(Unread::Article);
+    }
+    (week.ledger.in_doubt.contains(name) || survey.lost_credits.contains(name)).then_some(Unread::Line)
+}
+
+fn runs_in(period: Period, activity: &Activity) -> Runs {
+    let count =
+        |outcome| activity.runs.iter().filter(|run| run.outcome == outcome && period.contains(run.date)).count();
+    let days_since = |day: Date| (period.to - day.max(period.from)).num_days().max(0).unsigned_abs();
+    let streak = activity.failures.as_ref().filter(|failures| failures.in_a_row > 1);
+    Runs {
+        produced: count(Outcome::Produced),
+        quiet: count(Outcome::Quiet),
+        broken: count(Outcome::Blocked) + count(Outcome::Failed),
+        days: days_since(period.from),
+        days_failing: streak.map_or(0, |failures| days_since(failures.since.unwrap_or(period.from))),
     }
 }
 
@@ -48,9 +79,9 @@ pub fn queue(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: 
         let before = after.demotions.remove(name);
         if standing.status == Status::Demote || before.is_some() {
             let since = before.as_ref().map_or(week.today, |demotion| demotion.since);
-            let silence = facts_of_trial(week, name, Period::new(since, week.today), survey);
+            let is_all_read = unread(week, name, Period::new(since, week.today), survey).is_none();
             let facts = queue::Facts {
-                had_chance: survey.chances(name, week.window()).next().is_some() && silence.is_all_read(),
+                had_chance: survey.chances(name, week.window()).next().is_some() && is_all_read,
                 ..queue::Facts::of(name, standing.status, &survey.fleet.jobs, reviews, week.today)
             };
             after.demotions.extend(queue::follow(before.as_ref(), &facts).map(|demotion| (name.clone(), demotion)));

@@ -1,0 +1,64 @@
+//! What a tracker's own runs mean for its trial.
+
+use serde_json::{Value, json};
+
+use super::{ON_NOTHING, fleet, standing, verdict};
+use crate::support::{Repo, STATE};
+
+const BAR: &str = "2026-03-30";
+const FINDING: &str = "Kaub fell to 41 cm, and 318 barges wait at Bingen: https://example.org/gauges/kaub-4471";
+
+fn logged<'a>(repo: &'a Repo, days: &[&str], line: &str) -> &'a Repo {
+    for day in days {
+        repo.write(&format!("memory/logs/2026-03-{day}.md"), format!("### river-gauge\n- {line}\n"));
+    }
+    repo
+}
+
+fn spared(repo: &Repo) -> Value {
+    let tracker = &verdict(repo, BAR)["trackers"][1];
+    assert_eq!(tracker["status"], if tracker["spared"].is_null() { "demote" } else { "pending" });
+    tracker["spared"].clone()
+}
+
+#[test]
+fn a_tracker_that_was_blocked_or_failing_needs_repair_and_a_quiet_one_is_demoted() {
+    let days = ["03", "06", "10", "13"];
+    assert_eq!(spared(logged(&fleet(), &days, "Skipped: GAUGE_API_KEY is not set.")), "needs-repair");
+    assert_eq!(spared(logged(&fleet(), &days, "No new readings found.")), json!(null));
+    let failing_since = |day: &str| {
+        let counter = json!({"river-gauge": {"last_success": format!("2026-{day}T09:00:00Z"),
+            "last_failed": "2026-03-27T09:00:00Z", "total_successes": 20, "consecutive_failures": 3}});
+        spared(fleet().write("memory/cron-state.json", counter.to_string()))
+    };
+    assert_eq!([failing_since("02-20"), failing_since("03-20")], [json!("needs-repair"), json!(null)]);
+}
+
+#[test]
+fn an_article_must_follow_the_first_output() {
+    assert_eq!(spared(logged(&fleet(), &["06"], FINDING)), "no-article-since-output");
+    assert_eq!(
+        spared(logged(fleet().write("articles/essay-2026-03-11.md", ON_NOTHING), &["06"], FINDING)),
+        json!(null)
+    );
+}
+
+#[test]
+fn a_tracker_without_keywords_is_reviewed_where_it_has_output() {
+    let without_keywords = || {
+        let repo = fleet();
+        repo.replace(STATE, "river-gauge:\n  - \"water level\"\n", "");
+        repo
+    };
+    let silent = without_keywords().run(&["verdict", "--today", BAR, "--format", "json"]).ok();
+    assert_eq!(silent.says("`river-gauge` is skipped: it has no keywords").json()["skipped"], json!(["river-gauge"]));
+
+    let essay =
+        "# Low water\n\nAt Bingen 318 barges wait, since [Kaub fell to 41 cm](https://example.org/gauges/kaub-4471).\n";
+    for (text, expected) in [(essay, "cited pass 1/1"), (ON_NOTHING, "uncited demote 0/1")] {
+        let repo = without_keywords();
+        let result = verdict(logged(repo.write("articles/essay-2026-03-08.md", text), &["06"], FINDING), BAR);
+        assert_eq!((standing(&result, "river-gauge").as_str(), &result["problems"]), (expected, &json!([])));
+        assert_eq!(verdict(&repo, BAR)["changed"], json!([]));
+    }
+}
