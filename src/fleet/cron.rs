@@ -102,7 +102,9 @@ impl Cron {
 
     /// `M H 1 * *` at the first minute and hour, or `None` if that would not run less often.
     pub fn monthly(&self) -> Option<String> {
-        (self.runs_a_month() > 1.01)
+        // Newer schedulers run on the day or the weekday, where older ones wait for both.
+        let at_most = Self { dialect: Dialect { either_day_matches: true, ..self.dialect }, ..self.clone() };
+        (at_most.runs_a_month() > 1.01)
             .then(|| format!("{} {} 1 * *", self.minutes.trailing_zeros(), self.hours.trailing_zeros()))
     }
 }

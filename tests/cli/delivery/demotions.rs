@@ -223,9 +223,9 @@ fn the_pull_request_shows_that_another_job_reused_the_output() {
     world.commit("main", |repo| {
         let link = "https://example.org/orbits/c2026-k4";
         repo.write("memory/logs/2026-05-05.md", format!("### comets\n- A new orbit is out: {link}\n"));
-        repo.write("memory/logs/2026-05-07.md", format!("### tides\n- Compared the tables with {link}\n"));
+        repo.write("articles/tides-2026-05-07.md", format!("# Tides\n\nCompared the tables with {link}\n"));
     });
     world.verdict("commit", DEADLINE);
     let body = world.pull(1).body;
-    assert!(body.contains("**Used** on 2026-05-07") && body.contains("memory/logs/2026-05-07.md"), "{body}");
+    assert!(body.contains("**Used** on 2026-05-07") && body.contains("articles/tides-2026-05-07.md"), "{body}");
 }

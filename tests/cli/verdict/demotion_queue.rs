@@ -145,3 +145,10 @@ fn a_better_keyword_undoes_a_demotion_that_was_carried_out() {
     assert_eq!(standing(&result, "river-gauge"), "cited pass 1/3");
     assert!(queue(&repo).contains("restore proposed"), "{}", queue(&repo));
 }
+
+#[test]
+fn a_day_with_weekdays_is_not_taken_for_monthly() {
+    let repo = fleet();
+    verdict(repo.replace("aeon.yml", "20 9 * * 2,5", "20 9 1 * 1-5"), "2026-03-30");
+    assert!(from_heading(&repo, "## Demotion Queue").contains("to `20 9 1 * *`"));
+}

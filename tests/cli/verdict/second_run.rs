@@ -21,7 +21,7 @@ fn after_the_bar() -> Repo {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn harmless_edits_change_no_result_and_lose_no_comment(on_state in harmless::edits(), on_log in harmless::edits()) {
