@@ -1,5 +1,6 @@
 //! Corrections: lines such as `- port-watch: reject articles/essay-2026-04-08.md`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -7,9 +8,9 @@ use regex::Regex;
 use super::doubts::Doubts;
 use super::source::{PATH, Part, Source};
 use super::table::Table;
-use crate::formats::markdown::{BlockKind, Item, plain_text};
+use crate::formats::markdown::{Block, BlockKind, Item, plain_text};
 use crate::formats::name::JobName;
-use crate::formats::text::{did_you_mean, nearest, pattern, shorten, split_lines};
+use crate::formats::text::{did_you_mean, nearest, pattern, shorten};
 use crate::problem::Problem;
 use crate::usage::corrections::{Act, Correction};
 
@@ -24,32 +25,29 @@ static ARTICLE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// A line's number, its words, and where its last link leads.
+type Line<'a> = (usize, String, Option<&'a str>);
+
 pub fn read(source: &Source, table: &Table, doubts: &mut Doubts<'_>) -> Vec<Correction> {
-    let mut found: Vec<Correction> = Vec::new();
-    for (line, text, link) in source.sections(Part::Corrections).flat_map(|it| it.blocks).flat_map(|block| {
-        let mut lines = Vec::new();
-        match &block.kind {
-            BlockKind::List(items) => add_items(items, &mut lines),
-            BlockKind::Heading { .. } => {}
-            _ => lines.extend(
-                (block.line..)
-                    .zip(split_lines(&source.text()[block.span.clone()]))
-                    .filter(|_| !source.is_comment(block))
-                    .map(|(line, (_, text))| (line, plain_text(text), None)),
-            ),
-        }
-        lines
-    }) {
-        if let Some(correction) = read_line(line, &text, link, table, doubts) {
-            // Of two lines on one article, the later holds.
-            found.retain(|earlier| (&earlier.tracker, &earlier.article) != (&correction.tracker, &correction.article));
-            found.push(correction);
-        }
-    }
-    found
+    let blocks = source.sections(Part::Corrections).flat_map(|section| section.blocks);
+    let lines = blocks.flat_map(|block| lines_of(source, block));
+    let typed: Vec<_> = lines.filter_map(|(line, text, link)| read_line(line, &text, link, table, doubts)).collect();
+    // Of two lines on one article, the later holds.
+    let latest: BTreeMap<_, _> = typed.iter().map(|it| ((&it.tracker, &it.article), it.line)).collect();
+    typed.iter().filter(|it| latest[&(&it.tracker, &it.article)] == it.line).cloned().collect()
 }
 
-fn add_items<'a>(items: &'a [Item], lines: &mut Vec<(usize, String, Option<&'a str>)>) {
+fn lines_of<'a>(source: &'a Source, block: &'a Block) -> Vec<Line<'a>> {
+    let mut lines = Vec::new();
+    match &block.kind {
+        BlockKind::List(items) => add_items(items, &mut lines),
+        BlockKind::Heading { .. } => {}
+        _ => lines.extend(source.visible_lines(block).map(|(line, text)| (line, plain_text(text), None))),
+    }
+    lines
+}
+
+fn add_items<'a>(items: &'a [Item], lines: &mut Vec<Line<'a>>) {
     for item in items {
         lines.push((item.line, item.text.clone(), item.links.last().map(String::as_str)));
         add_items(&item.children, lines);

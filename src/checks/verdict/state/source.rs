@@ -2,7 +2,7 @@
 
 use crate::formats::limits::Limits;
 use crate::formats::markdown::{Block, BlockKind, Outline, Section, Splices};
-use crate::formats::text::{Document, slug};
+use crate::formats::text::{Document, slug, split_lines};
 use crate::problem::{Problem, Problems};
 
 pub const PATH: &str = "memory/topics/tracked-skills.md";
@@ -54,8 +54,10 @@ impl Source {
             .filter(move |section| section.title.split(['(', '—', ':']).next().is_some_and(&is_titled))
     }
 
-    pub fn is_comment(&self, block: &Block) -> bool {
-        self.text()[block.span.clone()].trim_start().starts_with("<!--")
+    /// Each line of the block with its number. An HTML comment has none.
+    pub fn visible_lines<'a>(&'a self, block: &Block) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let text = Some(&self.text()[block.span.clone()]).filter(|text| !text.trim_start().starts_with("<!--"));
+        (block.line..).zip(split_lines(text.unwrap_or_default()).map(|(_, line)| line))
     }
 
     /// A heading for a part that the file lacks, at the level of its others.

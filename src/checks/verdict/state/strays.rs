@@ -7,9 +7,9 @@ use super::keywords::KeywordMap;
 use super::source::{PATH, Part, Source};
 use super::table::Table;
 use crate::checks::verdict::ledger::Status;
-use crate::formats::markdown::{Block, BlockKind, plain_text};
+use crate::formats::markdown::{BlockKind, plain_text};
 use crate::formats::name::JobName;
-use crate::formats::text::{did_you_mean, nearest, split_lines};
+use crate::formats::text::{did_you_mean, nearest};
 use crate::problem::Problem;
 
 /// Comparing every name with every other takes long, and so many strays are no slips of the finger.
@@ -21,18 +21,13 @@ pub fn find(source: &Source, table: &Table, keywords: &KeywordMap, doubts: &mut 
     misspelled_stanzas(table, keywords, doubts);
 }
 
-fn lines<'a>(source: &'a Source, block: &Block) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
-    let text = if source.is_comment(block) { "" } else { &source.text()[block.span.clone()] };
-    (block.line..).zip(split_lines(text).map(|(_, line)| line))
-}
-
 /// A row in a quote, a code block or HTML, or one that prose has cut off from its table.
 fn rows(source: &Source, table: &Table, keywords: &KeywordMap, doubts: &mut Doubts<'_>) {
     let read: BTreeSet<usize> = table.lines().collect();
     let under_heading: BTreeSet<usize> =
         source.sections(Part::Trackers).flat_map(|section| section.lead().blocks).map(|block| block.line).collect();
     for block in &source.outline.blocks {
-        let unread = lines(source, block).filter(|(line, text)| !read.contains(line) && !text.contains("~~"));
+        let unread = source.visible_lines(block).filter(|(line, text)| !read.contains(line) && !text.contains("~~"));
         for (line, name) in unread.filter_map(|(line, text)| Some((line, name_of_row(text)?))) {
             if under_heading.contains(&block.line) || keywords.has_any(&name) && !table.has(&name) {
                 let cause = format!("this looks like a row for `{name}`, but it is not part of the table");
@@ -59,7 +54,7 @@ fn name_of_row(line: &str) -> Option<JobName> {
 fn keywords_outside_the_map(source: &Source, table: &Table, keywords: &KeywordMap, doubts: &mut Doubts<'_>) {
     let blocks = source.sections(Part::Keywords).flat_map(|section| section.blocks);
     for block in blocks.filter(|block| !keywords.was_read(block)) {
-        for (line, text) in lines(source, block) {
+        for (line, text) in source.visible_lines(block) {
             let words = plain_text(text);
             let words = words.trim_start_matches(|c: char| !c.is_alphanumeric());
             let (lead, rest) = words.split_once([':', '|', '=']).unwrap_or((words, ""));
