@@ -2,13 +2,14 @@
 
 use git2::Oid;
 
-use super::git::branch_ref;
+use super::git::{Rule, branch_ref};
 use super::marker::{Marker, inert_line, state_of};
 use super::pulls::{Description, PullUpdater};
+use super::push::Pushed;
 use super::receipt::{PullOutcome, PullRequest};
-use super::remote::{Api, Pushed};
+use super::remote::Api;
 use super::standing;
-use super::unmerged::{Closed, Unmerged, is_head, persons_commits};
+use super::unmerged::{Closed, Unmerged, is_head, persons_commits, stamp_of};
 use crate::change::ReviewState;
 use crate::problem::Problem;
 use crate::services::github::Pull;
@@ -20,7 +21,7 @@ impl PullUpdater<'_> {
     pub fn is_settled(&self, branch: &str, marker: &Marker) -> bool {
         self.remote.pull_on(branch).is_some_and(|pull| {
             matches!(state_of(pull), ReviewState::Merged | ReviewState::Declined)
-                && Marker::of(pull).is_some_and(|old| old.since == marker.since)
+                && Marker::of(pull).is_some_and(|old| old.since >= marker.since)
         })
     }
 
@@ -44,12 +45,13 @@ impl PullUpdater<'_> {
     fn next_commit(&mut self, branch: &str, draft: Oid, message: &str) -> anyhow::Result<Next> {
         let tip = self.remote.commit_at(&branch_ref(branch))?;
         let (remote, checkout) = (&*self.remote, &self.remote.checkout);
-        if persons_commits(remote, branch, tip).is_some() {
+        if persons_commits(remote, branch, tip)?.is_some() {
             return Ok(Next::Stay(PullOutcome::LeftAlone));
         }
         // The base moves every few minutes. A needless push would dismiss approvals and notify everyone.
         let change = checkout.fingerprint(remote.tip, draft)?;
-        let is_current = tip.and_then(|tip| checkout.stamp(tip)).is_some_and(|stamp| stamp.change == change);
+        let stamp = tip.map(|tip| stamp_of(remote, &branch_ref(branch), tip)).transpose()?.flatten();
+        let is_current = stamp.is_some_and(|stamp| stamp.change == change);
         if is_current && !remote.pull_on(branch).is_some_and(Pull::is_merged) {
             return Ok(Next::Stay(PullOutcome::Unchanged));
         }
@@ -66,10 +68,18 @@ impl PullUpdater<'_> {
                 Next::Stay(outcome) => return Ok(outcome),
                 Next::Push(commit) => commit,
             };
-            match self.remote.push(branch, Some(commit))? {
+            match self.remote.push(branch, commit)? {
                 Pushed::Landed => return Ok(PullOutcome::Updated),
-                Pushed::Protected(problem) => return Err(problem.into()),
-                Pushed::Workflow(_) => return Ok(PullOutcome::ByHand),
+                Pushed::Protected(Rule::Lock, problem) if self.remote.listed_tip(branch).is_some() => {
+                    let cause = format!("{branch} is locked, so it was not rebuilt ({})", problem.cause);
+                    self.problems.push(Problem::warning(cause, "merge its pull request, or unlock it and run `sync`"));
+                    return Ok(PullOutcome::Unchanged);
+                }
+                Pushed::Protected(_, problem) => return Err(problem.into()),
+                Pushed::Workflow(_) if self.remote.checkout.changes_workflow(self.remote.tip, commit)? => {
+                    return Ok(PullOutcome::ByHand);
+                }
+                Pushed::Workflow(problem) => return Err(problem.into()),
                 Pushed::Raced => self.remote.look_again(&branch_ref(branch))?,
             };
         }
@@ -121,7 +131,7 @@ impl PullUpdater<'_> {
             .pull_on(&branch)
             .zip(self.remote.listed_tip(&branch))
             .is_none_or(|(pull, tip)| !is_head(pull, tip));
-        if is_bare && !matches!(self.remote.api, Api::Forbidden(_)) && self.delete(&branch)? {
+        if is_bare && !matches!(self.remote.api, Api::Forbidden(..)) && self.delete(&branch)? {
             self.done.push(PullRequest::new(&branch, marker.key, inert_line(comment), PullOutcome::Withdrawn));
         }
         Ok(())
@@ -146,10 +156,10 @@ impl PullUpdater<'_> {
 
     fn delete(&mut self, branch: &str) -> anyhow::Result<bool> {
         let tip = self.remote.commit_at(&branch_ref(branch))?;
-        if tip.is_none() || persons_commits(self.remote, branch, tip).is_some() {
+        if tip.is_none() || persons_commits(self.remote, branch, tip)?.is_some() {
             return Ok(false);
         }
-        Ok(matches!(self.remote.push(branch, None)?, Pushed::Landed))
+        self.remote.delete(branch)
     }
 }
 

@@ -2,9 +2,11 @@
 
 use git2::Oid;
 
+use super::git::Rule;
 use super::marker::inert_line;
 use super::plan::Plan;
-use super::remote::{Pushed, Remote};
+use super::push::Pushed;
+use super::remote::Remote;
 use super::unmerged::{Closed, Unmerged};
 use super::{log, standing};
 use crate::change::{Check, Decision, Given, Mode, Web};
@@ -31,6 +33,8 @@ pub struct Landed<F> {
     /// The files after the edits.
     pub draft: Oid,
     pub pushed: Option<Oid>,
+    /// Why the edits are not on the remote after all.
+    pub locked_out: Option<Problem>,
 }
 
 pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -> anyhow::Result<Landed<C::Findings>> {
@@ -40,8 +44,13 @@ pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -
         match push(remote, &mut landed)? {
             Pushed::Landed => return Ok(landed),
             Pushed::Workflow(problem) => return Err(problem.into()),
-            Pushed::Protected(problem) if landed.route == Mode::Pr => return Err(problem.into()),
-            Pushed::Protected(problem) => {
+            Pushed::Protected(Rule::Lock, problem)
+                if landed.route == Mode::Pr && remote.listed_tip(&landed.unmerged.branch).is_some() =>
+            {
+                return Ok(Landed { locked_out: Some(locked(&landed.unmerged.branch, &problem)), ..landed });
+            }
+            Pushed::Protected(_, problem) if landed.route == Mode::Pr => return Err(problem.into()),
+            Pushed::Protected(_, problem) => {
                 let cause =
                     format!("{} is protected, so the changes go into a pull request ({})", remote.base, problem.cause);
                 protection = Some(Problem::warning(cause, "use `deliver: pr`, or let the token push to the branch"));
@@ -77,12 +86,26 @@ fn decide<C: Check>(
     let root = &remote.checkout.root;
     let settings = Settings::load(&Snapshot::at_commit(root, remote.tip)?)?;
     let snapshot = Snapshot::at_commit(root, unmerged.replayed.commit)?.with_limits(settings.limits);
-    let (mut reviews, web) = (remote.reviews(check.name())?, remote.web());
-    reviews.remove(&standing::key());
-    let given =
-        Given { snapshot: &snapshot, settings: &settings, today, reviews: &reviews, mode: route, web: web.as_ref() };
-    check.observe(given, observed)?;
-    let decision = check.decide(given, observed)?;
+    let web = remote.web();
+    let decision = loop {
+        let mut reviews = remote.reviews(check.name(), today)?;
+        reviews.remove(&standing::key());
+        let given = Given {
+            snapshot: &snapshot,
+            settings: &settings,
+            today,
+            reviews: &reviews,
+            mode: route,
+            web: web.as_ref(),
+        };
+        check.observe(given, observed)?;
+        let decision = check.decide(given, observed)?;
+        // A proposal may have been answered long ago, in a pull request that was not listed.
+        let proposed = decision.changes.proposals.iter().map(|proposal| remote.branch_for(check.name(), &proposal.key));
+        if !remote.look_up_pulls(proposed.collect::<Vec<_>>())? {
+            break decision;
+        }
+    };
 
     let log_name = if route == Mode::Pr { log::own_name(today, check.name()) } else { log::daily_name(today) };
     let plan = Plan::new(&snapshot, &decision.changes, &log_name)?;
@@ -90,7 +113,27 @@ fn decide<C: Check>(
     let draft =
         checkout.commit(seen, &checkout.store_edits(seen, plan.edits())?, &inert_line(&decision.changes.subject))?;
     checkout.refuse_if_dirty(seen, draft)?;
-    Ok(Landed { decision, plan, settings, snapshot, unmerged, web, route, fallback, draft, pushed: None })
+    Ok(Landed {
+        decision,
+        plan,
+        settings,
+        snapshot,
+        unmerged,
+        web,
+        route,
+        fallback,
+        draft,
+        pushed: None,
+        locked_out: None,
+    })
+}
+
+/// A merge queue locks a branch for minutes, and the next run covers the gap.
+fn locked(branch: &str, rejection: &Problem) -> Problem {
+    Problem::warning(
+        format!("{branch} is locked, so this run recorded nothing ({})", rejection.cause),
+        "run again once its pull request is merged or it is unlocked, or let the next run cover the gap",
+    )
 }
 
 fn queued(branch: &str) -> Problem {
@@ -111,13 +154,16 @@ fn push<F>(remote: &mut Remote, landed: &mut Landed<F>) -> anyhow::Result<Pushed
             return Ok(Pushed::Landed);
         }
         let subject = (!plan.is_empty()).then(|| inert_line(&decision.changes.subject));
-        landed.pushed = Some(unmerged.rebuild(remote, *draft, subject.as_deref())?);
-        return remote.push(&landed.unmerged.branch, landed.pushed);
+        let pushed = remote.push(&unmerged.branch, unmerged.rebuild(remote, *draft, subject.as_deref())?)?;
+        landed.pushed = remote.listed_tip(&unmerged.branch).filter(|_| matches!(pushed, Pushed::Landed));
+        return Ok(pushed);
+    }
+    if remote.origin.name.is_some() {
+        let pushed = remote.push(&remote.base.clone(), *draft)?;
+        landed.pushed = remote.listed_tip(&remote.base);
+        return Ok(pushed);
     }
     landed.pushed = Some(*draft);
-    if remote.origin.name.is_some() {
-        return remote.push(&remote.base.clone(), landed.pushed);
-    }
     if remote.checkout.head() != Some(remote.tip) {
         return Ok(Pushed::Raced);
     }

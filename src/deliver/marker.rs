@@ -113,6 +113,17 @@ pub fn branch_name(check: &str, base: Option<&str>, key: &ProposalKey) -> String
     branch_folder(check, base) + &key.0.split('/').map(branch_part).collect::<Vec<_>>().join("/")
 }
 
+/// The key that gave a branch this name within its folder.
+pub fn key_of(name: &str) -> Option<ProposalKey> {
+    let text = |part: &str| {
+        url::form_urlencoded::parse(part.replace('+', "%").trim_end_matches('%').as_bytes())
+            .map(|(text, _)| text)
+            .collect::<String>()
+    };
+    let parts: Vec<_> = name.split('/').map(text).collect();
+    parts.iter().map(|part| branch_part(part)).eq(name.split('/')).then(|| ProposalKey(parts.join("/")))
+}
+
 /// Valid in a branch's name, and different for different texts.
 fn branch_part(text: &str) -> String {
     let spell = |byte: u8| match byte {
@@ -151,6 +162,7 @@ mod tests {
         ) {
             let marker = Marker::new("check", ProposalKey(key), Date::default());
             let branch = format!("refs/heads/{}", branch_name("check", Some("v1.0/x"), &marker.key));
+            prop_assert_eq!(key_of(branch.splitn(5, '/').last().unwrap()), Some(marker.key.clone()));
             prop_assert!(git2::Reference::is_valid_name(&branch));
             let body = Body::parse(&text).with_ours(&text, marker.clone()).render();
             prop_assert_eq!(Body::parse(&body.replace('\n', "\r\n")).marker, Some(marker));

@@ -24,9 +24,13 @@ pub enum Scope {
 }
 
 pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::Result<Delivered<C::Findings>> {
-    let mut remote = Remote::open(request.root, request.token)?;
+    let mut remote = Remote::open(request.root, request.token, request.today)?;
     let mut landed = landing::land(&mut remote, check, request.today, request.mode)?;
     let mut warnings = std::mem::take(&mut landed.decision.warnings);
+    warnings.extend(landed.locked_out.clone());
+    if landed.locked_out.is_some() && !landed.plan.is_empty() {
+        return Ok(Delivered { findings: landed.decision.findings, receipt: Receipt::new(request.mode), warnings });
+    }
     let mut receipt = receipt(&remote, &landed, request.mode);
     warnings.extend(landed.unmerged.replayed.overruled.iter().cloned());
     warnings.extend(landed.fallback.clone().filter(|_| receipt.fallback.is_some()));
@@ -39,7 +43,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     let ready = message.take_if(|message| has_changes && !links::are_awaited(message, &changes.proposals));
     receipt.notification = ready.map(|message| send(message, &mut warnings));
     if landed.route == Mode::Commit && scope == Scope::Everything {
-        remote.tip = landed.draft;
+        remote.tip = landed.pushed.unwrap_or(landed.draft);
         warnings.extend(catch_up(&remote));
     }
 

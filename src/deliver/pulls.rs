@@ -69,7 +69,7 @@ impl<'s> PullUpdater<'s> {
                     }
                 }
             }
-            (Api::Forbidden(error), _) => {
+            (Api::Forbidden(_, error), _) => {
                 return self.leave_branch(branch, key, title, Some(error.during("open a pull request")));
             }
             _ => return self.leave_branch(branch, key, title, None),
@@ -158,14 +158,10 @@ fn finish(
     let number = pull.number;
     label(client, settings, pull)?;
     let body = Body::parse(pull.body());
-    if body.marker.as_ref().is_some_and(|marker| marker.reviewers_due) && !settings.reviewers.is_empty() {
-        match client.request_reviews(pull, &settings.reviewers) {
-            Err(error) if error.is_invalid() || error.is_forbidden() => warnings.push(Problem::warning(
-                format!("cannot ask for reviews of #{number}: {error}"),
-                "list collaborators in `delivery.reviewers`; asking a team takes a token that can read the organization",
-            )),
-            asked => asked.map_err(|error| error.during(&format!("ask for reviews of #{number}")))?,
-        }
+    if body.marker.as_ref().is_some_and(|marker| marker.reviewers_due) {
+        // GitHub refuses to ask the author, as the owner of a personal token is.
+        let names = settings.reviewers.iter().map(|name| name.trim().trim_start_matches('@'));
+        ask_for_reviews(client, pull, &names.filter(|name| !pull.is_by(name)).collect::<Vec<_>>(), warnings)?;
     }
     let body = body.with_ours(&description.text, description.marker);
     if pull.title == title && Body::parse(pull.body()).reads_like(&body) {
@@ -173,6 +169,27 @@ fn finish(
     }
     client.reword(pull, title, &body.render()).map_err(|error| error.during(&format!("update #{number}")))?;
     Ok(true)
+}
+
+/// One reviewer who cannot be asked makes GitHub refuse them all, so then each is asked alone.
+fn ask_for_reviews(client: &Client, pull: &Pull, reviewers: &[&str], warnings: &mut Problems) -> Result<(), Problem> {
+    if reviewers.is_empty() {
+        return Ok(());
+    }
+    let Err(error) = client.request_reviews(pull, reviewers) else { return Ok(()) };
+    match reviewers {
+        _ if !error.is_invalid() && !error.is_forbidden() => {
+            Err(error.during(&format!("ask for reviews of #{}", pull.number)))
+        }
+        [reviewer] => {
+            warnings.push(Problem::warning(
+                format!("cannot ask {reviewer} to review #{}: {error}", pull.number),
+                "list collaborators in `delivery.reviewers`; asking a team takes a token that can read the organization",
+            ));
+            Ok(())
+        }
+        _ => reviewers.chunks(1).try_for_each(|one| ask_for_reviews(client, pull, one, warnings)),
+    }
 }
 
 fn label(client: &Client, settings: &DeliverySettings, pull: &Pull) -> Result<(), Problem> {

@@ -2,11 +2,12 @@
 
 use git2::Oid;
 
-use super::git::{Depth, branch_ref};
+use super::git::{Depth, Stamp, branch_ref};
 use super::marker::state_of;
 use super::remote::Remote;
 use super::replay::{Change, Replayed};
 use crate::change::ReviewState;
+use crate::problem::Problem;
 use crate::services::github::Pull;
 
 pub struct Unmerged {
@@ -28,6 +29,7 @@ pub enum Closed {
 
 impl Unmerged {
     pub fn on(remote: &mut Remote, branch: String, closed: Closed) -> anyhow::Result<Self> {
+        remote.look_up_pulls([branch.clone()])?;
         let tip = remote.commit_at(&branch_ref(&branch))?;
         let pull = remote.pull_on(&branch).cloned();
         // A branch that has moved on since its pull request ended starts afresh.
@@ -35,12 +37,11 @@ impl Unmerged {
         let reference = match (state, &pull) {
             (Some(ReviewState::Merged | ReviewState::Withdrawn), _) => None,
             (Some(ReviewState::Declined), _) if closed == Closed::IsDropped => None,
-            // GitHub keeps a pull request's commits after its branch is deleted.
-            (_, Some(pull)) if tip.is_none() => Some(pull_ref(pull)),
+            (_, Some(pull)) if tip.is_none() => Some(pull.reference()),
             _ => Some(branch_ref(&branch)),
         };
         let mut unmerged = Self {
-            keeps: persons_commits(remote, &branch, tip),
+            keeps: persons_commits(remote, &branch, tip)?,
             replayed: Replayed::nothing(remote.tip),
             source: None,
             branch,
@@ -80,24 +81,31 @@ impl Unmerged {
 }
 
 /// `tip`, if replacing it would lose a person's commits.
-pub fn persons_commits(remote: &Remote, branch: &str, tip: Option<Oid>) -> Option<Oid> {
+pub fn persons_commits(remote: &Remote, branch: &str, tip: Option<Oid>) -> Result<Option<Oid>, Problem> {
     let is_merged = |tip| {
         remote.checkout.contains(remote.tip, tip)
             || remote.pull_on(branch).is_some_and(|pull| pull.is_merged() && is_head(pull, tip))
     };
-    tip.filter(|&tip| remote.checkout.stamp(tip).is_none() && !is_merged(tip))
+    let Some(tip) = tip.filter(|&tip| !is_merged(tip)) else { return Ok(None) };
+    Ok(stamp_of(remote, &branch_ref(branch), tip)?.is_none().then_some(tip))
+}
+
+/// `None` if the commit at `reference` holds a change of a person's.
+pub fn stamp_of(remote: &Remote, reference: &str, commit: Oid) -> Result<Option<Stamp>, Problem> {
+    let checkout = &remote.checkout;
+    if checkout.stamp(commit).is_none() && checkout.may_be_update(commit) && checkout.git.is_shallow() {
+        remote.fetch(reference, Depth::All)?;
+    }
+    Ok(checkout.stamp_after_updates(commit, remote.tip))
 }
 
 pub fn is_head(pull: &Pull, commit: Oid) -> bool {
     pull.head.sha == commit.to_string()
 }
 
-fn pull_ref(pull: &Pull) -> String {
-    format!("refs/pull/{}/head", pull.number)
-}
-
 fn unmerged_change(remote: &mut Remote, reference: &str, source: Oid, pull: Option<&Pull>) -> anyhow::Result<Change> {
-    let Some(stamp) = remote.checkout.stamp(source).filter(|_| !remote.checkout.contains(remote.tip, source)) else {
+    let Some(stamp) = stamp_of(remote, reference, source)?.filter(|_| !remote.checkout.contains(remote.tip, source))
+    else {
         // Only the whole history tells what a person's commits and merges changed.
         remote.fetch(reference, Depth::All)?;
         let fork = remote.checkout.git.merge_base(remote.tip, source)?;
@@ -109,13 +117,15 @@ fn unmerged_change(remote: &mut Remote, reference: &str, source: Oid, pull: Opti
         change.from = merged.filter(is_squashed).unwrap_or(fork);
         return Ok(change);
     };
-    if !remote.checkout.has(stamp.parent) {
-        remote.fetch(reference, Depth::Commits(2))?;
+    for depth in [Depth::Commits(2), Depth::All] {
+        if !remote.checkout.has(stamp.base) {
+            remote.fetch(reference, depth)?;
+        }
     }
-    let mut change = Change::between(&remote.checkout, stamp.parent, source)?;
+    let mut change = Change::between(&remote.checkout, stamp.base, source)?;
     // It was merged while a run was adding to it, so only that run's part is left.
     if let Some(pull) = pull.filter(|pull| pull.is_merged() && stamp.follows.is_some_and(|old| is_head(pull, old))) {
-        change.from = remote.commit_at(&pull_ref(pull))?.unwrap_or(change.from);
+        change.from = remote.commit_at(&pull.reference())?.unwrap_or(change.from);
     }
     Ok(change)
 }

@@ -22,8 +22,16 @@ pub fn find_root(start: &Path, marker: &str) -> PathBuf {
     start.ancestors().find(is_root).unwrap_or(start).to_owned()
 }
 
+/// A root whose own git repository cannot be opened, and a clone that is read in its place.
+static LENT_HISTORY: std::sync::OnceLock<(PathBuf, PathBuf)> = std::sync::OnceLock::new();
+
+pub fn lend_history(clone: &Path, to_root: &Path) {
+    LENT_HISTORY.get_or_init(|| (to_root.to_owned(), clone.to_owned()));
+}
+
 /// The git repository at exactly `root`, or `None` for a plain folder.
 pub fn open_git(root: &Path) -> Result<Option<git2::Repository>, Problem> {
+    let root = LENT_HISTORY.get().filter(|(borrower, _)| borrower == root).map_or(root, |(_, clone)| clone);
     if !root.join(".git").exists() {
         return Ok(None);
     }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::builder::PossibleValue;
-use clap::{CommandFactory, FromArgMatches, ValueEnum};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, ValueEnum};
 use secrecy::SecretString;
 
+use super::paths::Folders;
 use crate::change::Mode;
 use crate::cli::{Cli, parse_day};
 use crate::formats::text::{did_you_mean, list, nearest, one_line};
@@ -26,7 +27,8 @@ pub struct Inputs {
 }
 
 pub enum Request {
-    Run(Box<Cli>),
+    /// A command that changes nothing counts as a dry run.
+    Run(Box<Cli>, Mode),
     /// The answer to `--help` or `--version`.
     Help(String),
 }
@@ -51,16 +53,21 @@ impl Inputs {
         });
         let today = today.transpose()?;
         let grammar = with_default_mode(Cli::command(), mode_name(&self.deliver)?);
-        let line = [vec![grammar.get_name().to_owned()], words("command", &self.command)?, words("args", &self.args)?];
-        let parsed = grammar.try_get_matches_from(line.concat()).and_then(|found| Cli::from_arg_matches(&found));
-        let mut cli = match parsed {
-            Ok(cli) => cli,
+        let line = [vec![grammar.get_name().to_owned()], words("command", &self.command)?, words("args", &self.args)?]
+            .concat();
+        let line = match Folders::from_environment() {
+            Some(folders) => folders.translate(line)?,
+            None => line,
+        };
+        let parsed =
+            grammar.try_get_matches_from(line).and_then(|found| Ok((Cli::from_arg_matches(&found)?, mode_in(&found))));
+        let (mut cli, mode) = match parsed {
+            Ok(parsed) => parsed,
             Err(error) if error.use_stderr() => return Err(usage_problem(&error)),
             Err(help) => return Ok(Request::Help(help.to_string())),
         };
         cli.global.today = cli.global.today.or(today);
-        cli.global.repo.get_or_insert_with(|| self.root.clone());
-        Ok(Request::Run(Box::new(cli)))
+        Ok(Request::Run(Box::new(cli), mode))
     }
 
     /// Where the root is inside its git repository, which is what GitHub reads an annotation's path against.
@@ -99,6 +106,11 @@ fn with_default_mode(command: clap::Command, mode: &'static str) -> clap::Comman
     command
         .mut_args(|arg| if arg.get_long() == Some("deliver") { arg.default_value(mode) } else { arg })
         .mut_subcommands(|subcommand| with_default_mode(subcommand, mode))
+}
+
+fn mode_in(found: &ArgMatches) -> Mode {
+    let own = found.try_get_one("deliver").ok().flatten().copied();
+    own.or_else(|| found.subcommand().map(|(_, found)| mode_in(found))).unwrap_or(Mode::DryRun)
 }
 
 /// Keeps clap's complaint and its tip, without the usage text that follows them.

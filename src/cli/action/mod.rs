@@ -4,6 +4,7 @@
 mod inputs;
 mod log;
 mod outputs;
+mod paths;
 mod summary;
 
 use std::fs::OpenOptions;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
 use crate::problem::{MOST_PRINTED, Problem, Severity};
+use crate::deliver::OwnClone;
 use crate::process::{console, environment};
 
 const WRONG_USAGE: u8 = 2;
@@ -41,11 +43,16 @@ pub fn main() -> ExitCode {
 }
 
 fn run(request: Request, inputs: &Inputs) -> anyhow::Result<Output> {
-    let Cli { global, command } = match request {
-        Request::Run(cli) => *cli,
+    let (Cli { mut global, command }, mode) = match request {
+        Request::Run(cli, mode) => (*cli, mode),
         Request::Help(text) => return Output::new(&serde_json::Map::new(), text),
     };
-    require_checkout(global.repo.as_deref().unwrap_or(&inputs.root))?;
+    let checkout = global.repo.get_or_insert_with(|| inputs.root.clone());
+    let own_clone = OwnClone::if_needed(checkout, mode, inputs.token.as_ref())?;
+    match own_clone.as_ref().and_then(OwnClone::root) {
+        Some(root) => root.clone_into(checkout),
+        None => require_checkout(checkout)?,
+    }
     command.run(&Context { token: inputs.token.clone(), ..Context::new(&global)? })
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use git2::{AttrCheckFlags, Oid, Repository, RepositoryState, Status, StatusOptions};
+use git2::{AttrCheckFlags, AttrValue, ErrorCode, Oid, Repository, RepositoryState, Status, StatusOptions};
 
 use super::exchange::{branch_ref, checked_out_branch};
 use super::journal::{Journal, Move};
@@ -121,26 +121,57 @@ impl Checkout {
             .collect())
     }
 
-    /// Whether a dirty file holds nothing that `commit` does not.
+    /// Whether a dirty file holds nothing that `commit` does not, or only seems dirty because of its line endings.
     fn is_expendable(&self, file: &(String, Status), commit: Oid, is_ours: impl Fn(&[u8], &[u8]) -> bool) -> bool {
         let (path, status) = file;
         let wanted = self.entry(commit, path).ok().flatten().map(|entry| entry.id);
         let staged = || self.git.index().ok()?.get_path(Path::new(path), 0).map(|entry| entry.id);
-        let blob = wanted.and_then(|id| self.git.find_blob(id).ok());
         let held = match fs::read(self.root.join(path)) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => return false,
-            held => held.unwrap_or_default(),
+            held => self.with_gits_line_endings(path, &held.unwrap_or_default()),
         };
-        (!status.intersects(STAGED) || staged() == wanted)
-            && is_ours(&held, blob.as_ref().map_or(&[], git2::Blob::content))
+        let content = |id: Option<Oid>| {
+            let blob = id.and_then(|id| self.git.find_blob(id).ok());
+            self.with_gits_line_endings(path, blob.as_ref().map_or(&[], git2::Blob::content))
+        };
+        (*status == Status::WT_MODIFIED && held == content(staged()))
+            || ((!status.intersects(STAGED) || staged() == wanted) && is_ours(&held, &content(wanted)))
+    }
+
+    /// Where `.gitattributes` or git's settings convert line endings, they are no part of a file's content.
+    fn with_gits_line_endings(&self, path: &str, bytes: &[u8]) -> Vec<u8> {
+        let attribute = |name| {
+            AttrValue::from_bytes(
+                self.git.get_attr_bytes(Path::new(path), name, AttrCheckFlags::default()).ok().flatten(),
+            )
+        };
+        let is_automatic = || {
+            self.git.config().is_ok_and(|config| {
+                config.get_bool("core.autocrlf").unwrap_or_else(|error| error.code() != ErrorCode::NotFound)
+            })
+        };
+        let converts = match attribute("text") {
+            AttrValue::False => false,
+            AttrValue::Unspecified => attribute("eol") != AttrValue::Unspecified || is_automatic(),
+            _ => true,
+        };
+        let is_kept = |at: &usize| !converts || !bytes[*at..].starts_with(b"\r\n");
+        (0..bytes.len()).filter(is_kept).map(|at| bytes[at]).collect()
     }
 }
 
 /// Nothing here can fetch a file that such a clone left out, and it must never look absent.
 fn refuse_partial(git: &Repository) -> anyhow::Result<()> {
-    if git.config()?.entries(Some(r"^remote\..*\.promisor$"))?.next().is_none() {
+    if !is_partial(git) {
         return Ok(());
     }
     let remedy = "clone without `--filter`, or drop `filter` and `sparse-checkout` from the checkout step";
     Err(Problem::error("this is a partial clone, so articles may be missing from it", remedy).into())
+}
+
+pub fn is_partial(git: &Repository) -> bool {
+    let has_promisor = |config: git2::Config| {
+        config.entries(Some(r"^remote\..*\.promisor$")).is_ok_and(|mut found| found.next().is_some())
+    };
+    git.config().is_ok_and(has_promisor)
 }

@@ -1,18 +1,15 @@
-//! Building commits, and knowing ours again.
+//! Building commits.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use git2::build::TreeUpdateBuilder;
-use git2::{Error, ErrorCode, FileMode, ObjectType, Oid, Signature};
+use git2::{Error, ErrorCode, FileMode, Oid, Signature};
 
 use super::checkout::Checkout;
 use crate::change::FileEdit;
 use crate::process::environment::variable;
-
-const TREE: &str = "Signal-Verdict-Tree: ";
-const CHANGE: &str = "Signal-Verdict-Change: ";
-const FOLLOWS: &str = "Signal-Verdict-Follows: ";
+use crate::services::github::{NewCommit, NewFile};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Entry {
@@ -22,16 +19,6 @@ pub struct Entry {
 
 /// What each path is to hold. `None` deletes it.
 pub type TreeEdits = BTreeMap<String, Option<Entry>>;
-
-/// The trailers of a commit that is ours alone: the only one on its branch, and as we made it.
-#[derive(Debug, Clone, Copy)]
-pub struct Stamp {
-    pub parent: Oid,
-    /// See [`Checkout::fingerprint`].
-    pub change: Oid,
-    /// The branch's earlier commit, whose changes this one repeats.
-    pub follows: Option<Oid>,
-}
 
 impl Checkout {
     pub fn entry(&self, commit: Oid, path: &str) -> Result<Option<Entry>, Error> {
@@ -73,20 +60,13 @@ impl Checkout {
         self.commit_tree(tree, &[parent], message)
     }
 
-    /// The files of `draft` as one stamped commit on `parent`.
-    pub fn stamped(&self, parent: Oid, draft: Oid, message: &str, follows: Option<Oid>) -> Result<Oid, Error> {
-        let (tree, change) = (self.tree_of(draft)?, self.fingerprint(parent, draft)?);
-        let follows = follows.map_or_else(String::new, |earlier| format!("{FOLLOWS}{earlier}\n"));
-        self.commit_tree(tree, &[parent], &format!("{message}\n\n{TREE}{tree}\n{CHANGE}{change}\n{follows}"))
-    }
-
     /// The files of `draft` as a merge of `base` into `tip`, so that the commits of `tip` stay.
     pub fn stacked(&self, tip: Oid, base: Oid, draft: Oid, message: &str) -> Result<Oid, Error> {
         let parents = if self.contains(tip, base) { vec![tip] } else { vec![tip, base] };
         self.commit_tree(self.tree_of(draft)?, &parents, message)
     }
 
-    fn commit_tree(&self, tree: Oid, parents: &[Oid], message: &str) -> Result<Oid, Error> {
+    pub(super) fn commit_tree(&self, tree: Oid, parents: &[Oid], message: &str) -> Result<Oid, Error> {
         let parents = parents.iter().map(|id| self.git.find_commit(*id)).collect::<Result<Vec<_>, _>>()?;
         let (author, message) = (self.author()?, format!("{}\n", message.trim_end()));
         self.git.commit(None, &author, &author, &message, &self.git.find_tree(tree)?, &Vec::from_iter(&parents))
@@ -98,26 +78,22 @@ impl Checkout {
         configured.map_or_else(bot, Ok)
     }
 
-    /// `None` if a person added to the commit, amended it or rebased it.
-    pub fn stamp(&self, commit: Oid) -> Option<Stamp> {
-        let commit = self.git.find_commit(commit).ok()?;
-        let field = |text: &[u8], name: &str| -> Option<Oid> {
-            String::from_utf8_lossy(text).lines().rev().find_map(|line| line.strip_prefix(name))?.parse().ok()
+    /// A commit of ours, as the API needs it to make it again. Its last parent is on the remote.
+    pub fn for_api(&self, id: Oid) -> Result<NewCommit, Error> {
+        let commit = self.git.find_commit(id)?;
+        let base = commit.parent_id(commit.parent_count().saturating_sub(1))?;
+        let file = |path: String| {
+            let entry = self.entry(id, &path)?;
+            let blob = entry.map(|entry| self.git.find_blob(entry.id)).transpose()?;
+            let mode = entry.map_or(FileMode::Blob, |entry| entry.mode).into();
+            Ok(NewFile { path, mode, bytes: blob.map(|blob| blob.content().to_vec()) })
         };
-        let trailer = |name| field(commit.message_bytes(), name);
-        trailer(TREE).filter(|tree| *tree == commit.tree_id())?;
-        // From the header, since a shallow clone hides the parents of its oldest commits.
-        let parent = field(commit.raw_header_bytes(), "parent ")?;
-        Some(Stamp { parent, change: trailer(CHANGE)?, follows: trailer(FOLLOWS) })
-    }
-
-    /// Equal for two commits that change the same files from the same bytes to the same bytes.
-    pub fn fingerprint(&self, from: Oid, to: Oid) -> Result<Oid, Error> {
-        let id =
-            |commit, path: &str| Ok::<_, Error>(self.entry(commit, path)?.map_or(Oid::ZERO_SHA1, |entry| entry.id));
-        let line = |path: &String| Ok(format!("{path} {} {}\n", id(from, path)?, id(to, path)?));
-        let lines: String = self.paths_between(from, to)?.iter().map(line).collect::<Result<_, Error>>()?;
-        Oid::hash_object(ObjectType::Blob, lines.as_bytes())
+        Ok(NewCommit {
+            message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+            parents: commit.parent_ids().map(|parent| parent.to_string()).collect(),
+            base_tree: self.tree_of(base)?.to_string(),
+            files: self.paths_between(base, id)?.into_iter().map(file).collect::<Result<_, Error>>()?,
+        })
     }
 
     pub fn paths_between(&self, from: Oid, to: Oid) -> Result<Vec<String>, Error> {
@@ -125,6 +101,10 @@ impl Checkout {
         let diff = self.git.diff_tree_to_tree(Some(&tree(from)?), Some(&tree(to)?), None)?;
         let paths = diff.deltas().filter_map(|delta| delta.new_file().path_bytes());
         Ok(paths.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
+    }
+
+    pub fn changes_workflow(&self, from: Oid, to: Oid) -> Result<bool, Error> {
+        Ok(self.paths_between(from, to)?.iter().any(|path| path.starts_with(".github/workflows/")))
     }
 
     /// Whether `commit` is `tip` or one of its ancestors, as far as this clone's history tells.
@@ -136,7 +116,7 @@ impl Checkout {
         self.git.find_commit(commit).is_ok()
     }
 
-    fn tree_of(&self, commit: Oid) -> Result<Oid, Error> {
+    pub(super) fn tree_of(&self, commit: Oid) -> Result<Oid, Error> {
         Ok(self.git.find_commit(commit)?.tree_id())
     }
 

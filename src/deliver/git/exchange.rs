@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use git2::{AutotagOption, Error, ErrorCode, FetchOptions, Oid, Repository};
 
-use crate::problem::Problem;
-
 pub fn branch_ref(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
@@ -29,26 +27,13 @@ impl Heads {
     }
 }
 
-/// How much history a shallow clone fetches. A full clone always stays full.
+/// How much history a shallow or empty clone fetches. A full clone always stays full.
 #[derive(Debug, Clone, Copy)]
 pub enum Depth {
     /// Down to what the clone has.
     New,
     Commits(i32),
     All,
-}
-
-#[derive(Debug)]
-pub enum PushError {
-    /// Someone else pushed first.
-    Raced,
-    /// The branch takes changes only through pull requests.
-    Protected(Problem),
-    /// It changes a workflow, which the token may not do.
-    Workflow(Problem),
-    /// The connection failed, so the push may or may not have landed.
-    Broken(Problem),
-    Refused(Problem),
 }
 
 pub(super) fn download(

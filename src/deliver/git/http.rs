@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
-use git2::{FetchOptions, Oid, PushOptions, RemoteCallbacks, Repository};
+use git2::{ErrorClass, FetchOptions, Oid, PushOptions, RemoteCallbacks, Repository};
 use url::Url;
 
 use super::credentials::Credentials;
-use super::exchange::{Depth, Heads, PushError, branch_ref, download, moved_meanwhile};
+use super::exchange::{Depth, Heads, branch_ref, download, moved_meanwhile};
+use super::rejection::PushError;
 use super::smart::{Error, Smart};
 use crate::formats::text::shorten;
 use crate::problem::Problem;
@@ -33,7 +34,7 @@ impl Http {
 
     pub fn fetch(&self, git: &Repository, references: &[String], depth: Depth) -> Result<Heads, Problem> {
         let depth = match depth {
-            Depth::Commits(count) if git.is_shallow() => count,
+            Depth::Commits(count) if git.is_shallow() || is_new(git) => count,
             Depth::All if git.is_shallow() => i32::MAX,
             _ => 0,
         };
@@ -79,36 +80,14 @@ impl Http {
         match (pushed, status.take()) {
             (Ok(()), None) => Ok(()),
             (Ok(()), Some(status)) => {
-                Err(self.rejection(branch, &format!("{status}. {}", String::from_utf8_lossy(&remarks.take()))))
+                let words = format!("{status}. {}", String::from_utf8_lossy(&remarks.take()));
+                Err(PushError::of_rejection(branch, &words, &self.quote(&words)))
             }
             (Err(_), _) if raced.get() => Err(PushError::Raced),
             (Err(error), _) if self.lasting_remedy(&error).is_some() => {
                 Err(PushError::Refused(self.problem("push to", &error)))
             }
             (Err(error), _) => Err(PushError::Broken(self.problem("push to", &error))),
-        }
-    }
-
-    fn rejection(&self, branch: &str, words: &str) -> PushError {
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
-        let problem =
-            |remedy| Problem::error(format!("the push to {branch} was rejected: {}", self.quote(words)), remedy);
-        if says(&["create or update workflow", "`workflows` permission", "`workflows` scope"]) {
-            PushError::Workflow(problem("use a token with the `workflows` permission, which GITHUB_TOKEN never has"))
-        } else if says(&["gh006", "gh013", "protected branch", "rule violation"]) {
-            PushError::Protected(problem("let the token push to this branch in the repository's Settings > Rules"))
-        } else if says(&[
-            "cannot lock ref",
-            "failed to update ref",
-            "fast-forward",
-            "incorrect old value",
-            "already exists",
-        ]) {
-            PushError::Raced
-        } else if says(&["internal server error", "unpacker error", "fatal error in commit_refs"]) {
-            PushError::Broken(problem("run again later"))
-        } else {
-            PushError::Refused(problem("meet the server's rule, or use `--deliver pr`"))
         }
     }
 
@@ -129,6 +108,7 @@ impl Http {
                 403 => Some("give the token `contents: write` under the workflow's `permissions`"),
                 _ => None,
             },
+            Error::Git(error) if error.class() == ErrorClass::Os => Some("free some space or grant access to `.git`"),
             _ => None,
         }
     }
@@ -142,6 +122,10 @@ impl Http {
         let hide = |credentials: &Credentials| credentials.hide_in(words);
         shorten(&self.credentials.as_ref().map_or_else(|| words.to_owned(), hide), 400)
     }
+}
+
+fn is_new(git: &Repository) -> bool {
+    git.references().is_ok_and(|mut references| references.next().is_none())
 }
 
 /// Git's own setting, for this server or for all.

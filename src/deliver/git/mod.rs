@@ -7,11 +7,15 @@ mod exchange;
 mod http;
 mod journal;
 mod origin;
+mod rejection;
 mod smart;
 mod staging;
+mod stamp;
 mod transport;
 
-pub use checkout::Checkout;
+pub use checkout::{Checkout, is_partial};
 pub use commits::{Entry, TreeEdits};
-pub use exchange::{Depth, Heads, PushError, branch_ref};
-pub use origin::Origin;
+pub use exchange::{Depth, Heads, branch_ref};
+pub use origin::{Origin, triggering_reference, workflows_own};
+pub use rejection::{PushError, Rule};
+pub use stamp::Stamp;

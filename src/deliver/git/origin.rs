@@ -55,7 +55,8 @@ impl Origin {
                 Transport::Http(Http::new(git, address, credentials, pause))
             }
         };
-        let branch = local.or_else(|| triggering_branch(project.as_ref()?));
+        let branch =
+            local.or_else(|| triggering_reference(project.as_ref()?)?.strip_prefix("refs/heads/").map(str::to_owned));
         Ok(Self { name: Some(name), branch, transport, project, token })
     }
 
@@ -105,16 +106,16 @@ fn over_http(address: Url, hosted: Option<&Project>, server: &Server) -> anyhow:
 }
 
 /// A runner may clone its workspace through a mirror, whose address does not name the repository.
-fn workflows_own(server: &Server, root: &Path) -> Option<Project> {
+pub fn workflows_own(server: &Server, root: &Path) -> Option<Project> {
     let is_workspace =
         |workspace: String| Path::new(&workspace).canonicalize().is_ok_and(|workspace| workspace == root);
     server.project(&variable("GITHUB_REPOSITORY")?).filter(|_| variable("GITHUB_WORKSPACE").is_none_or(is_workspace))
 }
 
 /// `GITHUB_REF` says nothing about the other repositories that a workflow checks out.
-fn triggering_branch(project: &Project) -> Option<String> {
+pub fn triggering_reference(project: &Project) -> Option<String> {
     variable("GITHUB_REPOSITORY").filter(|name| name.eq_ignore_ascii_case(&project.full_name()))?;
-    variable("GITHUB_REF")?.strip_prefix("refs/heads/").map(str::to_owned)
+    variable("GITHUB_REF")
 }
 
 #[cfg(test)]

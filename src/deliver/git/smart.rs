@@ -28,8 +28,8 @@ pub enum Error {
     Refused { status: StatusCode, reason: String },
     #[error("what answers there is not a git server")]
     NotGit,
-    /// The exchange itself went well.
-    #[error("{}", .0.message())]
+    /// HTTP itself went well.
+    #[error("the transfer broke off ({})", .0.message())]
     Git(git2::Error),
 }
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use git2::{Error, ErrorCode, FetchOptions, Oid, Repository};
 use url::Url;
 
-use super::exchange::{Depth, Heads, PushError, branch_ref, download, moved_meanwhile};
+use super::exchange::{Depth, Heads, branch_ref, download, moved_meanwhile};
 use super::http::Http;
+use super::rejection::PushError;
 use crate::problem::Problem;
 
 pub enum Transport {

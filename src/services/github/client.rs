@@ -65,7 +65,10 @@ impl Client {
     }
 
     /// A list's pages, each asked for only when it is wanted. An error is the last item.
-    pub(super) fn pages<T: DeserializeOwned>(&self, route: &str) -> impl Iterator<Item = Result<Page<T>, ApiError>> {
+    pub(super) fn pages<T: DeserializeOwned>(
+        &self,
+        route: &str,
+    ) -> impl Iterator<Item = Result<Page<T>, ApiError>> + use<'_, T> {
         let (mut next, mut count) = (Some(self.url(route)), 0);
         std::iter::from_fn(move || {
             let url = next.take()?;

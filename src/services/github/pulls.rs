@@ -1,5 +1,6 @@
 //! The calls that concern pull requests. Each is safe to repeat.
 
+use octocrab::Page;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -7,6 +8,7 @@ use ureq::http::Method;
 
 use super::client::Client;
 use super::error::ApiError;
+use crate::formats::date::Date;
 
 /// Only the fields that we read, so that an older or newer server's replies still parse.
 #[derive(Debug, Clone, Deserialize)]
@@ -21,6 +23,9 @@ pub struct Pull {
     pub base: Side,
     #[serde(default)]
     labels: Vec<Label>,
+    user: Option<User>,
+    created_at: Option<String>,
+    updated_at: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -32,9 +37,15 @@ pub struct Side {
     repo: Option<Repository>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 struct Repository {
     id: u64,
+    full_name: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct User {
+    login: String,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -62,8 +73,36 @@ impl Pull {
     }
 
     /// In this copy only.
-    pub fn append_to_body(&mut self, line: &str) {
-        self.body = Some(format!("{}\n\n{line}", self.body()));
+    pub fn prepend_to_body(&mut self, line: &str) {
+        self.body = Some(format!("{line}\n\n{}", self.body()));
+    }
+
+    /// GitHub keeps its commits here, even after its branch is deleted.
+    pub fn reference(&self) -> String {
+        format!("refs/pull/{}/head", self.number)
+    }
+
+    /// Anyone can give a fork's branch our name, and its pull request our marker.
+    pub fn is_from_fork(&self) -> bool {
+        let id = |side: &Side| side.repo.as_ref().map(|repository| repository.id);
+        id(&self.head) != id(&self.base)
+    }
+
+    /// The present owner of the repository that it is in.
+    pub fn owner(&self) -> Option<String> {
+        Some(self.base.repo.as_ref()?.full_name.as_ref()?.split_once('/')?.0.to_owned())
+    }
+
+    pub fn is_by(&self, login: &str) -> bool {
+        self.user.as_ref().is_some_and(|user| user.login.eq_ignore_ascii_case(login))
+    }
+
+    pub fn opened_on(&self) -> Option<Date> {
+        day_of(self.created_at.as_ref()?)
+    }
+
+    pub fn updated_on(&self) -> Option<Date> {
+        day_of(self.updated_at.as_ref()?)
     }
 
     pub fn is_open(&self) -> bool {
@@ -79,24 +118,39 @@ impl Pull {
     }
 }
 
+fn day_of(time: &str) -> Option<Date> {
+    time.get(..10)?.parse().ok()
+}
+
 impl Client {
-    /// Every pull request, open or closed, from a branch of the repository itself.
-    pub fn pulls(&self) -> Result<Vec<Pull>, ApiError> {
-        let mut pulls: Vec<Pull> = self.list("pulls?state=all&per_page=100")?;
-        // Anyone can give a fork's branch our name, and its pull request our marker.
-        pulls.retain(|pull| pull.head.repo == pull.base.repo);
-        Ok(pulls)
+    /// Open and closed ones, the latest first.
+    pub fn pulls_by_last_update(&self) -> impl Iterator<Item = Result<Page<Pull>, ApiError>> {
+        self.pages("pulls?state=all&sort=updated&direction=desc&per_page=100")
+    }
+
+    pub fn open_pulls(&self) -> Result<Vec<Pull>, ApiError> {
+        self.list("pulls?state=open&per_page=100")
+    }
+
+    pub fn all_pulls(&self) -> Result<Vec<Pull>, ApiError> {
+        self.list("pulls?state=all&per_page=100")
+    }
+
+    /// The newest from one branch. `owner` matters once the repository has moved from the one in its address.
+    pub fn pulls_from(&self, owner: Option<&str>, branch: &str) -> Result<Vec<Pull>, ApiError> {
+        let head = format!("{}:{branch}", owner.unwrap_or(&self.project.owner));
+        let head: String = url::form_urlencoded::byte_serialize(head.as_bytes()).collect();
+        self.get(&format!("pulls?state=all&head={head}"))
     }
 
     /// If the branch has an open pull request already, as after a lost reply, that one is returned.
     pub fn open(&self, new: &NewPull<'_>) -> Result<Pull, ApiError> {
         match self.retrying(|| self.write(Method::POST, "pulls", &json!(new))) {
-            Err(error) if error.says("already exists") => {
-                let head = format!("{}:{}", self.project.owner, new.head);
-                let head: String = url::form_urlencoded::byte_serialize(head.as_bytes()).collect();
-                let open: Vec<Pull> = self.list(&format!("pulls?state=open&head={head}"))?;
-                open.into_iter().find(|pull| pull.head.branch == new.head).ok_or(error)
-            }
+            Err(error) if error.says("already exists") => self
+                .open_pulls()?
+                .into_iter()
+                .find(|pull| pull.head.branch == new.head && !pull.is_from_fork())
+                .ok_or(error),
             result => result,
         }
     }
@@ -119,8 +173,8 @@ impl Client {
     }
 
     /// Each reviewer is a login, or a team as `ORG/TEAM`.
-    pub fn request_reviews(&self, pull: &Pull, reviewers: &[String]) -> Result<(), ApiError> {
-        let names = || reviewers.iter().map(|name| name.trim_start_matches('@'));
+    pub fn request_reviews(&self, pull: &Pull, reviewers: &[&str]) -> Result<(), ApiError> {
+        let names = || reviewers.iter().copied();
         let people: Vec<_> = names().filter(|name| !name.contains('/')).collect();
         let teams: Vec<_> = names().filter_map(|name| Some(name.split_once('/')?.1)).collect();
         let body = json!({ "reviewers": people, "team_reviewers": teams });
