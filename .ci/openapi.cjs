@@ -22,6 +22,12 @@ const CALLS = [
   "Items on PullRequest",
   "Items on Discussion",
   "Pulls on PullRequest",
+  "repos/get-branch-rules",
+  "git/create-blob",
+  "git/create-tree",
+  "git/create-commit",
+  "git/create-ref",
+  "git/update-ref",
 ];
 
 const [descriptionPath, folder] = process.argv.slice(2);
@@ -49,7 +55,9 @@ function faultsOf(what, schema, value) {
 }
 
 function operationOf({ method, path }) {
-  const fits = (template) => new RegExp(`^${template.replace(/\{[^}]+\}/g, "[^/]+")}$`).test(path);
+  // A reference's name holds slashes.
+  const pattern = (template) => template.replace(/\{ref\}$/, ".+").replace(/\{[^}]+\}/g, "[^/]+");
+  const fits = (template) => new RegExp(`^${pattern(template)}$`).test(path);
   const template = Object.keys(description.paths).find((template) => fits(template));
   return description.paths[template]?.[method.toLowerCase()];
 }

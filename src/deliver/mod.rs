@@ -7,10 +7,10 @@ pub mod disk;
 mod git;
 mod known_pulls;
 mod landing;
-mod links;
 mod log;
 mod marker;
 mod merge;
+mod message;
 mod notify;
 mod own_clone;
 mod owner;
@@ -38,12 +38,10 @@ pub use self::own_clone::OwnClone;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use self::upstream::{deepen, github_client, web_of};
+use crate::change::Check;
 pub use crate::change::Mode;
-use crate::change::{Check, Message};
 use crate::formats::date::Date;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
-use crate::settings::Settings;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -76,18 +74,4 @@ fn within<C: Check>(scope: Scope, check: &C, request: Request<'_>) -> anyhow::Re
         Mode::DryRun | Mode::Write => working_tree::run(check, request),
         Mode::Commit | Mode::Pr => publish::run(check, request, scope),
     }
-}
-
-/// Sends the message, and returns what was sent.
-fn announce(
-    check: &str,
-    request: Request<'_>,
-    message: &Message,
-    snapshot: &Snapshot,
-    settings: &Settings,
-    warnings: &mut Problems,
-) -> String {
-    let text = voice::reword(message, snapshot, settings, warnings).text;
-    warnings.extend(notify::send(request.root, settings, check, request.today, &text));
-    text
 }

@@ -2,12 +2,13 @@
 
 use super::landing::{self, Landed};
 use super::marker::{Marker, inert_line, state_of};
+use super::message::{announce, awaits_links, is_news, with_links};
 use super::plan::Plan;
 use super::pulls::{Description, PullUpdater};
 use super::receipt::{Commit, PullOutcome, Receipt};
 use super::remote::Remote;
 use super::replay::Change;
-use super::{Delivered, Mode, Request, announce, links, standing};
+use super::{Delivered, Mode, Request, standing};
 use crate::change::{Check, Message, Proposal, ReviewState};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
@@ -40,7 +41,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     };
     // At once if it can be, since a run that is killed before this loses its message.
     let mut message = changes.message.as_ref();
-    let ready = message.take_if(|message| has_changes && !links::are_awaited(message, &changes.proposals));
+    let ready = message.take_if(|message| has_changes && !awaits_links(message, &changes.proposals));
     receipt.notification = ready.map(|message| send(message, &mut warnings));
     if landed.route == Mode::Commit && scope == Scope::Everything {
         remote.tip = landed.pushed.unwrap_or(landed.draft);
@@ -59,8 +60,8 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     if scope == Scope::OpenPulls {
         updater.rebuild_others(decides.then(|| check.name()));
     }
-    if let Some(message) = message.filter(|message| has_changes || links::is_news(message, &updater.done)) {
-        receipt.notification = Some(send(&links::fill(message, &updater.done), &mut warnings));
+    if let Some(message) = message.filter(|message| has_changes || is_news(message, &updater.done)) {
+        receipt.notification = Some(send(&with_links(message, &updater.done), &mut warnings));
     }
     updater.label_the_rest();
     updater.tidy(check.name());

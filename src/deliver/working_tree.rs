@@ -1,7 +1,8 @@
 //! A dry run, and write mode: deciding on the working tree, and again if someone else changed a file first.
 
+use super::message::announce;
 use super::plan::Plan;
-use super::{Delivered, Mode, Receipt, Request, announce, disk, log};
+use super::{Delivered, Mode, Receipt, Request, disk, log};
 use crate::change::{Check, Decision, Given};
 use crate::problem::Problem;
 use crate::process::console;

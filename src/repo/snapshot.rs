@@ -234,5 +234,8 @@ pub fn text_of(path: &RepoPath, bytes: Vec<u8>) -> Result<String, Problem> {
 }
 
 fn unreadable(path: &RepoPath) -> impl Fn(anyhow::Error) -> Problem {
-    move |error| Problem::error(format!("cannot be read: {error}"), "make it readable and run again").in_file(path)
+    move |error| match error.downcast_ref::<git2::Error>() {
+        Some(error) => Problem::from(error).in_file(path),
+        None => Problem::error(format!("cannot be read: {error}"), "make it readable and run again").in_file(path),
+    }
 }

@@ -14,8 +14,8 @@ use std::process::ExitCode;
 
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
-use crate::problem::{MOST_PRINTED, Problem, Severity};
 use crate::deliver::OwnClone;
+use crate::problem::{MOST_PRINTED, Problem, Severity};
 use crate::process::{console, environment};
 
 const WRONG_USAGE: u8 = 2;

@@ -2,8 +2,8 @@
 
 mod actions;
 mod client;
-mod dashboard;
 mod commits;
+mod dashboard;
 mod error;
 mod graphql;
 mod items;
@@ -13,8 +13,8 @@ mod service;
 
 pub use actions::{Conclusion, WorkflowRun, WorkflowRuns, WorkflowState};
 pub use client::Client;
-pub use dashboard::{DASHBOARD_LABEL, DashboardIssue, dashboard_failure};
 pub use commits::{BranchMove, NewCommit, NewFile};
+pub use dashboard::{DASHBOARD_LABEL, DashboardIssue, dashboard_failure};
 pub use error::ApiError;
 pub use items::{Actor, ActorKind, CloseReason, Emoji, Event, EventKind, Item, ItemKind, Listing, Nodes, PullAddress};
 pub use project::{Project, Server};

@@ -1,5 +1,6 @@
 //! The action, started as a runner starts it.
 
+mod checkouts;
 mod container;
 mod inputs;
 mod results;

@@ -176,3 +176,25 @@ fn a_branch_that_never_got_its_pull_request_is_withdrawn_too() {
     world.attempt("commit", WEEKS[3]).exits(1);
     assert_eq!(world.branches(), [DEMOTE_QUAKES, "main"]);
 }
+
+#[test]
+fn git_and_the_api_go_through_the_proxy_unless_the_server_is_an_exception() {
+    let (world, proxy) = (World::new(), Server::replying(vec![Reply::new(403, "")]));
+    let run = |variables: &[(&str, &str)]| {
+        let (checkout, secure) = (world.checkout(), world.url().replace("http:", "https:"));
+        checkout.git(&["remote", "set-url", "origin", &world.clone_url().replace(world.url(), &secure)]);
+        let mut command = world.verdict_in(&checkout, "commit", WEEKS[0]);
+        command.env("GITHUB_SERVER_URL", &secure).env("https_proxy", proxy.url()).envs(variables.iter().copied());
+        Run::of(&mut command).exits(1)
+    };
+    run(&[("GITHUB_API_URL", "")]).says("cannot list the pull requests").says("proxy");
+    run(&[]).says("cannot fetch").says("proxy");
+    assert!(
+        proxy.requests().iter().all(|request| request.method == "CONNECT" && request.header("authorization").is_none())
+    );
+
+    let (checkout, asked) = (world.checkout(), proxy.requests().len());
+    let mut direct = world.verdict_in(&checkout, "commit", WEEKS[0]);
+    Run::of(direct.env("all_proxy", proxy.url()).env("no_proxy", "example.org,127.0.0.0/8")).ok();
+    assert_eq!((asked, proxy.requests().len()), (8, 8));
+}

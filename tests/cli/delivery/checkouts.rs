@@ -147,3 +147,54 @@ fn every_file_keeps_the_workspaces_owner() {
         assert_eq!(Run::of(Command::new("find").arg(checkout.path()).args(["!", "-user", &owner])).ok().stdout, "");
     }
 }
+
+#[test]
+fn line_endings_follow_gitattributes_and_never_count_as_a_persons_changes() {
+    for (attributes, committed) in [("* text eol=crlf\n", "\n"), ("* text\n", "\r\n")] {
+        let world = World::new();
+        world.commit("main", |repo| _ = repo.write(STATE, TRACKERS.replace('\n', committed)));
+        world.work_on("main", |repo| {
+            repo.write(".gitattributes", attributes).git(&["add", ".gitattributes"]);
+            repo.git(&["commit", "-qm", "Set line endings"]);
+        });
+        let checkout = world.checkout();
+        checkout.write(STATE, checkout.read(STATE));
+        for (mode, week) in [("write", WEEKS[0]), ("commit", WEEKS[0]), ("commit", WEEKS[1])] {
+            assert_eq!(Run::of(&mut world.verdict_in(&checkout, mode, week)).ok().stderr, "", "{attributes}");
+        }
+        let state = world.read("main", STATE);
+        assert_eq!(state, state.replace('\r', "").replace('\n', committed));
+        assert_eq!(checkout.read(STATE), state.replace('\r', "").replace('\n', "\r\n"));
+    }
+}
+
+#[test]
+fn a_damaged_clone_is_explained_with_a_remedy() {
+    let world = World::new();
+    let checkout = world.checkout();
+    let blob = checkout.git(&["rev-parse", &format!("HEAD:{STATE}")]);
+    checkout.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+    let run = Run::of(&mut world.verdict_in(&checkout, "commit", WEEKS[0])).exits(1).says("git fsck");
+    assert!(!run.stderr.contains("class="), "{}", run.stderr);
+}
+
+#[test]
+fn a_shallow_clone_is_deepened_or_says_how_far_it_goes() {
+    let workflow = "on:\n  schedule:\n    - cron: '0 6 * * *'\njobs:\n  digest:\n    runs-on: ubuntu-latest\n    steps:\n      \
+                    - run: git commit -am 'Daily digest' && git push\n";
+    let source = Repo::with(&[(".github/workflows/digest.yml", workflow)]);
+    for week in WEEKS {
+        source.write("digest.md", week).commit_on(week);
+    }
+    let github = GitHub::hosting(&source);
+    let checkout = github.checkout();
+    let report = || Run::of(&mut github.command(&checkout, &["report", "--today", WEEKS[4]])).ok();
+    github.intercept(|_, request, serve| match request.url.contains("/info/refs") {
+        true => crate::support::server::Reply::new(503, ""),
+        false => serve(),
+    });
+    report().says(&format!("goes back only to {}", WEEKS[4]));
+    github.stop_intercepting();
+    report();
+    assert_eq!(checkout.git(&["rev-list", "--count", "HEAD"]), "5\n");
+}

@@ -6,8 +6,10 @@ mod demotions;
 mod faults;
 mod jobs;
 mod kills;
+mod people;
 mod plain;
 mod races;
+mod rules;
 mod standing;
 
 use std::os::unix::fs::PermissionsExt;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Hub, Pull, REPOSITORY, State, TOKEN, shapes};
+use super::{Hub, Pull, REPOSITORY, State, TOKEN, git_data, shapes};
 use crate::support::server::{Reply, Request};
 
 /// Names a folder in which every exchange is saved.
@@ -40,11 +40,14 @@ pub fn answer(hub: &Hub, route: &str, request: &Request) -> Reply {
 }
 
 fn dispatch(hub: &Hub, method: &str, path: &str, query: &Query, body: &Value) -> Reply {
-    let mut state = hub.state();
     if path == "/graphql" {
-        return Reply::json(200, &state.jobs.graphql(hub, body));
+        return Reply::json(200, &hub.state().jobs.graphql(hub, body));
     }
     let Some(route) = path.strip_prefix(&format!("/repos/{REPOSITORY}/")) else { return refusal(404, "Not Found") };
+    if let Some(reply) = git_data::answer(hub, method, &route.split('/').collect::<Vec<_>>(), body) {
+        return reply;
+    }
+    let mut state = hub.state();
     if body["body"].as_str().is_some_and(|text| text.chars().count() > LONGEST_BODY) {
         return invalid("body is too long (maximum is 65536 characters)");
     }
@@ -92,9 +95,9 @@ fn list(hub: &Hub, state: &State, query: &Query) -> Vec<Value> {
 
 pub fn page_of(hub: &Hub, route: &str, query: &Query, size: usize, items: Vec<Value>) -> Reply {
     let number: usize = query.get("page").map_or(1, |number| number.parse().unwrap());
-    let is_last = items.len() <= number * size;
+    let last = items.len().div_ceil(size);
     let reply = Reply::json(200, &items.into_iter().skip((number - 1) * size).take(size).collect());
-    if is_last {
+    if number >= last {
         return reply;
     }
     let link = |page: usize, relation: &str| {
@@ -103,7 +106,7 @@ pub fn page_of(hub: &Hub, route: &str, query: &Query, size: usize, items: Vec<Va
         let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
         format!("<{}/repositories/1/{route}?{query}>; rel=\"{relation}\"", hub.api_url())
     };
-    reply.header("link", &format!("{}, {}", link(1, "first"), link(number + 1, "next")))
+    reply.header("link", &format!("{}, {}, {}", link(1, "first"), link(number + 1, "next"), link(last, "last")))
 }
 
 fn create(hub: &Hub, state: &mut State, body: &Value) -> Reply {
@@ -140,10 +143,13 @@ fn update(hub: &Hub, pull: &mut Pull, body: &Value) -> Reply {
     Reply::json(200, &shapes::pull(hub, pull))
 }
 
-/// The login `stranger` is no collaborator.
+/// The login `stranger` is no collaborator, and `acme` is the author.
 fn request_reviews(hub: &Hub, pull: &mut Pull, body: &Value) -> Reply {
     if strings(&body["reviewers"]).any(|login| login == "stranger") {
         return refusal(422, "Reviews may only be requested from collaborators.");
+    }
+    if strings(&body["reviewers"]).any(|login| login.eq_ignore_ascii_case("acme")) {
+        return refusal(422, "Review cannot be requested from pull request author.");
     }
     let teams = strings(&body["team_reviewers"]).map(|team| format!("acme/{team}"));
     add_new(&mut pull.reviewers, strings(&body["reviewers"]).chain(teams));
@@ -156,7 +162,7 @@ fn add_new(known: &mut Vec<String>, more: impl Iterator<Item = String>) {
     known.dedup();
 }
 
-fn text(value: &Value) -> String {
+pub fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 

@@ -3,6 +3,7 @@
 
 mod api;
 mod backend;
+mod git_data;
 mod jobs;
 mod people;
 mod shapes;
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use base64::prelude::*;
 use tempfile::TempDir;
 
+pub use self::git_data::SIGNER;
 pub use self::jobs::{Item, WorkflowRun};
 use super::server::{Reply, Request, Server};
 use super::{Repo, Run};
@@ -49,6 +51,10 @@ pub struct State {
     pub hides_pulls: bool,
     /// The token lacks `contents: write`.
     pub read_only: bool,
+    /// A ruleset requires signed commits.
+    pub requires_signatures: bool,
+    /// GitHub signs no commit for such a token.
+    pub token_is_personal: bool,
     /// The most items on a page, whatever is asked for.
     pub page_size: Option<usize>,
 }

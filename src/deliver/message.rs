@@ -1,10 +1,28 @@
-//! Putting the addresses of pull requests into a message.
+//! Sending a check's message: when, and with which addresses of pull requests in it.
 
 use super::receipt::{PullOutcome, PullRequest};
+use super::{Request, notify, voice};
 use crate::change::{Message, Proposal, SendWhen};
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+
+/// Sends the message, and returns what was sent.
+pub fn announce(
+    check: &str,
+    request: Request<'_>,
+    message: &Message,
+    snapshot: &Snapshot,
+    settings: &Settings,
+    warnings: &mut Problems,
+) -> String {
+    let text = voice::reword(message, snapshot, settings, warnings).text;
+    warnings.extend(notify::send(request.root, settings, check, request.today, &text));
+    text
+}
 
 /// Whether the message can be sent only once the pull requests are settled.
-pub fn are_awaited(message: &Message, proposals: &[Proposal]) -> bool {
+pub fn awaits_links(message: &Message, proposals: &[Proposal]) -> bool {
     message.links.iter().any(|link| proposals.iter().any(|proposal| proposal.key == link.proposal))
 }
 
@@ -14,7 +32,7 @@ pub fn is_news(message: &Message, pulls: &[PullRequest]) -> bool {
 }
 
 /// An address that would make the message too long gives way to the pull request's number.
-pub fn fill(message: &Message, pulls: &[PullRequest]) -> Message {
+pub fn with_links(message: &Message, pulls: &[PullRequest]) -> Message {
     let mut text = message.text.clone();
     // From the end, since the same words may stand for several proposals.
     let mut end = text.len();
@@ -49,7 +67,7 @@ mod tests {
         let pulls = [pull("a", PullOutcome::Opened, Some(7)), pull("b", PullOutcome::ByHand, None)];
         let filled = |limit| {
             let plain = Message::new("a: see the dashboard, b: see the dashboard".to_owned(), limit, Voiced::Plain);
-            fill(&Message { links: vec![link("a"), link("b")], ..plain }, &pulls).text
+            with_links(&Message { links: vec![link("a"), link("b")], ..plain }, &pulls).text
         };
         assert_eq!(filled(100), "a: https://example.org/acme/agent/pull/7, b: see the dashboard");
         assert_eq!(filled(50), "a: pull request #7, b: see the dashboard");
