@@ -20,10 +20,12 @@ pub enum Pushed {
 impl Remote {
     /// Moves a branch from where we last saw it.
     pub fn push(&mut self, branch: &str, commit: Oid) -> anyhow::Result<Pushed> {
+        let replaced = self.listed_tip(branch).filter(|tip| !self.checkout.contains(commit, *tip));
         let pushed = self.push_signed_if_required(branch, commit)?;
-        match (&pushed, self.listed_tip(branch)) {
+        // Whatever the rule's words, it may be force that it forbids.
+        match (&pushed, replaced) {
             (Pushed::Protected(Rule::Other | Rule::Signatures, _), Some(tip))
-                if !self.checkout.contains(commit, tip) =>
+                if self.listed_tip(branch) == replaced =>
             {
                 self.push_signed_if_required(branch, self.checkout.stamped_on_top(tip, commit)?)
             }

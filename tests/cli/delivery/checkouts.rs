@@ -150,7 +150,7 @@ fn every_file_keeps_the_workspaces_owner() {
 
 #[test]
 fn line_endings_follow_gitattributes_and_never_count_as_a_persons_changes() {
-    for (attributes, committed) in [("* text eol=crlf\n", "\n"), ("* text\n", "\r\n")] {
+    for (attributes, committed) in [("*.md text eol=crlf\n", "\n"), ("*.md text\n", "\r\n")] {
         let world = World::new();
         world.commit("main", |repo| _ = repo.write(STATE, TRACKERS.replace('\n', committed)));
         world.work_on("main", |repo| {
