@@ -28,11 +28,25 @@ impl External {
                 let remedy = did_you_mean(likely, "give its `commits` or `outputs`");
                 problems.push(Problem::warning(format!("no scheduler here knows `{name}`"), remedy).in_file(PATH));
             }
+            if let Some(job) = known.iter().find(|job| job.name == *name) {
+                problems.extend(ignored(job, given).map(|problem| problem.in_file(PATH)));
+            }
             named.insert(name.clone(), given.clone());
         }
         named.retain(|name, _| !names.contains(name.as_str()));
         Self { named }
     }
+}
+
+/// A key that has no effect on a job of this repository's own schedulers.
+fn ignored(job: &Job, given: &JobSettings) -> Option<Problem> {
+    let (key, remedy) = match job.fleet {
+        _ if given.schedule.is_some() => ("schedule", "remove it; `slow` changes the real one"),
+        FleetKind::Aeon if !given.commits.0.is_empty() => ("commits", "remove it; a skill's runs come from its logs"),
+        FleetKind::Aeon if !given.outputs.is_empty() => ("outputs", "move it under `trackers`"),
+        _ => return None,
+    };
+    Some(Problem::warning(format!("`jobs.{}.{key}` has no effect", job.name), remedy))
 }
 
 impl Adapter for External {

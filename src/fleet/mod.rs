@@ -77,6 +77,8 @@ pub struct Reading<'a> {
     pub archive: &'a Archive,
     pub records: &'a RunRecords,
     pub history: &'a LazyHistory,
+    /// Whether each job's use is asked for or acted on, and so is worth a walk through the history.
+    pub acts_on_use: bool,
     /// It ends today.
     pub period: Period,
 }

@@ -19,6 +19,6 @@ pub struct Signature {
     pub opens_issues: bool,
     /// To chat, mail, a site or a database.
     pub delivers_elsewhere: bool,
-    /// It uses an action that we do not know, or works on another branch, so it may deliver anywhere.
+    /// It uses an action or a secret that we do not know, or works on another branch, so it may deliver anywhere.
     pub has_unknown_steps: bool,
 }

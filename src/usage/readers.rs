@@ -117,10 +117,13 @@ impl OutputName {
             None => (path.as_str(), Self::Whole),
         };
         // Scripts join a folder and a name, so a name that is no plain word counts alone.
-        let alone = text.rsplit('/').next().filter(|last| last.len() > 6 && last.contains(['-', '_']));
+        let is_distinctive = |name: &&str| name.len() > 6 && name.contains(['-', '_']);
+        let alone = text.rsplit('/').next().filter(is_distinctive);
         let names = [text].into_iter().chain(alone).filter(|text| !text.is_empty()).map(|text| name(text.to_owned()));
         let folder = Some(path.folder().to_string()).filter(|folder| folder.contains('/'));
-        names.chain(folder.map(Self::Folder)).collect()
+        let in_dated_folder = year.is_some() && is_distinctive(&path.file_name()) && !stem.contains("20");
+        let own_name = in_dated_folder.then(|| Self::Whole(path.file_name().to_owned()));
+        names.chain(folder.map(Self::Folder)).chain(own_name).collect()
     }
 
     fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {

@@ -46,6 +46,7 @@ impl Overview {
             jobs: &survey.fleet.jobs,
             archive: &archive,
             history: &survey.fleet.history,
+            acts_on_use: true,
             records: &survey.runs,
             period,
         };

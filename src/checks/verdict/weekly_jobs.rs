@@ -46,6 +46,7 @@ impl JobsWeek {
             snapshot,
             settings,
             jobs: &fleet.jobs,
+            acts_on_use: habits.proposes,
             archive: &archive,
             records: &survey.runs,
             history: &fleet.history,

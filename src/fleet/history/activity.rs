@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::authors::{ONE_RUN, bears_name};
+use super::authors::{ONE_RUN, TELLING_WEIGHT, bears_name};
 use super::{Author, History};
-use crate::fleet::workflows::Triggers;
-use crate::fleet::{Activity, Dollars, FleetKind, Job, Outcome, Output, Reading, Run, Signature, Work};
+use crate::fleet::{Activity, Dollars, FleetKind, Job, Outcome, Output, Reading, Run, Signature, Template, Work};
 use crate::formats::date::{Date, Period, days_after};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -116,7 +115,9 @@ fn only_commits(signature: &Signature) -> bool {
 /// The day from which a run would have left a commit that we know for the job's. `days` are those of its commits.
 fn watched_since(job: &Job, days: &BTreeSet<Date>, history: &History) -> Option<Date> {
     let schedule = job.schedule.as_ref().filter(|_| only_commits(&job.signature))?;
-    let is_recognisable = job.fleet == FleetKind::External || !job.signature.subjects.is_empty() || !days.is_empty();
+    let Signature { subjects, authors, .. } = &job.signature;
+    let is_telling = |subject: &Template| !authors.is_empty() || subject.weight() >= TELLING_WEIGHT;
+    let is_recognisable = !days.is_empty() || subjects.iter().any(is_telling);
     if !is_recognisable || may_have_committed(job, days.last().copied(), history) {
         return None;
     }
@@ -137,9 +138,7 @@ fn watched_since(job: &Job, days: &BTreeSet<Date>, history: &History) -> Option<
         return None;
     }
     let scheduled = match &job.file {
-        Some(file) => {
-            history.commits.true_since(file, |text| Triggers::read(text).is_some_and(|then| then.is(schedule)))
-        }
+        Some(file) => history.scheduled_since(file, schedule),
         None => days.first().copied(),
     };
     let on_record = history.commits.cut_off.map_or(history.period.from, |day| days_after(day, 1));

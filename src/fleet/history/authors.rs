@@ -14,7 +14,7 @@ use crate::formats::text::pattern;
 use crate::repo::{Commit, Commits};
 
 /// What a subject must say before it is taken for a job's under a name that no workflow uses.
-const TELLING_WEIGHT: usize = 10;
+pub const TELLING_WEIGHT: usize = 10;
 /// Commits this close together, in seconds, are one run's.
 pub const ONE_RUN: i64 = 10 * 60;
 /// GitHub starts a run late, and the run takes time.

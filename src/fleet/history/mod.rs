@@ -6,10 +6,13 @@ mod authors;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use git2::Oid;
+
 pub(super) use self::activity::activities;
 pub use self::authors::Author;
-use super::{FleetKind, Reading};
-use crate::formats::date::{Period, days_before};
+use super::workflows::{self, Triggers};
+use super::{FleetKind, Reading, Schedule};
+use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::repo::{Commit, Commits};
@@ -34,12 +37,18 @@ pub struct History {
     authors: Vec<Author>,
     /// The jobs whose files the settings give, and whether they give their commits too.
     declared: Vec<(JobName, Globs, bool)>,
+    workflows: OnceLock<Vec<(Date, Oid)>>,
 }
 
 impl<'a> Reading<'a> {
     /// `None` outside a git repository.
     pub fn history(self) -> Option<&'a History> {
         self.history.0.get_or_init(|| History::read(self)).as_ref()
+    }
+
+    /// As [`Self::history`], unless only people's commits would be read and nothing hangs on them.
+    pub fn history_for_reuse(self) -> Option<&'a History> {
+        if self.acts_on_use { self.history() } else { self.history.0.get()?.as_ref() }
     }
 }
 
@@ -50,7 +59,8 @@ impl History {
         let commits = reading.snapshot.commits(period)?;
         let mut declared = declared(reading.settings);
         declared.retain(|(name, ..)| reading.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
-        let history = Self { authors: authors::of(&commits, reading), commits, period, declared };
+        let history =
+            Self { authors: authors::of(&commits, reading), commits, period, declared, workflows: OnceLock::new() };
         let mut by_job: BTreeMap<&JobName, Vec<&Commit>> = BTreeMap::new();
         for (commit, author) in history.newest_first() {
             if let Author::Job(name) = author {
@@ -69,6 +79,18 @@ impl History {
 
     pub fn newest_first(&self) -> impl DoubleEndedIterator<Item = (&Commit, &Author)> {
         self.commits.all.iter().zip(&self.authors)
+    }
+
+    /// The first of the latest days at whose end a workflow always had this schedule.
+    fn scheduled_since(&self, file: &RepoPath, schedule: &Schedule) -> Option<Date> {
+        let versions = self.workflows.get_or_init(|| self.commits.versions_of(&RepoPath::fixed(workflows::FOLDER)));
+        let (reader, mut checked) = (self.commits.reader()?, None);
+        let has_it = |(_, folder): &&(Date, Oid)| {
+            let Some(id) = reader.entry(*folder, file.file_name()) else { return false };
+            let triggers = || Triggers::read(&reader.text(id, usize::MAX)?);
+            checked.replace(id) == Some(id) || triggers().is_some_and(|then| then.is(schedule))
+        };
+        versions.iter().take_while(has_it).last().map(|(day, _)| *day)
     }
 
     pub fn has_declared_jobs(&self) -> bool {

@@ -14,15 +14,18 @@ use crate::settings::Globs;
 
 /// Beside those that any fleet's watchdogs have.
 const WATCHDOG_WORDS: &str = "cve link-check link-checker check-links link-rot broken-links dead-links drift red-team";
-/// A digest of security news is no watchdog.
-const PUBLICATION_WORDS: &str = "digest news newsletter briefing blog";
+/// These outweigh the rest, as in `security-news` and `Build the digest`.
+const PUBLICATION_WORDS: &str = "digest news newsletter briefing";
 /// These are tests, even where an agent runs them.
 const SMOKE_WORDS: &str = "smoke canary";
 const AUTOMATION_WORDS: &str = "test tests testing ci e2e fuzz lint build nightly release prerelease deploy docker \
     cleanup clean prune purge stale lock benchmark benchmarks performance backup keepalive keep-alive token codeql \
     scorecard scorecards audit dependency dependencies deps renovate dependabot bump upgrade upstream mirror pre-commit";
-const CONTENT_WORDS: &str = "digest digests report reports news newsletter brief briefing radar monitor tracker feed \
+const CONTENT_WORDS: &str = "digests report reports brief radar monitor tracker feed \
     feeds rss summary scrape scraper crawl crawler papers trending blog post posts research agent roundup recap";
+
+const READING_WORDS: &str = "github gh pat llm ai model claude xai search brave serp serpapi tavily exa firecrawl \
+    news newsapi";
 
 /// Actions that commit: a part of the name, and the subject if none is given.
 const COMMITTING_ACTIONS: [(&str, &str); 5] = [
@@ -75,6 +78,7 @@ static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
         r"|gh-pages|\bgh (?:release|gist)\b|\baws s3\b|(?m)^uses: [!-~]*(?:pages|slack|discord|telegram|mail|deploy)",
     ))
 });
+static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bsecrets\.(\w+)"));
 static OTHER_BRANCH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?m-u)\bgit (?:(?:checkout|switch) +(?:-[bBcC]|--orphan)|clone)\b|^(?:ref|branch|repository)="#)
 });
@@ -85,7 +89,9 @@ pub fn work(name: &str, uses_a_model: bool, commits: bool) -> Work {
     let says = |words: &str| words.split_whitespace().any(|word| name.contains(&format!("-{word}-")));
     if says(SMOKE_WORDS) {
         Work::Automation
-    } else if (says(WATCHDOG_WORDS) || is_watchdog(&name, "")) && !says(PUBLICATION_WORDS) {
+    } else if says(PUBLICATION_WORDS) {
+        Work::Content
+    } else if says(WATCHDOG_WORDS) || is_watchdog(&name, "") {
         Work::Watchdog
     } else if uses_a_model || !says(AUTOMATION_WORDS) && (says(CONTENT_WORDS) || commits) {
         Work::Content
@@ -110,7 +116,8 @@ pub fn signature(program: &Program) -> Signature {
         opens_pull_requests: PULL_REQUEST.is_match(text),
         opens_issues: ISSUE.is_match(text),
         delivers_elsewhere: ELSEWHERE.is_match(text),
-        has_unknown_steps: OTHER_BRANCH.is_match(text),
+        has_unknown_steps: OTHER_BRANCH.is_match(text)
+            || SECRET.captures_iter(text).any(|found| !is_for_reading(&found[1])),
         ..Signature::default()
     };
     for found in TITLE.captures_iter(text) {
@@ -143,6 +150,11 @@ pub fn signature(program: &Program) -> Signature {
     signature
 }
 
+/// Whether a secret is for a model, a search or the repository itself. Any other may open a way to deliver.
+fn is_for_reading(secret: &str) -> bool {
+    MODEL.is_match(secret) || slug(secret).split('-').any(|word| READING_WORDS.split_whitespace().any(|it| it == word))
+}
+
 fn authors(text: &str) -> Vec<String> {
     let names = AUTHOR.find_iter(text).flat_map(|found| values(&text[found.end()..], text));
     names.filter(|name| !name.is_empty() && !name.contains(GAP)).map(|name| name.to_lowercase()).collect()
@@ -170,6 +182,7 @@ mod tests {
             ("test-improver", true, false, Work::Content),
             ("Site Health", true, true, Work::Watchdog),
             ("security-news", true, true, Work::Content),
+            ("Build the digest", false, true, Work::Content),
             ("link_check", false, false, Work::Watchdog),
             ("smoke-agent", true, false, Work::Automation),
             ("nightly Test report", false, true, Work::Automation),

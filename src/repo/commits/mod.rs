@@ -118,16 +118,11 @@ impl Commits {
         list().unwrap_or_default()
     }
 
-    /// The first of the latest days at whose end the text of `path` was always as `holds` wants.
-    pub fn true_since(&self, path: &RepoPath, holds: impl Fn(&str) -> bool) -> Option<Date> {
-        let reader = self.reader()?;
-        let mut checked = None;
-        let holds_in = |(_, tree): &&(Date, Oid)| {
-            let entry = reader.0.find_tree(*tree).and_then(|tree| tree.get_path(Path::new(path.as_str())));
-            let Ok(file) = entry.map(|entry| entry.id()) else { return false };
-            checked.replace(file) == Some(file) || reader.text(file, usize::MAX).is_some_and(|text| holds(&text))
-        };
-        self.days.iter().take_while(holds_in).last().map(|(day, _)| *day)
+    /// The versions that a folder had at the ends of days, each with the first such day, newest first.
+    pub fn versions_of(&self, folder: &RepoPath) -> Vec<(Date, Oid)> {
+        let Some(reader) = self.reader() else { return Vec::new() };
+        let days = self.days.iter().map_while(|(day, tree)| Some((*day, reader.entry(*tree, folder.as_str())?)));
+        days.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1).filter_map(<[_]>::last).copied().collect()
     }
 
     /// One for each thread.
@@ -139,6 +134,11 @@ impl Commits {
 pub struct Reader(Repository);
 
 impl Reader {
+    /// The file or folder at `path` below `folder`.
+    pub fn entry(&self, folder: Oid, path: &str) -> Option<Oid> {
+        Some(self.0.find_tree(folder).ok()?.get_path(Path::new(path)).ok()?.id())
+    }
+
     /// `None` for a file that is binary, larger than `most_bytes` or missing from a partial clone.
     pub fn text(&self, file: Oid, most_bytes: usize) -> Option<String> {
         let objects = self.0.odb().ok()?;

@@ -31,7 +31,7 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
     }
     let mut writings = writings::of_aeon(reading);
     let mut uses = Vec::new();
-    let history = reading.history();
+    let history = reading.history_for_reuse();
     if let Some(history) = history {
         history.read_changes_by_people();
         writings.extend(writings::of_commits(history, reading));

@@ -32,7 +32,7 @@ pub struct Writing<'a> {
     pub jobs: Vec<&'a JobName>,
     pub is_by_person: bool,
     pub is_new_file: bool,
-    /// Logs and indexes repeat a mark without anyone having chosen it.
+    /// Data, logs and indexes repeat a mark without anyone having chosen it: two jobs may poll one feed.
     pub can_reuse: bool,
     pub marks: Vec<Found>,
 }
@@ -184,12 +184,11 @@ impl<'a> Scan<'a, '_> {
                 ["readme.", "index."].iter().any(|name| change.path.file_name().to_lowercase().starts_with(name));
             let can_reuse = match is_by_person {
                 true => !self.series.contains(&series_of(&change.path)) && !is_generated(&new[added.clone()]),
-                false => !jobs.is_empty() && !is_index,
+                false => !jobs.is_empty() && !is_data && !is_index,
             };
             let (time, date, is_new_file) = (commit.time, commit.date, change.old.is_none());
             let mut marks = found_in(&new, added);
-            // A manifest lists files without anyone having chosen them.
-            marks.retain(|mark| !(is_data && mark.kind == MarkKind::Path));
+
             marks.retain(|mark| !(is_by_person && old.contains(&*mark.text)));
             writings.push(Writing {
                 time,

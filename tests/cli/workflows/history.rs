@@ -75,6 +75,9 @@ fn only_a_job_that_delivers_by_commit_alone_can_be_seen_to_stop() {
     let repo = with_daily(&[
         ("digest", "git commit -m 'Daily digest'"),
         ("chat-digest", "git commit -m 'Chat digest'\ncurl \"$SLACK_WEBHOOK\""),
+        ("posted-digest", "git commit -m 'Posted digest'\n./post ${{ secrets.PAPERBOY_KEY }}"),
+        ("terse-digest", "git commit -m 'update'"),
+        ("price-monitor", "git commit -m 'Prices have changed'"),
         ("issue-digest", "gh issue create --title Digest"),
         ("pull-digest", "git commit -m 'Pull digest'\ngh pr create --fill"),
         ("new-digest", "git commit -m 'New digest'"),

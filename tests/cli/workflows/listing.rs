@@ -42,6 +42,8 @@ fn the_settings_correct_a_job_and_a_slip_in_its_name_is_told() {
     assert_eq!(column(&repo, "work"), ["nightly content", "site-health watchdog", "tests automation"]);
     repo.write(SETTINGS, "jobs:\n  nightyl: { pinned: true }\n");
     repo.run(&["report"]).ok().says("did you mean `nightly`?");
+    repo.write(SETTINGS, "jobs:\n  nightly: { schedule: '0 1 * * *' }\n");
+    repo.run(&["report"]).ok().says("`jobs.nightly.schedule` has no effect");
     repo.write(SETTINGS, "jobs:\n  nightly:\n    commits: '*'\n");
     repo.run(&["report"]).exits(1).says("signal-verdict.yml:3");
 }

@@ -101,3 +101,20 @@ fn skills_reuse_and_read_one_another() {
     assert_eq!(others("scout"), ["reader skills/essay/SKILL.md:2", "reuse articles/essay-2026-06-25.md:3"]);
     assert_eq!(others("fetch"), ["reader aeon.yml:6"]);
 }
+
+#[test]
+fn footers_generated_pages_and_shared_feeds_are_no_reuse() {
+    let repo = scouted(&[("weekly", "git commit -m 'Weekly picks'")]);
+    for day in 3..=8 {
+        commit(
+            &repo,
+            &format!("06-0{day}"),
+            BOT,
+            "Scout report",
+            &[(&format!("finds/{day}.md"), "https://example.org/about")],
+        );
+    }
+    commit(&repo, "06-09", BOT, "Weekly picks", &[("picks.md", "https://example.org/about"), ("picks.json", FINDS)]);
+    commit(&repo, "06-10", PERSON, "Draw the graph", &[("graph.html", &FINDS.replace('\n', " ").repeat(100))]);
+    assert_eq!(uses(&repo, "scout"), [""; 0]);
+}
