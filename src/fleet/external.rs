@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::workflows::schedule_of;
-use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit, history};
+use super::{Adapter, FleetKind, Job, ScheduleEdit};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, did_you_mean, nearest, split_lines};
@@ -65,10 +65,6 @@ impl Adapter for External {
             Job { schedule, ..Job::new(name.clone(), FleetKind::External) }
         };
         self.named.iter().map(&mut job).collect()
-    }
-
-    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, _edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -60,8 +60,10 @@ trait Adapter: Send + Sync {
 
     fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job>;
 
-    /// What each of its jobs did.
-    fn activity(&self, reading: Reading<'_>, problems: &mut Problems) -> BTreeMap<JobName, Activity>;
+    /// What each of its jobs did. Where a scheduler keeps no logs, the commits tell.
+    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
+        history::activities(reading, self.kind())
+    }
 
     /// The files that hold the job's schedule, with only the bytes changed that must be.
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem>;

@@ -86,3 +86,23 @@ fn with_cron(source: &str, cron: &str, newline: &str) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::path::RepoPath;
+
+    #[test]
+    fn resuming_undoes_a_pause() {
+        let folder = tempfile::tempdir().unwrap();
+        let snapshot = Snapshot::on_disk(folder.path());
+        let source = Document::new(RepoPath::fixed("a.md"), "---\r\non:\r\n  schedule: daily\r\n---\r\nGo.\r\n");
+        let hash = Method::all().next().unwrap().hash(&snapshot, source.path(), source.text());
+        let lock = format!("# frontmatter-hash: {hash}\non:\n  schedule:\n  - cron: 5 6 * * *\n  workflow_dispatch:\n");
+        let lock = Document::new(RepoPath::fixed("a.lock.yml"), lock);
+        let paused = both(&snapshot, &source, &lock, &ScheduleEdit::switch(false)).unwrap();
+        assert!(!paused[1].text().contains(&hash));
+        let resumed = both(&snapshot, &paused[0], &paused[1], &ScheduleEdit::switch(true)).unwrap();
+        assert_eq!([resumed[0].text(), resumed[1].text()], [source.text(), lock.text()]);
+    }
+}

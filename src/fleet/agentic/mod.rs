@@ -4,15 +4,12 @@ mod edit;
 pub(super) mod footer;
 mod hash;
 
-use std::collections::BTreeMap;
-
 use serde_yaml::Value;
 
 use super::template::GAP;
 use super::workflows::{LOCK_ENDING, file_of, scheduled, work};
-use super::{Activity, Adapter, FleetKind, Job, Reading, ScheduleEdit, Signature, Template, history};
+use super::{Adapter, FleetKind, Job, ScheduleEdit, Signature, Template};
 use crate::formats::limits::{Limit, Limits};
-use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, one_line};
 use crate::formats::yaml;
@@ -54,10 +51,6 @@ impl Adapter for Agentic {
                 })
             },
         )
-    }
-
-    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

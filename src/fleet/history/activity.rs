@@ -96,6 +96,10 @@ fn activity(job: &Job, deliveries: &[Delivery<'_>], history: &History, period: P
         let remedy = "`git fetch --unshallow` or `fetch-depth: 0` would show the rest";
         activity.unseen.push(format!("This clone's history starts on {day}; {remedy}."));
     }
+    if let Some(day) = history.commits.stale_since {
+        activity.unseen.push(format!("This clone was last updated on {day}; `git pull` would show what came since."));
+        return activity;
+    }
     let days: BTreeSet<Date> = deliveries.iter().map(|(commit, _)| commit.date).collect();
     activity.watched_since = watched_since(job, &days, history);
     activity

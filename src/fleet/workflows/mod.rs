@@ -6,7 +6,7 @@ mod program;
 mod reschedule;
 mod triggers;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ use self::program::Program;
 pub(super) use self::reschedule::{paused, reschedule};
 pub(super) use self::triggers::{Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
-use super::{Activity, Adapter, Cron, FleetKind, Job, Jobs, Reading, Schedule, ScheduleEdit, Signature, aeon, history};
+use super::{Adapter, Cron, FleetKind, Job, Jobs, Schedule, ScheduleEdit, Signature, aeon};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -63,10 +63,6 @@ impl Adapter for Workflows {
                 ..job
             })
         })
-    }
-
-    fn activity(&self, reading: Reading<'_>, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
-        history::activities(reading, self.kind())
     }
 
     fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -110,7 +110,6 @@ pub fn paused(text: &str, newline: &str) -> Result<String, Refusal> {
     let mut text = text.to_owned();
     if content_lines(&text, below_first_line(&text, on)).all(|(at, _)| schedule.contains(&at)) {
         let margin = " ".repeat(indent(&text[schedule.clone()]));
-        // Above the schedule, so that comments below it stay with their crons.
         let above = format!("{margin}{STAND_IN}{newline}");
         text = comment_out(&text, schedule.clone(), PAUSED);
         text.insert_str(schedule.start, &above);
@@ -155,6 +154,17 @@ mod tests {
                 assert_eq!(edited(&paused, &ScheduleEdit::switch(true)).as_ref(), Ok(&text));
                 let still_paused = edited(&paused, &ScheduleEdit::to("5 6 * * 1"));
                 assert_eq!(still_paused, edited(&slower, &ScheduleEdit::switch(false)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_torn_file_is_refused_or_edited_and_never_panics() {
+        for shape in SHAPES {
+            for text in (0..shape.len()).map(|end| format!("{}é", &shape[..end])) {
+                if let Ok(slowed) = edited(&text, &ScheduleEdit::to("5 6 * * 1")) {
+                    assert!(slowed.contains("5 6 * * 1"), "{text}");
+                }
             }
         }
     }

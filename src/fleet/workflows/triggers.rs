@@ -11,7 +11,7 @@ use crate::formats::text::{Lines, pattern, split_lines};
 
 /// Before each line of a schedule that is paused.
 pub const PAUSED: &str = "# paused: ";
-/// After the trigger that a paused workflow gets if it has no other, since GitHub refuses an empty `on:`.
+/// The trigger that a paused workflow gets if it has no other, since GitHub refuses an empty `on:`.
 pub const STAND_IN: &str = "workflow_dispatch: # while paused";
 
 static CRON: LazyLock<Regex> = LazyLock::new(|| {
@@ -51,11 +51,12 @@ pub fn cron_spans(text: &str) -> Vec<Range<usize>> {
     let Some(within) = schedule_block(text).or_else(in_braces) else { return Vec::new() };
     let values = CRON.captures_iter(&text[within.clone()]).filter_map(|found| found.get(1));
     let span = |value: regex::Match<'_>| {
-        let quote = usize::from(value.as_str().starts_with(['"', '\'']));
-        let start = within.start + value.start();
-        start + quote..start + value.as_str().trim_end().len() - quote
+        let (start, typed) = (within.start + value.start(), value.as_str().trim_end());
+        let is_in = |quote: char| typed.strip_prefix(quote).is_some_and(|rest| rest.ends_with(quote));
+        let quote = usize::from(is_in('"') || is_in('\''));
+        start + quote..start + typed.len() - quote
     };
-    values.map(span).filter(|span| span.start <= span.end).collect()
+    values.map(span).collect()
 }
 
 pub fn schedule_block(text: &str) -> Option<Range<usize>> {
@@ -106,10 +107,9 @@ pub fn resumed(text: &str) -> Option<String> {
     // An owner who wrote a new schedule beside the paused one has resumed it already.
     let (start, _) = split_lines(text).find(|(_, line)| is_first(line)).filter(|_| schedule_block(text).is_none())?;
     let mut resumed = uncomment(text, start, PAUSED);
-    if let Some(at) = resumed.find(STAND_IN) {
-        let line_before = resumed[..at].trim_end_matches(' ');
-        let ending = if line_before.ends_with("\r\n") { 2 } else { 1 };
-        resumed.replace_range(line_before.len().checked_sub(ending)?..at + STAND_IN.len(), "");
+    let stand_in = split_lines(&resumed).position(|(_, line)| line.trim() == STAND_IN);
+    if let Some(index) = stand_in {
+        resumed.replace_range(Lines::of(&resumed).span(index + 1, index + 1), "");
     }
     schedule_block(&resumed).is_some().then_some(resumed)
 }

@@ -7,8 +7,9 @@ mod changes;
 use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 
-use chrono::DateTime;
+use chrono::{DateTime, Utc};
 use git2::{Odb, Oid, Repository};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ use crate::formats::text::decode_lossy;
 const OLD_IN_A_ROW: usize = 50;
 /// Neighbours share most of their trees, so each thread takes a run of them.
 const COMMITS_A_TASK: usize = 128;
+const FRESH_FOR: Duration = Duration::from_hours(24);
 
 pub struct Commit {
     pub id: Oid,
@@ -55,6 +57,8 @@ pub struct Commits {
     days: Vec<(Date, Oid)>,
     /// The day before which this clone lacks commits that the period needs.
     pub cut_off: Option<Date>,
+    /// The day on which this clone last heard from its origin, if that was some days ago.
+    pub stale_since: Option<Date>,
 }
 
 impl Commits {
@@ -62,7 +66,8 @@ impl Commits {
     pub(super) fn walk(root: &Path, tip: Option<Oid>, period: Period) -> Option<Self> {
         let repository = open_git(root).ok()??;
         let (objects, tip) = (repository.odb().ok()?, tip.or_else(|| repository.head().ok()?.target())?);
-        let mut commits = Self { root: root.to_owned(), all: Vec::new(), days: Vec::new(), cut_off: None };
+        let stale_since = stale_since(&repository).filter(|day| *day < period.to);
+        let mut commits = Self { root: root.to_owned(), all: Vec::new(), days: Vec::new(), cut_off: None, stale_since };
         let (committed, first) = parse(&objects, tip)?;
         let mut trees = FxHashMap::from_iter([(tip, first.tree)]);
         let (mut waiting, mut queue) = (FxHashMap::from_iter([(tip, first)]), BinaryHeap::from([(committed, tip)]));
@@ -145,6 +150,14 @@ impl Reader {
         objects.read_header(file).ok().filter(|(size, _)| *size <= most_bytes)?;
         decode_lossy(objects.read(file).ok()?.data().to_vec())
     }
+}
+
+fn stale_since(repository: &Repository) -> Option<Date> {
+    repository.find_remote("origin").ok()?;
+    // A fetch writes the first, and a clone the second.
+    let files = [repository.path().join("FETCH_HEAD"), repository.commondir().join("packed-refs")];
+    let heard = files.iter().filter_map(|file| file.metadata().ok()?.modified().ok()).max()?;
+    (heard.elapsed().ok()? > FRESH_FOR).then(|| DateTime::<Utc>::from(heard).date_naive())
 }
 
 /// The commit, and when it was committed.

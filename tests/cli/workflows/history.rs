@@ -114,6 +114,17 @@ fn a_shallow_clone_is_not_silence_and_its_first_commit_wrote_nothing() {
 }
 
 #[test]
+fn a_clone_that_has_not_pulled_is_not_silence() {
+    let repo = with_daily(&[("digest", "git commit -m 'Daily digest'")]);
+    repo.git(&["remote", "add", "origin", repo.path().to_str().unwrap()]);
+    repo.git(&["fetch", "-q"]);
+    assert_eq!(column(&repo, "output"), ["digest stopped"]);
+    let fetched = std::fs::File::options().write(true).open(repo.path().join(".git/FETCH_HEAD")).unwrap();
+    fetched.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(column(&repo, "output"), ["digest unknown"]);
+}
+
+#[test]
 fn the_settings_name_jobs_by_subject_or_by_files() {
     let repo = with_daily(&[("briefs", "git commit -m \"Briefs for $DAY\"")]);
     let settings =
