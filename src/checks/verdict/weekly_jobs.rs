@@ -46,7 +46,7 @@ impl JobsWeek {
             snapshot,
             settings,
             jobs: &fleet.jobs,
-            acts_on_use: habits.proposes,
+            acts_on_use: duties.proposes || duties.has_dashboard,
             archive: &archive,
             records: &survey.runs,
             history: &fleet.history,

@@ -9,6 +9,7 @@ mod triggers;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 
 pub(super) use self::cues::work;
 use self::program::Program;
@@ -16,10 +17,11 @@ pub(super) use self::reschedule::{paused, reschedule};
 pub(super) use self::triggers::{Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
 use super::{Adapter, Cron, FleetKind, Job, Jobs, Schedule, ScheduleEdit, Signature, aeon};
-use crate::formats::limits::Limit;
+use crate::formats::limits::{Limit, Limits};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, shorten, slug};
+use crate::formats::yaml;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 
@@ -104,7 +106,13 @@ pub(super) fn scheduled(
 ) -> Vec<Job> {
     let read = |file: &RepoPath, problems: &mut Problems| {
         let text = problems.tolerate(snapshot.text(file, Limit::State))??;
-        let Triggers { line, crons, is_paused } = Triggers::read(&text)?;
+        let Some(Triggers { line, crons, is_paused }) = Triggers::read(&text) else {
+            // A fault in the file may be what hides its schedule.
+            if text.lines().any(|line| line.trim_start().starts_with("- cron:")) {
+                problems.tolerate(yaml::parse::<IgnoredAny>(&text, file, 1, &Limits::default()));
+            }
+            return None;
+        };
         let job = Job {
             schedule: Some(schedule_of(file, line, &crons, !is_paused, problems)),
             file: Some(file.clone()),

@@ -74,4 +74,6 @@ fn a_broken_workflow_is_listed_with_a_warning() {
     let repo = Repo::with(&[(&path_of("digest"), &(workflow("0 6 * * *", "./a.sh") + "  bad: [\n"))]);
     repo.run(&["report"]).ok().says("digest.yml:").says("invalid YAML");
     assert_eq!(column(&repo, "fleet"), ["digest workflow"]);
+    repo.write(&path_of("tabs"), "on:\n\tschedule:\n\t\t- cron: '0 6 * * *'\n");
+    repo.run(&["report"]).ok().says("tabs.yml:2").says("indent with spaces");
 }
