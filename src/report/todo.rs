@@ -54,6 +54,9 @@ pub fn headline(report: &Report) -> String {
     match (all(report).count(), report.totals.saves_usd, report.silent_since) {
         (0, _, Some(day)) => format!("No job has run since {day}."),
         (0, _, None) if report.scheduled().next().is_none() => "No scheduled job was found.".to_owned(),
+        (0, _, None) if report.summaries().any(|job| job.output == State::Stopped) => {
+            "Nothing to slow, but not every job is running.".to_owned()
+        }
         (0, _, None) => "Nothing to do.".to_owned(),
         (count, Some(saved), _) => format!("{} to do. About {saved} a month can be saved.", counted(count, "thing")),
         (count, None, _) => format!("{} to do.", counted(count, "thing")),
@@ -94,9 +97,7 @@ pub fn rest(report: &Report) -> Vec<Phrase> {
         (Some(day), _) => {
             Some(format!("The whole fleet has been silent since {day}. Check its scheduler and its keys."))
         }
-        (None, [job]) => {
-            Some(format!("{} is scheduled, but {}. Slowing it would save nothing.", code(&job.name), job.output_why))
-        }
+        (None, [job]) => Some(format!("{} {}. Slowing it would save nothing.", code(&job.name), job.output_why)),
         (None, jobs) => Some(format!(
             "These are scheduled, but no longer run or deliver: {}.",
             codes(jobs.iter().map(|job| &job.name))

@@ -14,7 +14,9 @@ pub const COLUMNS: [&str; 4] = ["Tracker", "Weeks cited", "Last cited", "Standin
 pub const FIGURES: [usize; 2] = [1, 2];
 
 pub fn all(report: &Report) -> Vec<(&Row, &Tracking)> {
-    report.skills.iter().filter_map(|row| Some((row, row.tracker.as_ref()?))).collect()
+    // To suggest trackers says nothing where there is no article to cite them.
+    let is_shown = !report.suggested || report.articles_scanned > 0;
+    report.skills.iter().filter(|_| is_shown).filter_map(|row| Some((row, row.tracker.as_ref()?))).collect()
 }
 
 pub fn lead(report: &Report) -> Phrase {

@@ -3,13 +3,14 @@
 use super::backtest::{Backtest, Span};
 use super::init::{self, Suggestion};
 use super::jobs::{self, FleetVerdict, Known, TrackerFacts};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Status};
 use super::observe::Observed;
 use super::state::TrackerFile;
 use super::weekly_jobs;
 use crate::change::Given;
 use crate::fleet::{Archive, Reading};
 use crate::formats::date::{Date, Period};
+use crate::formats::name::JobName;
 use crate::problem::Problems;
 use crate::settings::Settings;
 use crate::usage::citations::Keep;
@@ -50,11 +51,25 @@ impl Overview {
             records: &survey.runs,
             period,
         };
-        let trackers = TrackerFacts::of_all(&ledger, survey, !suggested, today);
+        let trackers = TrackerFacts::of_all(&with_due_demotions(&ledger, &backtest), survey, !suggested, today);
         let changes = weekly_jobs::table(given, &observed.dashboard, problems).changes();
         let known =
             Known { trackers: &trackers, changes: &changes, reviews: given.reviews, kept: &observed.dashboard.kept() };
         let verdict = FleetVerdict::review(&survey.fleet, reading, known, problems);
         Ok(Self { suggested, ledger, settings, backtest, verdict })
     }
+}
+
+/// The tracker file with the demotions that the next weekly run would make.
+fn with_due_demotions(ledger: &Ledger, backtest: &Backtest) -> Ledger {
+    let mut ledger = ledger.clone();
+    let is_demoted = |name: &JobName| {
+        backtest.trackers.iter().any(|score| score.name == *name && score.standing.status == Status::Demote)
+    };
+    for tracker in ledger.trackers.iter_mut().filter(|tracker| is_demoted(&tracker.name)) {
+        if tracker.standing.status == Status::Pending && tracker.standing.citation_weeks == 0 {
+            tracker.standing.status = Status::Demote;
+        }
+    }
+    ledger
 }

@@ -99,10 +99,11 @@ fn an_edit_during_the_run_is_not_overwritten() {
     let github = ignored();
     week(&github);
     github.intercept(|hub, request, serve| {
-        if request.url.contains("/pulls") {
+        let reply = serve();
+        if request.url.contains("/issues?") {
             hub.state().jobs.dashboards[0].body += " Wait.";
         }
-        serve()
+        reply
     });
     assert!(week(&github)["problems"].to_string().contains("someone changed the dashboard"));
     assert!(body(&github).ends_with("Wait."));

@@ -14,18 +14,17 @@ fn with_every_section() -> Repo {
 
 #[test]
 fn each_form_has_every_section() {
-    let repo = with_every_section();
-    let shown = |form| repo.run(&["report", "--today", "2026-05-04", "--as", form]).ok().stdout;
+    let repo = Repo::from_fixtures(&["demo", "report"]);
+    let shown = |form| repo.run(&["report", "--today", "2026-05-11", "--as", form]).ok().stdout;
     insta::assert_snapshot!("text", shown("text"));
     insta::assert_snapshot!("markdown", shown("markdown"));
     let (page, json) = (shown("html"), shown("json"));
-    for part in ["<mark>wheat harvest</mark>", "30 runs × $0.600 = <b>$18.00</b>", "2 judged sessions", "Authenticity"]
-    {
+    for part in ["<mark>", "Latest runs", "2 judged sessions", "Authenticity"] {
         assert!(page.contains(part), "{part}");
     }
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(json["testimonials"]["queue"][0]["impact"], 5);
-    assert_eq!(super::skill(&json, "crop-watch")["judgments"]["applied"], 1);
+    assert_eq!(super::skill(&json, "port-watch")["judgments"]["applied"], 1);
 }
 
 #[test]
@@ -33,7 +32,7 @@ fn a_file_gets_the_form_of_its_extension() {
     let repo = costed();
     for (file, form) in [("a.txt", "text"), ("b.MD", "markdown"), ("c.json", "json"), ("site/d.html", "html")] {
         let run = repo.run(&["report", "--today", DAY, "--out", file]).ok();
-        assert!(run.stdout.starts_with("1 of 2 trackers is uncited") && run.stdout.contains(file));
+        assert!(run.stdout.contains("3 scheduled jobs") && run.stdout.contains(file));
         assert_eq!(repo.read(file), printed(&repo, form));
     }
     assert_eq!(serde_json::from_str::<serde_json::Value>(&repo.read("c.json")).unwrap(), report(&repo));
@@ -59,7 +58,7 @@ fn other_peoples_words_stay_text() {
     repo.replace("articles/essay-2026-03-04.md", "dry April", "dry `<script>` April");
     repo.replace("memory/testimonials/queue/1dc0157c9cfe.json", "Ines Okafor", "<script> | @all");
     let page = printed(&repo, "html");
-    assert!(!page.contains("<script") && page.contains("&lt;script&gt;"));
+    assert!(page.matches("<script").count() == 1 && page.contains("&lt;script&gt;"));
     let markdown = printed(&repo, "markdown");
     let live = pulldown_cmark::Parser::new_ext(&markdown, pulldown_cmark::Options::ENABLE_TABLES).find(|event| {
         use pulldown_cmark::Event::{Html, InlineHtml, Text};

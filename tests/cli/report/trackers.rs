@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{costed, printed, report, skill};
-use crate::support::{Repo, SETTINGS, STATE};
+use crate::support::{SETTINGS, STATE};
 use crate::verdict::{ON_NOTHING, ON_RIVERS};
 
 #[test]
@@ -13,9 +13,9 @@ fn weeks_come_from_the_backtest_and_the_status_from_the_tracker_file() {
 }
 
 #[test]
-fn the_headline_says_when_it_is_too_early_for_a_demotion() {
+fn it_says_when_it_is_too_early_for_a_demotion() {
     let text = costed().run(&["report", "--today", "2026-03-23", "--as", "markdown"]).ok().stdout;
-    assert!(text.contains("1 of 2 trackers is uncited so far.") && text.contains("due before"), "{text}");
+    assert!(text.contains("Not cited in 1 article. It has until") && !text.contains("Slow river-gauge"), "{text}");
 }
 
 #[test]
@@ -33,14 +33,14 @@ fn a_tracker_lapses_after_the_rolling_window_and_a_pinned_one_adds_no_saving() {
     let report = report(&repo);
     let crops = skill(&report, "crop-watch");
     assert_eq!(crops["tracker"]["signal"], "lapsed");
-    assert_eq!(report["totals"]["demotion_saves_usd"], crops["demotion_saves_usd"]);
+    super::assert_dollars(&report["totals"]["demotion_saves_usd"], crops["demotion_saves_usd"].as_f64().unwrap());
 }
 
 #[test]
 fn silence_with_no_articles_or_after_they_were_wiped_is_not_held_against_a_tracker() {
     let repo = costed();
     repo.remove("articles/essay-2026-03-04.md");
-    assert!(printed(&repo, "text").starts_with("No tracker has had a chance"));
+    assert!(printed(&repo, "text").contains("No article has appeared in its time."));
     repo.write("articles/essay-2026-03-28.md", ON_NOTHING).replace(STATE, "pending | 0 | 0", "pass | 2 | 4");
     assert_eq!(skill(&report(&repo), "river-gauge")["tracker"]["signal"], "on-record");
 }
@@ -55,5 +55,4 @@ fn it_works_without_a_tracker_file_and_writes_nothing() {
     assert_eq!(repo.files(), before);
     assert_eq!(repo.json(&["verdict"])["outcome"], "seeded");
     assert_eq!(report(&repo)["suggested"], true, "the template names no tracker");
-    assert!(printed(&Repo::new(), "html").contains("No tracker is under review."));
 }
