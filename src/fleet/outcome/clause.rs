@@ -35,6 +35,8 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
                 words.push(meaning_of(&format!("{word}'t")));
                 rest = after;
                 continue;
+            } else if words.last().is_some_and(|last| last.is(SUBJECT)) && admits_defeat(word, after) {
+                words.extend(["cannot", "proceed"].map(meaning_of));
             } else {
                 words.push(meaning);
             }
@@ -54,6 +56,11 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
         }
     }
     end_clause(&mut words, &mut value);
+}
+
+/// `I failed to` and `I gave up` say as much as `I cannot proceed`.
+fn admits_defeat(word: &str, after: &str) -> bool {
+    word == "failed" && after.starts_with(" to ") || word == "gave" && after.starts_with(" up")
 }
 
 /// A word keeps the marks inside it, as in `didn't`, `no-op`, `0.5` and `notes.md`.

@@ -60,6 +60,8 @@ fn a_run_with_nothing_to_report_is_quiet() {
 fn a_run_that_could_not_do_its_job_is_blocked() {
     let texts = [
         "I could not build anything.",
+        "I failed to make the change.",
+        "I gave up after three attempts.",
         "- PORTAL_TOKEN is not set. Nothing was fetched.",
         "- TENDER_SWEEP_SKIP: no write access to the tenders repository",
         "- Status: TENDER_SWEEP_NO_CONFIG",
