@@ -56,7 +56,7 @@ impl Adapter for Workflows {
             let is_ours =
                 file.file_name().starts_with(OUR_NAME) || program.text.contains(OUR_NAME) && !signature.commits;
             let named = format!("{} {}", job.name, program.title.as_deref().unwrap_or_default());
-            (!is_ours && !(has_aeon && runs_aeon)).then(|| Job {
+            (!(is_ours || has_aeon && runs_aeon)).then(|| Job {
                 work: work(&named, uses_a_model, signature.commits),
                 titles: program.title.into_iter().collect(),
                 instructions: program.text,
