@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
 use super::corrections::{Act, Correction};
-use crate::fleet::{Activity, Archive, Article, Cost, Fleet, FleetKind, Job, Outcome, Prices, Reading, RunRecords};
+use crate::fleet::{
+    Activity, Archive, Article, Cost, Fleet, FleetKind, Job, LazyHistory, Outcome, Prices, Reading, RunRecords,
+};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
@@ -116,7 +118,9 @@ impl Survey {
                 jobs: &self.fleet.jobs.under_review(),
                 archive: &self.archive,
                 records: &self.runs,
-                history: &self.fleet.history,
+                // Its own, since who made a commit is settled among the jobs given.
+                history: &LazyHistory::default(),
+                acts_on_use: false,
                 period: self.period.with_lead(LEAD_DAYS),
             };
             // The verdict of all jobs reports the same problems.
