@@ -166,18 +166,19 @@ impl Cutter<'_> {
     fn word(&mut self, span: Range<usize>) -> usize {
         let word = &self.folded[span.clone()];
         // `one` and `zero` are far more often a pronoun and an adjective than counts.
+        let is_filler = is_filler(word);
         let is_count = match word {
             "a" => spelt::makes_one_a_count(&self.folded[span.end..]),
             "one" => {
                 [" point ", " percent"].iter().any(|word| self.folded[span.end..].starts_with(word))
                     || spelt::makes_one_a_count(&self.folded[span.end..])
             }
-            _ => number_named(word).is_some_and(|number| number > 1),
+            _ => !is_filler && number_named(word).is_some_and(|number| number > 1),
         };
         if is_count && let Some((figure, length)) = spelt::leading(&self.folded[span.start..]) {
             return self.push(figure.id(), span.start..span.start + length, Class::Figure(figure));
         }
-        if is_filler(word) {
+        if is_filler {
             return self.push(word_id(word), span, Class::Filler);
         }
         if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)

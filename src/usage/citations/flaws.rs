@@ -214,8 +214,8 @@ impl Context<'_> {
     fn describes_software(&self) -> bool {
         let is_script = |token: &Token| token.class == Class::Path && cues::is_script(self.word(token));
         let is_upkeep = || {
-            (self.names_tracker() || self.is_near(|word| word == "tracker") || self.near(REACH).any(is_script))
-                && self.is_near(cues::is_upkeep)
+            self.is_near(cues::is_upkeep)
+                && (self.names_tracker() || self.is_near(|word| word == "tracker") || self.near(REACH).any(is_script))
         };
         let is_description = || {
             self.is_near(cues::describes_a_program)

@@ -51,14 +51,16 @@ impl Scan<'_> {
             extracts.par_drain(..forgotten).for_each(drop);
             let old = first_from(&extracts, days_before(first, RECENT_DAYS));
             extracts[..old].par_iter_mut().for_each(|extract| extract.words = Words::default());
+            let is_recent = |writing: &Writing| writing.moment.date >= days_before(period.from, RECENT_DAYS);
             let read = |writing: &'w Writing<'w>| {
                 let subject = writing.author.filter(|_| writing.outward().is_none()).and_then(|it| indexes.get(it));
-                let is_recent = writing.moment.date >= days_before(period.from, RECENT_DAYS);
-                Extract::of(writing, subject.copied(), if is_recent { Depth::Words } else { Depth::Marks }, snapshot)
+                let depth = if is_recent(writing) { Depth::Words } else { Depth::Marks };
+                Extract::of(writing, subject.copied(), depth, snapshot)
             };
             for (writing, extract) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
                 let is_asked_for = writing.outward().is_some() && period.contains(writing.moment.date);
-                match problems.tolerate(extract) {
+                // An old file had its warning in its own weeks.
+                match if is_recent(writing) { problems.tolerate(extract) } else { extract.ok() } {
                     Some(mut extract) => {
                         extract.parsed.take_if(|_| !is_asked_for);
                         extracts.push(extract);
@@ -120,7 +122,7 @@ impl Scan<'_> {
         let weigher =
             Weigher { keywords: &self.keywords, names: &self.names, vocabulary, parsed, traces: &traces, provenance };
         let wording = Wording { article: extract, parsed, lines: Lines::of(&extract.text), provenance };
-        let candidates = weigher.candidates();
+        let candidates = weigher.candidates(self.search.keep);
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
         let judged = |group: &[Candidate]| Judged {

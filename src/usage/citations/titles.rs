@@ -18,14 +18,12 @@ impl Titles {
     pub fn of(extracts: &[Extract]) -> Self {
         let (mut titles, mut seen, mut tokens) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default(), Vec::new());
         for extract in extracts.iter().filter(|extract| extract.subject.is_some()) {
-            for mark in extract.marks.iter().filter(|mark| mark.kind == MarkKind::Title) {
+            for mark in extract.marks.iter().filter(|mark| mark.kind == MarkKind::Title && seen.insert(mark.id)) {
                 let text = normalize(&extract.text[mark.span.clone()]);
                 tokens.clear();
                 tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
                 let words: Vec<Id> = tokens.iter().map(|token| token.id).collect();
-                if let [first, second, _, ..] = words[..]
-                    && seen.insert(mark.id)
-                {
+                if let [first, second, _, ..] = words[..] {
                     titles.entry((first, second)).or_default().push(Title { mark: mark.id, words });
                 }
             }

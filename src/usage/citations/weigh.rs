@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::context::{Context, Names};
-use super::cues;
 use super::facts::FactKind;
 use super::flaws::Flaw;
 use super::keywords::{Keywords, Mention};
@@ -13,6 +12,7 @@ use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS, YOUNG_FLEET};
 use super::terms::terms;
 use super::traces::{Trace, Traces, strongest, weight_of};
 use super::vocabulary::Vocabulary;
+use super::{Keep, cues};
 use crate::formats::language::{Class, Id, Token, fold, is_unspaced, word_id};
 use crate::usage::marks::{MarkKind, leads_to_an_item};
 
@@ -52,7 +52,7 @@ impl Candidate<'_> {
 
 impl<'a> Weigher<'a> {
     /// Sorted by tracker, then strongest first.
-    pub fn candidates(&self) -> Vec<Candidate<'a>> {
+    pub fn candidates(&self, keep: Keep) -> Vec<Candidate<'a>> {
         let mentions = self.keywords.find(&self.parsed.folded).into_iter();
         let mut found: Vec<Candidate> = mentions.filter_map(|mention| self.mentioned(mention)).collect();
         // A sentence in which a sound keyword was weighed has had its facts weighed with it.
@@ -60,7 +60,7 @@ impl<'a> Weigher<'a> {
         let mut weighed: Vec<_> = weighed.map(|found| (found.subject, found.sentence)).collect();
         weighed.sort_unstable();
         let is_new = |group: &&[Trace]| weighed.binary_search(&(group[0].claim.subject, group[0].sentence)).is_err();
-        found.extend(self.traces.groups().filter(is_new).filter_map(|group| self.traced(group)));
+        found.extend(self.traces.groups().filter(is_new).filter_map(|group| self.traced(group, keep)));
         found.sort_by(|a, b| a.subject.cmp(&b.subject).then(b.log_odds.total_cmp(&a.log_odds)));
         found
     }
@@ -83,15 +83,21 @@ impl<'a> Weigher<'a> {
         Some(Candidate { subject, sentence, span, keyword, traces, signals, log_odds })
     }
 
-    fn traced(&self, traces: &'a [Trace]) -> Option<Candidate<'a>> {
+    fn traced(&self, traces: &'a [Trace], keep: Keep) -> Option<Candidate<'a>> {
         let best = strongest(traces).filter(|_| weight_of(traces) >= LEAST_TRACE)?;
         let (subject, sentence, span) = (best.claim.subject, best.sentence, best.fact.span.clone());
         let context = Context::new(self.parsed, sentence, span.clone(), self.names, subject);
+        let signals = self.signals(&context, traces, &[]);
+        // Most traces are too weak even without a flaw, and looking for one is slow.
+        let at_best = Signals { resemblance: signals.resemblance.max(0.0), ..signals };
+        if keep == Keep::Citations && at_best.log_odds(&WEIGHTS) <= 0.0 {
+            return None;
+        }
         // One figure or name among words that the tracker never used is a coincidence.
         let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0;
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
         let flaw = if is_chance { Some(Flaw::Chance) } else { context.flaw_of_fact(is_mark) };
-        let signals = Signals { flaw, ..self.signals(&context, traces, &[]) };
+        let signals = Signals { flaw, ..signals };
         let log_odds = signals.log_odds(&WEIGHTS);
         Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds })
     }
@@ -126,7 +132,8 @@ impl<'a> Weigher<'a> {
     /// The signals that keywords and traces have in common.
     fn signals(&self, context: &Context, traces: &[Trace], keyword: &[Token]) -> Signals {
         let (subject, window) = (context.subject, context.window(COMPARED));
-        let mut around: Vec<Id> = window.iter().flat_map(terms).collect();
+        let mut around: Vec<Id> = Vec::with_capacity(2 * window.len());
+        around.extend(window.iter().flat_map(terms));
         if context.names_tracker() {
             around.retain(|term| !self.names.words_of(subject).contains(term));
         }
