@@ -35,7 +35,7 @@ pub const WEIGHTS: Weights = [
     (Input::NamedDay, 0.77),
     (Input::Credited, 0.68),
     (Input::NothingConcrete, -0.05),
-    (Input::Wordiness, -2.67),
+    (Input::Wordiness, -2.68),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

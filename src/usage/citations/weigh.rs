@@ -96,7 +96,9 @@ impl<'a> Weigher<'a> {
         // One figure or name among words that the tracker never used is a coincidence.
         let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0;
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
-        let flaw = if is_chance { Some(Flaw::Chance) } else { context.flaw_of_fact(is_mark) };
+        let is_fleets_ticket = best.fact.kind == FactKind::Mark(MarkKind::Identifier) && !self.is_exact(best);
+        let flaw = is_chance.then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
+        let flaw = flaw.or(is_fleets_ticket.then_some(Flaw::Software));
         let signals = Signals { flaw, ..signals };
         let log_odds = signals.log_odds(&WEIGHTS);
         Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds })

@@ -82,3 +82,10 @@ fn a_link_that_the_tracker_gives_every_time_is_no_finding() {
     }
     assert_cited(&repo, "Our [agent](https://example.org/acme/agent) keeps good habits.", false);
 }
+
+#[test]
+fn a_ticket_of_the_fleets_own_series_is_upkeep() {
+    let repo = with_busy_fleet(repo_with(&["demurrage"]));
+    let log = "### dock-watch\n- Waiting for OPS-015\n### recap\n- Closed OPS-011 and OPS-012\n";
+    assert_cited(repo.write("memory/logs/2026-05-07-a.md", log), "We are still waiting for OPS-015.", false);
+}
