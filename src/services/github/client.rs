@@ -5,14 +5,13 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use octocrab::{FromResponse, Octocrab, Page};
+use octocrab::{FromResponse, GraphqlOkResponse, Octocrab, Page};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::http::{Method, Request};
 
 use super::error::ApiError;
-use super::graphql::Answer;
 use super::project::Project;
 use super::service::Service;
 use crate::formats::limits::Limits;
@@ -87,10 +86,12 @@ impl Client {
         Ok(self.pages(route).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
-    /// For queries alone, since it is repeated after a failure.
-    pub(super) fn graphql<T: DeserializeOwned>(&self, query: &str, variables: &Value) -> Result<Answer<T>, ApiError> {
+    /// For queries alone, since it is repeated after a failure. A field that the token may not see is null.
+    pub(super) fn graphql<T: DeserializeOwned>(&self, query: &str, variables: &Value) -> Result<T, ApiError> {
         let body = json!({ "query": query, "variables": variables });
-        self.retrying(|| self.wait_for(self.crab.post(self.project.graphql(), Some(&body))))
+        let reply: GraphqlOkResponse<T> =
+            self.retrying(|| self.wait_for(self.crab.post(self.project.graphql(), Some(&body))))?;
+        Ok(reply.data)
     }
 
     /// One attempt. GitHub asks for writes to be a second apart.

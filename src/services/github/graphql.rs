@@ -1,7 +1,6 @@
-//! Replies of the GraphQL API. Octocrab's own type for them drops each error's `type`, which tells a missing
+//! Failures of the GraphQL API. Octocrab's own type for them drops each error's `type`, which tells a missing
 //! permission from a rate limit.
 
-use octocrab::GraphqlPathSegment;
 use secrecy::SecretString;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,21 +8,11 @@ use serde::de::IgnoredAny;
 use super::error::{ApiError, asked_wait, quote, unexpected_json};
 use crate::services::http::Reply;
 
-/// What a query found. Any failure other than a hidden field is an [`ApiError`].
 #[derive(Debug, Deserialize)]
-pub struct Answer<T> {
-    pub data: T,
-    /// The fields that are null because they do not exist, or the token may not see them.
-    #[serde(default, rename = "errors")]
-    pub hidden: Vec<FieldError>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct FieldError {
+struct FieldError {
     #[serde(rename = "type")]
     kind: Option<Kind>,
     message: String,
-    pub path: Option<Vec<GraphqlPathSegment>>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -38,7 +27,7 @@ enum Kind {
     Other,
 }
 
-/// Passes a reply that has data, and no error but hidden fields.
+/// Passes a reply that has data, and no error but fields that are absent or hidden from the token.
 pub(super) fn check(reply: &Reply, token: &SecretString) -> Result<(), ApiError> {
     #[derive(Deserialize)]
     struct Outline {

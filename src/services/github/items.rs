@@ -208,7 +208,7 @@ impl Client {
         let (mut items, mut after) = (Vec::<Item>::new(), None);
         for _ in 0..MOST_PAGES {
             let variables = json!({ "owner": self.project.owner, "name": self.project.name, "after": after });
-            let page = self.graphql::<Data>(&query, &variables)?.data.repository.and_then(|found| found.items);
+            let page = self.graphql::<Data>(&query, &variables)?.repository.and_then(|found| found.items);
             let hidden = || ApiError::Refused { status: 403, message: format!("the token may not read {field}") };
             let page = page.filter(|page| page.nodes.iter().all(Option::is_some)).ok_or_else(hidden)?;
             items.extend(page.nodes.into_iter().flatten());
@@ -236,7 +236,7 @@ impl Client {
                 variables.extend(values.map(|(name, value)| (format!("{name}{at}"), value)));
             }
             let query = format!("query Pulls({}) {{ {fields}}}\n{PULL_REQUEST}{ACTOR}", declared.join(", "));
-            let data: Value = self.graphql(&query, &Value::Object(variables))?.data;
+            let data: Value = self.graphql(&query, &Value::Object(variables))?;
             found.extend((0..some.len()).map(|at| Item::deserialize(&data[format!("pull{at}")]["item"]).ok()));
         }
         Ok(found)
