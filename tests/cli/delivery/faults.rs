@@ -73,7 +73,7 @@ fn recovers(mode: &str, fault: Fault) {
     let undisturbed = outcomes(&world.verdict(mode, WEEKS[3]));
     assert!(
         undisturbed
-            .ends_with(&["demote/comets withdrawn", "demote/stars opened", "demote/quakes updated"].map(String::from)),
+            .ends_with(&["demote/comets withdrawn", "demote/quakes updated", "demote/stars opened"].map(String::from)),
         "{undisturbed:?}"
     );
     let (expected, steps) = (outcome(&world), world.requests().split_off(before));
@@ -90,8 +90,8 @@ fn recovers(mode: &str, fault: Fault) {
         }
         assert_eq!(outcome(&world), expected, "{place}");
         assert_eq!(checkout.git(&["status", "--porcelain"]), "", "{place}");
-        // A run that dies as its state lands cannot send the message, and the next one does not.
-        let may_lose_message = fault == Fault::Kill && sends_push(request);
+        // The message waits for its pull requests' links. If the run dies with its state landed, the next sends none.
+        let may_lose_message = fault == Fault::Kill && steps[..=step].iter().any(sends_push);
         let sent = world.notifications() - sent;
         assert!(sent == 1 || (sent == 0 && may_lose_message), "{place}: {sent} notifications");
     }
