@@ -15,14 +15,14 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         "off (?:the )?record",
         "(?:under|covered by|bound by|subject to|signed|because of|given) (?:[a-z]+ ){0,2}(?:nda|embargo|wraps|non disclosure|confidentiality)",
-        "(?:^|, )(?:nda|confidential|internal|private)(?: applies| only| here| stuff| info)?(?: ,|$)",
+        ", (?:nda|confidential|internal|private)(?: applies| only| here| stuff| info)?(?: ,|$)",
         "(?:confidential|embargoed|hush hush|top secret)(?: ,|$| for now| until| please| at the| by the)",
         "(?:this|that|it|these|those) (?:[a-z]+ ){0,3}(?:confidential|embargoed|a secret)",
         "(?:this|that|these|those) (?:is |are |stays )?(?:all |strictly )?(?:private|internal)(?: ,|$)",
-        "confidentially|(?:^|, |speaking |you )privately|on background|chatham house|entre nous",
-        "(?:^|, |strictly |this |that |is |you |said |speaking )in (?:strict |strictest |the strictest |complete )?confidence",
+        "confidentially|(?:, |speaking |you )privately|on background|chatham house|entre nous",
+        "(?:, |strictly |this |that |is |you |said |speaking )in (?:strict |strictest |the strictest |complete )?confidence",
         "between (?:you ,? ?and (?:me|i)|ourselves|the two of us|us two)",
-        "(?:^|, |just |strictly |stays? |remains? |is |this |that |it )between us",
+        "(?:, |just |strictly |stays? |remains? |is |this |that |it )between us",
         "keep (?:this|that|it|these|those|the (?:numbers?|figures?)|(?:my|our) name) (?:[a-z]+ ){0,2}(?:private|quiet|internal|secret|anonymous|to yourself|to yourselves|under your hat|out of|off (?:the|your))",
         "(?:stays?|remains?) (?:in|within|inside|on) (?:this|the|these) (?:room|call|four walls)",
         "(?:internal (?:use |eyes )?|your (?:ears|eyes) )only",
@@ -32,7 +32,7 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
 /// These hold their own "not".
 static FORBIDDEN: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
-        "(?:^|, |please |just |but |and |so )(?:dont|do not|never) (?:[a-z]+ )?(?:quote|share|publish|print|repeat|post|cite|attribute|disclose|mention|tell (?:any|no|my|our|the)[a-z]*|name (?:me|us)|(?:use|put|include|pass|record|write|spread) (?:this|that|it|these|those|my|our|any))",
+        "(?:, |please |just |but |and |so )(?:dont|do not|never) (?:[a-z]+ )?(?:quote|share|publish|print|repeat|post|cite|attribute|disclose|mention|tell (?:any|no|my|our|the)[a-z]*|name (?:me|us)|(?:use|put|include|pass|record|write|spread) (?:this|that|it|these|those|my|our|any))",
         "you (?:cant|cannot|can not|mustnt|must not|may not|shouldnt|didnt|not|dont|wont) (?:quote|share|publish|print|repeat|post|cite|disclose|(?:use|put|hear|mention) (?:this|that|it|these|those|my|our|any))",
         "(?:not|cant|cannot|mustnt|shouldnt|never|dont want) (?:[a-z]+ ){0,2}(?:be|being|get) (?:quoted|published|shared|named|cited|repeated|made public|disclosed)",
         "(?:dont want|rather not have) (?:this|that|it|these|my name|our name) (?:[a-z]+ )?(?:quoted|published|shared|used|public|getting out|on your|in)",

@@ -38,7 +38,7 @@ static OF_BUYERS: LazyLock<Regex> = LazyLock::new(|| {
             "(?:our|my|most|many|some|one) (?:[a-z]+ )?{BUYERS} (?:have |has |are |[a-z]+ly |often |on average ){{0,2}}{GAINS}"
         ),
         &format!("{BUYERS} (?:typically|usually|generally|often|routinely|regularly|tend to|on average)"),
-        &format!("(?:^|, ){BUYERS} {GAINS} (?:their|an average|up to)"),
+        &format!(", {BUYERS} {GAINS} (?:their|an average|up to)"),
         &format!("on average (?:, )?(?:our )?{BUYERS}"),
         &format!(
             "our (?:[a-z]+ )?(?:product|platform|tool|software|app|solution|service) (?:can |will |has |typically )?(?:cuts?|saves?|saved|reduces?|helps?|helped|gets|takes (?:teams|you))"

@@ -8,13 +8,10 @@ use crate::formats::text::pattern;
 
 /// Matches whole words of a [`Wording`].
 pub fn any_of(alternatives: &[&str]) -> Regex {
-    pattern(&format!(
-        "(?:{})(?: |$)",
-        alternatives.iter().map(|one| format!("(?:^| ){one}")).collect::<Vec<_>>().join("|")
-    ))
+    pattern(&format!("(?:{})(?: |$)", alternatives.iter().map(|one| format!(" {one}")).collect::<Vec<_>>().join("|")))
 }
 
-/// The words' keys with a space between them, and a lone comma before each clause but the first.
+/// The words' keys with a space between them, and a lone comma before each clause.
 pub struct Wording {
     text: String,
     starts: Vec<usize>,
@@ -24,7 +21,7 @@ impl Wording {
     pub fn of(words: &[Word<'_>]) -> Self {
         let (mut text, mut starts) = (String::new(), Vec::with_capacity(words.len()));
         for (at, word) in words.iter().enumerate() {
-            text += if at > 0 && words[at - 1].clause != word.clause { " , " } else { " " };
+            text += if at == 0 || words[at - 1].clause != word.clause { " , " } else { " " };
             starts.push(text.len());
             text += &word.key;
         }
