@@ -4,6 +4,7 @@ mod commands;
 mod corrections;
 mod delivery;
 mod file;
+mod fit;
 mod judging;
 mod model;
 mod providers;
