@@ -78,7 +78,7 @@ fn parse_target(typed: &str) -> Result<Target, &'static str> {
 
 /// `--out` overwrites, but not the records that the fleet and the checks keep.
 fn refuse_state_file(path: &Path, root: &Path) -> Result<(), Problem> {
-    let kept = [verdict::state::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY, COUNTS_FILE];
+    let kept = [verdict::state::PATH, verdict::jobs::table::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY, COUNTS_FILE];
     let Ok(target) = path.canonicalize() else { return Ok(()) };
     if kept.into_iter().filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
         let cause = "the report would replace one of the repository's records";

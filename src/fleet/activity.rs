@@ -19,6 +19,10 @@ pub struct Activity {
     pub items: Vec<Item>,
     /// Why some of those could not be seen.
     pub unseen_items: BTreeSet<String>,
+    /// The request for its runs failed, so `runs` holds only those that delivered.
+    pub lacks_runs: bool,
+    /// Where it runs too often to read them all, the day from which `runs` is whole.
+    pub runs_known_from: Option<Date>,
     pub charges: Vec<Charge>,
     /// What the settings say that a run costs. Charges come first.
     pub usd_a_run: Option<Dollars>,

@@ -101,7 +101,9 @@ impl Spent {
         for charge in activity.charges.iter().filter(|charge| period.contains(charge.date)) {
             days.entry(charge.date).or_default().1.push(charge);
         }
-        if days.is_empty() && activity.watched_since.is_none_or(|since| since > period.to) {
+        if activity.runs_known_from > Some(period.from)
+            || days.is_empty() && activity.watched_since.is_none_or(|since| since > period.to)
+        {
             return Self::default();
         }
         let (mut runs, mut reruns, mut amounts, mut rerun_amounts) = (0, 0, Vec::new(), Vec::new());

@@ -16,7 +16,8 @@ impl Schedule {
     pub fn one_step_slower(&self) -> Option<Cron> {
         let first = self.crons.first()?;
         let (hour, minute) = first.times().next()?;
-        let [_, _, day, month, weekday] = first.fields();
+        let share_days = self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]);
+        let [_, _, day, month, weekday] = if share_days { first.fields() } else { ["*"; 5] };
         let weekdays = first.weekdays();
         let first_weekday = if weekdays.len() < 7 { weekdays.first().copied().unwrap_or(MONDAY) } else { MONDAY };
         let steps = [
@@ -90,6 +91,11 @@ mod tests {
             ("0 6 * 6-8 *", "7.7 times a month", Some("0 6 * 6-8 1")),
             ("0 6 15 * *", "monthly on day 15 at 06:00", None),
         ];
+        let mixed = Schedule {
+            crons: ["0 9 * * 1", "0 6 * * *"].into_iter().flat_map(|text| Schedule::example(text).crons).collect(),
+            ..Schedule::example("")
+        };
+        assert_eq!(mixed.one_step_slower().unwrap().to_string(), "0 9 * * *");
         for (text, words, slower) in cases {
             let schedule = Schedule::example(text);
             assert_eq!(schedule.in_words(), words, "{text}");

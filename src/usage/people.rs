@@ -33,7 +33,10 @@ pub fn add(activity: &Activity, today: Date, usage: &mut Usage) {
 
 /// Its day, and who did what, such as `ana commented on`.
 fn first_act(item: &Item, all: &[Item]) -> Option<(Date, String)> {
-    if is_refused(item) {
+    // Whoever refuses a pull request may well say why, and that is no use of it.
+    let is_closed_by_a_person =
+        events(item).any(|event| event.kind == EventKind::Closed && event.actor.as_ref().is_some_and(is_user));
+    if is_refused(item) && is_closed_by_a_person {
         return None;
     }
     let events =

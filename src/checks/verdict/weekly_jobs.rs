@@ -3,7 +3,7 @@
 use super::dashboard::Dashboard;
 use super::duties::Duties;
 use super::jobs::table::Table;
-use super::jobs::{self, FleetVerdict, JobSummary, Known, TrackerFacts};
+use super::jobs::{self, Change, FleetVerdict, JobSummary, Known, TrackerFacts};
 use super::ledger::Ledger;
 use crate::change::{ChangeSet, Given};
 use crate::fleet::{Archive, Fleet, Reading};
@@ -24,6 +24,12 @@ pub fn table(given: Given<'_>, dashboard: &Dashboard, problems: &mut Problems) -
     } else {
         Table::parse(dashboard.changes(), problems)
     }
+}
+
+/// A file that has only just been created takes over the dashboard's rows.
+fn changes_so_far(table: &Table, dashboard: &Dashboard) -> Vec<Change> {
+    let earlier = || Table::parse(dashboard.changes(), &mut Problems::default()).changes();
+    Some(table.changes()).filter(|changes| !changes.is_empty()).unwrap_or_else(earlier)
 }
 
 impl JobsWeek {
@@ -52,7 +58,7 @@ impl JobsWeek {
             history: &fleet.history,
             period,
         };
-        let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), table.changes());
+        let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), changes_so_far(&table, dashboard));
         let known = Known { trackers: &trackers, changes: &before, reviews, kept: &dashboard.kept() };
         let verdict = FleetVerdict::review(fleet, reading, known, problems);
         let proposes = duties.proposes && !dashboard.may_hide_a_decision();
@@ -61,7 +67,7 @@ impl JobsWeek {
             changes.withdrawals.extend(verdict.withdrawals(given));
         }
         let after = if proposes { &verdict.changes } else { &before };
-        let edited = (!(before.is_empty() && after.is_empty())).then(|| table.with_changes(after));
+        let edited = (!(table.is_blank() && after.is_empty())).then(|| table.with_changes(after));
         changes.edits.extend(edited.as_ref().filter(|_| duties.keeps_files && proposes).map(Into::into));
         let table_for_dashboard = edited.filter(|_| !duties.keeps_files).map(|table| table.text().to_owned());
         Ok(Self { verdict, archive, table_for_dashboard })

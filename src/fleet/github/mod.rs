@@ -37,14 +37,16 @@ impl GitHubRecords {
 
     pub(super) fn add_to(&self, activities: &mut BTreeMap<JobName, Activity>, reading: Reading<'_>) {
         self.add_linked(activities, reading);
-        let mut opened = owners::items_by_job(self, reading);
+        let (mut opened, strays) = owners::items_by_job(self, reading);
         for job in reading.jobs.iter().filter(|job| is_workflow(job)) {
             let activity = activities.entry(job.name.clone()).or_default();
             let all = opened.remove(&job.name).unwrap_or_default();
             activity.charges.extend(charges(&all));
             activity.items = all.into_iter().filter(|item| !owners::is_notice(item)).cloned().collect();
             activity.unseen_items.extend(self.unseen_items(job));
-            runs::add(job, self, activity, reading.period);
+            // An agentic workflow marks its items, so no stray can be its own.
+            let strays = if job.fleet == FleetKind::Agentic { &[] } else { strays.as_slice() };
+            runs::add(job, self, strays, activity, reading.period);
             if self.state(job) == Some(WorkflowState::DisabledInactivity) {
                 activity
                     .unseen

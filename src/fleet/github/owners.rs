@@ -11,8 +11,11 @@ use crate::services::github::{ActorKind, Item, ItemKind};
 /// Some fleets post with a person's token. Their titles must say this much, or that person's own would match.
 const WEIGHT_FOR_A_USER: usize = 10;
 
-/// Each list is oldest first.
-pub fn items_by_job<'a>(records: &'a GitHubRecords, reading: Reading<'_>) -> BTreeMap<JobName, Vec<&'a Item>> {
+/// Each job's items, oldest first, and those that are no job's.
+pub fn items_by_job<'a>(
+    records: &'a GitHubRecords,
+    reading: Reading<'_>,
+) -> (BTreeMap<JobName, Vec<&'a Item>>, Vec<&'a Item>) {
     let jobs: Vec<&Job> = reading.jobs.iter().filter(|job| is_workflow(job)).collect();
     let runs = records.runs.iter().filter_map(|(job, runs)| Some((job, runs.as_ref().ok()?)));
     let runs: BTreeMap<u64, _> =
@@ -21,7 +24,7 @@ pub fn items_by_job<'a>(records: &'a GitHubRecords, reading: Reading<'_>) -> BTr
         let (job, run) = runs.get(&run_id(&item.body)?)?;
         (run.created_at..=run.updated_at).contains(&item.created_at).then_some(*job)
     };
-    let mut items = BTreeMap::<JobName, Vec<&Item>>::new();
+    let (mut items, mut strays) = (BTreeMap::<JobName, Vec<&Item>>::new(), Vec::new());
     let listed = records.listings.values().flatten().flat_map(|listing| &listing.items);
     for item in listed.filter(|item| reading.period.contains(item.date()) && !item.body.contains("<!-- signal-verdict"))
     {
@@ -29,10 +32,10 @@ pub fn items_by_job<'a>(records: &'a GitHubRecords, reading: Reading<'_>) -> BTr
             Some(id) => by_marker(&jobs, id),
             None => by_run(item).or_else(|| by_title(&jobs, item)),
         };
-        owner.into_iter().for_each(|owner| items.entry(owner.clone()).or_default().push(item));
+        owner.map_or(&mut strays, |owner| items.entry(owner.clone()).or_default()).push(item);
     }
     items.values_mut().for_each(|items| items.sort_by_key(|item| item.created_at));
-    items
+    (items, strays)
 }
 
 /// An agentic workflow's word that it failed, or had nothing to do. That is no output.

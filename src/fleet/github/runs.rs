@@ -29,13 +29,15 @@ const UNSEEN_STEPS: [&str; 16] = [
     "/comments",
 ];
 
-pub fn add(job: &Job, records: &GitHubRecords, activity: &mut Activity, period: Period) {
+/// `strays` are the items that no job is known to have opened.
+pub fn add(job: &Job, records: &GitHubRecords, strays: &[&Item], activity: &mut Activity, period: Period) {
     match records.runs.get(&job.name) {
-        Some(Ok(listed)) => with_listed_runs(job, records, listed, activity, period),
+        Some(Ok(listed)) => with_listed_runs(job, records, strays, listed, activity, period),
         other => {
             activity
                 .unseen
                 .extend(other.and_then(|runs| runs.as_ref().err()).map(|error| failure(error, "its runs", "actions")));
+            activity.lacks_runs = other.is_some();
             with_items_as_runs(activity);
         }
     }
@@ -57,6 +59,7 @@ fn with_items_as_runs(activity: &mut Activity) {
 fn with_listed_runs(
     job: &Job,
     records: &GitHubRecords,
+    strays: &[&Item],
     listed: &WorkflowRuns,
     activity: &mut Activity,
     period: Period,
@@ -75,16 +78,20 @@ fn with_listed_runs(
             Some(Conclusion::Failure) => failed("The workflow run failed"),
             Some(Conclusion::TimedOut) => failed("The workflow run timed out"),
             Some(Conclusion::StartupFailure) => failed("The workflow could not start"),
-            Some(Conclusion::Success) => {
-                succeeded(listed, &activity.items, &mut commits, seen_from.is_some_and(|from| from <= date))
-            }
+            Some(Conclusion::Success) => succeeded(
+                listed,
+                &activity.items,
+                &mut commits,
+                seen_from.is_some_and(|from| from <= date) && !strays.iter().any(|item| is_during(listed, item)),
+            ),
             Some(Conclusion::Other) | None => continue,
         });
     }
     activity.minutes_a_run = minutes(&runs);
     activity.last_seen = activity.last_seen.max(runs.last().map(|run| run.created_at.date_naive()));
     activity.watched_since = Some(first);
-    if !listed.is_whole && first > days_before(period.to, 29) {
+    activity.runs_known_from = first.succ_opt().filter(|_| !listed.is_whole);
+    if !listed.is_whole && first >= days_before(period.to, 29) {
         activity.unseen.push(format!("It runs so often that only its runs since {first} were read."));
     }
 }
@@ -92,14 +99,17 @@ fn with_listed_runs(
 /// Each of `commits` shows one run, so it is taken out once it has.
 fn succeeded(listed: &WorkflowRun, items: &[Item], commits: &mut Vec<Run>, silence_tells: bool) -> Run {
     let (date, url) = (listed.created_at.date_naive(), &listed.html_url);
-    let during = listed.created_at..=listed.updated_at + TimeDelta::minutes(1);
     let commit = commits.iter().position(|commit| (date..=listed.updated_at.date_naive()).contains(&commit.date));
-    match (items.iter().find(|item| during.contains(&item.created_at)), commit.map(|at| commits.remove(at))) {
+    match (items.iter().find(|item| is_during(listed, item)), commit.map(|at| commits.remove(at))) {
         (Some(item), _) => run(date, Outcome::Produced, opened(item), url),
         (None, Some(commit)) => Run { date, url: Some(url.clone()), ..commit },
         (None, None) if silence_tells => run(date, Outcome::Quiet, "It committed and opened nothing".to_owned(), url),
         (None, None) => run(date, Outcome::Produced, "The workflow run succeeded".to_owned(), url),
     }
+}
+
+fn is_during(run: &WorkflowRun, item: &Item) -> bool {
+    (run.created_at..=run.updated_at + TimeDelta::minutes(1)).contains(&item.created_at)
 }
 
 /// The day from which we would have seen, and known for the job's, whatever a run delivered.

@@ -45,7 +45,7 @@ fn a_closed_pull_request_stays_declined() {
     for number in [28, 35] {
         week(&github, number);
     }
-    assert!(github.read("main", TABLE).contains("| declined | 2026-03-30 | #1 |"));
+    assert!(github.read("main", TABLE).contains("| declined | 2026-03-30 | #1, closed |"));
     assert!(github.pulls().len() == 1 && !github.pull(1).open);
 }
 
@@ -63,4 +63,15 @@ fn it_is_withdrawn_when_the_job_recovers_and_not_for_a_few_finds() {
     week(&github, 35);
     assert!(!github.pull(1).open && github.pull(1).comments[0].contains("no longer needs this change"));
     assert!(!github.read("main", TABLE).contains("tender-watch"));
+}
+
+#[test]
+fn declining_in_the_table_closes_the_pull_request() {
+    let (github, _) = proposed();
+    week(&github, 22);
+    github.commit("main", |repo| {
+        _ = repo.replace(TABLE, "| proposed | 2026-03-23 | #1 |", "| declined | 2026-03-25 | #1 |")
+    });
+    week(&github, 28);
+    assert!(!github.pull(1).open && github.read("main", TABLE).contains("| declined | 2026-03-25 | #1 |"));
 }

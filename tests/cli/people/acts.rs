@@ -13,7 +13,7 @@ const BOT: &str = "bot:github-actions";
 #[test]
 fn only_a_persons_act_is_use() {
     type Fate = fn(Item) -> Item;
-    let cases: [(&str, &str, Fate, &str); 16] = [
+    let cases: [(&str, &str, Fate, &str); 17] = [
         ("untouched", "Issue", |item| item, UNUSED),
         ("discussed, then expired", "Issue", |item| item.then("reader", "IssueComment").then(BOT, "NOT_PLANNED"), USED),
         ("completed", "Issue", |item| item.then("reader", "COMPLETED"), USED),
@@ -29,6 +29,12 @@ fn only_a_persons_act_is_use() {
             UNUSED,
         ),
         ("the account that posted it", "Issue", |item| item.by("owner").then("owner", "IssueComment"), UNKNOWN),
+        (
+            "discussed, then closed by a bot",
+            "PullRequest",
+            |item| item.then("reader", "IssueComment").then(BOT, "NOT_PLANNED"),
+            USED,
+        ),
         ("merged", "PullRequest", |item| item.then("reader", "MergedEvent"), USED),
         ("merged by a bot", "PullRequest", |item| item.then(BOT, "MergedEvent"), UNKNOWN),
         (

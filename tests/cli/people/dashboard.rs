@@ -71,7 +71,11 @@ fn a_closed_dashboard_stays_closed() {
     edit(&github, |_| "Not for us.".to_owned());
     github.state().jobs.dashboards[0].open = false;
     assert_eq!((week(&github)["dashboard"].clone(), body(&github).as_str()), (Value::Null, "Not for us."));
-    assert!(github.pull(1).open);
+    github.intercept(
+        |_, request, serve| if request.url.ends_with("graphql") { Reply::json(502, &json!({})) } else { serve() },
+    );
+    week(&github);
+    assert!(github.pull(1).open, "a failed request withdraws nothing, even with no table");
 }
 
 #[test]

@@ -48,3 +48,19 @@ fn without_the_runs_the_items_still_show_them() {
     assert_eq!(json!([job["output"], job["last_30_days"]["runs"]]), json!(["working", 30]));
     assert!(job["unseen"].to_string().contains("`actions: read`"));
 }
+
+#[test]
+fn a_run_during_which_an_unknown_item_was_opened_may_have_produced() {
+    let github = ignored();
+    github.state().jobs.items.iter_mut().for_each(|item| item.0["title"] = json!("A title that the model chose"));
+    assert_eq!(verdict(&github, "digest"), "working unknown none");
+}
+
+#[test]
+fn a_job_that_fails_after_it_has_delivered_is_not_paused() {
+    let github = ignored();
+    github.state().jobs.workflows.insert("digest.yml".to_owned(), ("active", daily("failure")));
+    assert_eq!(verdict(&github, "digest"), "failing unused repair");
+    github.state().jobs.items.clear();
+    assert_eq!(verdict(&github, "digest"), "failing unknown pause");
+}

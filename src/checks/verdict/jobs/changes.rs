@@ -21,6 +21,8 @@ pub struct Change {
     /// When it got its status.
     pub date: Date,
     pub pull_request: Option<u64>,
+    /// It was declined by closing that pull request, so reopening it takes the refusal back.
+    pub was_closed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -36,7 +38,10 @@ pub trait Situation {
     fn today(&self) -> Date;
     /// The schedule as written, and whether it starts runs.
     fn schedule(&self) -> Option<(&str, bool)>;
-    fn is_pinned(&self) -> bool;
+    /// It is pinned, or shares its schedule with a job that must keep it.
+    fn must_keep_its_schedule(&self) -> bool;
+    /// A request failed, so its runs and its switch on GitHub are not known.
+    fn is_in_doubt(&self) -> bool;
     fn review(&self, action: Action) -> Option<&Review>;
     /// The change that today's advice calls for, as proposed today.
     fn advised(&self) -> Option<Change>;
@@ -80,13 +85,12 @@ impl Change {
         let number = review.map(|review| review.number).filter(|number| *number > 0);
         let becomes = |status, pull_request| Some(Self { status, date: now.today(), pull_request, ..self.clone() });
         match (self.status, review) {
-            // Reopening the pull request takes a refusal back.
             (Status::Declined, Some(review))
-                if number.is_some()
+                if self.was_closed
                     && number == self.pull_request
                     && matches!(review.state, ReviewState::Open | ReviewState::Merged) =>
             {
-                Self { status: Status::Proposed, date: review.since, pull_request: None, ..self }.after_review(now)
+                Self { status: Status::Proposed, date: review.since, was_closed: false, ..self }.after_review(now)
             }
             (Status::Declined | Status::Done, _) => Some(self),
             (Status::Proposed, _) if self.is_in_force(now) => {
@@ -95,7 +99,7 @@ impl Change {
                 becomes(Status::Done, number.filter(|_| is_ours))
             }
             (Status::Proposed, Some(review)) if review.state == ReviewState::Declined => {
-                becomes(Status::Declined, number)
+                becomes(Status::Declined, number).map(|declined| Self { was_closed: true, ..declined })
             }
             (Status::Proposed, _) => {
                 let pull_request = review.and_then(Review::open_number).or(self.pull_request);
@@ -112,7 +116,11 @@ impl Change {
         let Some((text, runs)) = now.schedule() else { return false };
         match self.action {
             Action::Restore => text == self.from,
-            _ => runs && text == self.from && !now.is_pinned() && !now.has_recovered(self),
+            _ => {
+                runs && text == self.from
+                    && !now.must_keep_its_schedule()
+                    && (now.is_in_doubt() || !now.has_recovered(self))
+            }
         }
     }
 
@@ -126,10 +134,12 @@ fn settle_done(changes: &mut Vec<Change>, now: &impl Situation) {
     let Some(last) = changes.iter().rfind(|change| change.status == Status::Done).cloned() else { return };
     // An entry that has vanished, as in a broken merge, tells nothing.
     let Some((text, runs)) = now.schedule() else { return };
-    if last.action != Action::Restore && last.is_in_force(now) {
+    if now.is_in_doubt() || last.action != Action::Restore && last.is_in_force(now) {
         return;
     }
-    let was_undone = last.action != Action::Restore && runs && text == last.from;
+    let was_undone = last.action != Action::Restore
+        && runs
+        && changes.iter().any(|change| change.status == Status::Done && text == change.from);
     changes.retain(|change| change.status != Status::Done);
     if was_undone {
         // To put the old schedule back by hand is to decline.
@@ -150,7 +160,8 @@ pub fn allows(changes: &[Change], action: Action, today: Date) -> bool {
 fn restoration(changes: &[Change], now: &impl Situation) -> Option<Change> {
     let mut done = changes.iter().filter(|change| change.status == Status::Done && change.action != Action::Restore);
     let (first, (text, _)) = (done.clone().next()?, now.schedule()?);
-    let last = done.next_back().filter(|last| last.is_in_force(now) && now.has_earned_back(last))?;
+    let last =
+        done.next_back().filter(|last| last.is_in_force(now) && !now.is_in_doubt() && now.has_earned_back(last))?;
     Some(Change {
         action: Action::Restore,
         finding: Finding::Recovered,
@@ -159,6 +170,7 @@ fn restoration(changes: &[Change], now: &impl Situation) -> Option<Change> {
         status: Status::Proposed,
         date: now.today(),
         pull_request: None,
+        was_closed: false,
         job: last.job.clone(),
     })
 }
@@ -194,6 +206,7 @@ mod tests {
         review: Option<(Action, Review)>,
         is_better: bool,
         is_pinned: bool,
+        is_in_doubt: bool,
     }
 
     fn day(number: u64) -> Date {
@@ -207,7 +220,10 @@ mod tests {
         fn schedule(&self) -> Option<(&str, bool)> {
             Some((self.schedule, !self.is_paused))
         }
-        fn is_pinned(&self) -> bool {
+        fn is_in_doubt(&self) -> bool {
+            self.is_in_doubt
+        }
+        fn must_keep_its_schedule(&self) -> bool {
             self.is_pinned
         }
         fn review(&self, action: Action) -> Option<&Review> {
@@ -225,6 +241,7 @@ mod tests {
                 status: Status::Proposed,
                 date: self.today(),
                 pull_request: None,
+                was_closed: false,
             })
         }
         fn has_recovered(&self, _: &Change) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::JobVerdict;
 use super::rules::{Facts, Pace, Trial};
-use crate::fleet::{Activity, Job, Outcome, Schedule, State};
+use crate::fleet::{Activity, Job, Outcome, Schedule, State, Work};
 use crate::formats::date::{Date, Period, days_after, days_before};
 use crate::formats::name::JobName;
 
@@ -17,8 +17,9 @@ const RARE_RUNS_A_MONTH: f64 = 5.0;
 
 pub fn facts(job: &Job, trial: Trial, verdicts: &BTreeMap<JobName, JobVerdict>, today: Date) -> Facts {
     let verdict = &verdicts[&job.name];
-    let works =
-        |name: &JobName| *name != job.name && verdicts.get(name).is_some_and(|it| it.condition.state == State::Working);
+    let is_needed =
+        |other: &JobVerdict| other.condition.state == State::Working || other.is_pinned || other.work == Work::Watchdog;
+    let is_needed_fellow = |name: &JobName| *name != job.name && verdicts.get(name).is_some_and(is_needed);
     Facts {
         work: job.work,
         state: verdict.condition.state,
@@ -26,10 +27,18 @@ pub fn facts(job: &Job, trial: Trial, verdicts: &BTreeMap<JobName, JobVerdict>, 
         trial,
         pace: job.leading_schedule().map(pace),
         is_pinned: verdict.is_pinned,
-        trouble_has_lasted: verdict.condition.confirmed.is_some_and(|day| days_after(day, DAYS_TO_REPAIR) <= today),
+        trouble_has_lasted: trouble_has_lasted(verdict, today),
         has_just_moved: ran_faster_lately(job, &verdict.activity, today),
-        shares_a_working_chain: job.leading_chain().is_some_and(|chain| chain.members.iter().any(works)),
+        shares_a_needed_chain: job.leading_chain().is_some_and(|chain| chain.members.iter().any(is_needed_fellow)),
     }
+}
+
+/// A run that fails in its last step may have delivered, and pausing it would stop that.
+fn trouble_has_lasted(JobVerdict { condition, activity, .. }: &JobVerdict, today: Date) -> bool {
+    let delivered =
+        activity.outputs.last().map(|output| output.date).max(activity.items.last().map(|item| item.date()));
+    let still_delivers = condition.state == State::Failing && delivered > condition.confirmed;
+    !still_delivers && condition.confirmed.is_some_and(|day| days_after(day, DAYS_TO_REPAIR) <= today)
 }
 
 pub fn is_rare(job: &Job) -> bool {
@@ -39,7 +48,9 @@ pub fn is_rare(job: &Job) -> bool {
 fn pace(schedule: &Schedule) -> Pace {
     match schedule.one_step_slower() {
         None => Pace::Monthly,
-        Some(_) if schedule.runs_several_times_a_day() => Pace::SeveralADay,
+        Some(step) if schedule.runs_several_times_a_day() && step.runs_a_month() > RARE_RUNS_A_MONTH => {
+            Pace::SeveralADay
+        }
         Some(_) => Pace::DailyToWeekly,
     }
 }

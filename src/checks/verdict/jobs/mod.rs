@@ -25,7 +25,7 @@ pub use self::rules::Action;
 pub use self::summary::JobSummary;
 pub use self::trackers::TrackerFacts;
 pub use self::use_state::UseState;
-use crate::fleet::{Activity, Condition, Spending, State};
+use crate::fleet::{Activity, Condition, Spending, State, Work};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::usage::Usage;
@@ -47,6 +47,7 @@ pub struct JobVerdict {
     pub use_state: UseState,
     pub spending: Spending,
     pub is_pinned: bool,
+    pub work: Work,
     pub is_scheduled: bool,
     pub advice: Option<Advice>,
 }

@@ -40,10 +40,20 @@ impl FleetVerdict {
 
     pub fn withdrawals(&self, given: Given<'_>) -> Vec<Withdrawal> {
         let open = given.reviews.iter().filter(|(_, review)| review.state == ReviewState::Open).map(|(key, _)| key);
-        let unwanted = open.filter(|key| self.open_changes().all(|change| change.key() != **key));
+        let unwanted = open
+            .filter(|key| self.open_changes().all(|change| change.key() != **key))
+            .filter(|key| job_of(key).is_some_and(|job| !self.is_in_doubt(&job)));
         unwanted
             .filter_map(|key| Some(Withdrawal { key: key.clone(), comment: self.reason_to_close(&job_of(key)?) }))
             .collect()
+    }
+
+    /// Where no table is kept, a failed request leaves no advice and no row. That is no reason to withdraw.
+    fn is_in_doubt(&self, name: &JobName) -> bool {
+        let lacks_evidence =
+            |job: &JobVerdict| !job.is_pinned && (job.activity.lacks_runs || !job.activity.unseen_items.is_empty());
+        self.changes.iter().all(|change| change.job != *name)
+            && self.jobs.get(name).is_some_and(|job| job.is_scheduled && lacks_evidence(job))
     }
 
     fn open_changes(&self) -> impl Iterator<Item = &Change> {

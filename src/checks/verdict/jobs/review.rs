@@ -89,9 +89,19 @@ impl FleetVerdict {
         let facts = facts::facts(job, known.trial(&job.name), &self.jobs, today);
         let is_settled = known.trackers.get(&job.name).is_some_and(|tracker| tracker.is_demotion_settled);
         let advice = by_the_rules(job, verdict, &facts).filter(|advice| !(advice.is_demotion() && is_settled));
-        let may_propose = !facts.shares_a_working_chain && !self.chain_has_proposal(job, known);
+        let may_propose = !facts.shares_a_needed_chain && !self.chain_has_proposal(job, known);
         let advised = advice.as_ref().filter(|_| may_propose);
-        let after = changes::follow(&before, &JobSituation { job, verdict, advised, reviews: known.reviews, today });
+        let after = changes::follow(
+            &before,
+            &JobSituation {
+                job,
+                verdict,
+                advised,
+                reviews: known.reviews,
+                today,
+                shares_a_needed_chain: facts.shares_a_needed_chain,
+            },
+        );
         let advice = in_line_with(&after, advice, job, verdict, today).map(|advice| {
             let review = known.reviews.get(&advice.key(&job.name));
             Advice { pull_request: review.and_then(|review| review.open_number()).or(advice.pull_request), ..advice }
@@ -122,6 +132,7 @@ impl JobVerdict {
             condition: Condition::of(job, &activity, today),
             spending: Spending::of(job, &activity, today),
             is_pinned,
+            work: job.work,
             is_scheduled: job.leading_schedule().is_some(),
             use_state: UseState::Unknown,
             advice: None,

@@ -59,8 +59,8 @@ pub struct Facts {
     pub trouble_has_lasted: bool,
     /// Its schedule changed in the last 28 days.
     pub has_just_moved: bool,
-    /// It runs in a chain with a job that works.
-    pub shares_a_working_chain: bool,
+    /// It runs in a chain with a job that works, is pinned or is a watchdog.
+    pub shares_a_needed_chain: bool,
 }
 
 pub fn advise(job: &Facts) -> Option<(Action, Finding)> {
@@ -81,7 +81,7 @@ pub fn advise(job: &Facts) -> Option<(Action, Finding)> {
 
 /// Tests that fail are doing their job, so ordinary automation is never switched off for that.
 fn repair_or_pause(job: &Facts) -> Action {
-    let can_be_paused = job.pace.is_some() && job.work != Work::Automation && !job.shares_a_working_chain;
+    let can_be_paused = job.pace.is_some() && job.work != Work::Automation && !job.shares_a_needed_chain;
     if job.trouble_has_lasted && can_be_paused { Action::Pause } else { Action::Repair }
 }
 
@@ -91,7 +91,7 @@ fn step_down(job: &Facts) -> Option<Action> {
         Pace::SeveralADay => Some(Action::Slow),
         _ if job.work == Work::Watchdog => None,
         Pace::DailyToWeekly => Some(Action::Slow),
-        Pace::Monthly => (!job.shares_a_working_chain).then_some(Action::Pause),
+        Pace::Monthly => (!job.shares_a_needed_chain).then_some(Action::Pause),
     }
 }
 
@@ -158,7 +158,7 @@ mod tests {
             is_pinned: false,
             trouble_has_lasted: false,
             has_just_moved: false,
-            shares_a_working_chain: false,
+            shares_a_needed_chain: false,
         };
         let (idle, blocked) = (Facts { state: State::Idle, ..working }, Facts { state: State::Blocked, ..working });
         let (unused, lasting) =
@@ -186,7 +186,7 @@ mod tests {
                 Facts { state: State::Failing, work: Work::Watchdog, ..lasting },
                 Some(Pause),
             ),
-            ("blocked for long in a working chain", Facts { shares_a_working_chain: true, ..lasting }, Some(Repair)),
+            ("blocked for long in a working chain", Facts { shares_a_needed_chain: true, ..lasting }, Some(Repair)),
             ("tests that fail", Facts { state: State::Failing, work: Work::Automation, ..lasting }, Some(Repair)),
             ("idle clean-up", Facts { work: Work::Automation, ..idle }, None),
             ("stopped", Facts { state: State::Stopped, trial: Trial::Lost, ..unused }, None),

@@ -17,6 +17,7 @@ pub struct JobSituation<'a> {
     pub verdict: &'a JobVerdict,
     pub reviews: &'a Reviews,
     pub today: Date,
+    pub shares_a_needed_chain: bool,
     /// Today's advice, unless its pull request would slow a working job or repeat another.
     pub advised: Option<&'a Advice>,
 }
@@ -50,8 +51,12 @@ impl Situation for JobSituation<'_> {
         self.job.edited_schedule().map(|schedule| (schedule.text.as_str(), schedule.starts_runs()))
     }
 
-    fn is_pinned(&self) -> bool {
-        self.verdict.is_pinned
+    fn is_in_doubt(&self) -> bool {
+        self.verdict.activity.lacks_runs
+    }
+
+    fn must_keep_its_schedule(&self) -> bool {
+        self.verdict.is_pinned || self.shares_a_needed_chain
     }
 
     fn review(&self, action: Action) -> Option<&Review> {
@@ -69,6 +74,7 @@ impl Situation for JobSituation<'_> {
             status: Status::Proposed,
             date: self.today,
             pull_request: None,
+            was_closed: false,
         })
     }
 

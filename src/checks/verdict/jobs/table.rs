@@ -89,6 +89,10 @@ impl Table {
         changes
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.columns.is_none() && [INTRODUCTION.trim(), ""].contains(&self.document.text().trim())
+    }
+
     pub fn with_changes(&self, changes: &[Change]) -> Document {
         let (mut splices, mut new) = (Splices::new(&self.document), changes.iter().collect::<Vec<_>>());
         let (places, width) = self.columns.unwrap_or((std::array::from_fn(|place| place), TITLES.len()));
@@ -156,7 +160,10 @@ fn texts(change: &Change) -> [String; 8] {
         change.to.as_deref().map_or_else(|| "paused".to_owned(), code),
         status.to_owned(),
         change.date.to_string(),
-        change.pull_request.map(|number| format!("#{number}")).unwrap_or_default(),
+        change
+            .pull_request
+            .map(|number| format!("#{number}{}", if change.was_closed { ", closed" } else { "" }))
+            .unwrap_or_default(),
     ]
 }
 
@@ -181,6 +188,7 @@ fn change([job, action, finding, from, to, status, date, pull]: [&str; 8]) -> Re
         status,
         date: cells::date(date)?.ok_or_else(|| unknown("Date", date, "a day as YYYY-MM-DD".to_owned()))?,
         pull_request: digits.parse().ok(),
+        was_closed: pull.contains("closed"),
     }))
 }
 

@@ -57,11 +57,18 @@ pub fn body(verdict: &Verdict, deliveries: &[Delivery<'_>]) -> String {
     ];
     let ours: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
     let old = verdict.dashboard.body();
-    let (before, after) = match old.split_once(START) {
-        Some((before, rest)) => (before.to_owned(), rest.rsplit_once(END).map_or("", |(_, after)| after)),
-        None if old.trim().is_empty() => (String::new(), ""),
-        None => (format!("{old}\n\n"), ""),
-    };
+    let (before, after) =
+        match old.split_once(START).and_then(|(before, rest)| Some((before, rest.rsplit_once(END)?.1))) {
+            Some((before, after)) => (before.to_owned(), after),
+            None if old.trim().is_empty() => (String::new(), ""),
+            // Without both marks, nothing tells our text from a person's.
+            None => (
+                [START, CHANGES, END, KEEP].into_iter().fold(format!("{old}\n\n"), |text, mark| {
+                    text.replace(mark, if mark == KEEP { "<!-- " } else { "" })
+                }),
+                "",
+            ),
+        };
     format!("{before}{START}\n\n{}\n\n{END}{after}", ours.join("\n\n"))
 }
 
