@@ -281,6 +281,21 @@ mod tests {
             ("the next step", vec![idle(0), calm(7, WEEKLY), still_idle(35)], "slow Done 7, slow Proposed 35"),
             ("undone by hand", vec![idle(0), calm(7, WEEKLY), idle(14), idle(70)], "slow Declined 14"),
             (
+                "a request failed",
+                vec![idle(0), Week { is_in_doubt: true, ..better(calm(7, DAILY)) }],
+                "slow Proposed 0",
+            ),
+            (
+                "its switch is not known",
+                vec![blocked(0), paused(7), Week { is_in_doubt: true, ..calm(14, DAILY) }],
+                "pause Done 7",
+            ),
+            (
+                "two steps undone",
+                vec![idle(0), calm(7, WEEKLY), still_idle(35), calm(42, MONTHLY), idle(99)],
+                "slow Declined 99",
+            ),
+            (
                 "earned back",
                 vec![idle(0), calm(7, WEEKLY), better(calm(35, WEEKLY))],
                 "slow Done 7, restore Proposed 35",

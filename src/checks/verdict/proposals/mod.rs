@@ -58,7 +58,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn is_pinned(self, name: &JobName) -> bool {
-        self.given.settings.is_pinned(name)
+        self.jobs.jobs.get(name).is_some_and(|job| job.is_pinned)
     }
 
     /// The owner's word holds at once, though only the next weekly run writes it into the table.
@@ -101,7 +101,7 @@ impl<'a> Inputs<'a> {
         };
         let reason = match (step, tracker.standing.status) {
             _ if tracker.keywords.is_empty() && !self.week().reviews(tracker, self.survey) => return None,
-            (Step::Demote | Step::Disable, _) if self.is_pinned(name) => "is now pinned in the settings".to_owned(),
+            (Step::Demote | Step::Disable, _) if self.is_pinned(name) => "is now pinned".to_owned(),
             (Step::Demote | Step::Disable, Status::Pass) => {
                 format!("now passes{}", body::latest_citation(self, name).unwrap_or_default())
             }
