@@ -1,6 +1,6 @@
 //! Times an offline `report` beside `git log --name-only --no-renames`, on generated histories of 20,000 commits.
 //!
-//! `cargo bench --bench history`. It needs `git` and GNU `time`.
+//! `cargo bench --bench history`. It needs `git` and GNU `time`. `SIGNAL_VERDICT` names another binary.
 #![allow(clippy::print_stdout)]
 
 use std::io::{BufWriter, Write};
@@ -10,12 +10,15 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, NaiveDate};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_signal-verdict");
 const COMMITS: i64 = 20_000;
 const TODAY: &str = "2026-06-30";
 const REPORT: [&str; 4] = ["report", "--format=json", "--today", TODAY];
 /// One commit in this many is a person's.
 const PERSON_EVERY: i64 = 10;
+
+fn binary() -> String {
+    std::env::var("SIGNAL_VERDICT").unwrap_or_else(|_| env!("CARGO_BIN_EXE_signal-verdict").to_owned())
+}
 
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs this too, without the flag.
@@ -28,12 +31,12 @@ fn main() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let root = folder.path();
         generate(root, jobs, days)?;
-        let result: serde_json::Value = serde_json::from_slice(&command(root, BINARY, &REPORT).output()?.stdout)?;
+        let result: serde_json::Value = serde_json::from_slice(&command(root, &binary(), &REPORT).output()?.stdout)?;
         let listed = result["jobs"].as_array().context("the report has no jobs")?;
         let is_right = |job: &serde_json::Value| job["output"] == "working";
         ensure!(listed.len() == usize::try_from(jobs)? && listed.iter().all(is_right), "wrong states: {result}");
         ensure!(listed.iter().any(|job| job["use"] == "used"), "no reuse was found: {result}");
-        let (ours, megabytes) = measure(root, BINARY, &REPORT)?;
+        let (ours, megabytes) = measure(root, &binary(), &REPORT)?;
         let (git, _) = measure(root, "git", &["log", "--name-only", "--no-renames"])?;
         let verdict = if ours <= git && megabytes < 300.0 { "met" } else { "**missed**" };
         let [ours_ms, git_ms] = [ours * 1e3, git * 1e3];

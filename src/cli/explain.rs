@@ -3,6 +3,7 @@ use crate::change::Given;
 use crate::checks::judge;
 use crate::checks::verdict::explain::{Explanation, Question};
 use crate::checks::verdict::overview::Overview;
+use crate::checks::verdict::state;
 use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
 use crate::report::{JobReport, explain};
@@ -34,7 +35,13 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
     }
     let given = Given::offline(&snapshot, &settings, context.today);
     let overview = Overview::of(given, &context.observe(given, &mut problems)?, period.from, &mut problems)?;
-    let job = overview.backtest.survey.fleet.jobs.find(&job)?;
+    let job = overview
+        .backtest
+        .survey
+        .fleet
+        .jobs
+        .find(&job)
+        .map_err(|problem| if overview.suggested { problem } else { problem.in_file(state::PATH) })?;
     let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
         Problem::error(
             format!("`{}` is not scheduled, and has no run on record", job.name),

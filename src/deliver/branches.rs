@@ -33,11 +33,9 @@ impl PullUpdater<'_> {
         if outcome == PullOutcome::LeftAlone {
             self.leave_alone(branch);
         }
-        if matches!(outcome, PullOutcome::LeftAlone | PullOutcome::ByHand) {
-            if self.open_pull(branch).is_none() {
-                self.record(branch, description.marker.key, inert_line(&description.title), outcome);
-                return Ok(());
-            }
+        if matches!(outcome, PullOutcome::LeftAlone | PullOutcome::ByHand) && self.open_pull(branch).is_none() {
+            self.record(branch, description.marker.key, inert_line(&description.title), outcome);
+            return Ok(());
         }
         self.present(branch, description, outcome)
     }

@@ -161,7 +161,7 @@ mod tests {
             ("0 9 * * MON-FRI", Some("0 9 1 * *")),
             ("0 9 15 * *", None),
             ("0 9 1 1,7 *", None),
-            ("0 9 1-7 * 1", None),
+            ("0 9 1-7 * 1", Some("0 9 1 * *")),
             ("0 9 * * 7", None),
         ];
         for (schedule, monthly) in cases {

@@ -5,7 +5,7 @@ use std::ops::Bound;
 
 use super::{FleetKind, Job, Schedule};
 use crate::formats::name::JobName;
-use crate::formats::text::{did_you_mean, nearest, shorten, slug};
+use crate::formats::text::{did_you_mean, list_with_more, nearest, shorten, slug};
 use crate::problem::Problem;
 
 #[derive(Debug, Default)]
@@ -59,7 +59,17 @@ impl Jobs {
         name.as_ref().and_then(|name| self.get(name)).ok_or_else(|| {
             let names = self.by_name.keys().map(JobName::as_str);
             let suggestion = nearest(name.as_ref().map_or(typed, JobName::as_str), names);
-            let remedy = did_you_mean(suggestion, "take a name from `signal-verdict report`");
+            let in_use: Vec<_> = self
+                .iter()
+                .filter(|job| job.under_review || job.leading_schedule().is_some())
+                .map(|job| &job.name)
+                .collect();
+            let listed = if in_use.is_empty() {
+                "see `signal-verdict report`".to_owned()
+            } else {
+                format!("name one of {}", list_with_more(&in_use, 10))
+            };
+            let remedy = did_you_mean(suggestion, &listed);
             Problem::error(format!("there is no job `{}`", shorten(typed, 60)), remedy)
         })
     }

@@ -31,7 +31,7 @@ use std::collections::BTreeMap;
 
 pub use activity::{Activity, Charge, Failures, Outcome, Output, Run};
 pub use aeon::{RunCount, RunRecords};
-pub use articles::{Archive, Article, Audience, Unread, first_article_date};
+pub use articles::{Archive, Article, Audience, first_article_date};
 pub use cost::Cost;
 pub use cron::Cron;
 pub use dollars::Dollars;

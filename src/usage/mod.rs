@@ -64,7 +64,15 @@ pub fn find(
     _problems: &mut Problems,
 ) -> BTreeMap<JobName, Usage> {
     let mut usages: BTreeMap<JobName, Usage> = BTreeMap::new();
-    for (name, found) in reuse::find(reading, activities).into_iter().chain(readers::find(reading, activities)) {
+    // Looking for reuse takes longer than all the rest, and can only matter to a job that might be called unused.
+    let acts_on_use = reading.acts_on_use || activities.values().any(|activity| !activity.items.is_empty());
+    let reading = Reading { acts_on_use, ..reading };
+    let reuses = if acts_on_use || reading.history_for_reuse().is_some() {
+        reuse::find(reading, activities)
+    } else {
+        Vec::new()
+    };
+    for (name, found) in reuses.into_iter().chain(readers::find(reading, activities)) {
         usages.entry(name).or_default().uses.push(found);
     }
     for (name, activity) in activities {

@@ -100,6 +100,12 @@ impl Survey {
         })
     }
 
+    /// `None` where the survey's own archive covers `period` already.
+    pub fn longer_archive(&self, period: Period, problems: &mut Problems) -> Option<Archive> {
+        let is_longer = period.from < self.period.with_lead(LEAD_DAYS).from;
+        is_longer.then(|| Archive::load(&self.snapshot, &self.settings, &self.fleet.jobs, period, problems))
+    }
+
     pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
         within(&self.archive.articles, period, |article| article.date).iter().filter(|article| article.is_outward())
     }

@@ -8,7 +8,7 @@ use super::observe::Observed;
 use super::state::TrackerFile;
 use super::weekly_jobs;
 use crate::change::Given;
-use crate::fleet::{Archive, Reading};
+use crate::fleet::Reading;
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::problem::Problems;
@@ -40,12 +40,12 @@ impl Overview {
         backtest.survey.fleet.take_in(&observed.records);
         let (survey, ledger) = (&backtest.survey, if suggested { backtest.ledger.clone() } else { ledger });
         let period = Period::new(from.min(jobs::period(&survey.fleet, today).from), today);
-        let archive = Archive::load(snapshot, &settings, &survey.fleet.jobs, period, problems);
+        let longer = survey.longer_archive(period, problems);
         let reading = Reading {
             snapshot,
             settings: &settings,
             jobs: &survey.fleet.jobs,
-            archive: &archive,
+            archive: longer.as_ref().unwrap_or(&survey.archive),
             history: &survey.fleet.history,
             acts_on_use: true,
             records: &survey.runs,

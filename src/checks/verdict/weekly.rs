@@ -82,7 +82,7 @@ impl Check for Weekly<'_> {
             changes.log = Some(log::with_jobs(changes.log.take(), all.log_lines()));
         }
         let new = if duties.keeps_files {
-            all.since_last_week(&jobs.archive, log::TITLE, today)
+            all.since_last_week(&survey.archive, log::TITLE, today)
         } else {
             all.newly_proposed(&jobs.verdict, given)
         };

@@ -3,16 +3,15 @@
 use super::dashboard::Dashboard;
 use super::duties::Duties;
 use super::jobs::table::Table;
-use super::jobs::{self, Change, FleetVerdict, JobSummary, Known, TrackerFacts};
-use super::ledger::Ledger;
+use super::jobs::{self, Change, Finding, FleetVerdict, JobSummary, Known, TrackerFacts};
+use super::ledger::{Ledger, Status};
 use crate::change::{ChangeSet, Given};
-use crate::fleet::{Archive, Fleet, Reading};
+use crate::fleet::{Fleet, Reading};
 use crate::problem::Problems;
 use crate::usage::survey::Survey;
 
 pub struct JobsWeek {
     pub verdict: FleetVerdict,
-    pub archive: Archive,
     /// The table of schedule changes, where the dashboard keeps it.
     pub table_for_dashboard: Option<String>,
 }
@@ -47,18 +46,20 @@ impl JobsWeek {
         problems.extend(dashboard.problem());
         problems.stop_on_error()?;
         let period = jobs::period(fleet, today);
-        let archive = Archive::load(snapshot, settings, &fleet.jobs, period, problems);
+        let longer = survey.longer_archive(period, problems);
+        let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), changes_so_far(&table, dashboard));
+        let has_demotion = ledger.trackers.iter().any(|tracker| tracker.standing.status == Status::Demote);
+        let was_unused = before.iter().any(|change| change.finding == Finding::Unused);
         let reading = Reading {
             snapshot,
             settings,
             jobs: &fleet.jobs,
-            acts_on_use: duties.proposes || duties.has_dashboard,
-            archive: &archive,
+            acts_on_use: duties.has_dashboard || has_demotion || was_unused,
+            archive: longer.as_ref().unwrap_or(&survey.archive),
             records: &survey.runs,
             history: &fleet.history,
             period,
         };
-        let (trackers, before) = (TrackerFacts::of_all(ledger, survey, true, today), changes_so_far(&table, dashboard));
         let known = Known { trackers: &trackers, changes: &before, reviews, kept: &dashboard.kept() };
         let verdict = FleetVerdict::review(fleet, reading, known, problems);
         let proposes = duties.proposes && !dashboard.may_hide_a_decision();
@@ -70,7 +71,7 @@ impl JobsWeek {
         let edited = (!(table.is_blank() && after.is_empty())).then(|| table.with_changes(after));
         changes.edits.extend(edited.as_ref().filter(|_| duties.keeps_files && proposes).map(Into::into));
         let table_for_dashboard = edited.filter(|_| !duties.keeps_files).map(|table| table.text().to_owned());
-        Ok(Self { verdict, archive, table_for_dashboard })
+        Ok(Self { verdict, table_for_dashboard })
     }
 
     pub fn summaries(&self, fleet: &Fleet) -> Vec<JobSummary> {

@@ -52,7 +52,7 @@ impl Origin {
                 if server.serves(&address) {
                     token = credentials.as_ref().map(|credentials| credentials.secret.clone());
                 }
-                Transport::Http(Http::new(git, address, credentials, pause))
+                Transport::Http(Box::new(Http::new(git, address, credentials, pause)))
             }
         };
         let branch =

@@ -15,7 +15,7 @@ pub enum Transport {
     /// The clone has no remote, so its own branches are the destination.
     Nowhere,
     Folder(Repository),
-    Http(Http),
+    Http(Box<Http>),
 }
 
 impl Transport {

@@ -37,6 +37,7 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
                 continue;
             } else if words.last().is_some_and(|last| last.is(SUBJECT)) && admits_defeat(word, after) {
                 words.extend(["cannot", "proceed"].map(meaning_of));
+                end_clause(&mut words, &mut value);
             } else {
                 words.push(meaning);
             }

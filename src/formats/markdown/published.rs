@@ -68,7 +68,11 @@ static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The comments of HTML, MDX, Liquid, Jinja, Hugo, Handlebars, kramdown and Obsidian, and template tags.
 fn unshown(source: &str) -> Vec<Range<usize>> {
-    if !["{", "<!--", "%%"].iter().any(|mark| memmem::find(source.as_bytes(), mark.as_bytes()).is_some()) {
+    let has_component =
+        memchr::memchr_iter(b'<', source.as_bytes()).any(|at| source[at + 1..].starts_with(char::is_uppercase));
+    if !has_component
+        && !["{", "<!--", "%%"].iter().any(|mark| memmem::find(source.as_bytes(), mark.as_bytes()).is_some())
+    {
         return Vec::new();
     }
     let cut = |found: regex::Match<'_>| {

@@ -22,7 +22,7 @@ fn a_demotion_is_reported_in_the_outputs_and_the_summary() {
     assert_eq!(step.outputs.remove("commit"), github.tip("main"));
     assert!(step.summary.contains(pulls[0]["url"].as_str().unwrap()), "{}", step.summary);
     step.outputs.retain(|name, _| !["result", "pull-requests"].contains(&name.as_str()));
-    insta::assert_snapshot!(format!("{:#}", json!(step.outputs)));
+    insta::assert_snapshot!(format!("{:#}", json!(step.outputs)).replace(pulls[0]["url"].as_str().unwrap(), "[url]"));
 }
 
 #[test]

@@ -22,9 +22,10 @@ fn every_total_agrees_with_its_rows() {
     let recovered = r#"{"total_runs": 500, "total_failures": 470, "consecutive_failures": 0}"#;
     mostly_failed
         .write(COUNTS, format!(r#"{{"patent-radar": {failing}, "freight-rates": {recovered}, "essay": {failing}}}"#));
+    let tags = Regex::new("<[^>]*>").unwrap();
     for repo in [Repo::from_fixtures(&["demo"]), mostly_failed] {
         let page = repo.run(&["report", "--today", DEMO_DAY, "--as", "html"]).ok().stdout;
-        let text = Regex::new("<[^>]*>").unwrap().replace_all(&page, "");
+        let text = tags.replace_all(&page, "");
         let total = |title: &str| {
             let figures = column(&page, title);
             let (total, rows) = figures.split_last().unwrap();

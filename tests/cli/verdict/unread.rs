@@ -41,7 +41,10 @@ fn a_date_is_found_in_folders_and_front_matter_whatever_the_name_says() {
         ("articles/README.md", ON_RIVERS.to_owned(), "demote"),
     ];
     for (path, text, expected) in cases {
-        assert_eq!(outcome_in(fleet().write(path, text), "dry-run"), expected, "{path}");
+        let repo = fleet();
+        // A tracker is demoted only if an article came after its first output.
+        repo.write("articles/essay-2026-03-06.md", ON_NOTHING).write(path, text);
+        assert_eq!(outcome_in(&repo, "dry-run"), expected, "{path}");
     }
     assert_eq!(outcome(fleet().write("articles/barges/README.md", ON_RIVERS)), "pass");
 }

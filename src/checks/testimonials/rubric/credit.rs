@@ -19,9 +19,7 @@ static SELLING: LazyLock<Regex> = LazyLock::new(|| {
         &format!(
             "(?:we|i) (?:have |can |typically |usually |already )?(?:help|helps|helped) (?:[a-z0-9]+ ){{0,3}}{BUYERS}"
         ),
-        &format!(
-            "(?:we|i) (?:have |can |will )?(?:[a-z]+ly )?(?:cut|saved?|reduced?|halved?|doubled?|grow|grew) (?:you|your|them|their)"
-        ),
+        "(?:we|i) (?:have |can |will )?(?:[a-z]+ly )?(?:cut|saved?|reduced?|halved?|doubled?|grow|grew) (?:you|your|them|their)",
         &format!("you (?:will |can |could |would |should |are going to )(?:[a-z]+ )?{GAINS}"),
         &format!("{BUYERS} (?:who|that) (?:use|uses|switch|switched|work with|sign|choose|adopt|move|join|come)"),
         &format!("(?:typical|average) {BUYERS} (?:of ours )?{GAINS}"),
@@ -40,10 +38,8 @@ static OF_BUYERS: LazyLock<Regex> = LazyLock::new(|| {
         &format!("{BUYERS} (?:typically|usually|generally|often|routinely|regularly|tend to|on average)"),
         &format!(", {BUYERS} {GAINS} (?:their|an average|up to)"),
         &format!("on average (?:, )?(?:our )?{BUYERS}"),
-        &format!(
-            "our (?:[a-z]+ )?(?:product|platform|tool|software|app|solution|service) (?:can |will |has |typically )?(?:cuts?|saves?|saved|reduces?|helps?|helped|gets|takes (?:teams|you))"
-        ),
-        &format!("(?:we|i) (?:have )?(?:took|got|saved|helped) (?:a|one|another) (?:[a-z]+ )?(?:client|customer)"),
+        "our (?:[a-z]+ )?(?:product|platform|tool|software|app|solution|service) (?:can |will |has |typically )?(?:cuts?|saves?|saved|reduces?|helps?|helped|gets|takes (?:teams|you))",
+        "(?:we|i) (?:have )?(?:took|got|saved|helped) (?:a|one|another) (?:[a-z]+ )?(?:client|customer)",
     ])
 });
 

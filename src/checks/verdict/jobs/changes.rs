@@ -63,7 +63,7 @@ pub fn follow(before: &[Change], now: &impl Situation) -> Vec<Change> {
     }
     if !changes.iter().any(|change| change.status == Status::Proposed) {
         let next = restoration(&changes, now).filter(|next| allows(&changes, next.action, now.today())).or(advised);
-        changes.extend(next.and_then(|next| next.as_on_github(now).after_review(now)));
+        changes.extend(next.and_then(|next| next.dated_as_on_github(now).after_review(now)));
     }
     changes
 }
@@ -74,7 +74,7 @@ impl Change {
     }
 
     /// Where no table was kept, an open pull request still tells since when it has been proposed.
-    fn as_on_github(self, now: &impl Situation) -> Self {
+    fn dated_as_on_github(self, now: &impl Situation) -> Self {
         let open = now.review(self.action).filter(|review| review.state == ReviewState::Open);
         Self { date: open.map_or(self.date, |review| review.since), ..self }
     }

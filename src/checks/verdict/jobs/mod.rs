@@ -21,7 +21,7 @@ pub use self::changes::Change;
 pub use self::news::News;
 pub use self::reschedule::{Reschedule, Rescheduled, Target};
 pub use self::review::{Known, period};
-pub use self::rules::Action;
+pub use self::rules::{Action, Finding};
 pub use self::summary::JobSummary;
 pub use self::trackers::TrackerFacts;
 pub use self::use_state::UseState;

@@ -16,10 +16,9 @@ const USES_SHOWN: usize = 3;
 
 impl FleetVerdict {
     /// A change that cannot be made safely gives a warning in place of a pull request.
-    pub fn proposals(&self, fleet: &Fleet, given: Given<'_>, problems: &mut Problems) -> Vec<Proposal> {
-        let advised = |change| {
-            let &Change { ref job, .. } = change;
-            let (job, verdict) = (fleet.jobs.get(job)?, self.jobs.get(job)?);
+    pub fn proposals<'a>(&'a self, fleet: &Fleet, given: Given<'_>, problems: &mut Problems) -> Vec<Proposal> {
+        let advised = |change: &'a Change| {
+            let (job, verdict) = (fleet.jobs.get(&change.job)?, self.jobs.get(&change.job)?);
             Some((change, job, verdict, Advice::of_change(job, verdict, change)))
         };
         let mut open: Vec<(&Change, &Job, &JobVerdict, Advice)> = self.open_changes().filter_map(advised).collect();
