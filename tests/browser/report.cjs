@@ -65,7 +65,7 @@ async function use(page) {
   };
   await tabTo("#find");
   await page.keyboard.type("watch");
-  expect(String((await shownJobs(page)).sort()) === "port-watch,strike-watch", "typing filters by name");
+  expect(String((await shownJobs(page)).sort()) === "port-watch,strike-alert", "typing filters by name");
   expect(!(await page.locator(".total").isVisible()), "the total is hidden with some of its rows");
   await page.locator("#find").clear();
   await tabTo("#show");

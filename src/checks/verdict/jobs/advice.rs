@@ -120,6 +120,13 @@ impl Why {
         self.written(inert, code)
     }
 
+    /// Leaves out the later sentences before it cuts the first.
+    pub fn within(&self, length: usize) -> String {
+        let mut why = self.clone();
+        while why.to_string().chars().count() > length && why.more.pop().is_some() {}
+        shorten(&why.to_string(), length)
+    }
+
     /// `ours` writes our own sentences, and `quoted` the job's line.
     pub fn written(&self, ours: impl Fn(&str) -> String, quoted: impl Fn(&str) -> String) -> String {
         let quote = self.quote.as_deref().map(|quote| format!(": {}", quoted(quote))).unwrap_or_default();

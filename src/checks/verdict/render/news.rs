@@ -48,7 +48,7 @@ pub fn with_links(mut message: Message, news: &News<'_>, proposals: &[Proposal])
 
 fn dearest(job: &JobVerdict, advice: &Advice) -> String {
     let effect = effect(advice).map(|effect| format!(" ({effect})")).unwrap_or_default();
-    format!("{} {}{effect}: {}", advice.action, job.name, shorten(&advice.why.to_string(), REASON_LENGTH))
+    format!("{} {}{effect}: {}", advice.action, job.name, advice.why.within(REASON_LENGTH))
 }
 
 fn request(advice: &Advice) -> Option<String> {
