@@ -35,12 +35,16 @@ function inspect() {
   const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     if (walker.currentNode.parentElement.closest("code")) continue;
-    for (const figure of walker.currentNode.data.matchAll(/\d{4}-\d\d-\d\d|≈?\$[\d,.]*\d/g)) {
+    // A path may break anywhere, also at its date.
+    for (const figure of walker.currentNode.data.matchAll(/(?<![/-])\d{4}-\d\d-\d\d|≈?\$[\d,.]*\d/g)) {
       const range = new Range();
       range.setStart(walker.currentNode, figure.index);
       range.setEnd(walker.currentNode, figure.index + figure[0].length);
       if (range.getClientRects().length > 1) faults.push(`${figure[0]} breaks across lines`);
     }
+  }
+  if ([...document.querySelectorAll("h1 .figure")].some((figure) => getComputedStyle(figure).display !== "inline")) {
+    faults.push("a figure breaks the headline");
   }
   if (document.querySelector("main [title]")) faults.push("a tooltip needs a mouse");
   if (document.querySelector("main script, img, iframe, object, [src]")) faults.push("text has become markup");
@@ -64,8 +68,8 @@ async function use(page) {
     faults.push(`the keyboard does not reach ${selector}`);
   };
   await tabTo("#find");
-  await page.keyboard.type("watch");
-  expect(String((await shownJobs(page)).sort()) === "port-watch,strike-alert", "typing filters by name");
+  await page.keyboard.type("rat");
+  expect(String((await shownJobs(page)).sort()) === "freight-rates", "typing filters by name");
   expect(!(await page.locator(".total").isVisible()), "the total is hidden with some of its rows");
   await page.locator("#find").clear();
   await tabTo("#show");
@@ -122,6 +126,7 @@ async function check(page, file) {
   page.on("console", (message) => faults.push(`the console says: ${message.text()}`));
   await page.goto(url);
   faults.push(...(await use(page)));
+  await page.evaluate(() => scrollTo(0, 0));
   for (const open of [false, true]) {
     await page.evaluate((open) => document.querySelectorAll("details").forEach((row) => (row.open = open)), open);
     for (const colorScheme of ["light", "dark"]) {

@@ -54,7 +54,7 @@ fn history(evals: &[Eval]) -> Markup {
         figure {
             div.history role="img" aria-label="The quotes of each run by grade, oldest first" {
                 @for eval in evals {
-                    span title=[eval.ts.as_deref().map(one_line)] {
+                    span {
                         @for (grade, count) in Grade::ALL.into_iter().zip(counts(eval)) {
                             i class=(tone(grade)) style=(format!("height:{:.1}%", count / tallest * 100.0)) {}
                         }
