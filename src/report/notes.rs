@@ -53,7 +53,12 @@ pub fn method(report: &Report) -> Vec<Phrase> {
     let spent = report.summaries().map(|job| job.spending.last_30_days);
     let priced: u64 = spent.filter_map(|spent| spent.priced_runs).sum();
     let runs = report.totals.last_30_days.runs.filter(|runs| *runs > priced && priced > 0);
+    let is_spared = |job: &&JobSummary| job.work == Work::Watchdog && job.output == State::Idle && job.advice.is_none();
+    let watchdogs: Vec<_> = report.scheduled().filter(is_spared).map(|job| &job.name).collect();
     let notes = [
+        (!watchdogs.is_empty()).then(|| {
+            format!("A watchdog is quiet by nature, so it is not slowed below daily. ({})", codes(&watchdogs))
+        }),
         Some(meanings.collect::<Vec<_>>().join(" ")).filter(|meanings| !meanings.is_empty()),
         runs.map(|runs| {
             format!("Of the last 30 days' {}, {priced} have a cost on record.", counted(runs as usize, "run"))

@@ -29,7 +29,8 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
             Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)
         }));
     }
-    super::jobs::table::Table::load(snapshot, problems);
+    let changes = super::jobs::table::Table::load(snapshot, problems);
+    problems.extend(changes.stray_names(&fleet.jobs));
     RunRecords::load(snapshot, today, problems);
     let archive = Archive::load(snapshot, settings, &fleet.jobs, Period::until(today), problems);
     let logged = archive.logs.iter().flat_map(|log| &log.sections).filter_map(|section| section.skill.as_ref());

@@ -44,6 +44,7 @@ impl JobsWeek {
         let Given { snapshot, settings, today, reviews, .. } = given;
         let (fleet, duties, table) = (&survey.fleet, Duties::of(given), table(given, dashboard, problems));
         problems.extend(dashboard.problem());
+        problems.extend(table.stray_names(&fleet.jobs));
         problems.stop_on_error()?;
         let period = jobs::period(fleet, today);
         let longer = survey.longer_archive(period, problems);

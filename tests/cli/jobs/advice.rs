@@ -85,3 +85,27 @@ fn a_silent_fleet_is_said_to_be() {
     let message = repo.json(&["verdict", "--today", &day(63)])["notification"].clone();
     assert!(message.as_str().unwrap().contains("no job has run since 2026-03-21"), "{message}");
 }
+
+#[test]
+fn the_report_says_why_an_idle_watchdog_keeps_its_schedule() {
+    let repo = idle_for(0..22);
+    let says_so = || repo.run(&["report", "--today", &day(21)]).ok().stdout.contains("quiet by nature");
+    assert!(!says_so());
+    repo.write(SETTINGS, "jobs:\n  tender-watch: { work: watchdog }\n");
+    assert!(says_so() && advice_on(&repo, 21, "tender-watch").is_null());
+}
+
+#[test]
+fn advice_to_slow_an_idle_job_says_when_its_output_is_used() {
+    let repo = idle_for(0..21);
+    ran(&repo, "tender-watch", [21], "Found a tender: https://example.org/tenders/dredging-4471. Alert sent.");
+    ran(&repo, "tender-watch", 22..28, QUIET);
+    let why = || advice_on(&repo, 27, "tender-watch")["why"].as_str().unwrap().to_owned();
+    assert!(!why().contains("is used"));
+    repo.write(
+        &format!("articles/essay-{}.md", day(24)),
+        "The [dredging](https://example.org/tenders/dredging-4471) starts.",
+    );
+    repo.write(SETTINGS, "articles:\n  outward: articles/essay-*\n");
+    assert!(why().contains("Its output is used"), "{}", why());
+}

@@ -66,6 +66,16 @@ fn a_person_declines_in_the_table_in_their_own_style() {
 }
 
 #[test]
+fn a_refusal_under_a_mistyped_name_gets_a_warning() {
+    let repo = proposed();
+    repo.replace(TABLE, "| proposed |", "| declined |").replace(TABLE, "tender-watch", "tendre-watch");
+    repo.run(&["check", "--today", &day(28)]).says("schedule-changes.md:7").says("did you mean `tender-watch`?");
+    repo.run(&["verdict", "--today", &day(28)]).ok().says("did you mean `tender-watch`?");
+    repo.replace(TABLE, "tendre-watch", "long-gone");
+    assert_eq!(week(&repo, 28)["problems"], json!([]));
+}
+
+#[test]
 fn a_withdrawn_row_keeps_a_persons_remark() {
     let repo = proposed();
     let with_column =

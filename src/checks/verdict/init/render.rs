@@ -155,7 +155,9 @@ fn heading(state: CitationState) -> String {
         CitationState::Lapsed => format!("Uncited for {ROLLING_WINDOW_DAYS} days or more"),
         CitationState::Uncited => "Never cited".to_owned(),
         CitationState::TooEarly => format!("Not cited yet, in less than {ROLLING_WINDOW_DAYS} days of articles"),
-        CitationState::NoChance => "Safe from demotion, with no outward article since their first run".to_owned(),
+        CitationState::NoChance => {
+            "Not cited yet, but safe until an outward article follows their first run".to_owned()
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::JobVerdict;
 use super::changes::{Change, key};
 use super::rules::{Action, Finding};
+use super::use_state::UseState;
 use crate::change::ProposalKey;
 use crate::checks::verdict::demotion::Step;
 use crate::fleet::{Cron, Dollars, Job, Outcome, Schedule};
@@ -65,10 +66,17 @@ impl Advice {
             ),
         });
         let quote = verdict.condition.quote.as_deref().filter(|_| finding.is_shown_by_runs());
+        let is_used = finding == Finding::Idle && verdict.use_state == UseState::Used;
+        let used =
+            is_used.then(|| "Its output is used, so check that news can wait for the slower schedule.".to_owned());
         let why = Why {
             finding: evidence(verdict, finding),
             quote: quote.map(|quote| shorten(quote, QUOTE_LENGTH).trim_end_matches('.').to_owned()),
-            more: loss(verdict, finding).into_iter().chain(in_chain).collect(),
+            more: loss(verdict, finding)
+                .into_iter()
+                .chain(in_chain)
+                .chain(used.filter(|_| action == Action::Slow))
+                .collect(),
         };
         Self {
             action,

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::changes::{Change, Status};
 use super::rules::{Action, Finding};
 use crate::checks::verdict::state::cells;
+use crate::fleet::Jobs;
 use crate::formats::markdown::escape::code;
 use crate::formats::markdown::{Splices, plain_text};
 use crate::formats::path::RepoPath;
-use crate::formats::text::{Document, list, shorten, slug, split_lines};
+use crate::formats::text::{Document, did_you_mean, list, nearest, shorten, slug, split_lines};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 
@@ -34,6 +35,7 @@ pub struct Table {
 
 struct Row {
     change: Change,
+    number: usize,
     /// With its line ending.
     line: Range<usize>,
     cells: Vec<Range<usize>>,
@@ -67,7 +69,7 @@ impl Table {
             } else if let Some((places, _)) = columns.filter(|_| line.contains(char::is_alphanumeric)) {
                 let typed = places.map(|place| cells.get(place).map_or("", |cell| &text[cell.clone()]));
                 let change = problems.keep(change(typed).map_err(|problem| problem.at(document.path(), number)));
-                rows.extend(change.flatten().map(|change| Row { change, line: start..next, cells }));
+                rows.extend(change.flatten().map(|change| Row { change, number, line: start..next, cells }));
             }
             end = next;
         }
@@ -87,6 +89,20 @@ impl Table {
         }
         changes.sort_by_key(|change| change.date);
         changes
+    }
+
+    /// A refusal under a mistyped name holds nothing back. One with no likely name is that of a job since removed.
+    pub fn stray_names(&self, jobs: &Jobs) -> Vec<Problem> {
+        let is_stray = |row: &&Row| row.change.status == Status::Declined && jobs.get(&row.change.job).is_none();
+        let warning = |row: &Row| {
+            let meant = nearest(row.change.job.as_str(), jobs.iter().map(|job| job.name.as_str()))?;
+            let cause = format!("there is no job `{}`, so this row declines nothing", row.change.job);
+            Some(
+                Problem::warning(cause, did_you_mean(Some(meant), "delete the row"))
+                    .at(self.document.path(), row.number),
+            )
+        };
+        self.rows.iter().filter(is_stray).filter_map(warning).collect()
     }
 
     pub fn is_blank(&self) -> bool {
