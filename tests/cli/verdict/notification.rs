@@ -22,3 +22,11 @@ fn long_lists_end_in_a_count_of_the_rest() {
         ["2026-03-09", "2026-03-30"].map(|day| verdict(&repo, day)["notification"].as_str().unwrap().to_owned());
     insta::assert_snapshot!(messages.join("\n=====\n"));
 }
+
+#[test]
+fn a_first_week_with_no_article_puts_no_tracker_at_risk() {
+    let repo = fleet();
+    repo.remove("articles/essay-2026-03-04.md").write("articles/essay-2026-01-04.md", ON_RIVERS);
+    let message = verdict(&repo, "2026-03-16")["notification"].as_str().unwrap().to_owned();
+    assert!(message.contains("no tracker is at risk") && !message.contains("0 citations so far"), "{message}");
+}

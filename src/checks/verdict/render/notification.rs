@@ -121,7 +121,11 @@ impl Draft<'_> {
         let warnings = self.lines(&at_risk, "⚠️", |(name, bar)| {
             format!("{name}: at risk — {} weeks to deadline, 0 citations so far", weeks_between(today, *bar))
         });
-        let is_safe = self.week.entry.articles_scanned == 0 && has_had_no_articles(self.ledger) && !at_risk.is_empty();
+        // The ledger does not hold this week yet.
+        let is_first_week = pending().all(|score| score.standing.total_weeks <= 1);
+        let is_safe = self.week.entry.articles_scanned == 0
+            && (is_first_week || has_had_no_articles(self.ledger))
+            && !at_risk.is_empty();
         let warnings =
             if is_safe { vec!["no outward article yet, so no tracker is at risk".to_owned()] } else { warnings };
         let notes = warnings
