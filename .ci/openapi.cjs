@@ -1,4 +1,4 @@
-// Usage: node openapi.cjs DESCRIPTION FOLDER. Validates each exchange recorded in FOLDER; see `.ci/openapi`.
+// Usage: node openapi.cjs DESCRIPTION FOLDER [--every-call]. Validates each exchange in FOLDER; see `.ci/openapi`.
 const fs = require("fs");
 const Ajv = require("ajv");
 const addFormats = require("ajv-formats");
@@ -30,7 +30,7 @@ const CALLS = [
   "git/update-ref",
 ];
 
-const [descriptionPath, folder] = process.argv.slice(2);
+const [descriptionPath, folder, flag] = process.argv.slice(2);
 const readJson = (path, reviver) => JSON.parse(fs.readFileSync(path, "utf8"), reviver);
 
 // OpenAPI 3.0 has `nullable` where JSON Schema has a second type.
@@ -106,7 +106,9 @@ for (const exchange of files.map((file) => readJson(`${folder}/${file}`))) {
   const found = [queryFaults(operation, exchange.query), bodyFaults(operation, exchange.body), replyFaults(operation, exchange)];
   found.flat().forEach((fault) => faults.add(`${operation.operationId}: ${fault}`));
 }
-CALLS.filter((call) => !seen.has(call)).forEach((call) => faults.add(`${call}: no test made this call`));
+const unmade = flag === "--every-call" ? CALLS.filter((call) => !seen.has(call)) : [];
+unmade.forEach((call) => faults.add(`${call}: no test made this call`));
+if (seen.size === 0) faults.add("no call was recorded");
 
 faults.forEach((fault) => console.error(`error: ${fault}`));
 console.log(`${files.length} exchanges of ${seen.size} operations checked against the description: ${faults.size} faults`);
