@@ -6,12 +6,15 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 
 use super::Subject;
+use crate::formats::date::{Period, days_before};
 use crate::formats::language::{fold, is_unspaced, normalize, plurals};
 use crate::formats::text::one_line;
 use crate::problem::Problem;
 
 /// Up to here the fastest kind of automaton is also small and quick to build.
 const MOST_FOR_A_TABLE: usize = 2000;
+/// In a shorter search, building it takes more time than it saves.
+const FEWEST_DAYS_FOR_A_TABLE: u64 = 28;
 
 pub struct Keywords {
     automaton: AhoCorasick,
@@ -37,7 +40,7 @@ pub struct Mention {
 }
 
 impl Keywords {
-    pub fn new(subjects: &[Subject]) -> Result<Self, Problem> {
+    pub fn new(subjects: &[Subject], period: Period) -> Result<Self, Problem> {
         let mut owners: FxHashMap<String, Vec<Owner>> = FxHashMap::default();
         for (subject, Subject { name, keywords }) in subjects.iter().enumerate() {
             // A name of one word, such as `digest`, is mostly just that word.
@@ -53,7 +56,8 @@ impl Keywords {
         let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
         let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
         let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
-        let kind = (spellings.len() <= MOST_FOR_A_TABLE).then_some(AhoCorasickKind::DFA);
+        let is_long = period.from < days_before(period.to, FEWEST_DAYS_FOR_A_TABLE);
+        let kind = (is_long && spellings.len() <= MOST_FOR_A_TABLE).then_some(AhoCorasickKind::DFA);
         Ok(Self { automaton: AhoCorasick::builder().kind(kind).build(spellings).map_err(too_many)?, owners, plain })
     }
 

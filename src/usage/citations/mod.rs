@@ -168,7 +168,9 @@ impl Search<'_> {
 
     /// As [`Self::run`], with up to `depth` pieces of evidence from each article, strongest first.
     pub fn run_to_depth(self, depth: usize, problems: &mut Problems) -> Findings {
-        let Some(keywords) = problems.keep(Keywords::new(self.subjects)) else { return Findings::default() };
+        let Some(keywords) = problems.keep(Keywords::new(self.subjects, self.period)) else {
+            return Findings::default();
+        };
         let writings = writings(self.snapshot, self.jobs, self.archive, self.period.with_lead(LEAD_DAYS), problems);
         let in_undated = self.named_in_undated(&keywords);
         let scan = Scan { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };

@@ -165,7 +165,7 @@ impl<'a> Earlier<'a> {
         let Provenance { traceable, by_fact, sightings, .. } = self.provenance;
         let Some(range) = traceable.holds(fact).then(|| by_fact.get(&fact)).flatten() else { return &[] };
         let all = &sightings[range.start as usize..range.end as usize];
-        let position = |extract: u32| all.partition_point(|sighting| sighting.extract < extract);
-        &all[position(from)..position(self.end)]
+        let earlier = &all[..all.partition_point(|sighting| sighting.extract < self.end)];
+        &earlier[earlier.partition_point(|sighting| sighting.extract < from)..]
     }
 }

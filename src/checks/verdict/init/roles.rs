@@ -14,6 +14,8 @@ use crate::formats::text::list;
 use crate::repo::Snapshot;
 
 const ESSAYS_WEIGHT: u32 = 3;
+/// Enough to tell an essay from a report.
+const LATEST_ARTICLES: usize = 3;
 const CUES_SHOWN: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,7 +49,7 @@ fn may_be_tracker(job: &Job) -> bool {
     job.fleet == FleetKind::Aeon || job.under_review
 }
 
-/// The scheduled skills that `init` would add to the tracker file. It reads only the articles in `archive` that
+/// The scheduled skills that `init` would add to the tracker file. It reads only the latest articles that
 /// those skills wrote. A skill that only its figures would mark as a tracker is not named.
 pub fn unreviewed(snapshot: &Snapshot, jobs: &Jobs, archive: &Archive, file: &TrackerFile) -> Vec<JobName> {
     let struck = file.struck_names();
@@ -59,7 +61,8 @@ pub fn unreviewed(snapshot: &Snapshot, jobs: &Jobs, archive: &Archive, file: &Tr
     };
     let style_of = |job: &Job| {
         let own = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
-        let texts: Vec<String> = own.filter_map(|article| snapshot.content(&article.path).ok()).collect();
+        let texts: Vec<String> =
+            own.rev().take(LATEST_ARTICLES).filter_map(|article| snapshot.content(&article.path).ok()).collect();
         Style::of(texts.iter().map(String::as_str))
     };
     let trackers = jobs.iter().filter(is_new).filter(|job| gathers(job, None) && gathers(job, style_of(job)));

@@ -37,7 +37,9 @@ pub fn doubt(keyword: &str) -> Option<(&'static str, &'static str)> {
     });
     static LIST: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"[|;；，、•]| / | OR | AND | [-–] |["”'] +["“']|^[-–] |^\[.*\]$"#));
-    if PATTERN.is_match(keyword) {
+    // The first pattern is slow to compile, and most keywords have none of its signs.
+    let has_sign = keyword.contains(['*', '%', '+', '\\', '/', '^', '(', '[', '{', '?']) || keyword.ends_with('$');
+    if has_sign && PATTERN.is_match(keyword) {
         Some(("letter for letter, not as a pattern", "write out each form as a keyword of its own; plurals need none"))
     } else if LIST.is_match(keyword) || keyword.split(' ').count() > MOST_WORDS {
         Some(("as one phrase", "give each keyword its own line, and keep it short"))
