@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::checks::beats::{
     Beat, Change, Corrected, Findings, Outcome, Rejected, Status, Suggestion, Thread, ThreadReport,
 };
-use crate::formats::markdown::escape;
+use crate::formats::markdown::{self, escape};
 use crate::formats::text::{counted, shorten};
 use crate::process::console::{BOLD, DIM, GOOD, WARY, paint, table};
 
@@ -48,17 +48,17 @@ pub fn summary(findings: &Findings) -> String {
         return format!("## Beat tracker\n\n{NOTHING}\n");
     }
     let mut text = format!("## Beat tracker\n\n{}\n\n", standing(findings, escape::code));
-    text += "| Thread | Status | Beats | This run | Latest beat |\n|---|---|--:|---|---|\n";
     let linked = |beat: &Beat| {
         let link = beat.link.as_ref().map(|link| format!(" ([link]({}))", escape::url(link))).unwrap_or_default();
         format!("{}: {}{link}", beat.date, escape::code(&beat.summary))
     };
-    for report in current(findings) {
+    let row = |report: &ThreadReport| {
         let (name, latest) =
             (escape::code(&report.thread.name), report.thread.beats.last().map(linked).unwrap_or_default());
-        let (status, events) = (status_word(report), escape::text(&events(report)));
-        let _ = writeln!(text, "| {name} | {status} | {} | {events} | {latest} |", report.beat_count);
-    }
+        [name, status_word(report).to_string(), report.beat_count.to_string(), escape::text(&events(report)), latest]
+    };
+    text +=
+        &markdown::table(&["Thread", "Status", "Beats", "This run", "Latest beat"], &[2], current(findings).map(row));
     text.extend(current(findings).map(rejected_details));
     text
 }
@@ -69,11 +69,11 @@ fn rejected_details(report: &ThreadReport) -> String {
         return String::new();
     }
     let row = |result: &&Rejected| {
-        format!("| {} | {} | It {} |\n", day_of(result), escape::code(&result.title), result.reason.in_words())
+        [day_of(result).to_string(), escape::code(&result.title), format!("It {}", result.reason.in_words())]
     };
-    let rows: String = rejected.iter().take(MISSES_IN_SUMMARY).map(row).collect();
+    let rows = rejected.iter().take(MISSES_IN_SUMMARY).map(row);
     let (name, count) = (escape::code(&report.thread.name), counted(rejected.len(), "result"));
-    let table = format!("| Date | Nearest misses | Why |\n|---|---|---|\n{rows}");
+    let table = markdown::table(&["Date", "Nearest misses", "Why"], &[], rows);
     format!("\n<details><summary>\n\n{name}: {count} rejected\n\n</summary>\n\n{table}\n</details>\n")
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::checks::judge::{self, Answer, JudgedSession, Reasoned, Skipped, Status};
 use crate::cli::Output;
 use crate::deliver::Delivered;
-use crate::formats::markdown::escape;
+use crate::formats::markdown::{self, escape};
 use crate::formats::text::{counted, one_line};
 use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
 
@@ -82,13 +82,13 @@ fn totals(findings: &Findings<'_>) -> String {
 fn summary(findings: &Findings<'_>) -> String {
     let row = |Row { reasoned: Reasoned { judgment, why }, model, .. }: &Row<'_>| {
         let (skill, model) = (escape::code(judgment.skill.as_str()), escape::code(model));
-        format!(
-            "| {skill} | {} | {} | {} | {model} | {why} |\n",
-            judgment.applied, judgment.completed, judgment.confidence
-        )
+        let (applied, completed) = (judgment.applied.to_string(), judgment.completed.to_string());
+        [skill, applied, completed, judgment.confidence.to_string(), model, why.to_string()]
     };
-    let rows: String = findings.judgments.iter().map(row).collect();
-    let header = "| Skill | Applied | Completed | Confidence | Judge | Why |\n|---|---|---|--:|---|---|\n";
-    let table = if rows.is_empty() { rows } else { format!("\n{header}{rows}") };
+    let titles = ["Skill", "Applied", "Completed", "Confidence", "Judge", "Why"];
+    let table = match findings.judgments.is_empty() {
+        true => String::new(),
+        false => format!("\n{}", markdown::table(&titles, &[3], findings.judgments.iter().map(row))),
+    };
     format!("## Skill judgments\n\n{} They are advice, and never affect a verdict.\n{table}", totals(findings))
 }

@@ -3,6 +3,7 @@
 use crate::checks::testimonials::actions::{Audited, Decided, Listed, Scanned, Scored};
 use crate::checks::testimonials::{Counts, Grade, Quote, Status};
 use crate::formats::markdown::escape::code;
+use crate::formats::markdown::table;
 use crate::formats::text::{counted, list, one_line, shorten};
 use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint};
 
@@ -47,12 +48,7 @@ fn left_out(counts: &[(usize, &str)]) -> String {
 fn markdown_table(header: &[&str], rows: impl ExactSizeIterator<Item = Vec<String>>) -> String {
     let more =
         rows.len().checked_sub(MOST_ROWS + 1).map_or_else(String::new, |more| format!("\nAnd {} more.\n", more + 1));
-    let body: String = rows.take(MOST_ROWS).map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-    if body.is_empty() {
-        body
-    } else {
-        format!("\n| {} |\n{}|\n{body}{more}", header.join(" | "), "|---".repeat(header.len()))
-    }
+    if rows.len() == 0 { String::new() } else { format!("\n{}{more}", table(header, &[], rows.take(MOST_ROWS))) }
 }
 
 fn cell(untrusted: &str) -> String {
@@ -146,7 +142,7 @@ impl Scanned {
             (out.operator, "by the operator"),
             (out.duplicates, "repeated"),
             (out.declined, "declined"),
-            (out.settled, "handed off before"),
+            (out.settled, "queued or asked for before"),
             (out.unclear_status, "with an unclear status"),
             (out.unreadable, "not in English"),
         ];
@@ -155,7 +151,7 @@ impl Scanned {
 
     fn groups(&self) -> impl Iterator<Item = (&str, &[Quote])> {
         let groups = [
-            ("Queued, one for each ask", &self.queued[..]),
+            ("Queued: ask each speaker for permission", &self.queued[..]),
             ("Your call: `accept` or `decline` each by its id", &self.review[..]),
         ];
         groups.into_iter().filter(|(_, quotes)| !quotes.is_empty())

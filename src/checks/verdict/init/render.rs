@@ -6,6 +6,7 @@ use super::choices::{Choices, FileState, Setup, TrackerChoice};
 use super::outlook::CitationState;
 use super::settings_file::ROLLING_WINDOW_DAYS;
 use crate::checks::verdict::render::{summary, terminal};
+use crate::formats::markdown;
 use crate::formats::markdown::escape::{code, inert};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, list, one_line};
@@ -92,8 +93,7 @@ pub fn markdown(setup: &Setup) -> String {
 }
 
 fn markdown_table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-    format!("### {title}\n\n| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
+    format!("### {title}\n\n{}", markdown::table(header, &[], rows))
 }
 
 fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {

@@ -7,7 +7,7 @@ use super::rules::{Action, Finding};
 use crate::checks::verdict::state::cells;
 use crate::fleet::Jobs;
 use crate::formats::markdown::escape::code;
-use crate::formats::markdown::{Splices, plain_text};
+use crate::formats::markdown::{Splices, plain_text, table_head};
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, did_you_mean, list, nearest, shorten, slug, split_lines};
 use crate::problem::{Problem, Problems};
@@ -127,8 +127,7 @@ impl Table {
         match self.columns {
             Some(_) => splices.insert_lines(self.end, &lines),
             None if lines.is_empty() => {}
-            None => splices
-                .insert_block(self.end, &format!("| {} |\n|{}\n{lines}", TITLES.join(" | "), "---|".repeat(width))),
+            None => splices.insert_block(self.end, &(table_head(&TITLES, &[]) + &lines)),
         }
         splices.apply()
     }
