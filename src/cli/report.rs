@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Output};
-use crate::change::{FileEdit, Given};
+use crate::change::{FileEdit, Given, Web};
 use crate::checks::{beats, verdict};
 use crate::deliver::{self, disk};
 use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
@@ -51,7 +51,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         Form::Text => terminal::render(&report),
         Form::Markdown => summary,
         Form::Json => output.json_text(),
-        Form::Html => html::render(&report, &repository_name(&context.root)),
+        Form::Html => html::render(&report, &repository_name(web.as_ref(), &context.root)),
     };
     output.text = match args.out {
         None => rendered,
@@ -97,8 +97,9 @@ fn write(path: &Path, text: String) -> Result<(), Problem> {
         .map_err(|problem| problem.in_file(path.display()))
 }
 
-/// In the action every checkout's folder has the same name.
-fn repository_name(root: &Path) -> String {
-    let named = crate::process::environment::variable("GITHUB_REPOSITORY");
+/// The folder's name comes last: in the action, every checkout has the same one.
+fn repository_name(web: Option<&Web>, root: &Path) -> String {
+    let on_the_web = || Some(web?.repository.splitn(4, '/').nth(3)?.to_owned());
+    let named = crate::process::environment::variable("GITHUB_REPOSITORY").or_else(on_the_web);
     named.unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }

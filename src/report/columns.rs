@@ -1,22 +1,27 @@
-//! The columns of figures in the table of jobs. One title means one figure, in every form.
+//! The columns of the table of jobs. One title means one figure, in every form.
 
-use super::figures::{NONE, Totals, estimate, monthly};
+use super::JobReport;
+use super::figures::{NONE, Totals, at_least, estimate, monthly};
 use super::todo::saving;
 use crate::checks::verdict::jobs::JobSummary;
+use crate::fleet::Outcome;
 
+const RUNS_DRAWN: usize = 10;
+
+/// A column of figures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
     Runs,
     Reruns,
-    Recorded,
+    Spent,
     Monthly,
     Saving,
 }
 
 /// Those that hold anything.
 pub fn shown(totals: &Totals) -> Vec<Column> {
-    let has_figures = |column: &Column| !matches!(column.total(totals).as_str(), NONE | "0");
-    [Column::Runs, Column::Reruns, Column::Recorded, Column::Monthly, Column::Saving]
+    let has_figures = |column: &Column| !matches!(column.total(totals).as_str(), NONE | "0" | "$0" | "≈$0");
+    [Column::Runs, Column::Reruns, Column::Spent, Column::Monthly, Column::Saving]
         .into_iter()
         .filter(has_figures)
         .collect()
@@ -27,7 +32,7 @@ impl Column {
         match self {
             Self::Runs => "Runs",
             Self::Reruns => "Reruns",
-            Self::Recorded => "Recorded",
+            Self::Spent => "Spent",
             Self::Monthly => "A month",
             Self::Saving => "Saving",
         }
@@ -37,30 +42,32 @@ impl Column {
         let recent = job.spending.last_30_days;
         or_none(match self {
             Self::Runs => recent.runs.map(|runs| runs.to_string()),
-            Self::Reruns => recent.reruns.filter(|reruns| *reruns > 0).map(|reruns| reruns.to_string()),
-            Self::Recorded => recent.usd.map(|usd| usd.to_string()),
+            Self::Reruns => recent.reruns.map(|reruns| reruns.to_string()),
+            Self::Spent => recent.usd.map(|usd| at_least(usd, recent.priced_runs < recent.runs)),
             Self::Monthly => monthly(job).map(estimate),
             Self::Saving => saving(job),
         })
     }
 
     pub fn total(self, totals: &Totals) -> String {
+        let recent = &totals.last_30_days;
         or_none(match self {
-            Self::Runs => totals.last_30_days.runs.map(|runs| runs.to_string()),
-            Self::Reruns => totals.last_30_days.reruns.map(|reruns| reruns.to_string()),
-            Self::Recorded => totals.last_30_days.usd.map(|usd| usd.to_string()),
+            Self::Runs => recent.runs.map(|runs| runs.to_string()),
+            Self::Reruns => recent.reruns.map(|reruns| reruns.to_string()),
+            Self::Spent => recent.usd.map(|usd| at_least(usd, recent.priced_runs < recent.runs)),
             Self::Monthly => totals.usd_a_month.map(estimate),
             Self::Saving => totals.saves_usd.map(estimate),
         })
     }
 
+    /// It follows the title.
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Runs => "those on record in the last 30 days",
-            Self::Reruns => "those of them beyond the day's schedule",
-            Self::Recorded => "what their records show they cost",
-            Self::Monthly => "an estimate (≈), from recent runs and the schedule",
-            Self::Saving => "what the advice would take off that",
+            Self::Runs => "counts those on record in the last 30 days",
+            Self::Reruns => "are runs beyond the day's schedule",
+            Self::Spent => "is what the runs cost",
+            Self::Monthly => "is an estimate (≈) for today's schedule",
+            Self::Saving => "is what the advice would take off that",
         }
     }
 }
@@ -78,6 +85,20 @@ pub fn schedule(job: &JobSummary) -> String {
         Some(schedule) if schedule.chain.is_some() => format!("{}, in a chain", schedule.words),
         Some(schedule) => schedule.words.clone(),
         None => "no schedule".to_owned(),
+    }
+}
+
+/// Oldest first.
+pub fn last_outcomes(job: &JobReport) -> impl Iterator<Item = Outcome> {
+    job.runs[job.runs.len().saturating_sub(RUNS_DRAWN)..].iter().map(|it| it.run.outcome)
+}
+
+pub fn mark(outcome: Outcome) -> char {
+    match outcome {
+        Outcome::Produced => '●',
+        Outcome::Quiet => '·',
+        Outcome::Blocked => '!',
+        Outcome::Failed => '×',
     }
 }
 

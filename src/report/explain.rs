@@ -1,11 +1,10 @@
 //! One job's report for a terminal.
 
 use super::JobReport;
-use super::figures::monthly;
+use super::figures::costs;
 use super::terminal::{paint_outcome, todo, wrap};
 use super::todo::Todo;
-use crate::fleet::Spent;
-use crate::formats::text::{counted, one_line, shorten};
+use crate::formats::text::{one_line, shorten};
 use crate::process::console::{BOLD, DIM, paint};
 
 /// The JSON has them all.
@@ -14,19 +13,19 @@ const MOST_OTHERS: usize = 10;
 
 pub fn render(job: &JobReport) -> String {
     let summary = &job.summary;
-    let schedule =
-        summary.schedule.as_ref().map(|schedule| format!(" ({}:{})", one_line(schedule.file.as_str()), schedule.line));
-    let spending = &summary.spending;
+    let file = summary.schedule.as_ref().map(|schedule| format!(", in {}:{}", schedule.file, schedule.line));
     let facts = [
-        Some(format!("Schedule: {}{}", super::columns::schedule(summary), schedule.unwrap_or_default())),
-        Some(format!("Output: {}. It {}.", summary.output, summary.output_why)),
-        Some(format!("Use: {}.", summary.use_state)),
-        spent(spending.last_30_days).map(|spent| format!("Last 30 days: {spent}.")),
-        spent(spending.previous_30_days).map(|spent| format!("The 30 before: {spent}.")),
-        monthly(summary).map(|usd| format!("A month: about {usd}.")),
+        format!("Schedule: {}{}.", super::columns::schedule(summary), file.unwrap_or_default()),
+        format!("State: {}. It {}.", summary.output, summary.output_why),
+        format!("Use: {}.", summary.use_state),
     ];
+    let costs = costs(summary).into_iter().map(|(label, words)| format!("{label}: {words}."));
     let facts =
-        facts.into_iter().flatten().chain(summary.unseen.iter().cloned()).map(|fact| wrap("  ", &one_line(&fact)));
+        facts.into_iter().chain(costs).chain(summary.unseen.iter().cloned()).map(|fact| wrap("  ", &one_line(&fact)));
+    let items = job.items.iter().map(|item| {
+        let use_seen = if item.used { "used" } else { "no use seen" };
+        format!("  {} {}\n    {} ({use_seen})", item.date, paint(DIM, one_line(&item.url)), item.title)
+    });
     let runs = job.runs.iter().map(|judged| {
         let run = &judged.run;
         let place = run.path.as_ref().map(|path| format!("{path}:{}", run.line.unwrap_or(1))).or(run.url.clone());
@@ -57,22 +56,10 @@ pub fn render(job: &JobReport) -> String {
             job.outputs.iter().map(|path| format!("  {}", one_line(path.as_str()))).collect(),
             MOST_OTHERS,
         ),
+        latest("Items", items.collect(), MOST_OTHERS),
         latest("Uses", uses.collect(), MOST_OTHERS),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
-}
-
-/// Such as `30 runs, 2 of them reruns, $9.00 on record`.
-pub(super) fn spent(spent: Spent) -> Option<String> {
-    let runs = counted(spent.runs? as usize, "run");
-    let reruns = spent.reruns.filter(|reruns| *reruns > 0).map(|reruns| {
-        let cost = spent.reruns_usd.map(|usd| format!(" for {usd}")).unwrap_or_default();
-        format!(" ({}{cost})", counted(reruns as usize, "rerun"))
-    });
-    let priced =
-        spent.priced_runs.filter(|priced| Some(*priced) != spent.runs).map(|priced| format!(" for {priced} of them"));
-    let cost = spent.usd.map(|usd| format!(", {usd} on record{}", priced.unwrap_or_default()));
-    Some(format!("{runs}{}{}", reruns.unwrap_or_default(), cost.unwrap_or_default()))
 }
 
 fn latest(title: &str, lines: Vec<String>, most: usize) -> Option<String> {

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::row::{Role, Row};
 use crate::checks::verdict::jobs::{Action, JobSummary};
-use crate::fleet::Dollars;
+use crate::fleet::{Dollars, Spending, Spent};
+use crate::formats::text::counted;
 
 /// Stands for a figure that is not known or does not apply.
 pub const NONE: &str = "–";
@@ -30,6 +31,8 @@ pub struct Totals {
 pub struct Recent {
     pub runs: Option<u64>,
     pub reruns: Option<u64>,
+    /// Of the runs, those whose cost is in `usd`.
+    pub priced_runs: Option<u64>,
     pub usd: Option<Dollars>,
 }
 
@@ -53,6 +56,7 @@ impl Totals {
             last_30_days: Recent {
                 runs: count(|job| job.spending.last_30_days.runs),
                 reruns: count(|job| job.spending.last_30_days.reruns),
+                priced_runs: count(|job| job.spending.last_30_days.priced_runs),
                 usd: sum(jobs.iter().map(|job| job.spending.last_30_days.usd)),
             },
             saves_usd: advised(false),
@@ -68,6 +72,78 @@ pub fn monthly(job: &JobSummary) -> Option<Dollars> {
 
 pub fn estimate(usd: Dollars) -> String {
     format!("≈{usd}")
+}
+
+/// A recorded cost, marked where some of the runs left no record of theirs.
+pub fn at_least(usd: Dollars, lacks_runs: bool) -> String {
+    if lacks_runs && usd.0 >= 0.005 { format!("≥{usd}") } else { usd.to_string() }
+}
+
+/// The mean cost of a run in the last 30 days, against the 30 before.
+pub struct PriceChange {
+    before: Dollars,
+    now: Dollars,
+}
+
+impl PriceChange {
+    const FEWEST_RUNS: u64 = 3;
+    const SMALLEST_SHARE: f64 = 0.2;
+
+    /// `None` if it is too small to tell from chance. Sums would not do, since many runs leave no record.
+    pub fn of(spending: &Spending) -> Option<Self> {
+        let mean = |spent: Spent| {
+            let runs = spent.priced_runs.filter(|runs| *runs >= Self::FEWEST_RUNS)?;
+            Some(spent.usd?.times(1.0 / runs as f64)).filter(|usd| usd.0 > 0.0)
+        };
+        let change = Self { before: mean(spending.previous_30_days)?, now: mean(spending.last_30_days)? };
+        (change.share() >= Self::SMALLEST_SHARE).then_some(change)
+    }
+
+    pub fn is_rise(&self) -> bool {
+        self.now > self.before
+    }
+
+    pub fn percent(&self) -> String {
+        format!("{:.0}%", self.share() * 100.0)
+    }
+
+    fn share(&self) -> f64 {
+        (self.now.0 / self.before.0 - 1.0).abs()
+    }
+}
+
+/// A job's runs and cost in words, each with its label.
+pub fn costs(job: &JobSummary) -> Vec<(&'static str, String)> {
+    let spending = &job.spending;
+    let change = PriceChange::of(spending).map(|change| {
+        let direction = if change.is_rise() { "dearer" } else { "cheaper" };
+        format!("a run got {} {direction}, from {} to {}", change.percent(), change.before, change.now)
+    });
+    let month = monthly(job).zip(spending.usd_a_due_run).map(|(usd, each)| match usd.0 > 0.0 {
+        true => format!("about {usd}, for {:.1} runs at {} each", spending.runs_a_month, each.precise()),
+        false => usd.to_string(),
+    });
+    let all = [
+        ("Last 30 days", spent(spending.last_30_days)),
+        ("30 days before", spent(spending.previous_30_days)),
+        ("Change", change),
+        ("A month", month),
+    ];
+    all.into_iter().filter_map(|(label, words)| Some((label, words?))).collect()
+}
+
+/// Such as `30 runs, including 2 reruns ($0.60); $9.00 spent`.
+fn spent(spent: Spent) -> Option<String> {
+    let runs = counted(spent.runs? as usize, "run");
+    let reruns = spent.reruns.filter(|reruns| *reruns > 0).map(|reruns| {
+        let cost = spent.reruns_usd.map(|usd| format!(" ({usd})")).unwrap_or_default();
+        format!(", including {}{cost}", counted(reruns as usize, "rerun"))
+    });
+    let cost = spent.usd.map(|usd| match spent.priced_runs.filter(|priced| Some(*priced) != spent.runs) {
+        Some(priced) => format!("; {usd} spent on the {priced} with a cost on record"),
+        None => format!("; {usd} spent"),
+    });
+    Some(format!("{runs}{}{}", reruns.unwrap_or_default(), cost.unwrap_or_default()))
 }
 
 /// Of the amounts as they are shown, so that a total agrees with its rows to the cent.

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use crate::checks::judge::{Answer, Recorded};
 use crate::checks::verdict::jobs::{JobSummary, JobVerdict};
-use crate::fleet::{Job, Run};
-use crate::formats::date::Period;
+use crate::fleet::{Job, Run, State};
+use crate::formats::date::{Date, Period};
 use crate::formats::path::RepoPath;
-use crate::usage::Use;
+use crate::formats::text::shorten;
+use crate::usage::{Place, Use};
 
 #[derive(Debug, Serialize)]
 pub struct JobReport {
@@ -17,7 +18,19 @@ pub struct JobReport {
     pub summary: JobSummary,
     pub runs: Vec<JudgedRun>,
     pub outputs: BTreeSet<RepoPath>,
+    pub items: Vec<OpenedItem>,
     pub uses: Vec<Use>,
+}
+
+/// An issue, pull request or discussion that the job opened.
+#[derive(Debug, Serialize)]
+pub struct OpenedItem {
+    pub date: Date,
+    pub kind: &'static str,
+    pub number: u64,
+    pub title: String,
+    pub url: String,
+    pub used: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -26,6 +39,9 @@ pub struct JudgedRun {
     pub run: Run,
     /// What the judge recorded of a session of this job on that day.
     pub judge: Option<Judged>,
+    /// The start of its section of the log. Only the page shows it.
+    #[serde(skip)]
+    pub excerpt: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -47,17 +63,34 @@ impl JobReport {
             Some(Judged { applied: found.applied, completed: found.completed })
         };
         let outputs = verdict.activity.outputs.iter().filter(|output| period.contains(output.date));
+        let is_used =
+            |url: &String| verdict.usage.uses.iter().any(|it| matches!(&it.place, Place::Url(its) if its == url));
+        let items = verdict.activity.items.iter().filter(|item| period.contains(item.date())).map(|item| OpenedItem {
+            date: item.date(),
+            kind: item.kind.noun(),
+            number: item.number,
+            title: shorten(&item.title, 160),
+            url: item.url.clone(),
+            used: is_used(&item.url),
+        });
         Self {
+            items: items.collect(),
             summary: JobSummary::of(job, verdict),
             runs: verdict
                 .activity
                 .runs
                 .iter()
                 .filter(|run| period.contains(run.date))
-                .map(|run| JudgedRun { run: run.clone(), judge: judge_on(run.date) })
+                .map(|run| JudgedRun { run: run.clone(), judge: judge_on(run.date), excerpt: Vec::new() })
                 .collect(),
             outputs: outputs.map(|output| output.path.clone()).collect(),
             uses: verdict.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
         }
+    }
+
+    /// The day on which it broke or stopped, if it has.
+    pub fn trouble_since(&self) -> Option<Date> {
+        let is_in_trouble = matches!(self.summary.output, State::Blocked | State::Failing | State::Stopped);
+        self.summary.output_since.filter(|_| is_in_trouble)
     }
 }

@@ -1,13 +1,15 @@
 //! The report as Markdown, for a file or a job summary.
 
-use super::phrase::{Phrase, code};
+use super::job_table::JobTable;
+use super::phrase::{Phrase, code, linked};
 use super::row::Row;
 use super::todo::{self, Todo};
-use super::{JobReport, Report, columns, notes, prices, testimonials, trackers};
+use super::{Report, columns, notes, prices, testimonials, trackers};
 use crate::checks::testimonials::Overview;
+use crate::checks::verdict::jobs::JobSummary;
 use crate::checks::verdict::render::article_link;
-use crate::formats::markdown::escape;
-use crate::formats::text::{counted, shorten};
+use crate::formats::markdown::{self, escape};
+use crate::formats::text::shorten;
 
 pub fn render(report: &Report) -> String {
     let mut parts = vec![
@@ -17,7 +19,9 @@ pub fn render(report: &Report) -> String {
         (1..).zip(todo::first(report)).map(|(number, todo)| format!("{number}. {}\n", to_do(report, &todo))).collect(),
     ];
     parts.extend(todo::rest(report).into_iter().map(|phrase| phrase.0));
-    parts.extend([jobs(report), list(notes::UNSEEN_TITLE, &notes::unseen(report)), tracker_table(report)]);
+    let (jobs, unseen) = (jobs(report), list(notes::UNSEEN_TITLE, &notes::unseen(report)));
+    parts.extend(if report.has_advice() { [jobs, unseen] } else { [unseen, jobs] });
+    parts.push(tracker_table(report));
     parts.push(section(
         "Latest citations",
         report.skills.iter().filter_map(|row| latest_citation(report, row)).collect(),
@@ -29,8 +33,11 @@ pub fn render(report: &Report) -> String {
 
 fn to_do(report: &Report, todo: &Todo<'_>) -> String {
     let (lead_in, command) = todo.command();
-    let how = match todo.advice.pull_request.zip(report.web.as_ref()) {
-        Some((number, web)) => format!("Merge [pull request {number}]({}).", web.pull_request(number)),
+    let web = report.web.as_ref();
+    let how = match todo.advice.pull_request {
+        Some(number) => {
+            format!("Merge {}.", linked(format!("pull request {number}"), web.map(|web| web.pull_request(number))))
+        }
         None => format!("{lead_in} {}.", escape::code(&command)),
     };
     let effect = todo.effect().map(|effect| format!(": {effect}")).unwrap_or_default();
@@ -38,7 +45,7 @@ fn to_do(report: &Report, todo: &Todo<'_>) -> String {
     Phrase::of_sentences([
         Some(title),
         Some(todo.advice.why.in_markdown()),
-        todo.change().map(|change| change.0),
+        todo.change(web).map(|change| change.0),
         Some(how),
     ])
     .0
@@ -54,33 +61,13 @@ fn list(title: &str, notes: &[Phrase]) -> String {
 }
 
 fn jobs(report: &Report) -> String {
-    let ((jobs, left_out), columns) = (report.current_jobs(), columns::shown(&report.totals));
-    if jobs.is_empty() {
-        return String::new();
-    }
-    let line = |JobReport { summary, .. }: &&JobReport| {
-        let words = [
-            code(&summary.name),
-            columns::schedule(summary),
-            summary.output.to_string(),
-            summary.use_state.to_string(),
-        ];
-        words
-            .into_iter()
-            .chain(columns.iter().map(|column| column.cell(summary)))
-            .chain([columns::advice(summary)])
-            .collect()
+    let words = |job: &JobSummary| {
+        let file = report.web.as_ref().zip(job.schedule.as_ref()).map(|(web, it)| web.file(&it.file, Some(it.line)));
+        [code(&job.name), linked(escape::text(&columns::schedule(job)), file), job.output.to_string()]
     };
-    let total = ["**All jobs**", "", "", ""]
-        .map(str::to_owned)
-        .into_iter()
-        .chain(columns.iter().map(|column| column.total(&report.totals)));
-    let titles = ["Job", "Schedule", "Output", "Use"].into_iter().chain(columns.iter().map(|column| column.title()));
-    let rows = jobs.iter().map(line).chain([total.chain([String::new()]).collect()]).collect();
-    let table = table(&titles.chain(["Advice"]).collect::<Vec<_>>(), rows, &Vec::from_iter(4..4 + columns.len()));
-    let left_out = (left_out > 0)
-        .then(|| format!("\nNot shown: {} with no schedule and no recent run.", counted(left_out, "job")));
-    section("Jobs", table + &left_out.unwrap_or_default())
+    let Some(jobs) = JobTable::of(report, words, |_, mark| mark.to_string()) else { return String::new() };
+    let footnotes = Phrase::of_sentences(jobs.footnotes.into_iter().map(|note| Some(note.0)));
+    section("Jobs", format!("{}\n{}", table(&jobs.titles, jobs.rows, &jobs.figures), footnotes.0))
 }
 
 fn tracker_table(report: &Report) -> String {
@@ -123,11 +110,5 @@ fn price_table(report: &Report) -> String {
 
 /// Nothing, if there are no rows.
 fn table(header: &[&str], rows: Vec<Vec<String>>, figures: &[usize]) -> String {
-    if rows.is_empty() {
-        return String::new();
-    }
-    let rule: String =
-        (0..header.len()).map(|column| if figures.contains(&column) { "--:|" } else { "---|" }).collect();
-    let body: String = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
-    format!("| {} |\n|{rule}\n{body}", header.join(" | "))
+    if rows.is_empty() { String::new() } else { markdown::table(header, figures, rows) }
 }

@@ -4,10 +4,12 @@
 //! once, and the other three forms only lay those out.
 
 mod columns;
+mod excerpts;
 pub mod explain;
 mod figures;
 pub mod html;
 mod job;
+mod job_table;
 pub mod markdown;
 mod notes;
 mod phrase;
@@ -85,6 +87,7 @@ impl Report {
             .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, &judged, shown)));
         let mut jobs: Vec<JobReport> = jobs.collect();
         jobs.sort_by(|a, b| JobSummary::by_importance(&a.summary, &b.summary));
+        excerpts::add(&mut jobs, snapshot);
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
         Ok(Self {
             date: today,
@@ -111,11 +114,8 @@ impl Report {
         self.summaries().filter(|job| job.is_scheduled())
     }
 
-    /// The jobs that get a row of text, and how many are left out for being off and having no recent run.
-    fn current_jobs(&self) -> (Vec<&JobReport>, usize) {
-        let current: Vec<_> = self.jobs.iter().filter(|job| job.summary.is_current()).collect();
-        let left_out = self.jobs.len() - current.len();
-        (current, left_out)
+    fn has_advice(&self) -> bool {
+        self.summaries().any(|job| job.advice.is_some())
     }
 
     fn skill(&self, name: &JobName) -> Option<&Row> {

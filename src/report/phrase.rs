@@ -4,28 +4,34 @@ use std::fmt::Display;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use crate::change::Web;
 use crate::formats::markdown::escape;
+use crate::formats::path::RepoPath;
 use crate::formats::text::{list_with_more, shorten};
 
 const LONGEST_NAME: usize = 120;
 const MOST_NAMES: usize = 8;
 
-/// Markdown with only `**` and code spans. Other people's words get in through [`code`] alone.
+/// Markdown with only `**`, code spans and links around those. Other people's words get in through [`code`] alone.
 pub struct Phrase(pub String);
 
 pub enum Piece {
     Plain(String),
     Strong(String),
-    Code(String),
+    Code { text: String, address: Option<String> },
 }
 
 impl Phrase {
     pub fn pieces(&self) -> impl Iterator<Item = Piece> {
-        let mut strong = false;
+        let (mut strong, mut address) = (false, None);
         Parser::new(&self.0).filter_map(move |event| match event {
             Event::Text(text) if strong => Some(Piece::Strong(text.into_string())),
             Event::Text(text) => Some(Piece::Plain(text.into_string())),
-            Event::Code(text) => Some(Piece::Code(text.into_string())),
+            Event::Code(text) => Some(Piece::Code { text: text.into_string(), address: address.take() }),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                address = Some(dest_url.into_string());
+                None
+            }
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
                 strong = !strong;
                 None
@@ -46,6 +52,18 @@ impl Phrase {
 
 pub fn code(text: impl Display) -> String {
     escape::code(&shorten(&text.to_string(), LONGEST_NAME))
+}
+
+/// A line of a file, linked to GitHub where the remote is known.
+pub fn place(web: Option<&Web>, path: &RepoPath, line: usize) -> String {
+    linked(code(format!("{path}:{line}")), web.map(|web| web.file(path, Some(line))))
+}
+
+pub fn linked(label: String, address: Option<String>) -> String {
+    match address {
+        Some(address) => format!("[{label}]({})", escape::url(&address)),
+        None => label,
+    }
 }
 
 pub fn codes<T: Display>(texts: impl IntoIterator<Item = T>) -> String {

@@ -2,37 +2,41 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::job_table::JobTable;
 use super::phrase::{Phrase, Piece};
 use super::todo::{self, Todo};
-use super::{JobReport, Report, columns, notes, prices, testimonials, trackers};
+use super::{Report, columns, notes, prices, testimonials, trackers};
 use crate::change::Web;
 use crate::checks::testimonials::Overview;
+use crate::checks::verdict::jobs::JobSummary;
 use crate::fleet::{Outcome, State};
-use crate::formats::text::{counted, one_line, shorten};
+use crate::formats::text::{one_line, shorten};
 use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint, plain};
 
 const QUOTE_WIDTH: usize = 60;
 const PROSE_WIDTH: usize = 100;
-const RUNS_DRAWN: usize = 10;
-const MARKS: [(Outcome, char); 4] =
-    [(Outcome::Produced, '●'), (Outcome::Quiet, '·'), (Outcome::Blocked, '!'), (Outcome::Failed, '×')];
 
 pub fn render(report: &Report) -> String {
-    let mut parts =
-        vec![answer(report), jobs(report), list(notes::UNSEEN_TITLE, &notes::unseen(report)), tracker_table(report)];
+    let unseen = if report.has_advice() { unseen(report) } else { String::new() };
+    let mut parts = vec![answer(report), jobs(report), unseen, tracker_table(report)];
     parts.extend(report.testimonials.iter().flat_map(quotes));
     parts.extend([list(notes::METHOD_TITLE, &notes::method(report)), price_table(report)]);
     paragraphs(parts)
 }
 
-/// The headline, and what to do.
+/// The headline and what to do; or, with nothing to do, what could not be seen.
 pub fn answer(report: &Report) -> String {
     let mut parts = vec![format!("{}\n{}", paint(BOLD, todo::headline(report)), wrap("", &show(&todo::lead(report))))];
     parts.extend(
         (1..).zip(todo::first(report)).map(|(number, it)| todo(&it, &format!("{number}. "), report.web.as_ref())),
     );
     parts.extend(todo::rest(report).iter().map(|phrase| wrap("", &show(phrase))));
+    parts.extend((!report.has_advice()).then(|| unseen(report)));
     paragraphs(parts)
+}
+
+fn unseen(report: &Report) -> String {
+    list(notes::UNSEEN_TITLE, &notes::unseen(report))
 }
 
 pub(super) fn todo(todo: &Todo<'_>, marker: &str, web: Option<&Web>) -> String {
@@ -48,7 +52,7 @@ pub(super) fn todo(todo: &Todo<'_>, marker: &str, web: Option<&Web>) -> String {
     let lines = [
         Some(format!("{marker}{}{effect}", paint(BOLD, todo.title()))),
         Some(wrap(&margin, &one_line(&todo.advice.why.to_string()))),
-        todo.change().map(|change| wrap(&margin, &show(&change))),
+        todo.change(None).map(|change| wrap(&margin, &show(&change))),
         Some(format!("{margin}{how}")),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
@@ -59,47 +63,10 @@ fn paragraphs(parts: Vec<String>) -> String {
 }
 
 fn jobs(report: &Report) -> String {
-    let ((jobs, left_out), columns) = (report.current_jobs(), columns::shown(&report.totals));
-    if jobs.is_empty() {
-        return String::new();
-    }
-    let line = |job: &&JobReport| {
-        let summary = &job.summary;
-        let words = [
-            summary.name.to_string(),
-            shorten(&columns::schedule(summary), 28),
-            state(summary.output),
-            summary.use_state.to_string(),
-            marks(job),
-        ];
-        words
-            .into_iter()
-            .chain(columns.iter().map(|column| column.cell(summary)))
-            .chain([columns::advice(summary)])
-            .collect()
-    };
-    let total = ["All jobs", "", "", "", ""]
-        .map(str::to_owned)
-        .into_iter()
-        .chain(columns.iter().map(|column| column.total(&report.totals)));
-    let titles = ["Job", "Schedule", "Output", "Use", "Last runs"]
-        .into_iter()
-        .chain(columns.iter().map(|column| column.title()));
-    let rows = jobs.iter().map(line).chain([total.collect()]).collect();
-    let table = aligned(&titles.chain(["Advice"]).collect::<Vec<_>>(), rows, &Vec::from_iter(5..5 + columns.len()));
-    let legend = MARKS.map(|(outcome, mark)| format!("{} {outcome}", paint_outcome(outcome, mark))).join("  ");
-    let left_out = if left_out > 0 {
-        format!("\nNot shown: {} with no schedule and no recent run.", counted(left_out, "job"))
-    } else {
-        String::new()
-    };
-    format!("{table}\n{legend}{left_out}")
-}
-
-fn marks(job: &JobReport) -> String {
-    let latest = &job.runs[job.runs.len().saturating_sub(RUNS_DRAWN)..];
-    let marks = latest.iter().filter_map(|it| MARKS.into_iter().find(|(outcome, _)| *outcome == it.run.outcome));
-    marks.map(|(outcome, mark)| paint_outcome(outcome, mark)).collect()
+    let words = |job: &JobSummary| [job.name.to_string(), shorten(&columns::schedule(job), 32), state(job.output)];
+    let Some(table) = JobTable::of(report, words, paint_outcome) else { return String::new() };
+    let footnotes: String = table.footnotes.iter().map(|note| format!("\n{}", wrap("", &show(note)))).collect();
+    format!("{}\n{footnotes}", aligned(&table.titles, table.rows, &table.figures))
 }
 
 pub(super) fn paint_outcome(outcome: Outcome, text: impl std::fmt::Display) -> String {
@@ -139,7 +106,8 @@ fn tracker_table(report: &Report) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    format!("{}\n{}", wrap("", &show(&trackers::lead(report))), aligned(&trackers::COLUMNS, rows, &trackers::FIGURES))
+    let (title, lead) = (paint(BOLD, trackers::TITLE), wrap("", &show(&trackers::lead(report))));
+    format!("{title}\n{lead}\n\n{}", aligned(&trackers::COLUMNS, rows, &trackers::FIGURES))
 }
 
 fn price_table(report: &Report) -> String {
@@ -147,7 +115,7 @@ fn price_table(report: &Report) -> String {
     if report.prices.is_empty() {
         return String::new();
     }
-    format!("{}\n{}", prices::TITLE, aligned(&prices::COLUMNS, rows.collect(), &prices::FIGURES))
+    format!("{}\n{}", paint(BOLD, prices::TITLE), aligned(&prices::COLUMNS, rows.collect(), &prices::FIGURES))
 }
 
 fn quotes(overview: &Overview) -> Vec<String> {
@@ -185,7 +153,7 @@ fn show(phrase: &Phrase) -> String {
     let piece = |piece| match piece {
         Piece::Plain(text) => text,
         Piece::Strong(text) => paint(BOLD, text),
-        Piece::Code(text) => format!("`{text}`"),
+        Piece::Code { text, .. } => format!("`{text}`"),
     };
     phrase.pieces().map(piece).collect()
 }

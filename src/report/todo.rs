@@ -1,8 +1,9 @@
 //! What to do now, with which every form opens.
 
 use super::Report;
-use super::figures::estimate;
-use super::phrase::{Phrase, code, codes};
+use super::figures::{estimate, monthly};
+use super::phrase::{Phrase, code, codes, place};
+use crate::change::Web;
 use crate::checks::verdict::jobs::{Action, Advice, JobSummary};
 use crate::checks::verdict::render::advice::{effect, order};
 use crate::fleet::State;
@@ -28,9 +29,9 @@ impl Todo<'_> {
     }
 
     /// The edit in words, and the file that holds the schedule.
-    pub fn change(&self) -> Option<Phrase> {
+    pub fn change(&self, web: Option<&Web>) -> Option<Phrase> {
         let (change, schedule) = (self.advice.change.as_ref()?, self.job.schedule.as_ref()?);
-        Some(Phrase(format!("From {change}, in {}.", code(&schedule.file))))
+        Some(Phrase(format!("From {change}, in {}.", place(web, &schedule.file, schedule.line))))
     }
 
     /// What stands in front of the command, and the command.
@@ -51,11 +52,15 @@ fn all(report: &Report) -> impl Iterator<Item = Todo<'_>> {
 }
 
 pub fn headline(report: &Report) -> String {
-    match (all(report).count(), report.totals.saves_usd, report.silent_since) {
+    let saved = report.totals.saves_usd.filter(|usd| usd.0 > 0.0);
+    match (all(report).count(), saved, report.silent_since) {
         (0, _, Some(day)) => format!("No job has run since {day}."),
         (0, _, None) if report.scheduled().next().is_none() => "No scheduled job was found.".to_owned(),
         (0, _, None) if report.summaries().any(|job| job.output == State::Stopped) => {
             "Nothing to slow, but not every job is running.".to_owned()
+        }
+        (0, _, None) if report.scheduled().all(|job| job.output == State::Unknown) => {
+            "Too little is on record to give advice.".to_owned()
         }
         (0, _, None) => "Nothing to do.".to_owned(),
         (count, Some(saved), _) => format!("{} to do. About {saved} a month can be saved.", counted(count, "thing")),
@@ -80,9 +85,16 @@ pub fn lead(report: &Report) -> Phrase {
         (count > 0).then(|| format!("{count} {state}"))
     };
     let counts: Vec<String> = states.into_iter().filter_map(count).collect();
+    let priced = report.scheduled().filter(|job| monthly(job).is_some()).count();
+    let subject = match priced {
+        _ if scheduled == 1 => "It costs".to_owned(),
+        _ if priced == scheduled => "Together they cost".to_owned(),
+        1 => "The one with a known cost comes to".to_owned(),
+        _ => format!("The {priced} with a known cost come to"),
+    };
     Phrase::of_sentences([
         (scheduled > 0).then(|| format!("{}: {}.", counted(scheduled, "scheduled job"), counts.join(", "))),
-        totals.usd_a_month.filter(|usd| usd.0 > 0.0).map(|usd| format!("Together they cost about **{usd}** a month.")),
+        totals.usd_a_month.filter(|usd| usd.0 > 0.0).map(|usd| format!("{subject} about **{usd}** a month.")),
         totals.lost_usd.map(|usd| format!("About **{usd}** of that goes on jobs that need repair.")),
     ])
 }
@@ -95,7 +107,8 @@ pub fn rest(report: &Report) -> Vec<Phrase> {
     let stopped = match (report.silent_since, stopped.as_slice()) {
         (_, []) => None,
         (Some(day), _) => {
-            Some(format!("The whole fleet has been silent since {day}. Check its scheduler and its keys."))
+            let when = if report.has_advice() { format!("No job has run since {day}. ") } else { String::new() };
+            Some(format!("{when}If this clone is up to date, check the scheduler and its keys."))
         }
         (None, [job]) => Some(format!("{} {}. Slowing it would save nothing.", code(&job.name), job.output_why)),
         (None, jobs) => Some(format!(
@@ -103,7 +116,7 @@ pub fn rest(report: &Report) -> Vec<Phrase> {
             codes(jobs.iter().map(|job| &job.name))
         )),
     };
-    let others = (!others.is_empty()).then(|| format!("Then: {}.", codes(&others)));
+    let others = (!others.is_empty()).then(|| format!("Then {} more: {}.", others.len(), codes(&others)));
     others.into_iter().chain(stopped).map(Phrase).collect()
 }
 

@@ -21,11 +21,14 @@ pub fn all(report: &Report) -> Vec<(&Row, &Tracking)> {
 
 pub fn lead(report: &Report) -> Phrase {
     let searched = format!(
-        "A tracker gathers data for articles. {} could have cited one.",
-        counted(report.articles_scanned, "article")
+        "A tracker is a job that gathers data for your articles. {} searched for citations.",
+        match report.articles_scanned {
+            1 => "1 article was".to_owned(),
+            count => format!("{count} articles were"),
+        }
     );
     let suggested =
-        format!("None is under review yet: these are a suggestion, which {} sets up.", code("signal-verdict init"));
+        format!("These jobs look like trackers. To have them reviewed each week, run {}.", code("signal-verdict init"));
     Phrase::of_sentences([Some(searched), report.suggested.then_some(suggested)])
 }
 
@@ -41,10 +44,10 @@ pub fn standing(report: &Report, tracker: &Tracking) -> String {
     let found = match tracker.signal {
         Signal::Cited => format!("Cited in {} of {chances}.", tracker.citations.len()),
         Signal::Uncited => format!("Not cited in {chances}."),
-        Signal::Lapsed => "Not cited within the rolling window.".to_owned(),
+        Signal::Lapsed => format!("Cited in {} of {chances}, but not lately.", tracker.citations.len()),
         Signal::OnRecord => "The tracker file counts citations that today's articles do not show.".to_owned(),
-        Signal::NoKeywords => "Skipped: it has no keywords, and no output to trace.".to_owned(),
-        Signal::NoArticles => "No article has appeared in its time.".to_owned(),
+        Signal::NoKeywords => "Not judged: it has no keywords, and no output to look for.".to_owned(),
+        Signal::NoArticles => "No article has appeared since it started.".to_owned(),
     };
     let follows = what_follows(tracker, report.date).filter(|_| !report.suggested);
     follows.map_or_else(|| found.clone(), |follows| format!("{found} {follows}"))
@@ -58,10 +61,10 @@ fn what_follows(tracker: &Tracking, today: Date) -> Option<String> {
         _ if tracker.demotion_declined => "Its demotion was declined.".to_owned(),
         (Status::Demote, ..) if is_uncited => "It is demoted.".to_owned(),
         (Status::Demote, ..) => "The tracker file still has it as demoted.".to_owned(),
-        (_, _, Some(bar)) => format!("It has until {bar}."),
+        (_, _, Some(bar)) => format!("Its deadline is {bar}."),
         (_, Some(reason), _) => format!("It is not demoted: {reason}."),
         _ if is_uncited && tracker.backtest_status == Status::Demote => {
-            "Its time is up, so a weekly run would demote it.".to_owned()
+            "Its deadline has come, so the weekly run would demote it.".to_owned()
         }
         _ => return None,
     })

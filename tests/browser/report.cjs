@@ -36,7 +36,7 @@ function inspect() {
   while (walker.nextNode()) {
     if (walker.currentNode.parentElement.closest("code")) continue;
     // A path may break anywhere, also at its date.
-    for (const figure of walker.currentNode.data.matchAll(/(?<![/-])\d{4}-\d\d-\d\d|≈?\$[\d,.]*\d/g)) {
+    for (const figure of walker.currentNode.data.matchAll(/(?<![/-])\d{4}-\d\d-\d\d|[≈≥]?\$[\d,.]*\d/g)) {
       const range = new Range();
       range.setStart(walker.currentNode, figure.index);
       range.setEnd(walker.currentNode, figure.index + figure[0].length);
@@ -79,23 +79,32 @@ async function use(page) {
   await tabTo('button[value="Name"]');
   await page.keyboard.press("Enter");
   expect(String(await shownJobs(page)) === String([...first].sort()), "a title sorts by name");
-  await tabTo('button[value="Recorded"]');
+  await tabTo('button[value="State"]');
+  await page.keyboard.press("Enter");
+  expect((await shownJobs(page))[0] === "manifest-filer", "a title sorts by state, the worst first");
+  await tabTo('button[value="Spent"]');
+  for (const direction of [1, -1]) {
+    await page.keyboard.press("Space");
+    const cells = await page.locator('.job [data-column="Spent"]').allTextContents();
+    const amounts = cells.map((cell) => parseFloat(cell.replace(/[^\d.]/g, ""))).filter((amount) => !isNaN(amount));
+    const sorted = [...amounts].sort((a, b) => direction * (b - a));
+    expect(new Set(amounts).size > 3 && String(amounts) === String(sorted), `a title sorts by cost, in direction ${direction}`);
+  }
   await page.keyboard.press("Space");
-  const cells = await page.locator('.job [data-column="Recorded"]').allTextContents();
-  const amounts = cells.map((cell) => Number(cell.replace(/[^\d.]/g, "")));
-  expect(amounts[0] > 0 && amounts.every((amount, at) => at === 0 || amount <= amounts[at - 1]), "a title sorts by cost");
-  await page.keyboard.press("Space");
-  expect(String(await shownJobs(page)) === String(first), "a second press brings the first order back");
+  expect(String(await shownJobs(page)) === String(first), "a third press brings the first order back");
   await tabTo(".job > summary");
   await page.keyboard.press("Enter");
   expect(await page.locator(".detail").first().isVisible(), "a row opens");
-  await page.locator(".todo a").nth(1).press("Enter");
+  await tabTo(".log > summary");
+  await page.keyboard.press("Enter");
+  expect(await page.locator(".log blockquote").first().isVisible(), "a run opens to show its log");
+  await page.locator(".todo .title a").nth(1).press("Enter");
   expect(await page.locator(".job:target .detail").isVisible(), "a thing to do leads to its job");
   const links = await page.locator("a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
   for (const link of new Set(links.filter((link) => link.startsWith("#")))) {
     expect((await page.locator(`[id="${link.slice(1)}"]`).count()) === 1, `${link} leads somewhere`);
   }
-  const source = /^http:\/\/127\.0\.0\.1:9\/acme\/[\w-]+\/blob\/[0-9a-f]{40}\//;
+  const source = /^http:\/\/127\.0\.0\.1:9\/acme\/[\w-]+($|\/blob\/[0-9a-f]{40}\/)/;
   const outward = links.filter((link) => !link.startsWith("#"));
   expect(outward.length > 50 && outward.every((link) => source.test(link)), "runs and passages link to their sources");
   await page.setViewportSize({ width: 1024, height: 400 });
@@ -107,11 +116,12 @@ async function use(page) {
 async function readWithoutScripts(browser, file) {
   const page = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await page.goto(pathToFileURL(file).href);
-  await page.locator("summary").first().click();
+  await page.locator(".job > summary").first().press("Enter");
   const claims = {
     "the things to do show": await page.locator(".todo").isVisible(),
     "every job shows": (await page.locator(".job:visible").count()) === (await page.locator(".job").count()),
     "a row opens": await page.locator(".detail").first().isVisible(),
+    "the charts show": await page.locator(".job .runs").first().isVisible(),
     "no dead control shows": !(await page.locator(".controls").isVisible()),
   };
   return Object.keys(claims).filter((claim) => !claims[claim]).map((claim) => `not so with scripts off: ${claim}`);

@@ -7,15 +7,18 @@ mod jobs;
 mod passages;
 mod quotes;
 
+use std::sync::LazyLock;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
 use super::phrase::{Phrase, Piece};
 use super::todo::{self, Todo};
 use super::{Report, notes, prices, trackers};
 use crate::formats::path::RepoPath;
-use crate::formats::text::{one_line, shorten};
+use crate::formats::text::{one_line, pattern, shorten};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -37,13 +40,13 @@ pub fn render(report: &Report, repository: &str) -> String {
             body {
                 main {
                     header {
-                        p.masthead { b { (repository) } span { "Fleet report, " (words(&report.date.to_string())) } }
+                        p.masthead { b { (link(report.web.as_ref().map(|web| web.repository.as_str()), html! { (repository) })) } span { "Fleet report, " (words(&report.date.to_string())) } }
                         h1 { @for sentence in todo::headline(report).split_inclusive(". ") { span { (words(sentence)) } } }
                         p.lead { (todo::lead(report)) }
                     }
                     (things_to_do(report))
-                    (jobs::section(report))
-                    (list(notes::UNSEEN_TITLE, &notes::unseen(report)))
+                    @let unseen = list(notes::UNSEEN_TITLE, &notes::unseen(report));
+                    @if report.has_advice() { (jobs::section(report)) (unseen) } @else { (unseen) (jobs::section(report)) }
                     (tracker_table(report))
                     @if let Some(overview) = &report.testimonials { (quotes::section(overview)) }
                     (list(notes::METHOD_TITLE, &notes::method(report)))
@@ -72,7 +75,7 @@ impl Render for Phrase {
                 @match piece {
                     Piece::Plain(text) => (words(&text)),
                     Piece::Strong(text) => b { (words(&text)) },
-                    Piece::Code(text) => code { (text) },
+                    Piece::Code { text, address } => (link(address.as_deref(), html! { code { (text) } })),
                 }
             }
         }
@@ -81,11 +84,22 @@ impl Render for Phrase {
 
 /// Text in which no figure or date breaks across lines.
 fn words(text: &str) -> Markup {
-    let is_figure = |word: &str| word.len() <= 16 && word.contains(|c: char| c.is_ascii_digit());
+    let is_figure = |word: &str| word.chars().count() <= 16 && word.contains(|c: char| c.is_ascii_digit());
     html! {
         @for (index, word) in text.split(' ').enumerate() {
             @if index > 0 { " " }
-            @if is_figure(word) { span.figure { (word) } } @else { (word) }
+            @if is_figure(word) { span.figure { (word) } } @else { (long_word(word)) }
+        }
+    }
+}
+
+/// A word such as a timestamp or a path may break, but not inside its dates and amounts.
+fn long_word(word: &str) -> Markup {
+    static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|\$[0-9,.]{0,14}[0-9]"));
+    let mut figures = FIGURE.find_iter(word);
+    html! {
+        @for text in FIGURE.split(word) {
+            (text) @if let Some(figure) = figures.next() { span.figure { (figure.as_str()) } }
         }
     }
 }
@@ -127,7 +141,7 @@ fn advice(report: &Report, todo: &Todo<'_>) -> Markup {
         }
         p { (words(&one_line(&todo.advice.why.to_string()))) }
         p.how {
-            @if let Some(change) = todo.change() { (change) " " }
+            @if let Some(change) = todo.change(report.web.as_ref()) { (change) " " }
             @if let Some(number) = todo.advice.pull_request {
                 "Merge " (link(report.web.as_ref().map(|web| web.pull_request(number)).as_deref(), html! { "pull request #" (number) })) "."
             } @else {

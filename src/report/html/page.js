@@ -2,14 +2,18 @@
 (() => {
   const list = document.querySelector(".rows");
   if (!list) return;
+  const WORST_FIRST = ["failing", "blocked", "stopped", "idle", "unknown", "working"];
   const rows = [...list.children];
+  const total = document.querySelector(".total");
   const [find, show, sort, count] = ["find", "show", "sort", "count"].map((id) => document.getElementById(id));
-  const cell = (row, column) => row.querySelector(`[data-column="${column}"]`).textContent;
-  // A figure that is not known comes last.
-  const amount = (row, column) => Number(cell(row, column).replace(/[^\d.]/g, "") || -1);
+  let direction = 1;
+  const amount = (row) => parseFloat(row.querySelector(`[data-column="${sort.value}"]`).textContent.replace(/[^\d.]/g, ""));
   const order = (a, b) => {
-    if (sort.value === "Name") return a.dataset.name.localeCompare(b.dataset.name);
-    return sort.value ? amount(b, sort.value) - amount(a, sort.value) : 0;
+    if (!sort.value) return 0;
+    if (sort.value === "Name") return direction * a.dataset.name.localeCompare(b.dataset.name);
+    if (sort.value === "State") return direction * (WORST_FIRST.indexOf(a.dataset.state) - WORST_FIRST.indexOf(b.dataset.state));
+    // A figure that is not known comes last, in either direction.
+    return Number.isFinite(amount(b)) - Number.isFinite(amount(a)) || direction * (amount(b) - amount(a)) || 0;
   };
   const update = () => {
     for (const row of rows) {
@@ -20,22 +24,26 @@
     const shown = rows.filter((row) => !row.hidden).length;
     count.value = shown < rows.length ? `${shown} of ${rows.length} shown` : "";
     // A total under fewer rows would not be their sum.
-    document.querySelector(".total").hidden = shown < rows.length;
+    if (total) total.hidden = shown < rows.length;
     for (const button of document.querySelectorAll(".titles button")) {
       button.setAttribute("aria-pressed", button.value === sort.value);
+      button.classList.toggle("reversed", direction < 0);
     }
   };
   for (const title of document.querySelectorAll("[data-sorts]")) {
     const button = Object.assign(document.createElement("button"), { value: title.dataset.sorts });
     button.append(...title.childNodes);
+    // A second press reverses the order, and a third brings the first order back.
     button.addEventListener("click", () => {
-      sort.value = sort.value === button.value ? "" : button.value;
+      if (sort.value !== button.value) [sort.value, direction] = [button.value, 1];
+      else if (direction > 0) direction = -1;
+      else sort.value = "";
       update();
     });
     title.append(button);
   }
   const open = (hash) => {
-    const row = rows.find((row) => `#${row.id}` === decodeURIComponent(hash));
+    const row = rows.find((row) => hash === `#${encodeURI(row.id)}`);
     if (!row) return;
     if (row.hidden) {
       find.value = show.value = "";
@@ -44,6 +52,7 @@
     row.open = true;
   };
   for (const link of document.querySelectorAll('a[href^="#job-"]')) link.addEventListener("click", () => open(link.hash));
+  sort.addEventListener("input", () => (direction = 1));
   for (const control of [find, show, sort]) control.addEventListener("input", update);
   document.querySelector(".controls").hidden = false;
   update();

@@ -2,41 +2,117 @@
 
 use regex::Regex;
 
-use super::{COUNTS, DAY, printed};
+use super::{COUNTS, DAY, USAGE, printed};
 use crate::support::Repo;
 use crate::support::github::GitHub;
 
 const DEMO_DAY: &str = "2026-05-11";
 
-/// In cents, or in runs: the rows' figures, and then the total.
-fn column(page: &str, title: &str) -> Vec<i64> {
-    let cell = Regex::new(&format!(r#"data-column="{title}">([^<]*)<"#)).unwrap();
+fn page_of(repo: &Repo) -> String {
+    repo.run(&["report", "--today", DEMO_DAY, "--as", "html"]).ok().stdout
+}
+
+fn text_of(page: &str) -> String {
+    Regex::new("<[^>]*>").unwrap().replace_all(page, "").into_owned()
+}
+
+/// What the pattern's first group holds at each match, in cents or in runs.
+fn figures(text: &str, pattern: &str) -> Vec<i64> {
     let digits = |text: &str| text.replace("&lt;$0.01", "0").replace(|c: char| !c.is_ascii_digit(), "");
-    cell.captures_iter(page).map(|found| digits(&found[1]).parse().unwrap_or(0)).collect()
+    Regex::new(pattern).unwrap().captures_iter(text).map(|found| digits(&found[1]).parse().unwrap_or(0)).collect()
+}
+
+/// The demo, where the counters say that nearly every run failed, and two jobs were run again.
+fn mostly_failed() -> Repo {
+    let repo = Repo::from_fixtures(&["demo"]);
+    let failing = r#"{"total_runs": 900, "total_failures": 880, "consecutive_failures": 870, "last_status": "failed", "last_success": "2026-05-01T07:00:00Z", "last_failed": "2026-05-11T07:00:00Z"}"#;
+    let recovered = r#"{"total_runs": 500, "total_failures": 470, "consecutive_failures": 0}"#;
+    repo.write(COUNTS, format!(r#"{{"patent-radar": {failing}, "freight-rates": {recovered}, "essay": {failing}}}"#));
+    let reruns = ["patent-radar", "heartbeat"].map(|job| format!("2026-05-10,{job},claude-opus-4-6,33333,777,0,0\n"));
+    repo.write(USAGE, repo.read(USAGE) + &reruns.concat());
+    repo
 }
 
 #[test]
 fn every_total_agrees_with_its_rows() {
-    let mostly_failed = Repo::from_fixtures(&["demo"]);
-    let failing = r#"{"total_runs": 900, "total_failures": 880, "consecutive_failures": 870, "last_status": "failed", "last_success": "2026-05-01T07:00:00Z", "last_failed": "2026-05-11T07:00:00Z"}"#;
-    let recovered = r#"{"total_runs": 500, "total_failures": 470, "consecutive_failures": 0}"#;
-    mostly_failed
-        .write(COUNTS, format!(r#"{{"patent-radar": {failing}, "freight-rates": {recovered}, "essay": {failing}}}"#));
-    let tags = Regex::new("<[^>]*>").unwrap();
-    for repo in [Repo::from_fixtures(&["demo"]), mostly_failed] {
-        let page = repo.run(&["report", "--today", DEMO_DAY, "--as", "html"]).ok().stdout;
-        let text = tags.replace_all(&page, "");
+    for (repo, has_failed) in [(Repo::from_fixtures(&["demo"]), false), (mostly_failed(), true)] {
+        let page = page_of(&repo);
+        let text = text_of(&page);
+        let opening = &text_of(&page[page.find("<h1>").unwrap()..page.find("<h2>").unwrap()]);
+        let sum = |pattern: &str| figures(opening, pattern).iter().sum::<i64>();
         let total = |title: &str| {
-            let figures = column(&page, title);
-            let (total, rows) = figures.split_last().unwrap();
-            assert!(rows.len() == 8 && *total > 0, "{title}: {figures:?}");
-            assert_eq!(rows.iter().sum::<i64>(), *total, "{title}");
-            format!("${}.{:02}", total / 100, total % 100)
+            let cells = figures(&page, &format!(r#"data-column="{title}">([^<]*)<"#));
+            let (total, rows) = cells.split_last().unwrap();
+            assert!(*total > 0 && rows.iter().sum::<i64>() == *total, "{title}: {cells:?}");
+            *total
         };
-        let [_, _, monthly, saving] = ["Runs", "Recorded", "A month", "Saving"].map(total);
-        assert!(text.contains(&format!("they cost about {monthly} a month")), "{monthly}");
-        assert!(text.contains(&format!("About {saving} a month can be saved")), "{saving}");
+        total("Runs");
+        total("Spent");
+        assert_eq!(total("A month"), sum(r"they cost about (\S+) a month"));
+        assert_eq!(total("Saving"), sum(r"About (\S+) a month can be saved"));
+        assert_eq!(total("Saving"), sum(r"saves about (\S+) a month"));
+        assert_eq!(sum(r"About (\S+) of that goes"), sum(r"wastes about (\S+) a month"));
+        assert_eq!(sum(r"(\d+) things to do") as usize, page.matches(" advised").count());
+        assert_eq!(sum(r"(\d+) scheduled jobs") as usize, page.matches("data-state=").count());
+        for state in ["working", "idle", "blocked", "failing", "stopped"] {
+            let rows = page.matches(&format!(r#"data-state="{state}""#)).count() as i64;
+            assert_eq!(sum(&format!(r"[:,] (\d+) {state}")), rows, "{state}");
+            assert_eq!(figures(&text, &format!(r"{state} \((\d+)\)")).iter().sum::<i64>(), rows, "{state}");
+        }
+        if has_failed {
+            assert!(text.contains("failing since 2026-05-0") && total("Reruns") >= 2);
+        }
     }
+}
+
+#[test]
+fn a_row_shows_when_it_broke_and_what_its_log_says() {
+    let text = text_of(&page_of(&Repo::from_fixtures(&["demo"])));
+    assert!(text.contains("blocked since 2026-04-29"));
+    assert!(text.contains("What the log says- CUSTOMS_API_KEY is not set, so nothing could be filed.memory/logs/"));
+}
+
+#[test]
+fn a_job_that_gets_dearer_is_marked_and_a_missing_record_is_no_fall() {
+    let repo = Repo::from_fixtures(&["demo"]);
+    let row = |day: &str, job: &str, tokens: u32| format!("2026-{day},{job},claude-sonnet-4-6,{tokens},0,0,0\n");
+    let mut rows = "date,skill,model,input_tokens,output_tokens,cache_read,cache_creation\n".to_owned();
+    for day in ["03-20", "03-21", "03-22", "03-23", "03-24", "03-25"] {
+        rows += &(row(day, "freight-rates", 100_000) + &row(day, "heartbeat", 100_000));
+    }
+    for day in ["05-01", "05-02", "05-03"] {
+        rows += &(row(day, "freight-rates", 150_000) + &row(day, "heartbeat", 100_000));
+    }
+    let text = text_of(&page_of(repo.write(USAGE, rows)));
+    assert_eq!((text.matches('▲').count(), text.matches('▼').count()), (1, 0));
+    for words in ["▲ 50% a run", "a run got 50% dearer, from $0.30 to $0.45", "Spent ≥$1.35"] {
+        assert!(text.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn the_items_that_nobody_used_are_listed_and_linked() {
+    let github = crate::people::ignored();
+    let shown = |form| github.run(&["report", "--today", crate::people::TODAY, "--as", form]).ok().stdout;
+    let report: serde_json::Value = serde_json::from_str(&shown("json")).unwrap();
+    let (items, page) = (report["jobs"][0]["items"].as_array().unwrap(), shown("html"));
+    assert!(items.len() > 8);
+    for item in items {
+        assert!(item["used"] == false && page.contains(&format!("href={}", item["url"])), "{item}");
+    }
+}
+
+#[test]
+fn with_nothing_to_do_every_form_says_next_what_it_could_not_see() {
+    let workflow = "on:\n  schedule: [{ cron: '0 6 * * *' }]\njobs:\n  a:\n    steps: [{ run: ./digest }]\n";
+    let repo = Repo::with(&[(".github/workflows/digest.yml", workflow)]);
+    for form in ["text", "markdown", "html"] {
+        let shown = text_of(&printed(&repo, form));
+        let order = ["Too little is on record to give advice.", "What could not be seen", "daily at 06:00"];
+        assert!(order.map(|words| shown.find(words).expect(words)).is_sorted(), "{shown}");
+    }
+    assert_eq!(repo.run(&["check", "--strict"]).ok().stderr, "");
+    assert!(!repo.run(&["backtest"]).exits(1).stderr.contains("memory/"));
 }
 
 #[test]

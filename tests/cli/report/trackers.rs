@@ -15,7 +15,7 @@ fn weeks_come_from_the_backtest_and_the_status_from_the_tracker_file() {
 #[test]
 fn it_says_when_it_is_too_early_for_a_demotion() {
     let text = costed().run(&["report", "--today", "2026-03-23", "--as", "markdown"]).ok().stdout;
-    assert!(text.contains("Not cited in 1 article. It has until") && !text.contains("Slow river-gauge"), "{text}");
+    assert!(text.contains("Not cited in 1 article. Its deadline is") && !text.contains("Slow river-gauge"), "{text}");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_tracker_lapses_after_the_rolling_window_and_a_pinned_one_adds_no_saving() {
 fn silence_with_no_articles_or_after_they_were_wiped_is_not_held_against_a_tracker() {
     let repo = costed();
     repo.remove("articles/essay-2026-03-04.md");
-    assert!(printed(&repo, "text").contains("No article has appeared in its time."));
+    assert!(printed(&repo, "text").contains("No article has appeared since it started."));
     repo.write("articles/essay-2026-03-28.md", ON_NOTHING).replace(STATE, "pending | 0 | 0", "pass | 2 | 4");
     assert_eq!(skill(&report(&repo), "river-gauge")["tracker"]["signal"], "on-record");
 }
