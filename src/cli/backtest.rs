@@ -6,7 +6,7 @@ use crate::formats::date::Date;
 use crate::problem::{Problem, Problems};
 use crate::usage::citations::Keep;
 
-/// Show what the weekly runs would have said; changes nothing
+/// Show which trackers past weeks' articles cited, and the verdicts that would have followed; changes nothing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict backtest

@@ -6,7 +6,7 @@ use crate::problem::{Problem, Problems, Severity};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 
-/// Validate the state files and settings, and report every problem at once; changes nothing
+/// Find mistakes in the settings and in the files that signal-verdict keeps; changes nothing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict check

@@ -4,13 +4,16 @@ use include_dir::{Dir, include_dir};
 
 use super::{Context, Output};
 use crate::change::{Check as _, Decision, Given};
-use crate::checks::verdict::render::{advice, terminal};
+use crate::checks::verdict::observe::Observed;
+use crate::checks::verdict::render::terminal;
 use crate::checks::verdict::{Verdict, Weekly};
 use crate::deliver::disk;
 use crate::formats::date::Date;
 use crate::formats::text::counted;
+use crate::problem::Problems;
 use crate::process::console::{BOLD, DIM, paint};
 use crate::repo::Snapshot;
+use crate::report::{self, Report};
 use crate::settings::Settings;
 
 static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
@@ -56,15 +59,22 @@ fn verdict() -> anyhow::Result<Output> {
         trackers = crate::checks::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
         (last, message) = (findings, changes.message.map(|message| message.text));
     }
+    let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
+    let given = Given::offline(&snapshot, &settings, last.date);
+    let report = Report::gather(given, &Observed::default(), &mut Problems::default())?;
     let heading = |text: &str| paint(BOLD, text);
     let quoted: String =
         message.iter().flat_map(|text| text.lines()).map(|line| format!("{} {line}\n", paint(DIM, "│"))).collect();
     let text = [
-        heading(&format!("An agent that writes about shipping, after {}", counted(WEEKS, "weekly run"))),
-        format!("{}\n{}", heading("What to do"), advice::terminal(&last)),
-        terminal::grid(&last.ledger, &trackers),
+        paint(DIM, format!("An example: an agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"))),
+        report::terminal::answer(&report),
+        format!(
+            "{}\n{}",
+            heading("Trackers gather data for articles. In which weeks were they cited?"),
+            terminal::grid(&last.ledger, &trackers)
+        ),
         format!("{}\n{}", heading("The best evidence"), terminal::evidence(&trackers).trim_end()),
-        format!("{}\n{}", heading(&format!("The message of {}", last.date)), quoted.trim_end()),
+        format!("{}\n{}", heading(&format!("The chat message of {}", last.date)), quoted.trim_end()),
         "In your own repository, start with `signal-verdict report`.".to_owned(),
     ];
     Output::new(&last, text.join("\n\n"))?.with_fields(&serde_json::json!({ "notification": message }))

@@ -8,7 +8,7 @@ use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
 use crate::report::{JobReport, explain};
 
-/// Show a job's runs, outputs and uses, and for a tracker why each article counted or not; changes nothing
+/// Show a job's runs, outputs and uses, and for a tracker which articles cite it; changes nothing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict explain port-watch
@@ -35,13 +35,8 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
     }
     let given = Given::offline(&snapshot, &settings, context.today);
     let overview = Overview::of(given, &context.observe(given, &mut problems)?, period.from, &mut problems)?;
-    let job = overview
-        .backtest
-        .survey
-        .fleet
-        .jobs
-        .find(&job)
-        .map_err(|problem| if overview.suggested { problem } else { problem.in_file(state::PATH) })?;
+    let job = overview.backtest.survey.fleet.jobs.find(&job);
+    let job = job.map_err(|problem| if overview.suggested { problem } else { problem.in_file(state::PATH) })?;
     let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
         Problem::error(
             format!("`{}` is not scheduled, and has no run on record", job.name),

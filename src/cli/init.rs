@@ -9,7 +9,7 @@ use crate::process::console;
 Examples:
   signal-verdict init --deliver dry-run    Show the choices, the backtest and the diff
   signal-verdict init                      Write the files
-  signal-verdict init --deliver pr         Propose them as a pull request, less the workflow")]
+  signal-verdict init --deliver pr         Propose them as a pull request; you add the workflow")]
 pub struct Args {
     #[command(flatten)]
     delivery: Delivery,

@@ -66,15 +66,15 @@ struct Global {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Report(report::Args),
+    Explain(explain::Args),
+    Slow(reschedule::Slow),
+    Pause(reschedule::Pause),
+    Init(init::Args),
     Verdict(verdict::Args),
     Sync(sync::Args),
     Check(check::Args),
-    Explain(explain::Args),
     Backtest(backtest::Args),
-    Init(init::Args),
-    Report(report::Args),
-    Slow(reschedule::Slow),
-    Pause(reschedule::Pause),
     Beats(beats::Args),
     Testimonials(testimonials::Args),
     Judge(judge::Args),

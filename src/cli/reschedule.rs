@@ -32,16 +32,27 @@ pub struct Pause {
 
 pub fn slow(Slow { job, to, delivery }: Slow, context: &Context) -> anyhow::Result<Output> {
     let target = to.map_or(Target::OneStepSlower, Target::Cron);
-    Output::delivered(context.deliver(&Reschedule { job, target }, delivery)?, describe)
+    carry_out(&Reschedule { job, target }, delivery, context)
 }
 
 pub fn pause(Pause { job, delivery }: Pause, context: &Context) -> anyhow::Result<Output> {
-    Output::delivered(context.deliver(&Reschedule { job, target: Target::Paused }, delivery)?, describe)
+    carry_out(&Reschedule { job, target: Target::Paused }, delivery, context)
 }
 
-fn describe(done: &Rescheduled) -> String {
+fn carry_out(request: &Reschedule, delivery: Delivery, context: &Context) -> anyhow::Result<Output> {
+    let delivered = context.deliver(request, delivery)?;
+    let is_no_change = delivered.receipt.changed.is_empty() && delivered.receipt.pull_requests.is_empty();
+    Output::delivered(delivered, |done| describe(done, is_no_change))
+}
+
+fn describe(done: &Rescheduled, is_no_change: bool) -> String {
+    let headline = match done.to {
+        None if is_no_change => format!("{} is paused already.", done.job),
+        Some(_) if is_no_change => format!("{} has that schedule already.", done.job),
+        _ => format!("{}: from {}.", done.job, done.change),
+    };
     let lines = [
-        Some(format!("{}: from {}.", done.job, done.change)),
+        Some(headline),
         done.chain.as_ref().map(|chain| format!("This is the schedule of its chain, {chain}.")),
         (!done.also_touches.is_empty()).then(|| format!("It also applies to {}.", list(&done.also_touches))),
         (!done.still_run_by.is_empty()).then(|| format!("These chains still run it: {}.", list(&done.still_run_by))),

@@ -7,7 +7,7 @@ use crate::deliver::{self, Delivered, Mode};
 use crate::formats::text::{counted, one_line};
 use crate::problem::Problems;
 
-/// Rebuild our open pull requests on the current base; counts no week and opens nothing
+/// Bring signal-verdict's open pull requests up to date with their base branch; opens no new one
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict sync                      Rebuild the pull requests that conflict after a merge
@@ -39,7 +39,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     warnings.extend(problems);
     let open = receipt.pull_requests.iter().filter(|pull| pull.outcome != deliver::PullOutcome::Withdrawn).count();
     let delivered = Delivered { findings: Synced { open }, receipt, warnings };
-    Output::delivered(delivered, |synced| format!("{} open.", counted(synced.open, "pull request")))
+    Output::delivered(delivered, |synced| match synced.open {
+        0 => "signal-verdict has no open pull request.".to_owned(),
+        open => format!("signal-verdict has {}.", counted(open, "open pull request")),
+    })
 }
 
 fn preview(context: &Context) -> anyhow::Result<Output> {
@@ -47,10 +50,12 @@ fn preview(context: &Context) -> anyhow::Result<Output> {
     let decision = SyncProposals::default().observe_and_decide(Given::offline(&snapshot, &settings, context.today))?;
     let proposals = decision.changes.proposals;
     let titles: String = proposals.iter().map(|proposal| format!("- {}\n", one_line(&proposal.title))).collect();
-    let text = format!(
-        "{} due. GitHub was not asked, and nothing was changed.\n{titles}",
-        counted(proposals.len(), "schedule change")
-    );
+    let count = match proposals.len() {
+        0 => "No schedule change is".to_owned(),
+        1 => "1 schedule change is".to_owned(),
+        count => format!("{count} schedule changes are"),
+    };
+    let text = format!("{count} due. GitHub was not asked, and nothing was changed.\n{titles}");
     let due = proposals.into_iter().map(|proposal| proposal.key).collect();
     Ok(Output::new(&Preview { due }, text)?.with_problems(decision.warnings))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub struct JobName(Arc<str>);
 
 #[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a skill's name")]
+#[error("`{0}` is not a job's name")]
 pub struct NotAName(String);
 
 impl JobName {

@@ -79,7 +79,7 @@ pub fn find(
         people::add(activity, reading.period.to, usages.entry(name.clone()).or_default());
     }
     for job in reading.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
-        let unseen = "It delivers to chat, mail, a site or a database, where use cannot be seen.";
+        let unseen = "Output goes to chat, mail, a site or a database, where its use cannot be seen.";
         usages.entry(job.name.clone()).or_default().unseen.push(unseen.to_owned());
     }
     usages

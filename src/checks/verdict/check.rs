@@ -13,7 +13,8 @@ use crate::settings::{self, Settings};
 
 pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
     let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
-    if matches!(document, Some(None)) {
+    let expects_trackers = aeon::is_present(snapshot) || !settings.trackers.is_empty();
+    if expects_trackers && matches!(document, Some(None)) {
         problems
             .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
     }

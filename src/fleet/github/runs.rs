@@ -92,7 +92,7 @@ fn with_listed_runs(
     activity.watched_since = Some(first);
     activity.runs_known_from = first.succ_opt().filter(|_| !listed.is_whole);
     if !listed.is_whole && first >= days_before(period.to, 29) {
-        activity.unseen.push(format!("It runs so often that only its runs since {first} were read."));
+        activity.unseen.push(format!("There are so many runs that only those since {first} were read."));
     }
 }
 

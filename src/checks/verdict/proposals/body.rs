@@ -180,9 +180,9 @@ fn dependents(inputs: Inputs<'_>, name: &JobName) -> String {
         chains => format!("Chains that run it, which this edit does not stop: {}.", list(&quoted(chains))),
     };
     let readers = match readers.as_slice() {
-        [] => "No enabled skill names its output.".to_owned(),
+        [] => "No scheduled job names its output.".to_owned(),
         readers => {
-            format!("Enabled skills that name its output: {}.", list_with_more(&quoted(readers), MOST_DEPENDENTS))
+            format!("Scheduled jobs that name its output: {}.", list_with_more(&quoted(readers), MOST_DEPENDENTS))
         }
     };
     let chat = if delivers_by_chat {

@@ -113,7 +113,7 @@ fn table(jobs: &[&JobSummary]) -> String {
     };
     let rows: String = jobs.iter().map(row).collect();
     format!(
-        "| Job | Schedule | Output | Use | Runs in 30 days | A month | Advice |\n|---|---|---|---|--:|--:|---|\n{rows}"
+        "| Job | Schedule | State | Use | Runs in 30 days | A month | Advice |\n|---|---|---|---|--:|--:|---|\n{rows}"
     )
 }
 

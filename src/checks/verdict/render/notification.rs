@@ -161,8 +161,13 @@ impl Draft<'_> {
 
     fn uncited_line(&self, score: &Score) -> String {
         let tracker = self.ledger.trackers.iter().find(|tracker| tracker.name == score.name);
-        let topic = tracker.and_then(|tracker| tracker.keywords.first()).map_or("it", String::as_str);
-        format!("{}: no article cited {topic} this week{}", score.name, running_score(score.standing))
+        let topic = tracker.and_then(|tracker| tracker.keywords.first()).map(|keyword| format!("“{keyword}” "));
+        format!(
+            "{}: no article cited its {}data this week{}",
+            score.name,
+            topic.unwrap_or_default(),
+            running_score(score.standing)
+        )
     }
 
     /// One `pending: NAMES (why)` line for each reason.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::checks::verdict::ledger::{Standing, Status};
-use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, parse_leading};
 use crate::formats::markdown::plain_text;
 use crate::formats::name::JobName;
@@ -84,7 +83,7 @@ pub fn name(cell: &str) -> Result<Option<JobName>, Problem> {
     let refusal = |_| {
         Problem::error(
             format!("`{}` is not a tracker's name", shorten(cell, 60)),
-            format!("give the skill's name, as in {SCHEDULE_FILE}"),
+            "give the job's name, as `signal-verdict report` lists it",
         )
     };
     bare.parse().map(Some).map_err(refusal)

@@ -26,7 +26,7 @@ use self::weekly_log::WeeklyLog;
 use super::ledger::Ledger;
 use super::week::Week;
 use crate::fleet::Jobs;
-use crate::fleet::aeon::SCHEDULE_FILE;
+use crate::fleet::aeon::{self, SCHEDULE_FILE};
 use crate::formats::date::Date;
 use crate::formats::limits::Limits;
 use crate::formats::markdown::{Outline, Splices};
@@ -59,8 +59,13 @@ impl TrackerFile {
 
     /// As [`Self::load`], for commands that have nothing to say without the file.
     pub fn require(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> anyhow::Result<Self> {
-        let missing =
-            || Problem::error("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH);
+        let missing = || match aeon::is_present(snapshot) {
+            true => Problem::error("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH),
+            false => Problem::error(
+                "this command is for trackers, the jobs that gather data for articles, and none is set up",
+                "run `signal-verdict report`, which judges every scheduled job",
+            ),
+        };
         Ok(Self::load(snapshot, settings, problems)?.ok_or_else(missing)?)
     }
 
