@@ -143,6 +143,16 @@ fn every_command_has_examples_that_are_valid_usage() {
 }
 
 #[test]
+fn the_answers_in_the_readme_and_the_worked_example_are_what_the_demo_prints() {
+    let printed = Repo::new().run(&["demo"]).ok().stdout;
+    for name in ["README.md", "docs/example.md"] {
+        let page = Page::read(Path::new(ROOT).join(name));
+        let answer = page.blocks_in("text").next().unwrap();
+        assert!(printed.contains(answer), "{name} should quote from:\n{printed}");
+    }
+}
+
+#[test]
 fn every_example_of_settings_loads() {
     let schema: Value = serde_json::from_str(SCHEMA).unwrap();
     let mut count = 0;
