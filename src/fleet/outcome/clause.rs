@@ -2,12 +2,22 @@
 
 use super::words::*;
 
+/// Every byte of a log is asked this, and a table answers without a branch.
+const IS_ALPHANUMERIC: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = (byte as u8).is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
+
 /// The meanings of a clause's words, in order.
 #[derive(Clone, Copy)]
 pub struct Clause<'a> {
     words: &'a [Meaning],
     all: Meaning,
-    /// The place of the word after a label's colon.
+    /// The place of the word after a label's colon or equals sign.
     value: Option<usize>,
 }
 
@@ -41,13 +51,13 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
             } else {
                 words.push(meaning);
             }
-            rest = after;
+            rest = after.strip_prefix(' ').unwrap_or(after);
             continue;
         }
         rest = after;
         match first {
             '[' | '{' if after.starts_with([']', '}']) => words.push(EMPTY),
-            ':' => value = value.or(Some(words.len())),
+            ':' | '=' => value = value.or(Some(words.len())),
             '"' | '“' | '\'' | '‘' => rest = after_quotation(first, after).unwrap_or(after),
             ',' | ';' | '(' | ')' | '|' | '!' | '?' | '—' | '–' | '→' | '·' => {
                 end_clause(&mut words, &mut value)
@@ -67,10 +77,8 @@ fn admits_defeat(word: &str, after: &str) -> bool {
 /// A word keeps the marks inside it, as in `didn't`, `no-op`, `0.5` and `notes.md`.
 pub fn split_word(text: &str) -> (&str, &str) {
     let bytes = text.as_bytes();
-    let goes_on = |at: usize| match bytes[at] {
-        b'-' | b'\'' | b'.' | b'_' => bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric),
-        byte => byte.is_ascii_alphanumeric(),
-    };
+    let is_letter = |at: usize| bytes.get(at).is_some_and(|byte| IS_ALPHANUMERIC[usize::from(*byte)]);
+    let goes_on = |at: usize| is_letter(at) || matches!(bytes[at], b'-' | b'\'' | b'.' | b'_') && is_letter(at + 1);
     text.split_at((0..bytes.len()).find(|at| !goes_on(*at)).unwrap_or(bytes.len()))
 }
 

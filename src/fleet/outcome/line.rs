@@ -1,7 +1,8 @@
 //! What one line of a run's text says.
 
+use super::Account;
 use super::clause::{Clause, for_each_clause, split_word};
-use super::signs::{Nothing, Notice, Obstacle, is_inability, nothing, notice, obstacle};
+use super::signs::{Made, Nothing, Notice, Obstacle, is_empty_handed, is_inability, made, nothing, notice, obstacle};
 use super::status::Status;
 use super::words::*;
 use crate::formats::text::{shorten, split_lines};
@@ -15,6 +16,8 @@ const LONGEST_LINE: usize = 400;
 pub const REPORT_LINES: usize = 6;
 /// Of the material inside a report, only so many bytes a line are read. It is most of a log, and says little of the run.
 const OPENING: usize = 72;
+/// Where the run left a file, which shows its work, only a label or an end marker can still matter.
+const OPENING_BESIDE_A_FILE: usize = 36;
 const LONGEST_LABEL: usize = 32;
 const LONGEST_QUOTE: usize = 240;
 
@@ -32,6 +35,7 @@ pub struct Line<'a> {
     /// It gives the address of a pull request that the run opened.
     pub links_work: bool,
     pub wrote: bool,
+    pub made: Option<Made>,
     pub nothing: Option<Nothing>,
     /// It says "no" or "none" of anything.
     pub denies: bool,
@@ -56,7 +60,7 @@ pub enum Role {
 }
 
 /// The lines in which the run speaks of itself. Nested lists, tables, quotations and code hold its material.
-pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
+pub fn lines<'a>(Account { text, job, wrote_files, .. }: Account<'a>) -> Vec<Line<'a>> {
     let mut in_code = false;
     let is_own = |line: &&str| {
         let is_fence = line.starts_with("```");
@@ -68,8 +72,9 @@ pub fn lines<'a>(text: &'a str, job: &str) -> Vec<Line<'a>> {
     let mut lines = Vec::with_capacity(own.len());
     for (at, &line) in own.iter().enumerate() {
         let is_inside_report = own.len() > REPORT_LINES && at > 0 && at + 1 < own.len();
-        if is_inside_report && line.len() > OPENING && is_material(line, job) {
-            let opening = &line[..line.floor_char_boundary(OPENING)];
+        let length = if wrote_files { OPENING_BESIDE_A_FILE } else { OPENING };
+        if is_inside_report && line.len() > length && is_material(line, job) {
+            let opening = &line[..line.floor_char_boundary(length)];
             lines.push(Line {
                 text: line,
                 ..Line::of(opening.rsplit_once(' ').map_or(opening, |(words, _)| words), job)
@@ -115,6 +120,7 @@ impl<'a> Line<'a> {
         let role = role_of(label, job);
         let mut line = Self { text, role, ..Self::default() };
         let (mut about_notice, mut about_input, mut has_no_channel) = (false, false, false);
+        let mut has_looked = false;
         for_each_clause(text, |clause| {
             line.clauses += 1;
             let is_first = line.clauses == 1;
@@ -124,6 +130,10 @@ impl<'a> Line<'a> {
                 has_no_channel |= clause.has(CHANNEL) && obstacle(clause).is_some();
                 if about_input && clause.affirms(EMPTY) {
                     line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
+                }
+                has_looked |= is_first && clause.opens_with(LOOKED);
+                if role == Role::Prose && (is_first || has_looked) && is_empty_handed(clause) {
+                    line.nothing = line.nothing.max(Some(Nothing::OfOneKind));
                 }
                 line.take_in(clause, is_first);
             }
@@ -155,6 +165,7 @@ impl<'a> Line<'a> {
         self.wrote |= is_done
             && !clause.has(BOOKKEEPING)
             && (clause.opens_with(WROTE) || is_first && clause.has(WROTE | SHIPPED));
+        self.made = self.made.max(made(clause));
         self.notice = self.notice.max(notice(clause));
         self.nothing = self.nothing.max(nothing(clause));
         self.obstacle = self.obstacle.max(obstacle(clause));
@@ -168,6 +179,11 @@ impl<'a> Line<'a> {
                 && clause.pairs(DELIVERY, REFUSED | FAILED, 2)
                 && clause.affirms(REFUSED | FAILED)
                 || is_inability(clause) && clause.pairs(NO, DELIVERY, 2));
+    }
+
+    /// A line that also tells of nothing shows work only if it counts some: `Closed 3 issues, no new ones`.
+    pub fn shows_work(&self) -> bool {
+        self.wrote && self.nothing.is_none() || self.made == Some(Made::Something)
     }
 
     pub fn is_one_word(&self) -> bool {

@@ -34,7 +34,7 @@ pub struct Finding {
 }
 
 pub fn read(account: Account<'_>) -> Finding {
-    let lines = line::lines(account.text, account.job);
+    let lines = line::lines(account);
     let shown = Text { account, lines: &lines }.outcome();
     let (outcome, reason) = shown.map_or((Outcome::Produced, String::new()), |(outcome, line)| (outcome, line.quote()));
     Finding { outcome, reason }

@@ -2,12 +2,15 @@
 
 use super::Account;
 use super::line::{Line, REPORT_LINES, Role};
-use super::signs::{Nothing, Notice, Obstacle};
+use super::signs::{Made, Nothing, Notice, Obstacle};
 use super::status::Status;
+use super::words::{RAN, meaning_of};
 use crate::fleet::Outcome;
 
 /// In a text of so few lines and clauses, every line speaks for the whole run.
 const SHORT: (usize, usize) = (4, 14);
+/// A line of more clauses has room for a result beside an obstacle.
+const SENTENCE_CLAUSES: usize = 7;
 
 type Shown<'a> = (Outcome, &'a Line<'a>);
 
@@ -38,6 +41,7 @@ impl<'a> Text<'a> {
             .or_else(|| self.delivered().map(produced))
             .or_else(|| self.kept_silent().map(quiet))
             .or_else(|| self.found_nothing().map(quiet))
+            .or_else(|| self.made_nothing().map(quiet))
             .or_else(|| self.repeats_itself().map(quiet))
             .or_else(|| self.first(|line| line.wrote).or(self.lines.first()).map(produced))
     }
@@ -91,7 +95,8 @@ impl<'a> Text<'a> {
         let says_undone = self.withheld().any(|silence| silence.obstacle.is_some() || has_no_other_reason)
             || self.telling().any(|line| line.undone);
 
-        let says_no_more = self.is_short() && (self.lines.len() == 1 || self.has(|line| line.nothing.is_some()));
+        let is_one_sentence = self.lines.len() == 1 && line.clauses <= SENTENCE_CLAUSES;
+        let says_no_more = is_one_sentence || self.is_short() && self.has(|line| line.nothing.is_some());
         let is_stopped = match self.sent() {
             Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
             None => says_undone || says_no_more,
@@ -124,11 +129,13 @@ impl<'a> Text<'a> {
                 return Some(line);
             }
         }
-        if self.account.wrote_files || self.has(|line| line.wrote && line.nothing.is_none()) {
+        if self.account.wrote_files || self.has(|line| line.shows_work()) {
             return None;
         }
         let empty = self.lines.iter().filter(|line| line.nothing.is_some()).count();
         let is_whole = |line: &&Line<'_>| match line.nothing {
+            // That all its sources are healthy says nothing of what they gave.
+            Some(Nothing::AtAll) if line.names_source && !line.denies => false,
             Some(Nothing::AtAll) => {
                 self.lines.len() <= REPORT_LINES || line.role == Role::Status || 3 * empty >= self.lines.len()
             }
@@ -145,11 +152,21 @@ impl<'a> Text<'a> {
         self.telling().find(is_whole).or(ended_well.filter(is_bare_marker)).or_else(in_details)
     }
 
-    /// In any language, a run that says what the last one said has no news.
+    /// However long its text, it counts both its finds and its output as none.
+    fn made_nothing(self) -> Option<&'a Line<'a>> {
+        let line = self.first(|line| line.made == Some(Made::Nothing))?;
+        let shows_work = self.account.wrote_files || self.has(|line| line.wrote || line.made == Some(Made::Something));
+        (!shows_work && self.has(|line| line.nothing.is_some())).then_some(line)
+    }
+
+    /// In any language, a run that says what the last one said has no news, unless that is only that it ran.
     fn repeats_itself(self) -> Option<&'a Line<'a>> {
-        let Account { text, previous, wrote_files, .. } = self.account;
+        let Account { text, previous, wrote_files, job, .. } = self.account;
         let is_repeat = !wrote_files && !self.has(|line| line.wrote) && timeless(text).eq(timeless(previous?));
-        self.lines.first().filter(|_| is_repeat)
+        let mut words = timeless(text).map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let is_name = |word: &str| job.split('-').chain([job]).any(|part| part.eq_ignore_ascii_case(word));
+        let says_more = |word: &str| !(word.is_empty() || is_name(word) || word.is_ascii() && meaning_of(word).is(RAN));
+        self.lines.first().filter(|_| is_repeat && words.any(says_more))
     }
 
     /// The last end marker, and else the last status in words.
@@ -164,6 +181,8 @@ impl<'a> Text<'a> {
         let explains = |line: &&Line<'_>| match line.obstacle {
             Some(Obstacle::NoAccess) => true,
             Some(Obstacle::NoInput) => line.role != Role::Detail || line.nothing.is_none(),
+            // One figure that was unavailable, beside a threshold that was not met.
+            Some(Obstacle::Refusal) if line.nothing.is_some() && !line.names_source => false,
             Some(_) => {
                 line.role == Role::Status || line.marker.is_some() || line.role != Role::Detail && !line.worked_around
             }

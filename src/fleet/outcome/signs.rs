@@ -1,4 +1,4 @@
-//! The three things that a clause may say of a run: that it told someone, found nothing, or was hindered.
+//! What a clause may say of a run: that it told someone, found nothing, made something, or was hindered.
 
 use super::clause::Clause;
 use super::words::*;
@@ -16,6 +16,13 @@ pub enum Nothing {
     OfOneKind,
     /// "Nothing to report".
     AtAll,
+}
+
+/// A run's count of its own output or finds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Made {
+    Nothing,
+    Something,
 }
 
 /// The later the kind, the better it tells an owner what to repair.
@@ -37,7 +44,7 @@ pub fn notice(clause: Clause<'_>) -> Option<Notice> {
         Some(Notice::Withheld)
     } else {
         let is_sent = clause.has(SENT) && (is_notice || clause.opens_with(TOLD) && clause.length() > 1);
-        (is_sent && !clause.has(NO | OTHER_TIME | HELD)).then_some(Notice::Sent)
+        (is_sent && !clause.has(NO | OTHER_TIME | HELD) && !clause.pairs(SENT, DATE, 2)).then_some(Notice::Sent)
     }
 }
 
@@ -45,7 +52,7 @@ pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
     let is_all_well = clause.pairs(NOTHING, ELSE | HELD | FAILED | REFUSED | ABSENT, 2);
     if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial() && !is_all_well
         || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS)
-        || clause.pairs(ALL, CLEAR, 3) && !clause.has(NO)
+        || clause.pairs(ALL, CLEAR | SOUND, 4) && !clause.has(NO)
         || clause.pairs(ALREADY, HANDLED, 2)
             && (clause.has(ALL) || clause.opens_with(ALREADY))
             && !clause.label_has(HANDLED)
@@ -56,8 +63,22 @@ pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
             || clause.has(NEWS) && clause.ends_in_denial()
             || clause.affirms(SAME)
             || clause.pairs(ALREADY, HANDLED, 2)
-            || clause.pairs(UNDER, LIMIT, 3);
+            || clause.pairs(UNDER, LIMIT, 3)
+            || clause.has(GAVE_UP) && clause.length() == 1;
         is_nothing.then_some(Nothing::OfOneKind)
+    }
+}
+
+pub fn made(clause: Clause<'_>) -> Option<Made> {
+    let counts_some = clause.pairs(COUNT, NEW, 1) || clause.opens_with(WROTE) && clause.pairs(WROTE, COUNT, 2);
+    if counts_some && !clause.has(NO | OTHER_TIME | BOOKKEEPING) {
+        Some(Made::Something)
+    } else if !clause.has(MADE) || clause.has(BOOKKEEPING | OTHER_TIME) {
+        None
+    } else if clause.opens_with(NO) || clause.ends_in_denial() {
+        Some(Made::Nothing)
+    } else {
+        clause.affirms(MADE).then_some(Made::Something)
     }
 }
 
@@ -67,7 +88,10 @@ pub fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
         Some(Obstacle::NoAccess)
     } else if clause.has(INPUT)
         && (is_absent || clause.affirms(EMPTY) || clause.pairs(NO, INPUT, 4) && !clause.has(NEWS | WROTE))
-        || clause.pairs(NO, SET_UP, 4)
+        || clause.pairs(NO, SET_UP, 4) && !clause.has(NEWS)
+        || clause.pairs(ALL, SOURCE, 2) && clause.affirms(FAILED)
+        || clause.pairs(FILE, ABSENT | EMPTY, 2) && !clause.has(NO)
+        || clause.pairs(FILE, NO, 2) && clause.pairs(NO, PROVIDED, 1)
     {
         Some(Obstacle::NoInput)
     } else if is_inability(clause) {
@@ -79,4 +103,9 @@ pub fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
 
 pub fn is_inability(clause: Clause<'_>) -> bool {
     (clause.has(UNABLE) || clause.pairs(COULD, NO, 1) || clause.pairs(NO, COULD, 1)) && !clause.has(NEWS)
+}
+
+/// "No stale branches", whatever the run was looking for.
+pub fn is_empty_handed(clause: Clause<'_>) -> bool {
+    clause.opens_with(NO) && !clause.has(UNABLE | FAILED | REFUSED | WORKAROUND | NOTICE) && obstacle(clause).is_none()
 }

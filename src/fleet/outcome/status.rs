@@ -21,7 +21,7 @@ impl Status {
     /// The end marker that `text` starts with. Unless `any_name`, it must start with a word of the job's name, since a
     /// log may quote another job's marker.
     pub fn marked(text: &str, job: &str, any_name: bool) -> Option<Self> {
-        let (marker, _) = split_word(text);
+        let (marker, _) = split_word(Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_uppercase()))?);
         if !is_constant(marker) || names_a_setting(marker) {
             return None;
         }
@@ -31,9 +31,13 @@ impl Status {
         }
         let words: Vec<Meaning> = marker.split('_').skip_while(is_name).map(meaning_of).collect();
         let words = Clause::new(&words, None);
-        Some(if words.pairs(NO, ACCESS | TOKEN | INPUT, 2) || words.has(ABSENT | SET_UP) {
+        let lacks_set_up = words.pairs(NO | EMPTY, ACCESS | TOKEN | INPUT | MATERIAL, 2) || words.has(ABSENT | SET_UP);
+        Some(if lacks_set_up {
             Self::Unconfigured
-        } else if words.has(ALREADY) || words.pairs(NO, NEWS, 1) && !marker.contains("NO_NEW") {
+        } else if words.has(ALREADY)
+            || words.has(DONE_BEFORE) && !words.has(NO | FAILED | OK)
+            || words.pairs(NO, NEWS, 1) && !marker.contains("NO_NEW")
+        {
             Self::Unchanged
         } else {
             Self::of(words).unwrap_or(if words.has(NO) { Self::Empty } else { Self::Other })

@@ -30,6 +30,15 @@ fn work_is_produced_whatever_else_the_run_mentions() {
         "- Drafted the reply. Nothing else needed attention.",
         "- The court blocked the dredging contract.",
         "- Added a retry for the missing token error in the uploader",
+        "- Bids drafted: 2\n- Withdrawn bids: none new\n- Reminders written: 0",
+        "- Portals: 9\n- Tenders: dredging, lighting\n- Buyers: 2\n- Value: $4M\n- Reminders written: 0",
+        "- notes/tenders.md was missing, so I created it\n- Added 4 tenders",
+        "- TENDER_SWEEP_DEDUP: dredging, lighting",
+        "- Top tenders: dredging, lighting\n- Sources: all 5 feeds healthy",
+        "- 5 new tenders for dredging\n- 12 already seen",
+        "- Closed 3 stale bids, no new ones",
+        "- Answered the harbour board\n- No urgent items",
+        "- Bids: 12 | won: 3 | lost: 4 | open: 5 | value: $2M (May) | trend: up | notes.md missing; kept inline",
         "- Drei neue Ausschreibungen gefunden.",
     ];
     assert_all(Outcome::Produced, by_sweeper, &texts);
@@ -51,6 +60,13 @@ fn a_run_with_nothing_to_report_is_quiet() {
         "- Visitor counts unavailable (403)\n- Notification sent: no (TENDER_SWEEP_QUIET)",
         "- Status: TENDER_SWEEP_EMPTY\n- Candidates: 7, all off topic\n- Notification sent: yes",
         "- Didn’t find any new tenders.",
+        "- Portals: 9\n- Lots: 40\n- Late: 31\n- Abroad: 9\n- Dear: 0\n- Read: 40\n- Eligible=0. Bids written: 0.",
+        "- All nine gauges in range | level=412 | flow=0.4",
+        "- TENDER_SWEEP_SKIP: value threshold not met; last week's value unavailable",
+        "- Status: TENDER_SWEEP_IN_SYNC",
+        "- No open bids to review.",
+        "- Scanned 3 portals, no tenders since Monday",
+        "- No alerts for the configured portals",
         "- Updated the state file\n- No alerts were sent",
     ];
     assert_all(Outcome::Quiet, by_sweeper, &texts);
@@ -65,6 +81,13 @@ fn a_run_that_could_not_do_its_job_is_blocked() {
         "- PORTAL_TOKEN is not set. Nothing was fetched.",
         "- TENDER_SWEEP_SKIP: no write access to the tenders repository",
         "- Status: TENDER_SWEEP_NO_CONFIG",
+        "- Status: TENDER_SWEEP_EMPTY_CONFIG",
+        "- TENDER_SWEEP_NO_TARGET",
+        "- Skipped: requires PORTAL_TOKEN",
+        "- All sources failed. No digest produced.\n- Notification sent: yes",
+        "- The request timed out three times.",
+        "- `memory/portals.yml` is empty. Exiting.",
+        "- memory/portals.md not found",
         "- Status: TENDER_SWEEP_EMPTY\n- Note: the portal's API key has expired",
         "- Verdict: ERROR — every feed failed\n- Notification sent: yes",
         "- Built the exporter\n- Status: finished, push denied\n- Notification sent: yes",
@@ -84,6 +107,7 @@ fn the_faults_that_a_watchdog_names_are_not_its_own() {
     }
     let quiet = [
         "- All clear.",
+        "- The shop is still slow (notified 2026-03-01), so no new notification\n- Wrote docs/status.md",
         "- Push blocked for the builder, as on Monday\n- Wrote docs/status.md\n- Notification: skipped",
         "- DEPLOY_KEY is still missing\n- No new problems\n- UPTIME_OK",
     ];
@@ -103,6 +127,9 @@ fn a_repeat_is_quiet_in_any_language_unless_it_tells_of_work() {
     };
     assert_eq!(after("Keine Treffer (2026-03-01 06:02)", "Keine Treffer (2026-03-02 06:11)", false), Outcome::Quiet);
     assert_eq!(after("Bericht fertig", "Bericht fertig", true), Outcome::Produced);
+    assert_eq!(after("Ran 2026-03-01T06:02:11Z UTC.", "Ran 2026-03-02T06:04:50Z UTC.", false), Outcome::Produced);
+    assert_eq!(after("- Tender sweep completed.", "- Tender sweep completed.", false), Outcome::Produced);
+    assert_eq!(after("没有新内容", "没有新内容", false), Outcome::Quiet);
     assert_eq!(after("3 Treffer", "4 Treffer", false), Outcome::Produced);
     assert_eq!(after("Sent the daily digest", "Sent the daily digest", false), Outcome::Produced);
 }

@@ -45,6 +45,10 @@ meanings! {
     /// Puts the clause outside this run.
     OTHER_TIME: "already earlier last prior previous previously yesterday ago next would will if when until",
     ALREADY: "already",
+    /// A day in figures, which no list holds.
+    DATE: "",
+    /// All that a run says when it only signs the log.
+    RAN: "ran run completed complete finished done executed successfully skill at on utc",
 
     NOTICE: "notification notifications notify notified alert alerts alerted message notice ping email",
     CHANNEL: "channel channels webhook telegram discord slack sandbox sandbox-blocked",
@@ -58,7 +62,10 @@ meanings! {
         released installed paid",
     /// Work, or else the bookkeeping that a quiet run also does.
     WROTE: "wrote written saved updated added created generated refreshed promoted archived pruned removed consolidated
-        rewrote compiled picked selected found summarised summarized",
+        rewrote compiled picked selected found summarised summarized triaged labeled labelled replied answered commented
+        approved closed assigned refactored translated",
+    /// How a run counts its output: `drafts written: 0`.
+    MADE: "written queued produced generated drafted",
     /// What is written whatever the run found.
     BOOKKEEPING: "state history log baseline timestamp timestamps cache cursor status",
     WORK: "build make write create do done produce produced complete finish proceed continue run start fetch read scan
@@ -66,6 +73,10 @@ meanings! {
     DELIVERY: "push pushed pushing publish publishing deploy",
     GAVE_UP: "aborted abort aborting stopped stopping stop exited exiting halted skipped skipping skip gave",
 
+    LOOKED: "checked scanned searched polled queried swept looked",
+    /// A number from 1 to 99, which no list holds.
+    COUNT: "",
+    NEW: "new",
     /// What a run looks for.
     NEWS: "new fresh change changes changed action actions actionable update updates findings flagged issues activity
         attention results matches candidates kept eligible qualifying qualified anomalies alert alerts gap gaps hits items
@@ -76,7 +87,11 @@ meanings! {
     /// After [`NOTHING`], it implies that there was something.
     ELSE: "else further other more",
     SAME: "unchanged quiet noop no-op duplicate duplicates idle up-to-date all-clear identical silent",
+    /// As [`SAME`], in an end marker.
+    DONE_BEFORE: "exist exists sync",
     CLEAR: "clear clean healthy normal nominal green good fine",
+    /// As [`CLEAR`], after [`ALL`].
+    SOUND: "range limits operational compliant",
     /// With [`ALREADY`], work that an earlier run did.
     HANDLED: "reported seen covered ran run done exists recorded logged processed sent written posted notified flagged
         known handled proposed captured published",
@@ -91,14 +106,19 @@ meanings! {
     TOKEN: "token pat env variable var password",
     /// What a run must be given to work on.
     INPUT: "config configuration watchlist registry input inputs lock lockfile",
+    /// As [`INPUT`], in an end marker.
+    MATERIAL: "target repos sources wallets username file",
+    /// A Markdown or YAML file, which no list holds.
+    FILE: "",
     SOURCE: "api endpoint endpoints source sources fetch fetches prefetch request requests feed feeds curl login http site server
         401 402 403 429 unreachable rate-limited",
-    ABSENT: "missing unset absent invalid expired revoked lacks lacking unconfigured misconfigured exhausted bad required",
+    ABSENT: "missing unset absent invalid expired revoked lacks lacking unconfigured misconfigured exhausted bad required
+        requires",
     /// After [`NO`], as [`ABSENT`].
     PROVIDED: "set available found provided present valid exist defined",
     SET_UP: "configured registered setup",
     REFUSED: "blocked denied forbidden unauthorized unauthorised unreachable inaccessible unavailable refused
-        rate-limited 401 402 403 429",
+        rate-limited throttled timed 401 402 403 429",
     FAILED: "failed fail fails failure error errored",
     UNABLE: "cannot can't couldn't unable",
     COULD: "could can able",
@@ -108,35 +128,39 @@ meanings! {
 /// Longer than any word of the lists.
 const LONGEST: usize = 16;
 
+/// `word` is ASCII, as [`super::clause::split_word`] cuts it.
 pub fn meaning_of(word: &str) -> Meaning {
-    static WORDS: LazyLock<FxHashMap<&[u8], Meaning>> = LazyLock::new(|| {
+    static WORDS: LazyLock<FxHashMap<u128, Meaning>> = LazyLock::new(|| {
         let mut words = FxHashMap::<_, Meaning>::default();
         for (meaning, list) in LISTS {
             for word in list.split_whitespace() {
-                let known = words.entry(word.as_bytes()).or_default();
+                let known = words.entry(key(word)).or_default();
                 *known = *known | *meaning;
             }
         }
         words
     });
-    if is_constant(word) {
-        return if names_a_setting(word) { TOKEN | ACCESS } else { Meaning::default() };
+    match word.as_bytes() {
+        [b'2', b'0', _, _, b'-', _, _, b'-', ..] => DATE,
+        [.., b'.', b'j', b's', b'o', b'n'] => BOOKKEEPING,
+        [.., b'.', b'm', b'd'] | [.., b'.', b'y', b'm', b'l'] | [.., b'.', b'y', b'a', b'm', b'l'] => FILE,
+        [b'1'..=b'9'] | [b'1'..=b'9', b'0'..=b'9'] => COUNT,
+        _ if is_constant(word) && names_a_setting(word) => TOKEN | ACCESS,
+        _ if word.len() > LONGEST => Meaning::default(),
+        _ => WORDS.get(&key(word)).copied().unwrap_or_default(),
     }
-    if word.ends_with(".json") {
-        return BOOKKEEPING;
-    }
-    let mut lower = [0; LONGEST];
-    let Some(lower) = lower.get_mut(..word.len()) else { return Meaning::default() };
-    lower.copy_from_slice(word.as_bytes());
-    lower.make_ascii_lowercase();
-    WORDS.get(&*lower).copied().unwrap_or_default()
+}
+
+/// A word in lower case as one number, which is quicker to look up than text.
+fn key(word: &str) -> u128 {
+    word.bytes().fold(0, |key, byte| key << 8 | u128::from(byte | 0x20))
 }
 
 /// Such as `SWEEP_OK` or `API_KEY`.
 pub fn is_constant(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_uppercase())
+    word.as_bytes().first().is_some_and(u8::is_ascii_uppercase)
         && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
-        && word.contains('_')
+        && word.bytes().any(|byte| byte == b'_')
 }
 
 /// Whether a constant is an environment variable, and no end marker.
