@@ -12,6 +12,8 @@ const DAYS: u64 = 28;
 const FAILURES_IN_A_ROW: usize = 5;
 /// A job that is on no schedule fails now if it did within this many days.
 const FAILING_DAYS: u64 = 7;
+/// A scheduler may try a failed job again every half hour.
+const MOST_RETRIES_A_DAY: usize = 48;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -119,10 +121,19 @@ impl<'a> Facts<'a> {
         };
         // A counter keeps no days, but by the fifth that was due the fifth had failed.
         let fifth_due = || self.timetable.day_when_due(FAILURES_IN_A_ROW, days_before(since?, 1), last?).or(last);
+        // With no success to count from, only the length of the streak tells how long it has lasted at the least.
+        let fifth_at_the_latest = || {
+            let a_day = MOST_RETRIES_A_DAY + self.timetable.due_on(last?);
+            Some(days_before(last?, in_a_row.saturating_sub(FAILURES_IN_A_ROW as u64) / a_day as u64))
+        };
         (is_current && in_a_row >= FAILURES_IN_A_ROW as u64).then(|| Condition {
             state: State::Failing,
             since,
-            confirmed: failed.get(FAILURES_IN_A_ROW - 1).map(|run| run.date).or_else(fifth_due),
+            confirmed: failed
+                .get(FAILURES_IN_A_ROW - 1)
+                .map(|run| run.date)
+                .or_else(fifth_due)
+                .or_else(fifth_at_the_latest),
             summary: format!("has failed {in_a_row} times in a row"),
             quote: error,
         })

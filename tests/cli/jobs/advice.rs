@@ -109,3 +109,19 @@ fn advice_to_slow_an_idle_job_says_when_its_output_is_used() {
     repo.write(SETTINGS, "articles:\n  outward: articles/essay-*\n");
     assert!(why().contains("Its output is used"), "{}", why());
 }
+
+#[test]
+fn a_fleet_in_which_every_job_fails_is_told_to_look_for_one_cause() {
+    let repo = fleet();
+    repo.write("aeon.yml", repo.read("aeon.yml") + "  tide-table: { enabled: true, schedule: \"0 7 * * *\" }\n");
+    let failed = |times: u32| serde_json::json!({"last_failed": day(40), "consecutive_failures": times});
+    let counters = serde_json::json!({"courier": failed(60), "tender-watch": failed(900), "tide-table": failed(9)});
+    repo.write("memory/cron-state.json", counters.to_string());
+    let [courier, watch] = ["courier", "tender-watch"].map(|name| advice_on(&repo, 40, name));
+    assert_eq!([&courier["action"], &watch["action"]], ["repair", "pause"]);
+    assert!(courier["why"].as_str().unwrap().contains("no other job works"), "{courier}");
+
+    repo.write("aeon.yml", repo.read("aeon.yml") + "  ferry-news: { enabled: true, schedule: \"0 8 * * *\" }\n");
+    ran(&repo, "ferry-news", 36..41, BUSY);
+    assert_eq!(advice_on(&repo, 40, "courier")["why"], "It has failed 60 times in a row.");
+}

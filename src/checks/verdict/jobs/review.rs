@@ -18,6 +18,7 @@ use crate::usage::{self, Usage};
 /// A use counts for this long.
 const USE_DAYS: u64 = 90;
 const FOUR_MONTHLY_RUNS_DAYS: u64 = 125;
+const FEWEST_SHARING_A_FAILURE: usize = 3;
 
 /// What is known already, from the other files and from GitHub.
 #[derive(Clone, Copy)]
@@ -58,9 +59,21 @@ impl FleetVerdict {
         let jobs = fleet.jobs.iter().filter_map(describe).map(|verdict| (verdict.name.clone(), verdict)).collect();
         let is_foreign = |change: &&Change| fleet.jobs.get(&change.job).is_none() && change.status != Status::Proposed;
         let mut verdict = Self { jobs, changes: known.changes.iter().filter(is_foreign).cloned().collect() };
+        verdict.note_shared_failure();
         verdict.settle_use(fleet, known, today);
         fleet.jobs.iter().for_each(|job| verdict.advise(job, known, today));
         verdict
+    }
+
+    /// Where every job fails there is one thing to repair, and the records seldom name it.
+    fn note_shared_failure(&mut self) {
+        let count = |state| self.jobs.values().filter(|job| job.is_scheduled && job.condition.state == state).count();
+        let others = [State::Working, State::Idle, State::Blocked].map(count);
+        if count(State::Failing) >= FEWEST_SHARING_A_FAILURE && others == [0; 3] {
+            for job in self.jobs.values_mut().filter(|job| job.condition.state == State::Failing) {
+                job.condition.summary += ", and no other job works, so check the key and credit that they share";
+            }
+        }
     }
 
     /// Gives each job its state of use, and drops the readers that do not count.
