@@ -46,3 +46,11 @@ fn weekday_names_are_a_schedule_that_aeon_may_not_read() {
     repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: Aeon may never start `courier`");
     assert_eq!(repo.read("aeon.yml"), SCHEDULES.replace("30 11 * * *", "30 11 * * 2"));
 }
+
+#[test]
+fn a_comment_on_the_old_schedule_is_named_and_kept() {
+    let schedules = SCHEDULES.replace("sends the parcels", "daily parcels");
+    let repo = Repo::with(&[("aeon.yml", &schedules)]);
+    repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: the comment “daily parcels” may describe the old schedule");
+    assert_eq!(repo.read("aeon.yml"), schedules.replace("30 11 * * *", "30 11 * * 1"));
+}

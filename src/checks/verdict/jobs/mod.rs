@@ -2,6 +2,7 @@
 
 mod advice;
 mod changes;
+mod comment;
 mod facts;
 mod news;
 mod proposals;

@@ -1,6 +1,7 @@
 //! The pull requests that the table of schedule changes calls for, and those that it no longer does.
 
 use super::changes::{Change, Status, job_of};
+use super::comment::StaleComment;
 use super::rules::{Action, Finding};
 use super::{Advice, FleetVerdict, JobVerdict};
 use crate::change::{FileEdit, Given, Proposal, ReviewState, Withdrawal};
@@ -25,11 +26,13 @@ impl FleetVerdict {
         open.sort_by(|a, b| Advice::dearer_first(&a.3, &b.3));
         let proposal = |(change, job, verdict, advice): (&Change, &Job, &JobVerdict, Advice)| {
             let edited = problems.tolerate(fleet.edit_leading(job, &edit(job, change)))?;
+            let slowed_to = change.to.as_deref().filter(|_| change.action == Action::Slow);
+            let stale = slowed_to.and_then(|to| StaleComment::beside(to, job.edited_schedule()?.line, edited.first()?));
             Some(Proposal {
                 key: change.key(),
                 since: change.date,
                 title: title(change),
-                body: body(job, change, verdict, &advice, given),
+                body: body(job, change, verdict, &advice, stale, given),
                 edits: edited.iter().map(FileEdit::from).collect(),
                 command: advice.command.clone(),
             })
@@ -89,7 +92,14 @@ fn title(change: &Change) -> String {
     }
 }
 
-fn body(job: &Job, change: &Change, verdict: &JobVerdict, advice: &Advice, given: Given<'_>) -> String {
+fn body(
+    job: &Job,
+    change: &Change,
+    verdict: &JobVerdict,
+    advice: &Advice,
+    stale: Option<StaleComment>,
+    given: Given<'_>,
+) -> String {
     let name = &job.name;
     let effect = match (change.action, change.finding) {
         (Action::Restore, _) => "put its old schedule back",
@@ -107,6 +117,11 @@ fn body(job: &Job, change: &Change, verdict: &JobVerdict, advice: &Advice, given
     let parts = [
         format!("`{name}`: {}", advice.why.in_markdown()),
         figures(job, change, verdict, advice),
+        stale
+            .map(|stale| {
+                format!("The comment {} may describe the old schedule. It is yours to reword.", code(&stale.text))
+            })
+            .unwrap_or_default(),
         latest_runs(verdict, given),
         uses(verdict),
         format!(

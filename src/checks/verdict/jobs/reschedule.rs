@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::comment::StaleComment;
 use super::rules::Action;
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
 use crate::fleet::{Cron, Fleet, Job, Schedule, ScheduleEdit};
@@ -65,6 +66,10 @@ impl Check for Reschedule {
         };
         let is_off_already = action == Action::Pause && job.leading_schedule().is_none();
         let edited = if is_off_already { Vec::new() } else { fleet.edit_leading(job, &edit)? };
+        let stale = to.as_ref().and_then(|to| StaleComment::beside(&to.to_string(), schedule.line, edited.first()?));
+        warnings.extend(stale.map(|StaleComment { file, line, text }| {
+            Problem::warning(format!("the comment “{text}” may describe the old schedule"), "reword it").at(&file, line)
+        }));
         let chain = job.leading_chain();
         let chains = job.chains_that_run_it().filter(|chain| chain.schedule.runs_a_month() > 0.0);
         let findings = Rescheduled {
