@@ -44,6 +44,23 @@ fn an_article_must_follow_the_first_output() {
 }
 
 #[test]
+fn a_tracker_that_began_after_its_bar_gets_two_weeks() {
+    let repo = fleet();
+    logged(repo.write("articles/essay-2026-04-02.md", ON_NOTHING), &["31"], FINDING);
+    assert_eq!(verdict(&repo, "2026-04-06")["trackers"][1]["spared"], "started-late");
+    assert_eq!(verdict(&repo, "2026-04-20")["trackers"][1]["status"], "demote");
+}
+
+#[test]
+fn runs_that_came_later_are_no_runs_of_the_trial() {
+    let header = "date,skill,model,input_tokens,output_tokens,cache_read,cache_creation\n";
+    let repo = fleet();
+    repo.write("memory/cron-state.json", json!({"river-gauge": {"total_successes": 9}}).to_string())
+        .write("memory/token-usage.csv", format!("{header}2026-04-20,river-gauge,claude-sonnet-4-6,0,9,0,0\n"));
+    assert_eq!(spared(&repo), "too-few-runs");
+}
+
+#[test]
 fn a_tracker_without_keywords_is_reviewed_where_it_has_output() {
     let without_keywords = || {
         let repo = fleet();

@@ -1,6 +1,6 @@
 //! The message's forms and its limit.
 
-use super::{ON_RIVERS, fleet, verdict};
+use super::{ON_NOTHING, ON_RIVERS, fleet, verdict};
 use crate::support::STATE;
 
 #[test]
@@ -29,4 +29,14 @@ fn a_first_week_with_no_article_puts_no_tracker_at_risk() {
     repo.remove("articles/essay-2026-03-04.md").write("articles/essay-2026-01-04.md", ON_RIVERS);
     let message = verdict(&repo, "2026-03-16")["notification"].as_str().unwrap().to_owned();
     assert!(message.contains("no tracker is at risk") && !message.contains("0 citations so far"), "{message}");
+}
+
+#[test]
+fn an_article_from_before_its_first_run_puts_no_tracker_at_risk() {
+    let repo = fleet();
+    repo.replace(STATE, "| river-gauge | 2026-02-24", "| river-gauge | 2026-03-07");
+    let run = repo.run(&["verdict", "--today", "2026-03-09", "--deliver", "dry-run"]).ok();
+    assert!(run.stdout.contains("no outward article yet") && !run.stdout.contains("at risk"), "{}", run.stdout);
+    repo.write("articles/essay-2026-03-08.md", ON_NOTHING);
+    assert!(verdict(&repo, "2026-03-09")["notification"].as_str().unwrap().contains("river-gauge: at risk"));
 }

@@ -57,17 +57,11 @@ fn running_label(Standing { citation_weeks, total_weeks, .. }: Standing) -> &'st
     }
 }
 
-/// Whether no logged week has had an outward article, so that no tracker is at risk yet.
-fn has_had_no_articles(ledger: &Ledger) -> bool {
-    !ledger.entries.is_empty()
-        && ledger.entries.iter().all(|entry| entry.articles_scanned == 0 && entry.cited.is_empty())
-}
-
 /// What a tracker's status leaves unsaid: why it was spared, or where its demotion stands.
 pub fn remark(score: &Score, ledger: &Ledger) -> Option<String> {
     let Some(demotion) = ledger.queue.get(&score.name) else {
         let label = (score.standing.status == Status::Pending).then(|| match score.standing.citation_weeks {
-            0 if has_had_no_articles(ledger) => "no outward article yet".to_owned(),
+            0 if !score.is_at_risk() => "no outward article yet".to_owned(),
             _ => running_label(score.standing).to_owned(),
         });
         return score.spared.map(|reason| reason.to_string()).or(label);

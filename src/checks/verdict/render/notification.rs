@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{has_had_no_articles, running_label};
+use super::running_label;
 use crate::change::{Message, PullLink, Voiced};
 use crate::checks::verdict::demotion::Step;
 use crate::checks::verdict::ledger::{Ledger, Standing, Status};
@@ -114,20 +114,16 @@ impl Draft<'_> {
             None => String::new(),
         };
         let pending = || scores.iter().filter(|score| score.standing.status == Status::Pending);
-        let at_risk: Vec<_> = pending()
+        let on_trial = pending()
             .filter(|score| score.standing.citation_weeks == 0)
-            .filter_map(|score| Some((&score.name, score.verdict_bar.filter(|bar| *bar > today)?)))
-            .collect();
-        let warnings = self.lines(&at_risk, "⚠️", |(name, bar)| {
+            .filter_map(|score| Some((score, score.verdict_bar.filter(|bar| *bar > today)?)));
+        let (at_risk, untried): (Vec<_>, Vec<_>) = on_trial.partition(|(score, _)| score.is_at_risk());
+        let mut warnings = self.lines(&at_risk, "⚠️", |(Score { name, .. }, bar)| {
             format!("{name}: at risk — {} weeks to deadline, 0 citations so far", weeks_between(today, *bar))
         });
-        // The ledger does not hold this week yet.
-        let is_first_week = pending().all(|score| score.standing.total_weeks <= 1);
-        let is_safe = self.week.entry.articles_scanned == 0
-            && (is_first_week || has_had_no_articles(self.ledger))
-            && !at_risk.is_empty();
-        let warnings =
-            if is_safe { vec!["no outward article yet, so no tracker is at risk".to_owned()] } else { warnings };
+        if at_risk.is_empty() && !untried.is_empty() && self.week.entry.articles_scanned == 0 {
+            warnings.push("no outward article yet, so no tracker is at risk".to_owned());
+        }
         let notes = warnings
             .into_iter()
             .chain(self.pending(pending().filter(|score| score.spared.is_some())))

@@ -6,6 +6,7 @@ const FAIR: Trial = Trial {
     was_cited: false,
     had_chance: true,
     had_chance_since_output: true,
+    days_since_late_start: None,
     unread: None,
     runs: SOUND,
     successful_runs: Some(3),
@@ -87,6 +88,8 @@ fn only_a_fair_trial_demotes() {
         (Trial { had_chance: false, ..FAIR }, false, Some(Spared::NoArticles)),
         (Trial { unread: Some(Unread::Line), ..FAIR }, false, Some(Spared::NotUnderstood)),
         (Trial { unread: Some(Unread::Article), ..FAIR }, false, Some(Spared::UnreadableArticle)),
+        (Trial { days_since_late_start: Some(13), ..FAIR }, false, Some(Spared::StartedLate)),
+        (Trial { days_since_late_start: Some(14), ..FAIR }, false, None),
         (Trial { successful_runs: Some(2), ..FAIR }, false, Some(Spared::TooFewRuns)),
     ];
     for (trial, is_pinned, spared) in table {

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 const FEWEST_RUNS: u64 = 3;
+/// The trial of a tracker that began only after its verdict bar.
+const LATE_TRIAL_DAYS: u64 = 14;
 
 /// What happened in the period in which a tracker needs a citation.
 #[derive(Debug, Clone, Copy, Default)]
@@ -14,6 +16,8 @@ pub struct Trial {
     pub had_chance: bool,
     /// Whether one appeared from its first output on. With no output on record, the trial's first day stands in.
     pub had_chance_since_output: bool,
+    /// The days since its first output, if it was never cited and that output came after its verdict bar.
+    pub days_since_late_start: Option<u64>,
     pub unread: Option<Unread>,
     pub runs: Runs,
     /// Of all time. `None` where the repository keeps no record of runs.
@@ -52,6 +56,7 @@ pub enum Spared {
     NeedsRepair,
     NoArticleSinceOutput,
     TooFewRuns,
+    StartedLate,
 }
 
 impl Trial {
@@ -63,6 +68,7 @@ impl Trial {
             None if !self.had_chance => Some(Spared::NoArticles),
             None if !self.had_chance_since_output => Some(Spared::NoArticleSinceOutput),
             None if self.successful_runs.is_some_and(|runs| runs < FEWEST_RUNS) => Some(Spared::TooFewRuns),
+            None if self.days_since_late_start.is_some_and(|days| days < LATE_TRIAL_DAYS) => Some(Spared::StartedLate),
             None => None,
         }
     }
@@ -88,6 +94,7 @@ impl fmt::Display for Spared {
             Self::NeedsRepair => "it was failing or blocked, and needs repair",
             Self::NoArticleSinceOutput => "no outward article followed its first output",
             Self::TooFewRuns => "fewer than 3 successful runs on record",
+            Self::StartedLate => "its first output came after its verdict bar, under 14 days ago",
         })
     }
 }

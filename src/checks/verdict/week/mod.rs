@@ -44,13 +44,22 @@ pub struct Score {
     /// Why an uncited tracker past its bar is not demoted.
     pub spared: Option<Spared>,
     pub citations: Vec<Evidence>,
+    /// Whether an article that could cite it has appeared since its First Run.
+    #[serde(skip)]
+    pub has_had_chance: bool,
 }
 
 impl Score {
     /// The tracker as it stands, in a run that counts no week.
     pub fn unscored(tracker: &Tracker) -> Self {
         let Tracker { name, standing, bar, .. } = tracker.clone();
-        Self { name, standing, cited: false, verdict_bar: bar, spared: None, citations: Vec::new() }
+        let has_had_chance = standing.total_weeks > 0;
+        Self { name, standing, cited: false, verdict_bar: bar, spared: None, citations: Vec::new(), has_had_chance }
+    }
+
+    /// It is pending, and no article that could have cited it did.
+    pub fn is_at_risk(&self) -> bool {
+        self.standing.status == Status::Pending && self.standing.citation_weeks == 0 && self.has_had_chance
     }
 }
 

@@ -4,7 +4,7 @@ use super::counted::citations_of_week;
 use super::open::OpenWeek;
 use super::{Score, Statuses};
 use crate::change::Reviews;
-use crate::checks::verdict::ledger::{Status, Tracker};
+use crate::checks::verdict::ledger::{Entry, Status, Tracker};
 use crate::checks::verdict::queue::{self, Queue};
 use crate::checks::verdict::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::fleet::{Activity, Outcome};
@@ -28,7 +28,15 @@ pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &S
     if let Some(period) = trial.filter(|_| is_cited_by_trial) {
         citations.extend(strongest(survey.citations(name, period)).cloned());
     }
-    Score { name: name.clone(), standing, cited, verdict_bar: tracker.bar, spared, citations }
+    let has_had_chance = has_had_chance(week, tracker, survey);
+    Score { name: name.clone(), standing, cited, verdict_bar: tracker.bar, spared, citations, has_had_chance }
+}
+
+/// The log tells of the articles that are too old for the survey.
+fn has_had_chance(week: &OpenWeek<'_>, tracker: &Tracker, survey: &Survey) -> bool {
+    let had_articles = |entry: &Entry| entry.articles_scanned > 0 && entry.scanned().period.from >= tracker.start();
+    survey.chances(&tracker.name, Period::new(tracker.start(), week.today)).next().is_some()
+        || week.before.iter().any(had_articles)
 }
 
 fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey: &Survey) -> Trial {
@@ -39,10 +47,12 @@ fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey
     let first_output = can_demote.then(|| survey.first_output(name, period)).flatten();
     let since_output = Period::new(first_output.map_or(period.from, |day| day.max(period.from)), period.to);
     let activity = can_demote.then(|| survey.activity(name)).flatten();
+    let is_late = |day: &Date| tracker.standing.citation_weeks == 0 && tracker.bar.is_some_and(|bar| bar < *day);
     Trial {
         was_cited,
         had_chance: survey.chances(name, period).next().is_some(),
         had_chance_since_output: survey.chances(name, since_output).next().is_some(),
+        days_since_late_start: first_output.filter(is_late).map(|day| (period.to - day).num_days().unsigned_abs()),
         unread: unread(week, name, period, survey),
         runs: activity.map(|activity| runs_in(period, activity)).unwrap_or_default(),
         successful_runs: survey.runs.kept.then(|| survey.runs.successes(name, period.to)),

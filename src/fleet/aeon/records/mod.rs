@@ -118,10 +118,12 @@ impl RunRecords {
         })
     }
 
-    /// The most successful runs that either file shows.
+    /// The most successful runs that either file shows. The counter has no dates, so it is cut as the rows are.
     pub fn successes(&self, skill: &JobName, until: Date) -> u64 {
         let counted = self.counters.get(skill).map_or(0, Counter::successes);
-        counted.max(self.recorded(skill).partition_point(|row| row.date <= until) as u64)
+        let rows = self.rows.get(skill).map_or(0, Vec::len) as u64;
+        let recorded = self.recorded(skill).partition_point(|row| row.date <= until) as u64;
+        counted.saturating_mul(recorded).checked_div(rows).unwrap_or(counted).max(recorded)
     }
 
     /// The skills that may have run by today.
