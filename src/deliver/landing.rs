@@ -56,7 +56,7 @@ pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -
                 protection = Some(Problem::warning(cause, "use `deliver: pr`, or let the token push to the branch"));
             }
             Pushed::Raced => {
-                crate::process::console::note("Someone else pushed first; deciding again on the new commit.");
+                crate::process::console::note("Someone else pushed first; starting again from their commit.");
                 std::thread::sleep(remote.pause.backoff(attempt));
                 remote.refresh()?;
             }

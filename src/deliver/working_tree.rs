@@ -37,7 +37,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
                 return Err(Problem::error(cause, "run again when nothing else is editing it").in_file(path).into());
             }
             disk::Written::NoneSinceChanged(path) => {
-                console::note(&format!("{path} changed meanwhile; deciding again."))
+                console::note(&format!("{path} changed meanwhile; starting again."))
             }
         }
         attempt += 1;

@@ -115,7 +115,7 @@ impl Candidates {
     fn add_turns(&mut self, file: &str, turns: &[Turn], settings: &TestimonialSettings, problems: &mut Problems) {
         if turns.iter().all(|turn| speaker::is_unknown(&turn.speaker)) {
             let cause = if turns.is_empty() {
-                "nothing is said in this file"
+                "no speech was found in this file"
             } else {
                 "no speaker is named, so the operator's lines cannot be told from the others"
             };

@@ -68,6 +68,6 @@ pub fn withdrawals(ledger: &Ledger, waiting: &[Entry], reviews: &Reviews) -> Vec
         id.is_some_and(|id| filed.contains(&id) && !waiting.contains(&id))
     };
     let open = reviews.iter().filter(|(key, review)| review.state == ReviewState::Open && is_decided(key));
-    let comment = "This quote, or another cut of it, has been queued or declined in the meantime.";
+    let comment = "This quote, or one that overlaps it, has been queued or declined in the meantime.";
     open.map(|(key, _)| Withdrawal { key: key.clone(), comment: comment.to_owned() }).collect()
 }

@@ -53,12 +53,14 @@ impl Action for Accept {
             .cloned()
             .ok_or_else(|| no_such(&self.0, "give the id of a MEDIUM quote that `scan` lists"))?;
         if ledger.declined().holds(&entry.quote.text) {
-            return Err(Reason::Failed.refuse("this quote, or a cut of it, has been declined", "choose another"));
+            return Err(
+                Reason::Failed.refuse("this quote, or one that overlaps it, has been declined", "choose another")
+            );
         }
         if entry.status == Status::Review {
             if ledger.handed_off().holds(&entry.quote.text) {
                 return Err(
-                    Reason::Failed.refuse("another cut of this quote is in the queue already", "ask for that one")
+                    Reason::Failed.refuse("a quote that overlaps this one is in the queue already", "ask for that one")
                 );
             }
             entry = entry.with_status(Status::Queued);
@@ -119,7 +121,7 @@ impl Action for Decline {
         let mut ledger = Ledger::load_whole(given.snapshot)?;
         let (text, speaker) = self.quote(&ledger, given, observed)?;
         if bare_words(&text).len() < cuts::LEAST {
-            let cause = "so few words decline only a quote that has no others";
+            let cause = "so few words decline only that exact quote, not a longer one that holds them";
             warnings.push(Problem::warning(cause, "decline the whole quote, or its id"));
         }
         ledger.decline(ledger::Decline {

@@ -41,10 +41,9 @@ impl Action for ScoreQuote {
         let (score, source) = gate::pass(text, speaker, source, &given.settings.testimonials, warnings)?;
         let declined =
             warnings.tolerate(Ledger::load_whole(given.snapshot)).is_some_and(|ledger| ledger.declined().holds(text));
-        warnings.extend(
-            declined
-                .then(|| Problem::warning("this quote, or a cut of it, has been declined", "do not ask for it again")),
-        );
+        warnings.extend(declined.then(|| {
+            Problem::warning("this quote, or one that overlaps it, has been declined", "do not ask for it again")
+        }));
         let tally = Tally::of(1, [score.grade]);
         Ok(Done::read_only(Scored { score, verified: source.is_some(), source, declined }, tally))
     }
