@@ -77,7 +77,7 @@ pub fn lead(report: &Report) -> Phrase {
             code("jobs"),
             code(crate::settings::PATH)
         );
-        return Phrase(format!("No workflow here has a {}. {remedy}", code("schedule")));
+        return Phrase(format!("GitHub starts no workflow here on a schedule. {remedy}"));
     }
     let states = [State::Working, State::Idle, State::Blocked, State::Failing, State::Stopped, State::Unknown];
     let count = |state: State| {
