@@ -32,23 +32,17 @@ pub struct Pause {
 
 pub fn slow(Slow { job, to, delivery }: Slow, context: &Context) -> anyhow::Result<Output> {
     let target = to.map_or(Target::OneStepSlower, Target::Cron);
-    carry_out(&Reschedule { job, target }, delivery, context)
+    Output::delivered(context.deliver(&Reschedule { job, target }, delivery)?, describe)
 }
 
 pub fn pause(Pause { job, delivery }: Pause, context: &Context) -> anyhow::Result<Output> {
-    carry_out(&Reschedule { job, target: Target::Paused }, delivery, context)
+    Output::delivered(context.deliver(&Reschedule { job, target: Target::Paused }, delivery)?, describe)
 }
 
-fn carry_out(request: &Reschedule, delivery: Delivery, context: &Context) -> anyhow::Result<Output> {
-    let delivered = context.deliver(request, delivery)?;
-    let is_no_change = delivered.receipt.changed.is_empty() && delivered.receipt.pull_requests.is_empty();
-    Output::delivered(delivered, |done| describe(done, is_no_change))
-}
-
-fn describe(done: &Rescheduled, is_no_change: bool) -> String {
-    let headline = match done.to {
-        None if is_no_change => format!("{} is paused already.", done.job),
-        Some(_) if is_no_change => format!("{} has that schedule already.", done.job),
+fn describe(done: &Rescheduled) -> String {
+    let headline = match &done.to {
+        None if done.was_off => format!("{} is paused already.", done.job),
+        Some(to) if *to == done.from => format!("{} has that schedule already.", done.job),
         _ => format!("{}: from {}.", done.job, done.change),
     };
     let lines = [

@@ -13,6 +13,7 @@ fn each_step_changes_only_the_schedule() {
     repo.run(&["pause", "courier"]).ok();
     assert_eq!(repo.read("aeon.yml"), crlf.replace("30 11,23 * * *", "30 11 1 * *").replacen("true", "false", 1));
     assert_eq!(repo.json(&["pause", "courier"])["changed"], serde_json::json!([]));
+    assert!(repo.run(&["pause", "courier"]).ok().stdout.starts_with("courier is paused already."));
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub struct Rescheduled {
     pub from: String,
     /// `None` for a pause.
     pub to: Option<String>,
+    #[serde(skip)]
+    pub was_off: bool,
     /// The edit in words.
     pub change: String,
     /// The chain whose schedule was changed, and its other members.
@@ -77,6 +79,7 @@ impl Check for Reschedule {
             action,
             file: schedule.file.clone(),
             from: one_line(&schedule.text),
+            was_off: is_off_already,
             change: format!(
                 "{}, to {}",
                 schedule.in_words(),
