@@ -36,6 +36,7 @@ fn a_chains_member_is_moved_with_its_chain() {
     let repo = Repo::with(&[("aeon.yml", chain)]);
     assert!(repo.run(&["slow", "sweep"]).ok().stdout.contains("It also applies to brief."));
     assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "0 7 * * 1"));
+    assert_eq!(repo.json(&["slow", "dawn"])["to"], "0 7 1 * *");
     repo.run(&["pause", "brief"]).ok();
     assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "workflow_dispatch"));
 }

@@ -54,7 +54,7 @@ impl Check for Reschedule {
         let mut warnings = Problems::default();
         let fleet = Fleet::load(given.snapshot, given.settings, &[], &mut warnings);
         warnings.stop_on_error()?;
-        let job = fleet.jobs.find(&self.job)?;
+        let job = self.member_of_named_chain(&fleet).map_or_else(|| fleet.jobs.find(&self.job), Ok)?;
         let schedule = job.leading_schedule().or(job.schedule.as_ref()).ok_or_else(|| {
             Problem::error(
                 format!("`{}` has no schedule in this repository", job.name),
@@ -101,6 +101,15 @@ impl Check for Reschedule {
         let subject = format!("chore(signal-verdict): {action} {}", job.name);
         let changes = ChangeSet { subject, edits: edited.iter().map(FileEdit::from).collect(), ..ChangeSet::default() };
         Ok(Decision { findings, changes, warnings })
+    }
+}
+
+impl Reschedule {
+    /// A chain is moved through any member, unless a job with a schedule has the same name.
+    fn member_of_named_chain<'a>(&self, fleet: &'a Fleet) -> Option<&'a Job> {
+        let name: JobName = self.job.parse().ok()?;
+        let is_taken = fleet.jobs.get(&name).is_some_and(|job| job.schedule.is_some());
+        fleet.jobs.iter().find(|job| !is_taken && job.leading_chain().is_some_and(|chain| chain.name == name))
     }
 }
 
