@@ -125,3 +125,13 @@ fn a_fleet_in_which_every_job_fails_is_told_to_look_for_one_cause() {
     ran(&repo, "ferry-news", 36..41, BUSY);
     assert_eq!(advice_on(&repo, 40, "courier")["why"], "It has failed 60 times in a row.");
 }
+
+#[test]
+fn the_money_lost_is_a_least_figure_where_a_run_has_no_cost_on_record() {
+    let repo = fleet();
+    ran(&repo, "courier", 0..6, BLOCKED);
+    let why = || advice_on(&repo, 6, "courier")["why"].as_str().unwrap().to_owned();
+    assert!(why().ends_with("cost $1.80."), "{}", why());
+    repo.write(&format!("memory/logs/{}.md", day(6)), format!("## courier\n- {BLOCKED}\n"));
+    assert!(why().ends_with("cost at least $1.80."), "{}", why());
+}

@@ -101,3 +101,12 @@ proptest! {
         prop_assert_eq!(harmless::comments_in(&repo, TABLE), comments);
     }
 }
+
+#[test]
+fn a_job_that_stops_gets_no_advice_and_keeps_its_proposal() {
+    let repo = idle_for(0..14);
+    repo.write(SETTINGS, PROPOSE).json(&["verdict", "--today", &day(14)]);
+    let watch = job(&repo.json(&["verdict", "--today", &day(28)]), "tender-watch");
+    assert!(watch["output"] == "stopped" && watch["advice"].is_null(), "{watch}");
+    assert!(repo.read(TABLE).contains("| proposed |"));
+}

@@ -10,7 +10,7 @@ use super::rules::{Action, Finding};
 use super::use_state::UseState;
 use crate::change::ProposalKey;
 use crate::checks::verdict::demotion::Step;
-use crate::fleet::{Cron, Dollars, Job, Outcome, Schedule};
+use crate::fleet::{Cron, Dollars, Job, Outcome, Schedule, State};
 use crate::formats::date::Date;
 use crate::formats::markdown::escape::{code, inert};
 use crate::formats::name::JobName;
@@ -65,7 +65,7 @@ impl Advice {
                 list(others)
             ),
         });
-        let quote = verdict.condition.quote.as_deref().filter(|_| finding.is_shown_by_runs());
+        let quote = verdict.condition.quote.as_deref().filter(|_| is_shown_now(verdict, finding));
         let is_used = finding == Finding::Idle && verdict.use_state == UseState::Used;
         let used =
             is_used.then(|| "Its output is used, so check that news can wait for the slower schedule.".to_owned());
@@ -166,9 +166,24 @@ fn runs_saved(job: &Job, verdict: &JobVerdict, action: Action, to: Option<&Cron>
     (all > 0.0).then(|| fewer * verdict.spending.runs_a_month / all)
 }
 
+/// A proposal stays open until the job has clearly recovered, so its runs may show another state by now.
+fn is_shown_now(verdict: &JobVerdict, finding: Finding) -> bool {
+    match verdict.condition.state {
+        State::Blocked | State::Failing => matches!(finding, Finding::Blocked | Finding::Failing),
+        State::Idle => finding == Finding::Idle,
+        State::Working | State::Stopped | State::Unknown => false,
+    }
+}
+
 fn evidence(verdict: &JobVerdict, finding: Finding) -> String {
+    let summary = &verdict.condition.summary;
     match finding {
-        Finding::Blocked | Finding::Failing | Finding::Idle => format!("It {}", verdict.condition.summary),
+        Finding::Blocked | Finding::Failing | Finding::Idle if is_shown_now(verdict, finding) => {
+            format!("It {summary}")
+        }
+        Finding::Blocked | Finding::Failing | Finding::Idle => {
+            format!("It was {finding} when this was proposed. It {summary}")
+        }
         Finding::Unused => {
             let missed = &verdict.usage.missed_chances;
             let since = missed.iter().min().map(|day| format!(" since {day}")).unwrap_or_default();
@@ -181,12 +196,15 @@ fn evidence(verdict: &JobVerdict, finding: Finding) -> String {
 
 /// What the runs since the trouble began cost, by their records.
 fn loss(verdict: &JobVerdict, finding: Finding) -> Option<String> {
-    let since = verdict.condition.since.filter(|_| matches!(finding, Finding::Blocked | Finding::Failing))?;
+    let since = verdict.condition.since.filter(|_| finding != Finding::Idle && is_shown_now(verdict, finding))?;
     let worked_on =
         |day: Date| verdict.activity.runs.iter().any(|run| run.date == day && run.outcome <= Outcome::Quiet);
     let charges = verdict.activity.charges.iter().filter(|charge| charge.date >= since && !worked_on(charge.date));
-    let lost = Dollars::total(charges.filter_map(|charge| charge.usd)).filter(|lost| lost.0 > 0.0)?;
-    Some(format!("Its recorded runs since {since} cost {lost}."))
+    let amounts: Vec<Dollars> = charges.filter_map(|charge| charge.usd).collect();
+    let blocked = verdict.activity.runs.iter().filter(|run| run.date >= since && run.outcome == Outcome::Blocked);
+    let at_least = if amounts.len() < blocked.count() { "at least " } else { "" };
+    let lost = Dollars::total(amounts).filter(|lost| lost.0 > 0.0)?;
+    Some(format!("Its recorded runs since {since} cost {at_least}{lost}."))
 }
 
 fn change_in_words(schedule: &Schedule, action: Action, to: Option<&Cron>) -> Option<String> {

@@ -189,6 +189,8 @@ fn in_line_with(
     let open = changes.iter().find(|change| change.status == Status::Proposed);
     match (advice, open) {
         (Some(advice), _) if !advice.is_schedule_change() => Some(advice),
+        // Its pull request stays open, since a scheduler that is down will start it again.
+        (_, Some(change)) if verdict.condition.state == State::Stopped && change.action != Action::Restore => None,
         (_, Some(change)) => Some(Advice::of_change(job, verdict, change)),
         (Some(advice), None) if changes::allows(changes, advice.action, today) => Some(advice),
         (Some(Advice { finding: finding @ (Finding::Blocked | Finding::Failing), .. }), None) => {

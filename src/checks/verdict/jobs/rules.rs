@@ -102,10 +102,6 @@ impl Action {
 impl Finding {
     pub const ALL: [Self; 6] = [Self::Blocked, Self::Failing, Self::Idle, Self::Unused, Self::Uncited, Self::Recovered];
 
-    pub fn is_shown_by_runs(self) -> bool {
-        matches!(self, Self::Blocked | Self::Failing | Self::Idle)
-    }
-
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Blocked => "it cannot do its job",

@@ -8,11 +8,11 @@ use crate::formats::date::Date;
 use crate::formats::text::{list_with_more, shorten};
 
 const NAMES_SHOWN: usize = 3;
+const NAMES_LENGTH: usize = 70;
 const REASON_LENGTH: usize = 130;
 
 /// Empty if there is nothing new.
 pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
-    let names = |names: Vec<String>| shorten(&list_with_more(&names, NAMES_SHOWN), 70);
     let others = news.advice.iter().skip(1).map(|(job, advice)| format!("{} {}", advice.action, job.name));
     let stopped = match silent_since {
         Some(day) => format!("no job has run since {day}. check the scheduler."),
@@ -28,6 +28,13 @@ pub fn paragraph(news: &News<'_>, silent_since: Option<Date>) -> String {
             .then(|| format!("new tracker, not under review: {unreviewed}. run init to add it.")),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// As many as fit, and a count of the rest.
+fn names(names: Vec<String>) -> String {
+    let mut lists = (1..=NAMES_SHOWN).rev().map(|shown| list_with_more(&names, shown));
+    let fitting = lists.find(|list| list.chars().count() <= NAMES_LENGTH);
+    fitting.unwrap_or_else(|| shorten(&list_with_more(&names, 1), NAMES_LENGTH))
 }
 
 /// The whole message, in a week that counts no tracker.
@@ -53,4 +60,15 @@ fn dearest(job: &JobVerdict, advice: &Advice) -> String {
 
 fn request(advice: &Advice) -> Option<String> {
     advice.command.as_ref().map(|command| format!("to do it, run: {command}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gives_way_before_the_count_of_the_rest_is_cut() {
+        let all = (1..=6).map(|n| format!("pause harbour-watch-{n}")).collect();
+        assert_eq!(names(all), "pause harbour-watch-1, pause harbour-watch-2, +4 more");
+    }
 }
