@@ -15,7 +15,7 @@ impl Archive {
         period: Period,
         problems: &mut Problems,
     ) -> Self {
-        let logs = Log::load_all(snapshot, jobs, period.with_lead(CLAIM_DAYS), problems);
-        Self::with_logs(logs, snapshot, settings, jobs, period, problems)
+        let (logs, unread_logs) = Log::load_all(snapshot, jobs, period.with_lead(CLAIM_DAYS), problems);
+        Self { unread_logs, ..Self::with_logs(logs, snapshot, settings, jobs, period, problems) }
     }
 }

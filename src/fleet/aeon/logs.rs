@@ -36,12 +36,13 @@ pub fn log_files(snapshot: &Snapshot, period: Period, problems: &mut Problems) -
 }
 
 impl Log {
+    /// With the days of the logs that could not be read.
     pub(in crate::fleet) fn load_all(
         snapshot: &Snapshot,
         jobs: &Jobs,
         period: Period,
         problems: &mut Problems,
-    ) -> Vec<Self> {
+    ) -> (Vec<Self>, Vec<Date>) {
         let read = |(date, path): (Date, RepoPath)| {
             let text = snapshot.content(&path)?;
             // `DATE-skill.md` is that skill's until a heading says otherwise.
@@ -49,8 +50,10 @@ impl Log {
             let author = jobs.meant_by(&title_of(stem)).cloned();
             Ok(Self { sections: sections(&text, author, jobs), path, date, text })
         };
-        let logs: Vec<_> = log_files(snapshot, period, problems).into_par_iter().map(read).collect();
-        logs.into_iter().filter_map(|log| problems.tolerate(log)).collect()
+        let files = log_files(snapshot, period, problems);
+        let logs: Vec<_> = files.into_par_iter().map(|file| (file.0, read(file))).collect();
+        let unread = logs.iter().filter(|(_, log)| log.is_err()).map(|(date, _)| *date).collect();
+        (logs.into_iter().filter_map(|(_, log)| problems.tolerate(log)).collect(), unread)
     }
 
     pub(super) fn entries(&self) -> Vec<Entry<'_>> {
@@ -68,7 +71,19 @@ impl Log {
             let text = Some(body).filter(|body| !body.trim().is_empty()).or_else(in_heading)?.trim();
             Some(Entry { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text })
         });
-        entries.collect()
+        let mut entries: Vec<Entry<'_>> = entries.collect();
+        entries.dedup_by(|next, before| next.skill == before.skill && next.is_stamp() && !before.is_stamp());
+        entries
+    }
+}
+
+impl Entry<'_> {
+    /// Aeon adds `Ran TIME UTC.` after a read-only skill's run, even where the run wrote a section itself.
+    fn is_stamp(&self) -> bool {
+        self.text
+            .strip_prefix("Ran ")
+            .and_then(|rest| rest.strip_suffix(" UTC."))
+            .is_some_and(|time| !time.contains(' '))
     }
 }
 

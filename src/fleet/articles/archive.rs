@@ -24,6 +24,8 @@ pub struct Archive {
     pub undated: Vec<Article>,
     /// What may be or hold an outward article of the period, and could not be read. Each has had its warning.
     pub unread: Vec<Unread>,
+    /// The days of the logs that could not be read. Each has had its warning.
+    pub unread_logs: Vec<Date>,
 }
 
 impl Archive {
@@ -43,7 +45,8 @@ impl Archive {
         let described: Vec<_> =
             files.par_iter().map(|(date, file)| describer.describe(file, date.unwrap_or(period.to))).collect();
 
-        let mut archive = Self { articles: Vec::new(), logs, undated: Vec::new(), unread: Vec::new() };
+        let mut archive =
+            Self { articles: Vec::new(), logs, undated: Vec::new(), unread: Vec::new(), unread_logs: Vec::new() };
         for ((date, file), (article, doubt)) in files.into_iter().zip(described) {
             let is_in_no_week = date.is_none() && article.is_outward() && !file.is_part_of_site();
             if doubt.is_some() || is_in_no_week {

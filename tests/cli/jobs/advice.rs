@@ -135,3 +135,17 @@ fn the_money_lost_is_a_least_figure_where_a_run_has_no_cost_on_record() {
     repo.write(&format!("memory/logs/{}.md", day(6)), format!("## courier\n- {BLOCKED}\n"));
     assert!(why().ends_with("cost at least $1.80."), "{}", why());
 }
+
+#[test]
+fn the_stamp_after_a_read_only_run_is_no_second_run_and_no_sign_of_idling() {
+    let repo = idle_for(0..10);
+    for number in 0..10 {
+        let (log, time) = (format!("memory/logs/{}.md", day(number)), format!("{}T06:04:00Z", day(number)));
+        let stamps = ["tender-watch", "courier"].map(|name| format!("\n## {name} (read-only)\nRan {time} UTC.\n"));
+        repo.write(&log, format!("## tender-watch\n- {QUIET}\n{}", stamps.concat()));
+    }
+    let report = repo.json(&["report", "--today", &day(9)]);
+    let [watch, courier] = ["tender-watch", "courier"].map(|name| job(&report, name));
+    assert_eq!([&watch["output"], &courier["output"]], ["idle", "working"]);
+    assert_eq!(watch["last_30_days"]["runs"], 10);
+}

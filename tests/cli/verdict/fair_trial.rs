@@ -44,6 +44,13 @@ fn an_article_must_follow_the_first_output() {
 }
 
 #[test]
+fn a_log_that_cannot_be_read_holds_the_demotion_back() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\n";
+    assert_eq!(spared(fleet().write("memory/logs/2026-03-02.md", pointer)), "unreadable-log");
+    assert_eq!(spared(fleet().write("memory/logs/2025-03-02.md", pointer)), json!(null));
+}
+
+#[test]
 fn a_tracker_that_began_after_its_bar_gets_two_weeks() {
     let repo = fleet();
     logged(repo.write("articles/essay-2026-04-02.md", ON_NOTHING), &["31"], FINDING);

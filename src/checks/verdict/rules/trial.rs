@@ -29,6 +29,8 @@ pub struct Trial {
 pub enum Unread {
     /// Something that may be an article of that time.
     Article,
+    /// A daily log that an article of that time could have drawn on.
+    Log,
     /// A line about the tracker in the tracker file.
     Line,
 }
@@ -52,6 +54,7 @@ pub enum Spared {
     Pinned,
     NoArticles,
     UnreadableArticle,
+    UnreadableLog,
     NotUnderstood,
     NeedsRepair,
     NoArticleSinceOutput,
@@ -64,6 +67,7 @@ impl Trial {
         match self.unread {
             _ if self.runs.were_broken() => Some(Spared::NeedsRepair),
             Some(Unread::Article) => Some(Spared::UnreadableArticle),
+            Some(Unread::Log) => Some(Spared::UnreadableLog),
             Some(Unread::Line) => Some(Spared::NotUnderstood),
             None if !self.had_chance => Some(Spared::NoArticles),
             None if !self.had_chance_since_output => Some(Spared::NoArticleSinceOutput),
@@ -90,6 +94,7 @@ impl fmt::Display for Spared {
             Self::Pinned => "pinned in the settings",
             Self::NoArticles => "no outward article appeared in its time",
             Self::UnreadableArticle => "an article could not be read",
+            Self::UnreadableLog => "a daily log could not be read",
             Self::NotUnderstood => "a line about it in the tracker file is not understood",
             Self::NeedsRepair => "it was failing or blocked, and needs repair",
             Self::NoArticleSinceOutput => "no outward article followed its first output",

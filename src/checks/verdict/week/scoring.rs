@@ -10,6 +10,7 @@ use crate::checks::verdict::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::fleet::{Activity, Outcome};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
+use crate::usage::citations::LEAD_DAYS;
 use crate::usage::survey::{Survey, strongest};
 
 pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &Survey) -> Score {
@@ -63,6 +64,10 @@ fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey
 fn unread(week: &OpenWeek<'_>, name: &JobName, period: Period, survey: &Survey) -> Option<Unread> {
     if survey.has_unread_article(name, period) {
         return Some(Unread::Article);
+    }
+    // It may hold the output to which an article could be traced, or show that the tracker was blocked.
+    if survey.archive.unread_logs.iter().any(|day| period.with_lead(LEAD_DAYS).contains(*day)) {
+        return Some(Unread::Log);
     }
     (week.ledger.in_doubt.contains(name) || survey.lost_credits.contains(name)).then_some(Unread::Line)
 }
