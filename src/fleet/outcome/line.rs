@@ -120,10 +120,12 @@ impl<'a> Line<'a> {
         let role = role_of(label, job);
         let mut line = Self { text, role, ..Self::default() };
         let (mut about_notice, mut about_input, mut has_no_channel) = (false, false, false);
-        let mut has_looked = false;
+        let (mut has_looked, mut ends_empty_handed) = (false, false);
         for_each_clause(text, |clause| {
             line.clauses += 1;
             let is_first = line.clauses == 1;
+            has_looked |= is_first && clause.opens_with(LOOKED);
+            ends_empty_handed = role == Role::Prose && (is_first || has_looked) && is_empty_handed(clause);
             if !clause.is_plain() {
                 about_input |= is_first && clause.label_has(INPUT);
                 about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(TOLD));
@@ -131,13 +133,10 @@ impl<'a> Line<'a> {
                 if about_input && clause.affirms(EMPTY) {
                     line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
                 }
-                has_looked |= is_first && clause.opens_with(LOOKED);
-                if role == Role::Prose && (is_first || has_looked) && is_empty_handed(clause) {
-                    line.nothing = line.nothing.max(Some(Nothing::OfOneKind));
-                }
                 line.take_in(clause, is_first);
             }
         });
+        line.nothing = line.nothing.max(ends_empty_handed.then_some(Nothing::OfOneKind));
         // A chat channel that is out of order says nothing of the work.
         if about_notice && (has_no_channel || line.notice == Some(Notice::Sent)) {
             (line.obstacle, line.undone) = (None, false);

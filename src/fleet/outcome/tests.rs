@@ -39,6 +39,7 @@ fn work_is_produced_whatever_else_the_run_mentions() {
         "- Closed 3 stale bids, no new ones",
         "- Answered the harbour board\n- No urgent items",
         "- Bids: 12 | won: 3 | lost: 4 | open: 5 | value: $2M (May) | trend: up | notes.md missing; kept inline",
+        "- No strike at the port; the ferry tender closes on Friday",
         "- Drei neue Ausschreibungen gefunden.",
     ];
     assert_all(Outcome::Produced, by_sweeper, &texts);
