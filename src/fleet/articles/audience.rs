@@ -2,8 +2,8 @@
 
 use super::files::File;
 use super::{Article, Audience};
-use crate::fleet::Jobs;
 use crate::fleet::family::{ArticleName, is_ops, is_ours, is_publication};
+use crate::fleet::{Job, Jobs, Work};
 use crate::formats::date::find_numeric;
 use crate::formats::text::slug;
 use crate::settings::Settings;
@@ -47,11 +47,17 @@ pub fn audience(
         Audience::Outward
     } else if is_declared_output || owner.is_some_and(|skill| skill.under_review) {
         Audience::TrackerReport
-    } else if is_ops(family) || owner.is_some_and(|skill| skill.is_ops()) && !is_publication(family) {
+    } else if is_ops(family) || owner.is_some_and(|skill| reports_on_the_agent(skill, family)) {
         Audience::Ops
     } else if articles.outward.is_empty() {
         Audience::Outward
     } else {
         Audience::Excluded
     }
+}
+
+/// A watchdog may also write for readers, as a security digest does, so the name must be that of a check.
+fn reports_on_the_agent(skill: &Job, family: &str) -> bool {
+    let is_check = matches!(family.rsplit('-').next(), Some("audit" | "scan" | "health" | "check"));
+    (skill.is_ops() || skill.work == Work::Watchdog && is_check) && !is_publication(family)
 }

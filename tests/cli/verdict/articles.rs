@@ -204,3 +204,13 @@ fn check_warns_of_a_pattern_whose_folder_is_missing() {
     let settings = "articles:\n  outward: [articles/essay-*.md, artcles/column-*.md]\n";
     fleet().write(SETTINGS, settings).run(&["check"]).ok().says("looks in `artcles`, which does not exist");
 }
+
+#[test]
+fn a_watchdogs_check_is_not_outward_and_its_digest_is() {
+    for (skill, is_outward) in [("security-audit", false), ("security-digest", true), ("horizon-scan", true)] {
+        let repo = fleet();
+        repo.write("aeon.yml", format!("{}  {skill}: {{ enabled: true }}\n", repo.read("aeon.yml")));
+        let result = verdict(repo.write(&format!("articles/{skill}-2026-03-05.md"), ON_RIVERS), "2026-03-09");
+        assert_eq!(result["trackers"][1]["cited"], is_outward, "{skill}");
+    }
+}
