@@ -2,7 +2,9 @@
 
 use super::Account;
 use super::clause::{Clause, for_each_clause, split_word};
-use super::signs::{Made, Nothing, Notice, Obstacle, is_empty_handed, is_inability, made, nothing, notice, obstacle};
+use super::signs::{
+    Made, Nothing, Notice, Obstacle, is_empty_handed, is_inability, lacks_a_file, made, nothing, notice, obstacle,
+};
 use super::status::Status;
 use super::words::*;
 use crate::formats::text::{shorten, split_lines};
@@ -130,7 +132,8 @@ impl<'a> Line<'a> {
                 about_input |= is_first && clause.label_has(INPUT);
                 about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(TOLD));
                 has_no_channel |= clause.has(CHANNEL) && obstacle(clause).is_some();
-                if about_input && clause.affirms(EMPTY) {
+                // Later in a line, a missing file is an aside.
+                if about_input && clause.affirms(EMPTY) || line.clauses <= 2 && lacks_a_file(clause) {
                     line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
                 }
                 line.take_in(clause, is_first);

@@ -9,8 +9,6 @@ use crate::fleet::Outcome;
 
 /// In a text of so few lines and clauses, every line speaks for the whole run.
 const SHORT: (usize, usize) = (4, 14);
-/// A line of more clauses has room for a result beside an obstacle.
-const SENTENCE_CLAUSES: usize = 7;
 
 type Shown<'a> = (Outcome, &'a Line<'a>);
 
@@ -95,8 +93,7 @@ impl<'a> Text<'a> {
         let says_undone = self.withheld().any(|silence| silence.obstacle.is_some() || has_no_other_reason)
             || self.telling().any(|line| line.undone);
 
-        let is_one_sentence = self.lines.len() == 1 && line.clauses <= SENTENCE_CLAUSES;
-        let says_no_more = is_one_sentence || self.is_short() && self.has(|line| line.nothing.is_some());
+        let says_no_more = self.is_short() && (self.lines.len() == 1 || self.has(|line| line.nothing.is_some()));
         let is_stopped = match self.sent() {
             Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
             None => says_undone || says_no_more,

@@ -90,8 +90,6 @@ pub fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
         && (is_absent || clause.affirms(EMPTY) || clause.pairs(NO, INPUT, 4) && !clause.has(NEWS | WROTE))
         || clause.pairs(NO, SET_UP, 4) && !clause.has(NEWS)
         || clause.pairs(ALL, SOURCE, 2) && clause.affirms(FAILED)
-        || clause.pairs(FILE, ABSENT | EMPTY, 2) && !clause.has(NO)
-        || clause.pairs(FILE, NO, 2) && clause.pairs(NO, PROVIDED, 1)
     {
         Some(Obstacle::NoInput)
     } else if is_inability(clause) {
@@ -108,4 +106,9 @@ pub fn is_inability(clause: Clause<'_>) -> bool {
 /// "No stale branches", whatever the run was looking for.
 pub fn is_empty_handed(clause: Clause<'_>) -> bool {
     clause.opens_with(NO) && !clause.has(UNABLE | FAILED | REFUSED | WORKAROUND | NOTICE) && obstacle(clause).is_none()
+}
+
+pub fn lacks_a_file(clause: Clause<'_>) -> bool {
+    clause.pairs(FILE, ABSENT | EMPTY, 2) && !clause.has(NO)
+        || clause.pairs(FILE, NO, 2) && clause.pairs(NO, PROVIDED, 1)
 }
