@@ -1,11 +1,13 @@
 //! What a job's latest runs say of it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::timetable::{Frequency, Timetable};
 use super::{Activity, Failures, Job, Outcome, Run};
 use crate::formats::date::{Date, days_after, days_before};
-use crate::formats::text::counted;
+use crate::formats::text::{counted, slug};
 
 /// A state rests on the runs of this many days, and on earlier ones only where those are too few.
 const DAYS: u64 = 28;
@@ -14,6 +16,7 @@ const FAILURES_IN_A_ROW: usize = 5;
 const FAILING_DAYS: u64 = 7;
 /// A scheduler may try a failed job again every half hour.
 const MOST_RETRIES_A_DAY: usize = 48;
+const REASONS_COMPARED: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,13 +91,15 @@ impl Condition {
 
     /// The state that `runs` show, of which the first `enough` sufficed.
     fn shown_by(state: State, runs: &[&Run], enough: usize, summary: String, outcome: Outcome) -> Self {
-        let latest = runs.iter().rfind(|run| run.outcome == outcome && !run.reason.is_empty());
+        let telling = runs.iter().rev().filter(|run| run.outcome == outcome && !run.reason.is_empty());
+        let reasons: Vec<&str> = telling.take(REASONS_COMPARED).map(|run| run.reason.as_str()).collect();
+        let usual = if outcome == Outcome::Blocked { usual_reason(&reasons) } else { None };
         Self {
             state,
             since: runs.first().map(|run| run.date),
             confirmed: runs.get(enough - 1).or(runs.last()).map(|run| run.date),
             summary,
-            quote: latest.map(|run| run.reason.clone()),
+            quote: usual.or(reasons.first().copied()).map(str::to_owned),
         }
     }
 
@@ -167,6 +172,8 @@ impl<'a> Facts<'a> {
         let (produced, quiet, blocked) = (count(Outcome::Produced), count(Outcome::Quiet), count(Outcome::Blocked));
         let of_all = |part: usize| format!("{part} of its last {}", counted(runs.len(), "run"));
         let streak = &all[all.iter().rposition(|run| run.outcome != Outcome::Blocked).map_or(0, |at| at + 1)..];
+        let fruitless = &runs[runs.iter().rposition(|run| run.outcome == Outcome::Produced).map_or(0, |at| at + 1)..];
+        let blocked_since = fruitless.iter().filter(|run| run.outcome == Outcome::Blocked).count();
         let Needs { to_be_silent, to_be_blocked, to_be_working, .. } = self.needs;
         let (has_enough, seldom_produces) = (runs.len() >= to_be_silent, 10 * produced <= runs.len());
         let untold = self.runs_without_outcome(runs);
@@ -181,10 +188,13 @@ impl<'a> Facts<'a> {
         } else if has_enough && 10 * quiet >= 9 * runs.len() {
             let summary = format!("had nothing to report in {}", of_all(quiet));
             Condition::shown_by(State::Idle, runs, to_be_silent, summary, Outcome::Quiet)
-        } else if has_enough && produced == 0 && blocked > quiet && !streak.is_empty() {
+        } else if fruitless.len() >= to_be_silent && 2 * blocked_since > fruitless.len() && !streak.is_empty() {
             // A blocked run does not name its obstacle every time.
-            let summary = format!("was blocked in {}, and produced nothing in the others", of_all(blocked));
-            Condition::shown_by(State::Blocked, runs, to_be_silent, summary, Outcome::Blocked)
+            let summary = format!(
+                "was blocked in {blocked_since} of its last {} runs, and produced nothing in the others",
+                fruitless.len()
+            );
+            Condition::shown_by(State::Blocked, fruitless, to_be_silent, summary, Outcome::Blocked)
         } else if has_enough {
             Condition::unknown(format!("produced something in {}, and was blocked in {blocked}", of_all(produced)))
         } else {
@@ -219,6 +229,17 @@ impl<'a> Facts<'a> {
         let since = runs.first().map_or(days_before(self.today, DAYS), |run| run.date);
         self.activity.charges.iter().filter(|charge| charge.date >= since && !is_told(charge.date)).count()
     }
+}
+
+/// The newest that shares half its words with another. One run's line may be an aside, even about another job.
+fn usual_reason<'a>(newest_first: &[&'a str]) -> Option<&'a str> {
+    let words_of = |reason: &&str| slug(reason).split('-').map(str::to_owned).collect();
+    let words: Vec<BTreeSet<String>> = newest_first.iter().map(words_of).collect();
+    let is_repeated = |at: &usize| {
+        let own = &words[*at];
+        words[at + 1..].iter().any(|older| 2 * own.intersection(older).count() >= own.len().min(older.len()))
+    };
+    (0..words.len()).find(is_repeated).map(|at| newest_first[at])
 }
 
 #[cfg(test)]

@@ -55,6 +55,9 @@ fn each_state_takes_its_number_of_runs() {
         (DAILY, 1, "p p p b b b b b", State::Blocked),
         (DAILY, 1, "b b b b b p", State::Unknown),
         (DAILY, 1, "b b q b b b q b", State::Blocked),
+        (DAILY, 1, "b b p b b q b q b q b", State::Blocked),
+        (DAILY, 1, "b b b p b q b q b q b", State::Unknown),
+        (DAILY, 1, "p p b b q b q b q b", State::Working),
         (DAILY, 1, "p p p f f f f", State::Working),
         (DAILY, 1, "p p p f f f f f", State::Failing),
         (DAILY, 1, "f f f f f p p p", State::Working),
@@ -117,4 +120,17 @@ fn a_job_whose_runs_mostly_tell_nothing_is_not_called_idle() {
     activity.charges =
         (0..22).rev().map(|ago| Charge { date: days_before(today(), ago), model: None, usd: None }).collect();
     assert_eq!(state(&job(DAILY), &activity), State::Unknown);
+}
+
+#[test]
+fn a_blocked_job_is_quoted_by_its_latest_reason_that_is_no_aside() {
+    for (latest, is_quoted) in [("Note: mail-sweep lacks its token too", false), ("All 9 portals refused, day 5", true)]
+    {
+        let mut activity = activity("b b b b b", 1, 0);
+        for (run, reason) in activity.runs.iter_mut().zip(["All 9 portals refused"; 4].into_iter().chain([latest])) {
+            run.reason = reason.to_owned();
+        }
+        let quote = Condition::of(&job(DAILY), &activity, today()).quote;
+        assert_eq!(quote.as_deref(), Some(if is_quoted { latest } else { "All 9 portals refused" }));
+    }
 }
