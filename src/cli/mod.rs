@@ -28,7 +28,7 @@ use clap::{Args, Parser, Subcommand};
 use self::output::{Format, Output};
 use crate::change::Check;
 use crate::deliver::{self, Delivered};
-use crate::fleet::aeon::SCHEDULE_FILE;
+use crate::fleet::aeon::{self, SCHEDULE_FILE};
 use crate::formats::date::Date;
 use crate::problem::Problem;
 use crate::repo::{self, Snapshot};
@@ -150,7 +150,13 @@ impl Context {
     }
 
     fn request(&self, mode: deliver::Mode) -> deliver::Request<'_> {
-        deliver::Request { root: &self.root, today: self.today, mode, token: self.token.as_ref() }
+        deliver::Request {
+            root: &self.root,
+            today: self.today,
+            mode,
+            token: self.token.as_ref(),
+            subject_prefix: aeon::subject_prefix,
+        }
     }
 }
 

@@ -17,7 +17,14 @@ pub fn announce(
     warnings: &mut Problems,
 ) -> String {
     let text = voice::reword(message, snapshot, settings, warnings).text;
-    warnings.extend(notify::send(request.root, settings, check, request.today, &text));
+    warnings.extend(notify::send(
+        request.root,
+        settings,
+        check,
+        request.today,
+        (request.subject_prefix)(snapshot),
+        &text,
+    ));
     text
 }
 

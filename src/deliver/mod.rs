@@ -42,6 +42,7 @@ use crate::change::Check;
 pub use crate::change::Mode;
 use crate::formats::date::Date;
 use crate::problem::Problems;
+use crate::repo::Snapshot;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -50,6 +51,8 @@ pub struct Request<'a> {
     pub mode: Mode,
     /// For GitHub. Without it, the environment is asked, and then the checkout.
     pub token: Option<&'a SecretString>,
+    /// What an e-mail's subject starts with in a repository, unless the environment says.
+    pub subject_prefix: fn(&Snapshot) -> Option<&'static str>,
 }
 
 pub struct Delivered<F> {

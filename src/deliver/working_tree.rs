@@ -85,7 +85,13 @@ mod tests {
     fn a_file_that_changed_meanwhile_is_decided_on_again_and_in_the_end_refused() {
         for (rivals, ours) in [(0, "ours\n"), (2, "ours\n"), (ATTEMPTS, "")] {
             let folder = tempfile::tempdir().unwrap();
-            let request = Request { root: folder.path(), today: Default::default(), mode: Mode::Write, token: None };
+            let request = Request {
+                root: folder.path(),
+                today: Default::default(),
+                mode: Mode::Write,
+                token: None,
+                subject_prefix: |_| None,
+            };
             let result = run(&Raced { root: folder.path(), rivals: rivals.into() }, request);
             assert_eq!(result.is_err(), ours.is_empty());
             let text = fs::read_to_string(folder.path().join("notes.md")).unwrap();

@@ -17,7 +17,14 @@ use crate::settings::Settings;
 const FOLDER: &str = ".pending-notify-temp";
 
 /// `./notify` posts to the same channels as we do, so they are ours only if it was never started.
-pub fn send(root: &Path, settings: &Settings, job: &str, today: Date, text: &str) -> Problems {
+pub fn send(
+    root: &Path,
+    settings: &Settings,
+    job: &str,
+    today: Date,
+    subject_prefix: Option<&str>,
+    text: &str,
+) -> Problems {
     let mut problems = Problems::default();
     let path = RepoPath::fixed(format!("{FOLDER}/{job}-{today}.md"));
     let written = problems.tolerate(write_pending(root, &path, text)).is_some();
@@ -29,7 +36,7 @@ pub fn send(root: &Path, settings: &Settings, job: &str, today: Date, text: &str
         return problems;
     }
     for channel in settings.notify.channels() {
-        let Some(Some(post)) = problems.tolerate(chat::prepare(channel, text)) else { continue };
+        let Some(Some(post)) = problems.tolerate(chat::prepare(channel, subject_prefix, text)) else { continue };
         if problems.tolerate(post.send(&Client::new(settings.notify.timeout(), settings.limits))).is_some() {
             console::note(&format!("Notified by {channel}."));
         }

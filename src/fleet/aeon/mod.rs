@@ -38,6 +38,11 @@ pub fn is_present(snapshot: &Snapshot) -> bool {
     snapshot.exists(&RepoPath::fixed(SCHEDULE_FILE))
 }
 
+/// What Aeon's own e-mail starts its subjects with, so that the owner's filters catch ours too.
+pub fn subject_prefix(snapshot: &Snapshot) -> Option<&'static str> {
+    is_present(snapshot).then_some("[Aeon]")
+}
+
 impl Aeon {
     pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Self {
         Self {

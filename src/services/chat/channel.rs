@@ -25,12 +25,12 @@ const SUBJECT_LENGTH: usize = 120;
 const DISCORD_SUPPRESS_EMBEDS: u8 = 1 << 2;
 
 /// `None` for a channel that is not set up.
-pub fn prepare(channel: Channel, text: &str) -> Result<Option<Post>, Problem> {
+pub fn prepare(channel: Channel, subject_prefix: Option<&str>, text: &str) -> Result<Option<Post>, Problem> {
     match channel {
         Channel::Telegram => telegram(text),
         Channel::Discord => Ok(webhook(channel, "DISCORD_WEBHOOK_URL", discord_bodies(text))),
         Channel::Slack => Ok(webhook(channel, "SLACK_WEBHOOK_URL", slack_bodies(text))),
-        Channel::Email => email(text),
+        Channel::Email => email(subject_prefix, text),
     }
 }
 
@@ -91,15 +91,15 @@ fn webhook(channel: Channel, name: &'static str, bodies: Vec<Value>) -> Option<P
 }
 
 /// A key without a recipient is no mistake: Aeon's skills send their own mail with it.
-fn email(text: &str) -> Result<Option<Post>, Problem> {
+fn email(usual_prefix: Option<&str>, text: &str) -> Result<Option<Post>, Problem> {
     let Some(recipients) = variable("NOTIFY_EMAIL_TO") else { return Ok(None) };
-    let prefix = variable("NOTIFY_EMAIL_SUBJECT_PREFIX").unwrap_or_else(|| "[Aeon]".to_owned());
+    let prefix = variable("NOTIFY_EMAIL_SUBJECT_PREFIX").or(usual_prefix.map(str::to_owned)).unwrap_or_default();
     let mut to: Vec<&str> = Vec::new();
     // SendGrid refuses a message that names one address twice.
     for address in recipients.split([',', ';', '\n']).map(str::trim).filter(|address| !address.is_empty()) {
         to.extend((!to.iter().any(|known| known.eq_ignore_ascii_case(address))).then_some(address));
     }
-    let subject = shorten(&format!("{prefix} {}", text.lines().next().unwrap_or_default()), SUBJECT_LENGTH);
+    let subject = shorten(format!("{prefix} {}", text.lines().next().unwrap_or_default()).trim_start(), SUBJECT_LENGTH);
     let mail = Mail { from: variable("NOTIFY_EMAIL_FROM"), to, subject, text };
     match (secret("RESEND_API_KEY"), secret("SENDGRID_API_KEY")) {
         (Some(key), _) => Ok(Some(mail.by_resend(key))),

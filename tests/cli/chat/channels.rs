@@ -121,3 +121,17 @@ fn mail_goes_by_sendgrid_where_that_is_the_key() {
     send(&server, "bot@example.org").says("(try later)");
     assert_eq!(server.requests().len(), 1, "it has no idempotency key, so a repeat could arrive twice");
 }
+
+#[test]
+fn the_subject_names_aeon_only_where_it_is_present() {
+    for (has_aeon, set, expected) in
+        [(false, "", "signal"), (true, "", "[Aeon] signal"), (true, "[ops]", "[ops] signal")]
+    {
+        let (repo, server) = (fleet("tide"), accepting());
+        if has_aeon {
+            repo.write("aeon.yml", "skills:\n  tide-watch: { enabled: true, schedule: \"0 6 * * *\" }\n");
+        }
+        Run::of(verdict(&repo).envs(email(&server)).env("NOTIFY_EMAIL_SUBJECT_PREFIX", set)).ok();
+        assert_eq!(server.requests()[0].json()["subject"], format!("{expected} verdict — 2026-03-09"));
+    }
+}
