@@ -229,3 +229,13 @@ fn the_pull_request_shows_that_another_job_reused_the_output() {
     let body = world.pull(1).body;
     assert!(body.contains("**Used** on 2026-05-07") && body.contains("articles/tides-2026-05-07.md"), "{body}");
 }
+
+#[test]
+fn a_comment_that_the_demotion_makes_untrue_is_named_and_kept() {
+    let world = World::new();
+    world.edit("main", "aeon.yml", "seldom useful", "daily sky check");
+    world.verdict("commit", DEADLINE);
+    assert!(world.pull(1).body.contains("The comment `daily sky check` may describe the old schedule."));
+    assert!(world.read(DEMOTE_COMETS, "aeon.yml").contains("\"0 7 1 * *\" } # daily sky check"));
+    assert!(!world.pull(2).body.contains("The comment"));
+}

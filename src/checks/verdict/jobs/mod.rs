@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 
 pub use self::advice::Advice;
 pub use self::changes::Change;
+pub use self::comment::StaleComment;
 pub use self::news::News;
 pub use self::reschedule::{Reschedule, Rescheduled, Target};
 pub use self::review::{Known, period};

@@ -117,11 +117,7 @@ fn body(
     let parts = [
         format!("`{name}`: {}", advice.why.in_markdown()),
         figures(job, change, verdict, advice),
-        stale
-            .map(|stale| {
-                format!("The comment {} may describe the old schedule. It is yours to reword.", code(&stale.text))
-            })
-            .unwrap_or_default(),
+        stale.as_ref().map(StaleComment::in_markdown).unwrap_or_default(),
         latest_runs(verdict, given),
         uses(verdict),
         format!(

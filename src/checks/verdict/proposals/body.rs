@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Inputs;
 use crate::checks::verdict::demotion::{Demotion, Stage, Step, ToMonthly};
+use crate::checks::verdict::jobs::StaleComment;
 use crate::checks::verdict::ledger::Tracker;
 use crate::checks::verdict::render::article_link;
 use crate::checks::verdict::state::PATH;
@@ -21,7 +22,13 @@ const MOST_MISSES: usize = 3;
 const MOST_USES: usize = 3;
 const MOST_DEPENDENTS: usize = 12;
 
-pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: Step) -> String {
+pub fn render(
+    inputs: Inputs<'_>,
+    tracker: &Tracker,
+    demotion: &Demotion,
+    step: Step,
+    stale: Option<StaleComment>,
+) -> String {
     let name = &tracker.name;
     let file = inputs.survey.fleet.jobs.schedule(name).map_or("", |schedule| schedule.file.as_str());
     let parts = match step {
@@ -33,6 +40,7 @@ pub fn render(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, step: 
                     since(trial)
                 ),
                 facts(inputs, tracker, demotion, trial),
+                stale.as_ref().map(StaleComment::in_markdown).unwrap_or_default(),
                 nearest_misses(inputs, name, trial),
                 dependents(inputs, name),
                 your_call(name, "run it monthly. If it is cited again, another pull request restores today's schedule"),

@@ -5,7 +5,7 @@ mod body;
 use std::collections::BTreeSet;
 
 use super::demotion::{Demotion, Stage, Step, ToMonthly};
-use super::jobs::FleetVerdict;
+use super::jobs::{FleetVerdict, StaleComment};
 use super::ledger::{Ledger, Status, Tracker};
 use super::week::OpenWeek;
 use crate::change::{ChangeSet, FileEdit, Given, Mode, Proposal, ReviewState, Withdrawal};
@@ -83,13 +83,19 @@ impl<'a> Inputs<'a> {
             Step::Restore => format!("Restore the schedule of {name}"),
             Step::Disable => format!("Disable {name}: still no article cites it"),
         };
-        let edits = self.survey.fleet.edit(name, &edit_for(demotion, step)?).ok()?.iter().map(FileEdit::from).collect();
+        let edited = self.survey.fleet.edit(name, &edit_for(demotion, step)?).ok()?;
+        let stale = || match (step, &demotion.to_monthly) {
+            (Step::Demote, ToMonthly::Edit { to, .. }) => {
+                StaleComment::beside(to, self.survey.fleet.jobs.schedule(name)?.line, edited.first()?)
+            }
+            _ => None,
+        };
         Some(Proposal {
             key: step.key(name),
             since,
             title,
-            body: body::render(self, tracker, demotion, step),
-            edits,
+            body: body::render(self, tracker, demotion, step, stale()),
+            edits: edited.iter().map(FileEdit::from).collect(),
             command: None,
         })
     }
