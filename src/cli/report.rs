@@ -44,10 +44,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let web = deliver::web_of(&context.root);
     let given = Given { web: web.as_ref(), ..Given::offline(&snapshot, &settings, context.today) };
+    let form = args.out.as_ref().map_or(args.form, |target| target.form);
     let report = Report::gather(given, &context.observe(given, &mut problems)?, &mut problems)?;
+    let report = if matches!(form, Form::Html) { report.with_sources(&snapshot) } else { report };
     let summary = markdown::render(&report);
     let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
-    let rendered = match args.out.as_ref().map_or(args.form, |target| target.form) {
+    let rendered = match form {
         Form::Text => terminal::render(&report),
         Form::Markdown => summary,
         Form::Json => output.json_text(),

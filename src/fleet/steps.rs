@@ -57,6 +57,9 @@ impl Cron {
             _ if month != "*" => return None,
             ("*", [_, _, _, _, _, _, _]) => "daily".to_owned(),
             ("*", [1, 2, 3, 4, 5]) => "weekdays".to_owned(),
+            ("*", [first, _, _, .., last]) if (last - first) as usize + 1 == weekdays.len() => {
+                format!("{} to {}", WEEKDAYS[*first as usize], WEEKDAYS[*last as usize])
+            }
             ("*", [_, ..]) => in_a_row(&weekdays.iter().map(|day| WEEKDAYS[*day as usize]).collect::<Vec<_>>()),
             ("*/2" | "1/2" | "2/2" | "1-31/2" | "2-30/2", [_, _, _, _, _, _, _]) => "every other day".to_owned(),
             (_, [_, _, _, _, _, _, _]) => format!("monthly on day {}", day.parse::<u8>().ok()?),
@@ -85,6 +88,8 @@ mod tests {
             ("5 * * * *", "hourly", Some("5 0 * * *")),
             ("0 6 * * *", "daily at 06:00", Some("0 6 * * 1")),
             ("30 6 * * 3,5", "Wednesdays and Fridays at 06:30", Some("30 6 * * 3")),
+            ("0 6 * * 0-4", "Sundays to Thursdays at 06:00", Some("0 6 * * 0")),
+            ("0 6 * * 1-3,5", "Mondays, Tuesdays, Wednesdays and Fridays at 06:00", Some("0 6 * * 1")),
             ("0 6 */2 * *", "every other day at 06:00", Some("0 6 * * 1")),
             ("0 6 * * 0", "Sundays at 06:00", Some("0 6 1 * *")),
             ("0 6 1,15 * *", "2 times a month", Some("0 6 1 * *")),

@@ -81,10 +81,14 @@ pub fn advice(job: &JobSummary) -> String {
 }
 
 pub fn schedule(job: &JobSummary) -> String {
-    match &job.schedule {
-        Some(schedule) if schedule.chain.is_some() => format!("{}, in a chain", schedule.words),
-        Some(schedule) => schedule.words.clone(),
-        None => "no schedule".to_owned(),
+    let Some(schedule) = &job.schedule else { return "no schedule".to_owned() };
+    let words = &schedule.words;
+    match (&schedule.chain, schedule.other_chains.len()) {
+        (None, 0) => words.clone(),
+        (None, 1) => format!("{words}, and in a chain"),
+        (None, others) => format!("{words}, and in {others} chains"),
+        (Some(_), 0) => format!("{words}, in a chain"),
+        (Some(_), others) => format!("{words} and more, in {} chains", others + 1),
     }
 }
 

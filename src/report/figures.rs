@@ -70,6 +70,14 @@ pub fn monthly(job: &JobSummary) -> Option<Dollars> {
     job.spending.usd_a_month.filter(|_| job.is_scheduled())
 }
 
+/// Whether the month's estimate rests on one or two of its runs, for want of records of the others.
+pub fn is_rough(job: &JobSummary) -> bool {
+    let periods = [job.spending.last_30_days, job.spending.previous_30_days];
+    let count = |count: fn(&Spent) -> Option<u64>| periods.iter().filter_map(count).fold(0, u64::saturating_add);
+    let (priced, runs) = (count(|spent| spent.priced_runs), count(|spent| spent.runs));
+    monthly(job).is_some_and(|usd| usd.0 > 0.0) && (1..=2).contains(&priced) && priced < runs
+}
+
 pub fn estimate(usd: Dollars) -> String {
     format!("≈{usd}")
 }

@@ -38,7 +38,9 @@ use crate::checks::verdict::overview::Overview;
 use crate::fleet::{FleetKind, Job, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
 use crate::problem::Problems;
+use crate::repo::Snapshot;
 
 /// Half a year of runs and uses.
 const DAYS_SHOWN: u64 = 182;
@@ -68,6 +70,9 @@ pub struct Report {
     testimonials: Option<Quotes>,
     #[serde(skip)]
     web: Option<Web>,
+    /// The files that testimonials were taken from, where the repository holds them.
+    #[serde(skip)]
+    quoted_files: Vec<RepoPath>,
 }
 
 impl Report {
@@ -87,7 +92,6 @@ impl Report {
             .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, &judged, shown)));
         let mut jobs: Vec<JobReport> = jobs.collect();
         jobs.sort_by(|a, b| JobSummary::by_importance(&a.summary, &b.summary));
-        excerpts::add(&mut jobs, snapshot);
         let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
         Ok(Self {
             date: today,
@@ -101,9 +105,19 @@ impl Report {
             prices: models.map(|model| (model.clone(), prices.get(model))).collect(),
             testimonials: quotes(snapshot, &settings, problems),
             web: given.web.cloned(),
+            quoted_files: Vec::new(),
             jobs,
             skills,
         })
+    }
+
+    /// Adds what only the page shows, since that takes more reading.
+    pub fn with_sources(mut self, snapshot: &Snapshot) -> Self {
+        excerpts::add(&mut self.jobs, snapshot);
+        let entries = self.testimonials.iter().flat_map(testimonials::entries);
+        let files = entries.filter_map(|entry| RepoPath::default().join(&entry.quote.place.file).ok());
+        self.quoted_files = files.filter(|path| snapshot.exists(path)).collect();
+        self
     }
 
     fn summaries(&self) -> impl Iterator<Item = &JobSummary> {

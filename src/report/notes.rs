@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::{self, Column};
-use super::figures::monthly;
+use super::figures::{is_rough, monthly};
 use super::phrase::{Phrase, code, codes};
 use super::{Report, prices};
 use crate::checks::verdict::jobs::{JobSummary, UseState};
@@ -72,7 +72,11 @@ pub fn method(report: &Report) -> Vec<Phrase> {
     let sources: BTreeSet<String> = report.prices.values().flatten().map(prices::source).collect();
     let is_spared = |job: &&JobSummary| job.work == Work::Watchdog && job.output == State::Idle && job.advice.is_none();
     let watchdogs: Vec<_> = report.scheduled().filter(is_spared).map(|job| &job.name).collect();
+    let rough: Vec<_> = report.scheduled().filter(|job| is_rough(job)).map(|job| &job.name).collect();
     let notes = [
+        (!rough.is_empty()).then(|| {
+            about(report, "Only one or two runs have a cost on record, so the estimate for a month is rough.", &rough)
+        }),
         (!watchdogs.is_empty()).then(|| {
             format!(
                 "A watchdog is quiet by nature, so it is never slowed below daily. This concerns {}.",

@@ -10,7 +10,7 @@ use crate::formats::path::RepoPath;
 use crate::formats::text::{list_with_more, shorten};
 
 const LONGEST_NAME: usize = 120;
-const MOST_NAMES: usize = 8;
+pub const MOST_NAMES: usize = 8;
 
 /// Markdown with only `**`, code spans and links around those. Other people's words get in through [`code`] alone.
 pub struct Phrase(pub String);

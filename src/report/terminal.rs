@@ -63,7 +63,7 @@ fn paragraphs(parts: Vec<String>) -> String {
 }
 
 fn jobs(report: &Report) -> String {
-    let words = |job: &JobSummary| [job.name.to_string(), shorten(&columns::schedule(job), 32), state(job.output)];
+    let words = |job: &JobSummary| [job.name.to_string(), shorten(&columns::schedule(job), 36), state(job.output)];
     let Some(table) = JobTable::of(report, words, paint_outcome) else { return String::new() };
     let footnotes: String = table.footnotes.iter().map(|note| format!("\n{}", wrap("", &show(note)))).collect();
     format!("{}\n{footnotes}", aligned(&table.titles, table.rows, &table.figures))

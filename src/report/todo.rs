@@ -2,12 +2,12 @@
 
 use super::Report;
 use super::figures::{estimate, monthly};
-use super::phrase::{Phrase, code, codes, place};
+use super::phrase::{MOST_NAMES, Phrase, code, codes, place};
 use crate::change::Web;
 use crate::checks::verdict::jobs::{Action, Advice, JobSummary};
 use crate::checks::verdict::render::advice::{effect, order};
 use crate::fleet::State;
-use crate::formats::text::counted;
+use crate::formats::text::{counted, list_with_more};
 
 /// The rest are in the table of jobs.
 const MOST_SHOWN: usize = 5;
@@ -102,7 +102,7 @@ pub fn lead(report: &Report) -> Phrase {
 /// What follows the first things to do: the others, and the jobs that have stopped.
 pub fn rest(report: &Report) -> Vec<Phrase> {
     let others: Vec<String> =
-        all(report).skip(MOST_SHOWN).map(|todo| format!("{} {}", todo.advice.action, todo.job.name)).collect();
+        all(report).skip(MOST_SHOWN).map(|todo| format!("{} {}", todo.advice.action, code(&todo.job.name))).collect();
     let stopped: Vec<_> = report.summaries().filter(|job| job.output == State::Stopped).collect();
     let stopped = match (report.silent_since, stopped.as_slice()) {
         (_, []) => None,
@@ -116,7 +116,8 @@ pub fn rest(report: &Report) -> Vec<Phrase> {
             codes(jobs.iter().map(|job| &job.name))
         )),
     };
-    let others = (!others.is_empty()).then(|| format!("Then {} more: {}.", others.len(), codes(&others)));
+    let others =
+        (!others.is_empty()).then(|| format!("Then {} more: {}.", others.len(), list_with_more(&others, MOST_NAMES)));
     others.into_iter().chain(stopped).map(Phrase).collect()
 }
 

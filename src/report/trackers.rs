@@ -29,7 +29,9 @@ pub fn lead(report: &Report) -> Phrase {
     );
     let suggested =
         format!("These jobs look like trackers. To have them reviewed each week, run {}.", code("signal-verdict init"));
-    Phrase::of_sentences([Some(searched), report.suggested.then_some(suggested)])
+    let is_cited_after = |day: &&Date| all(report).iter().any(|(_, tracker)| tracker.last_citation > Some(**day));
+    let uncounted = report.weeks.last().filter(is_cited_after).map(|day| format!("Weeks are counted up to {day}."));
+    Phrase::of_sentences([Some(searched), uncounted, report.suggested.then_some(suggested)])
 }
 
 /// The cells between the name and the standing.

@@ -48,7 +48,7 @@ pub fn render(report: &Report, repository: &str) -> String {
                     @let unseen = list(notes::UNSEEN_TITLE, &notes::unseen(report));
                     @if report.has_advice() { (jobs::section(report)) (unseen) } @else { (unseen) (jobs::section(report)) }
                     (tracker_table(report))
-                    @if let Some(overview) = &report.testimonials { (quotes::section(overview)) }
+                    @if let Some(overview) = &report.testimonials { (quotes::section(report, overview)) }
                     (list(notes::METHOD_TITLE, &notes::method(report)))
                     (price_table(report))
                     footer { "Made by signal-verdict " (env!("CARGO_PKG_VERSION")) "." }
@@ -139,7 +139,10 @@ fn advice(report: &Report, todo: &Todo<'_>) -> Markup {
             a href={ "#job-" (todo.job.name) } { (todo.title()) }
             @if let Some(effect) = todo.effect() { span.effect { (words(&effect)) } }
         }
-        p { (words(&one_line(&todo.advice.why.to_string()))) }
+        p {
+            (words(&one_line(&todo.advice.why.to_string())))
+            @if let Some(address) = quoted_run(report, todo) { " " (link(Some(&address), html! { "Open the quoted run" })) "." }
+        }
         p.how {
             @if let Some(change) = todo.change(report.web.as_ref()) { (change) " " }
             @if let Some(number) = todo.advice.pull_request {
@@ -149,6 +152,12 @@ fn advice(report: &Report, todo: &Todo<'_>) -> Markup {
             }
         }
     }
+}
+
+/// The address of the latest run whose words the advice quotes.
+fn quoted_run(report: &Report, todo: &Todo<'_>) -> Option<String> {
+    let runs = &report.jobs.iter().find(|job| job.summary.name == todo.job.name)?.runs;
+    runs.iter().rfind(|it| todo.advice.why.quotes(&it.run.reason))?.run.address(report.web.as_ref())
 }
 
 fn list(title: &str, notes: &[Phrase]) -> Markup {

@@ -2,21 +2,22 @@
 
 use maud::{Markup, html};
 
-use super::charts;
+use super::{charts, place};
 use crate::checks::testimonials::{Entry, Eval, Grade, Overview};
 use crate::formats::text::one_line;
+use crate::report::Report;
 use crate::report::testimonials::{self, DIMENSIONS, EVAL_COLUMNS};
 
 const BEST_MARK: f64 = 5.0;
 const DRAWN_EVALS: usize = 40;
 
-pub fn section(overview: &Overview) -> Markup {
+pub fn section(report: &Report, overview: &Overview) -> Markup {
     let rows = testimonials::eval_rows(overview, str::to_owned);
     let rows = rows.iter().filter_map(|row| row.split_first()).map(|(run, cells)| (run.as_str(), cells.to_vec()));
     html! {
         section {
             div.heading { h2 { (testimonials::TITLE) } p { (testimonials::summary(overview)) } }
-            div.quotes { @for entry in testimonials::entries(overview) { (card(entry)) } }
+            div.quotes { @for entry in testimonials::entries(overview) { (card(report, entry)) } }
             @if !overview.evals.is_empty() {
                 div.card.padded.evals {
                     (history(&overview.evals[overview.evals.len().saturating_sub(DRAWN_EVALS)..]))
@@ -27,8 +28,12 @@ pub fn section(overview: &Overview) -> Markup {
     }
 }
 
-fn card(entry: &Entry) -> Markup {
+fn card(report: &Report, entry: &Entry) -> Markup {
     let (quote, score) = (&entry.quote, &entry.quote.score);
+    let source = match report.quoted_files.iter().find(|path| path.as_str() == quote.place.file) {
+        Some(path) => place(report, path, Some(quote.place.line)),
+        None => html! { code { (one_line(&quote.place.to_string())) } },
+    };
     html! {
         figure class={ "card padded quote " (tone(score.grade)) } {
             blockquote { q { (one_line(&quote.text)) } }
@@ -39,7 +44,7 @@ fn card(entry: &Entry) -> Markup {
                 }
             }
             figcaption {
-                b { (one_line(&quote.speaker)) } ", " code { (one_line(&quote.place.to_string())) } br;
+                b { (one_line(&quote.speaker)) } ", " (source) br;
                 b { (score.grade) " " (score.total) "/20" } ", " (testimonials::status(entry)) ". " (one_line(&score.reason))
             }
         }

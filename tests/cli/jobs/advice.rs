@@ -149,3 +149,34 @@ fn the_stamp_after_a_read_only_run_is_no_second_run_and_no_sign_of_idling() {
     assert_eq!([&watch["output"], &courier["output"]], ["idle", "working"]);
     assert_eq!(watch["last_30_days"]["runs"], 10);
 }
+
+#[test]
+fn a_schedule_says_that_a_chain_runs_the_job_as_well() {
+    let repo = idle_for(0..3);
+    repo.write("aeon.yml", repo.read("aeon.yml") + CHAINED);
+    let shown = repo.run(&["report", "--today", &day(2)]).ok().stdout;
+    assert!(shown.contains("daily at 11:30, and in a chain"), "{shown}");
+    let schedule = &job(&repo.json(&["report", "--today", &day(2)]), "courier")["schedule"];
+    assert_eq!((&schedule["chain"], &schedule["other_chains"]), (&Value::Null, &json!(["dawn"])));
+}
+
+#[test]
+fn advice_beyond_the_first_five_does_not_look_like_a_command() {
+    let names = ["ash", "birch", "cedar", "elm", "fir", "oak"];
+    let lines = names.map(|name| format!("  {name}: {{ enabled: true, schedule: \"0 6 * * *\" }}\n"));
+    let repo = Repo::with(&[("aeon.yml", &format!("skills:\n{}", lines.concat()))]);
+    names.into_iter().for_each(|name| ran(&repo, name, 0..6, BLOCKED));
+    let shown = repo.run(&["report", "--today", &day(5)]).ok().stdout;
+    assert!(shown.contains("Then 1 more: repair `oak`."), "{shown}");
+}
+
+#[test]
+fn an_estimate_that_rests_on_one_run_is_said_to() {
+    let repo = idle_for(0..9);
+    let shown = || repo.run(&["report", "--today", &day(8), "--as", "markdown"]).ok().stdout;
+    assert!(!shown().contains("is rough"));
+    let rows = repo.read("memory/token-usage.csv");
+    let kept = rows.lines().filter(|row| !row.contains("courier") || row.starts_with(&day(8)));
+    repo.write("memory/token-usage.csv", kept.collect::<Vec<_>>().join("\n"));
+    assert!(shown().contains("is rough. This concerns `courier`."), "{}", shown());
+}

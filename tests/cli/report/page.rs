@@ -139,3 +139,18 @@ fn with_nothing_scheduled_it_says_so_and_names_no_file_of_aeons() {
     }
     assert_eq!(repo.run(&["report", "--today", DAY]).ok().stderr, "");
 }
+
+#[test]
+fn a_quote_links_to_its_source_if_the_repository_holds_that() {
+    let page_on_github =
+        |repo: &Repo| GitHub::hosting(repo).run(&["report", "--today", DEMO_DAY, "--as", "html"]).ok().stdout;
+    let repo = Repo::from_fixtures(&["demo", "report"]);
+    let page = page_on_github(&repo);
+    assert!(page.contains("<code>calls/review.txt:2</code>") && !page.contains("calls/review.txt?"));
+    let advice =
+        Regex::new(r#"could be filed”[^<]*(<span[^>]*>[^<]*</span>[^<]*)*<a href="[^"]*/memory/logs/2026-05-11"#);
+    assert!(advice.unwrap().is_match(&page));
+
+    let repo = Repo::from_fixtures(&["demo", "report"]);
+    assert!(page_on_github(repo.write("calls/review.txt", "One\nTwo\n")).contains("/calls/review.txt?plain=1#L2\""));
+}

@@ -56,3 +56,12 @@ fn it_works_without_a_tracker_file_and_writes_nothing() {
     assert_eq!(repo.json(&["verdict"])["outcome"], "seeded");
     assert_eq!(report(&repo)["suggested"], true, "the template names no tracker");
 }
+
+#[test]
+fn a_citation_that_no_week_counts_yet_is_explained() {
+    let shown = |day| {
+        crate::support::Repo::from_fixtures(&["demo"]).run(&["report", "--today", day, "--as", "markdown"]).ok().stdout
+    };
+    assert!(shown("2026-05-08").contains("Weeks are counted up to 2026-05-04."));
+    assert!(!shown("2026-05-11").contains("Weeks are counted"));
+}

@@ -71,7 +71,7 @@ impl Advice {
             is_used.then(|| "Its output is used, so check that news can wait for the slower schedule.".to_owned());
         let why = Why {
             finding: evidence(verdict, finding),
-            quote: quote.map(|quote| shorten(quote, QUOTE_LENGTH).trim_end_matches('.').to_owned()),
+            quote: quote.map(as_quoted),
             more: loss(verdict, finding)
                 .into_iter()
                 .chain(in_chain)
@@ -124,6 +124,10 @@ impl Advice {
 }
 
 impl Why {
+    pub fn quotes(&self, line: &str) -> bool {
+        self.quote == Some(as_quoted(line))
+    }
+
     pub fn in_markdown(&self) -> String {
         self.written(inert, code)
     }
@@ -152,6 +156,10 @@ impl Serialize for Why {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+fn as_quoted(line: &str) -> String {
+    shorten(line, QUOTE_LENGTH).trim_end_matches('.').to_owned()
 }
 
 /// In a month, of this job alone. A gate may skip most of what a cron starts, so the runs on record set the scale.

@@ -45,17 +45,22 @@ pub struct ScheduleSummary {
     pub line: usize,
     /// The chain whose schedule it is.
     pub chain: Option<JobName>,
+    /// The chains that run the job as well, on schedules of their own.
+    pub other_chains: Vec<JobName>,
 }
 
 impl JobSummary {
     pub fn of(job: &Job, verdict: &JobVerdict) -> Self {
+        let chain = job.leading_chain().map(|chain| chain.name.clone());
+        let chains = job.chains_that_run_it().filter(|it| it.schedule.starts_runs()).map(|it| it.name.clone());
         let schedule = job.leading_schedule().or(job.schedule.as_ref()).map(|schedule| ScheduleSummary {
             text: shorten(&schedule.text, 200),
             words: schedule.in_words(),
             starts_runs: schedule.starts_runs(),
             file: schedule.file.clone(),
             line: schedule.line,
-            chain: job.leading_chain().map(|chain| chain.name.clone()),
+            other_chains: chains.filter(|other| Some(other) != chain.as_ref()).collect(),
+            chain,
         });
         let mut unseen = [verdict.activity.unseen.as_slice(), &verdict.usage.unseen].concat();
         unseen.dedup();
