@@ -1,4 +1,7 @@
 //! The window of a session that a model is shown: excerpts for each skill, and the closing records.
+//!
+//! A skill's excerpt has its first and last invocation, its heading and the end of its span. Skills that ran only in
+//! subagents get a quarter of the room at most.
 
 use std::collections::BTreeMap;
 

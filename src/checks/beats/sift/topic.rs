@@ -1,6 +1,7 @@
 //! Whether a text is about a thread's storyline. Providers match on an article's body, and feeds on nothing.
 //!
-//! A query says who the story is about, by its names, and what it is about, by its other words.
+//! A query says who the story is about, by its names, and what it is about, by its other words. A headline needs
+//! both; or two of the names; or one name with words that recur in the story.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
