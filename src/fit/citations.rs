@@ -116,7 +116,7 @@ fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
     let archive = &Archive::load(snapshot, &settings, jobs, period.with_lead(LEAD_DAYS), problems);
     problems.stop_on_error()?;
     let mut search = |keywords: fn(&Tracker) -> Vec<String>| {
-        let subject = |tracker: &Tracker| Subject { name: tracker.name.clone(), keywords: keywords(tracker) };
+        let subject = |tracker: &Tracker| Subject { keywords: keywords(tracker), ..tracker.subject() };
         let subjects = &ledger.trackers.iter().map(subject).collect::<Vec<_>>();
         Search { snapshot, jobs, archive, subjects, period, keep: Keep::EveryPassage }
             .run_to_depth(usize::MAX, problems)

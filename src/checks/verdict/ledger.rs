@@ -144,6 +144,10 @@ impl Tracker {
     pub fn start(&self) -> Date {
         self.first_run.unwrap_or(Date::MIN)
     }
+
+    pub fn subject(&self) -> Subject {
+        Subject { name: self.name.clone(), keywords: self.keywords.clone(), first_run: self.first_run }
+    }
 }
 
 impl Ledger {
@@ -192,9 +196,8 @@ impl Ledger {
 
     /// What a survey of these trackers must look for.
     pub fn scope(&self, period: Period, keep: Keep) -> Scope {
-        let subject = |tracker: &Tracker| Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() };
         Scope {
-            subjects: self.trackers.iter().map(subject).collect(),
+            subjects: self.trackers.iter().map(Tracker::subject).collect(),
             period,
             keep,
             corrections: self.corrections.clone(),

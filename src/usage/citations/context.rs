@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::parsed::{Parsed, Sentence};
 use super::{Subject, cues};
 use crate::fleet::Jobs;
-use crate::formats::language::{Figure, Id, Token, fold, word_id};
+use crate::formats::language::{Class, Figure, Id, Token, fold, word_id};
 
 /// How many tokens on each side of a match belong to what is said about it.
 pub const REACH: usize = 20;
@@ -92,6 +92,23 @@ impl<'a> Context<'a> {
             let word = |index: usize| self.word(&self.parsed.tokens[index]);
             (around.start..name.start).any(|index| word(index) == "per") || around.map(word).any(cues::reports)
         })
+    }
+
+    /// `Antwerp, Ghent`, `Antwerp and Ghent` or `Antwerp/Ghent`.
+    pub fn is_among_names(&self) -> bool {
+        let tokens = &self.parsed.tokens;
+        let is_name = |index: usize| self.sentence.tokens.contains(&index) && tokens[index].class == Class::Name;
+        let joins =
+            |index: usize| self.sentence.tokens.contains(&index) && matches!(self.word(&tokens[index]), "and" | "or");
+        let is_pair = |first: usize| {
+            is_name(first)
+                && (is_name(first + 1) && self.gap_before(first + 1).contains([',', '/', '&'])
+                    || joins(first + 1) && is_name(first + 2))
+        };
+        let ends_pair = |back: usize| {
+            self.tokens.start.checked_sub(back).is_some_and(|first| is_pair(first) && (back == 1 || joins(first + 1)))
+        };
+        is_name(self.tokens.start) && (is_pair(self.tokens.end.saturating_sub(1)) || ends_pair(1) || ends_pair(2))
     }
 
     pub fn word(&self, token: &Token) -> &'a str {

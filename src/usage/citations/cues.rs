@@ -29,7 +29,8 @@ pub fn describes_a_program(word: &str) -> bool {
     matches!(word,
         "fetches" | "pulls" | "polls" | "scrapes" | "parses" | "reads" | "writes" | "checks" | "scans" | "tracks"
         | "watches" | "monitors" | "queries" | "computes" | "calculates" | "collects" | "gathers" | "downloads"
-        | "filters" | "sends" | "prints" | "stores" | "searches" | "looks" | "takes" | "calls" | "ranks")
+        | "filters" | "sends" | "prints" | "stores" | "searches" | "looks" | "takes" | "calls" | "ranks"
+        | "monitoring" | "tracking" | "watching" | "scanning" | "fetching" | "scraping" | "polling")
 }
 
 #[rustfmt::skip]

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cues::is_run_note;
 use super::facts::{facts, roundings};
 use super::parsed::Parsed;
+use super::targets;
 use super::terms::terms;
 use super::writings::{Moment, Writing};
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
@@ -20,6 +21,8 @@ use crate::usage::marks::{Mark, marks};
 const REACH: usize = 100;
 /// The same for a mark and a note that the run failed.
 const LONGEST_NOTE: usize = 400;
+/// An item in a list has at most this many words before its title.
+const LONGEST_LEAD_IN: usize = 8;
 
 pub struct Extract<'a> {
     pub writing: &'a Writing<'a>,
@@ -67,8 +70,9 @@ impl<'a> Extract<'a> {
         snapshot: &Snapshot,
     ) -> Result<Self, Problem> {
         let (text, span) = writing.read(snapshot)?;
+        let own = &text[span.clone()];
         let in_file = |mark: Mark| Mark { span: span.start + mark.span.start..span.start + mark.span.end, ..mark };
-        let mut marks: Vec<Mark> = marks(&text[span.clone()]).into_iter().map(in_file).collect();
+        let mut marks: Vec<Mark> = marks(own).into_iter().chain(targets::find(own)).map(in_file).collect();
         if subject.is_some() {
             marks.retain(|mark| !is_run_note(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
         }
@@ -89,6 +93,12 @@ impl<'a> Extract<'a> {
     /// The span of the line that holds `offset`.
     pub fn line_at(&self, offset: u32) -> Range<usize> {
         line_around(&self.text, offset as usize, self.text.len())
+    }
+
+    /// Whether a quotation starts at `offset`, well into a line of prose. Its author is then someone else.
+    pub fn quotes_in_passing(&self, offset: u32) -> bool {
+        let lead = &self.text[line_around(&self.text, offset as usize, REACH).start..offset as usize];
+        lead.ends_with(['"', '“']) && lead.split(' ').count() > LONGEST_LEAD_IN
     }
 
     /// The tokens around `offset`, on its line.

@@ -5,11 +5,21 @@ use std::ops::Range;
 use crate::formats::language::{Class, Figure, Id, Token, id_of, word_id};
 use crate::usage::marks::MarkKind;
 
+const LABEL_LETTERS: usize = 4;
+
 #[derive(Debug, Clone)]
 pub struct Fact {
     pub id: Id,
     pub kind: FactKind,
     pub span: Range<usize>,
+    /// Where its figure starts, or else where it does.
+    pub anchor: usize,
+}
+
+impl Fact {
+    pub fn new(id: Id, kind: FactKind, span: Range<usize>) -> Self {
+        Self { id, kind, anchor: span.start, span }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,12 +32,14 @@ pub enum FactKind {
     RoundFigure,
     /// `1,000 … April 30`.
     DatedFigure,
-    /// `26 active`.
+    /// `26 active`, `active: 26`.
     Quantity,
     /// A word with a figure of about one size: `berths: 174` and `170 berths`.
     Measure,
     /// `Norvale Pay`, `OriginTrail`.
     Name,
+    /// Three words in a row that both texts put in quotation marks, or a short title that the article does not set off.
+    Quotation,
     /// Any other two words in a row, or one with a capital.
     Phrase,
 }
@@ -48,7 +60,8 @@ impl FactKind {
             Self::Mark(_) | Self::Handle | Self::ExactFigure | Self::DatedFigure => 1.5,
             Self::RoundFigure | Self::Quantity | Self::Name => 0.4,
             Self::Measure => 0.3,
-            Self::Phrase => 0.1,
+            Self::Quotation => 1.0,
+            Self::Phrase => 0.07,
         }
     }
 }
@@ -60,27 +73,28 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
     let mut figure: Option<(&Token, usize)> = None;
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.class != Class::Filler) {
         if let Some((id, kind)) = alone(text, token, index) {
-            found(Fact { id, kind, span: token.span.clone() });
+            found(Fact::new(id, kind, token.span.clone()));
         }
         figure = figure.map(|(figure, since)| (figure, since + 1));
         let pair = match (figure, previous) {
-            (Some((figure, ..=3)), _) if token.class == Class::Day => Some((figure, FactKind::DatedFigure)),
-            (Some((figure, ..=2)), _) if token.is_word() => Some((figure, FactKind::Quantity)),
-            (_, Some(word)) if word.class == Class::Name && token.class == Class::Name => Some((word, FactKind::Name)),
-            (_, Some(word)) if word.is_word() && token.is_word() => Some((word, FactKind::Phrase)),
+            (Some((figure, ..=3)), _) if token.class == Class::Day => Some((figure, token.id, FactKind::DatedFigure)),
+            (Some((figure, ..=2)), _) if token.is_word() => {
+                label_id(text, token).map(|id| (figure, id, FactKind::Quantity))
+            }
+            (_, Some(word)) if is_one_name(text, word, token) => Some((word, token.id, FactKind::Name)),
+            (_, Some(word)) if word.is_word() && token.is_word() => Some((word, token.id, FactKind::Phrase)),
             _ => None,
         };
-        if let Some((first, kind)) = pair {
-            found(Fact { id: id_of((first.id, token.id)), kind, span: first.span.start..token.span.end });
+        if let Some((first, second, kind)) = pair {
+            found(Fact::new(id_of((first.id, second)), kind, first.span.start..token.span.end));
         }
         if let Some(number) = token.figure().filter(|number| !number.is_small()) {
             figure = Some((token, 0));
-            for label in previous.into_iter().chain(tokens.get(index + 1)) {
-                measures(text, label, (token, number), &mut found);
-            }
+            labelled(text, (token, number), [previous, tokens.get(index + 1)], &mut found);
         }
         previous = Some(token);
     }
+    quotations(text, tokens, &mut found);
 }
 
 /// The ids under which a text that repeats these tokens in rounded form would find them, each with its offset.
@@ -108,15 +122,52 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
     }
 }
 
-/// Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
-fn measures(text: &str, label: &Token, (token, figure): (&Token, Figure), found: &mut impl FnMut(Fact)) {
-    let word = match (label.class, text[label.span.clone()].split_once('_')) {
-        (Class::Word | Class::Name, _) => label.id,
-        (Class::Path, Some((first, _))) => word_id(first),
-        _ => return,
+fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
+    first.class == Class::Name && second.class == Class::Name && !text[first.span.end..second.span.start].contains(',')
+}
+
+/// The facts that a figure makes with the words beside it.
+fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Token>; 2], found: &mut impl FnMut(Fact)) {
+    for label in beside.into_iter().flatten() {
+        let span = label.span.start.min(token.span.start)..label.span.end.max(token.span.end);
+        let gap =
+            text.get(label.span.end.min(token.span.end)..label.span.start.max(token.span.start)).unwrap_or_default();
+        let Some(word) = label_id(text, label) else { continue };
+        let fact = |id, kind| Fact { id, kind, span: span.clone(), anchor: token.span.start };
+        if label.span.start < token.span.start && gap.contains([':', '=', '|']) {
+            found(fact(id_of((token.id, word)), FactKind::Quantity));
+        }
+        // Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
+        for band in [figure.size() >> 1, (figure.size() >> 1) + 1] {
+            found(fact(id_of((word, figure.is_percent(), band)), FactKind::Measure));
+        }
+    }
+}
+
+/// What a figure counts, by the start of its word: a log has `anchorages_total` where an article has `anchored`.
+fn label_id(text: &str, label: &Token) -> Option<Id> {
+    let typed = &text[label.span.clone()];
+    let (word, id) = match label.class {
+        Class::Word | Class::Name | Class::Handle => (typed, label.id),
+        Class::Path => typed.split_once('_').map(|(first, _)| (first, word_id(first)))?,
+        _ => return None,
     };
-    let span = label.span.start.min(token.span.start)..label.span.end.max(token.span.end);
-    for band in [figure.size() >> 1, (figure.size() >> 1) + 1] {
-        found(Fact { id: id_of((word, figure.is_percent(), band)), kind: FactKind::Measure, span: span.clone() });
+    let start = word.strip_suffix('s').unwrap_or(word).as_bytes().first_chunk::<LABEL_LETTERS>();
+    Some(start.filter(|start| start.is_ascii()).map_or(id, |start| id_of(start.map(|it| it.to_ascii_lowercase()))))
+}
+
+/// Each three words in a row between quotation marks, unless two of them are fillers.
+fn quotations(text: &str, tokens: &[Token], found: &mut impl FnMut(Fact)) {
+    let mut rest = tokens;
+    while let Some(first) = rest.iter().position(|token| text[..token.span.start].ends_with(['"', '“'])) {
+        rest = &rest[first..];
+        let closes =
+            |two: &[Token]| text.get(two[0].span.end..two[1].span.start).is_some_and(|gap| gap.contains(['"', '”']));
+        let quoted;
+        (quoted, rest) = rest.split_at(rest.windows(2).position(closes).map_or(rest.len(), |last| last + 1));
+        for three in quoted.windows(3).filter(|three| three.iter().filter(|it| it.class == Class::Filler).count() < 2) {
+            let id = id_of((three[0].id, three[1].id, three[2].id));
+            found(Fact::new(id, FactKind::Quotation, three[0].span.start..three[2].span.end));
+        }
     }
 }

@@ -25,6 +25,7 @@ pub enum Flaw {
     NothingFound,
     Bare,
     Chance,
+    TooEarly,
     List,
     Software,
 }
@@ -47,6 +48,7 @@ impl Flaw {
             Self::NothingFound => "is in a remark that the tracker found nothing or is broken",
             Self::Bare => "stands alone, with nothing said about it",
             Self::Chance => "is all that the two have in common",
+            Self::TooEarly => "is in an article from before the tracker's First Run",
             Self::List => "is one name in a list",
             Self::Software => "is in talk about a job or script as software, not about what it found",
         }
@@ -221,7 +223,8 @@ impl Context<'_> {
             self.is_near(cues::describes_a_program)
                 && (self.names_tracker() || self.is_near(cues::is_program) || self.near(REACH).any(is_script))
         };
-        (is_upkeep() || is_description()) && !self.is_near(cues::reports)
+        let is_marker = |it: &Token| it.class == Class::Path && cues::is_run_note(self.parsed.text(it.span.clone()));
+        (is_upkeep() || is_description() || self.near(REACH).any(is_marker)) && !self.is_near(cues::reports)
     }
 
     /// The span of the keyword with the words that hyphens join to it.

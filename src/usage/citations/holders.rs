@@ -33,10 +33,13 @@ pub struct Claim {
     pub subject: usize,
     /// From 0 to 1.
     pub credit: f32,
+    /// Another job gave this figure or item first, or measures this more often.
+    pub is_anothers: bool,
     /// How many other jobs had the fact first, and how many have it at all.
     pub earlier: u32,
     pub others: u32,
-    /// The tracker's last output with it.
+    /// The tracker's first and last output with it.
+    pub first: Place,
     pub latest: Place,
 }
 
@@ -47,8 +50,22 @@ pub struct Holders(Vec<Holder>);
 struct Holder {
     first: Moment,
     last: Byline,
+    earliest: Place,
     latest: Place,
     days: u32,
+    /// Those of its days on which no other source had the fact before it.
+    days_first: u32,
+}
+
+impl Holder {
+    fn is_source(&self) -> bool {
+        !self.last.is_outward && !self.last.is_recap
+    }
+
+    /// How much a figure is its own to measure.
+    fn standing(&self) -> u32 {
+        self.days + self.days_first
+    }
 }
 
 impl Holders {
@@ -58,12 +75,21 @@ impl Holders {
 
     /// Oldest first.
     pub fn add(&mut self, byline: Byline, place: Place) {
+        let is_first = !self.0.iter().any(|it| it.is_source() && it.last.moment.date == byline.moment.date);
         match self.0.iter_mut().find(|holder| holder.last.author == byline.author) {
             Some(holder) => {
                 holder.days += u32::from(holder.last.moment.date < byline.moment.date);
+                holder.days_first += u32::from(is_first);
                 (holder.last, holder.latest) = (byline, place);
             }
-            None => self.0.push(Holder { first: byline.moment, last: byline, latest: place, days: 1 }),
+            None => self.0.push(Holder {
+                first: byline.moment,
+                last: byline,
+                earliest: place,
+                latest: place,
+                days: 1,
+                days_first: is_first.into(),
+            }),
         }
     }
 
@@ -80,17 +106,37 @@ impl Holders {
                 FactKind::Mark(_) if is_item => for_order.powi(2),
                 FactKind::Mark(_) => for_order.powi(2) * fall(PER_DAY_OF_MARK, self.further_days(holder)),
                 FactKind::Measure => self.for_regularity(holder) * (holder.days as f32 / MEASURED_DAYS).min(1.0),
+                // A table of past readings gives one on many days.
+                FactKind::ExactFigure if self.sources_besides(holder).any(|it| it.first.date < holder.first.date) => {
+                    for_order * fall(PER_OTHER_JOB, others)
+                }
                 _ if kind.is_figure() => (for_order * fall(PER_OTHER_JOB, others)).max(self.for_regularity(holder)),
                 _ => for_order * fall(PER_OTHER_JOB, others) * fall(PER_REPEAT, holder.days - 1),
             };
-            (credit > 0.0).then_some(Claim { subject, credit, earlier, others, latest: holder.latest })
+            let outranks = |other: &Holder| other.days >= REGULAR_DAYS && other.standing() > holder.standing();
+            let is_second = || self.sources_besides(holder).any(|it| it.first < holder.first);
+            let is_anothers = credit < 0.5
+                && match kind {
+                    FactKind::Measure => self.sources_besides(holder).any(outranks),
+                    FactKind::ExactFigure => is_second(),
+                    FactKind::Mark(_) => is_item && is_second(),
+                    _ => false,
+                };
+            (credit > 0.0 || is_anothers).then_some(Claim {
+                is_anothers,
+                subject,
+                credit,
+                earlier,
+                others,
+                first: holder.earliest,
+                latest: holder.latest,
+            })
         })
     }
 
     /// Articles and recaps repeat what others found, which takes nothing from the finder.
     fn sources_besides<'a>(&'a self, holder: &'a Holder) -> impl Iterator<Item = &'a Holder> {
-        let is_source = |other: &&Holder| !other.last.is_outward && !other.last.is_recap;
-        self.0.iter().filter(is_source).filter(|other| other.last.author != holder.last.author)
+        self.0.iter().filter(|other| other.is_source() && other.last.author != holder.last.author)
     }
 
     /// The days of all authors but recaps, less the holder's first.
@@ -99,13 +145,12 @@ impl Holders {
         counted.map(|other| other.days).sum::<u32>() - 1
     }
 
-    /// Whole for the job that gives a figure on most days, and before any other that does so regularly.
+    /// Whole for the job that gives a figure on most days, and is most often the first to.
     fn for_regularity(&self, holder: &Holder) -> f32 {
         if holder.days < REGULAR_DAYS {
             return 0.0;
         }
-        let most = self.sources_besides(holder).map(|other| other.days).fold(holder.days, u32::max);
-        let earlier = self.sources_besides(holder).filter(|it| it.first < holder.first && it.days >= REGULAR_DAYS);
-        (holder.days as f32 / most as f32).powi(4) * SECOND_HAND.powi(earlier.count() as i32)
+        let most = self.sources_besides(holder).map(Holder::standing).fold(holder.standing(), u32::max);
+        (holder.standing() as f32 / most as f32).powi(4)
     }
 }

@@ -42,7 +42,7 @@ pub struct Mention {
 impl Keywords {
     pub fn new(subjects: &[Subject], period: Period) -> Result<Self, Problem> {
         let mut owners: FxHashMap<String, Vec<Owner>> = FxHashMap::default();
-        for (subject, Subject { name, keywords }) in subjects.iter().enumerate() {
+        for (subject, Subject { name, keywords, .. }) in subjects.iter().enumerate() {
             // A name of one word, such as `digest`, is mostly just that word.
             let name = Some(name.as_str()).filter(|name| name.contains('-'));
             for (keyword, typed) in keywords.iter().map(String::as_str).chain(name).enumerate() {

@@ -22,6 +22,7 @@ mod prose;
 mod provenance;
 mod scan;
 pub mod score;
+mod targets;
 mod terms;
 mod titles;
 mod traces;
@@ -60,6 +61,7 @@ const RECENT_DAYS: u64 = 14;
 pub struct Subject {
     pub name: JobName,
     pub keywords: Vec<String>,
+    pub first_run: Option<Date>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -119,8 +119,16 @@ impl Scan<'_> {
     fn judge(&self, extract: &Extract, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
         let (Some(parsed), Some(article)) = (&extract.parsed, extract.writing.outward()) else { return Vec::new() };
         let traces = Traces::find(parsed, provenance.before(extract.moment));
-        let weigher =
-            Weigher { keywords: &self.keywords, names: &self.names, vocabulary, parsed, traces: &traces, provenance };
+        let weigher = Weigher {
+            subjects: self.search.subjects,
+            date: extract.moment.date,
+            keywords: &self.keywords,
+            names: &self.names,
+            vocabulary,
+            parsed,
+            traces: &traces,
+            provenance,
+        };
         let wording = Wording { article: extract, parsed, lines: Lines::of(&extract.text), provenance };
         let candidates = weigher.candidates(self.search.keep);
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);

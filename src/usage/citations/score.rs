@@ -20,22 +20,23 @@ pub const LEAST_TRACE: f32 = 0.15;
 /// A mark counts by itself when this much of the credit is the tracker's.
 const DECISIVE_CREDIT: f32 = 0.7;
 
-pub type Weights = [(Input, f32); 13];
+pub type Weights = [(Input, f32); 14];
 
 pub const WEIGHTS: Weights = [
-    (Input::Keyword, -1.99),
-    (Input::NoKeyword, -4.56),
-    (Input::Resemblance, 0.94),
-    (Input::FactsNearKeyword, 2.67),
-    (Input::AllFacts, 1.94),
-    (Input::UsualMeasure, 1.07),
-    (Input::Title, 0.34),
-    (Input::Figure, 0.52),
-    (Input::FigureOfUsualSize, 1.44),
-    (Input::NamedDay, 0.77),
-    (Input::Credited, 0.68),
-    (Input::NothingConcrete, -0.05),
-    (Input::Wordiness, -2.68),
+    (Input::Keyword, -2.13),
+    (Input::NoKeyword, -4.22),
+    (Input::Resemblance, 0.91),
+    (Input::FactsNearKeyword, 2.70),
+    (Input::AllFacts, 2.24),
+    (Input::UsualMeasure, 1.28),
+    (Input::Title, 0.18),
+    (Input::Figure, 0.35),
+    (Input::FigureOfUsualSize, 1.47),
+    (Input::AmongNames, -0.55),
+    (Input::NamedDay, 0.86),
+    (Input::Credited, 0.75),
+    (Input::NothingConcrete, -0.12),
+    (Input::Wordiness, -3.75),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +50,7 @@ pub enum Input {
     Title,
     Figure,
     FigureOfUsualSize,
+    AmongNames,
     NamedDay,
     Credited,
     NothingConcrete,
@@ -90,6 +92,8 @@ pub struct KeywordSignals {
     pub measure: Option<f32>,
     /// The tracker gave a figure of that size.
     pub has_usual_figure: bool,
+    /// It is a name that a comma or `and` joins to another.
+    pub is_among_names: bool,
     /// A day of the year is named nearby.
     pub dated: bool,
     /// Any day, name or figure is nearby.
@@ -189,6 +193,7 @@ impl Signals {
             Input::Title => self.title,
             Input::Figure => present * f32::from(measure.is_some()),
             Input::FigureOfUsualSize => present * measure.unwrap_or(0.0),
+            Input::AmongNames => present * f32::from(keyword.is_among_names),
             Input::NamedDay => present * f32::from(keyword.dated),
             Input::Credited => f32::from(keyword.credited),
             Input::NothingConcrete => f32::from(!self.is_concrete),
@@ -199,6 +204,6 @@ impl Signals {
     /// A tracker that writes much shares more by chance. Zero where it writes a twentieth of the fleet's text.
     fn wordiness(&self) -> f32 {
         let share = self.output_size as f32 / self.fleet_size.max(1) as f32;
-        ((20.0 * share).ln() / 2.0).clamp(-0.5, 0.9)
+        ((20.0 * share).ln() / 2.0).clamp(-0.2, 0.9)
     }
 }

@@ -7,6 +7,7 @@ use super::holders::Claim;
 use super::parsed::Parsed;
 use super::prose::Role;
 use super::provenance::Earlier;
+use super::targets;
 use crate::formats::language::{Class, Token};
 use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
 
@@ -14,6 +15,10 @@ use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
 const LONG_TITLE: usize = 5;
 /// How many sentences on each side, within a passage, can back up a keyword.
 const NEIGHBOURS: usize = 2;
+/// What is left of the credit for a fact that came to the tracker with another job's figure or link.
+const REPEATED: f32 = 0.2;
+/// A figure of fewer significant digits may be a target or a forecast, though another job measures the thing.
+const DIGITS_OF_A_READING: u32 = 3;
 
 #[derive(Debug)]
 pub struct Trace {
@@ -25,6 +30,11 @@ pub struct Trace {
 impl Trace {
     pub fn weight(&self) -> f32 {
         self.fact.kind.weight() * self.claim.credit
+    }
+
+    /// Whether both are of one tracker and one sentence.
+    fn is_beside(&self, other: &Self) -> bool {
+        (self.claim.subject, self.sentence) == (other.claim.subject, other.sentence)
     }
 }
 
@@ -41,7 +51,7 @@ impl Traces {
         }
         finder.titles();
         let text = &parsed.prose.text;
-        exact(text).into_iter().for_each(|mark| finder.mark(&text[mark.span.clone()], mark));
+        exact(text).into_iter().chain(targets::find(text)).for_each(|mark| finder.mark(&text[mark.span.clone()], mark));
         for (span, address) in &parsed.prose.links {
             for mark in exact(address) {
                 finder.mark(&address[mark.span.clone()], Mark { span: span.clone(), ..mark });
@@ -50,12 +60,14 @@ impl Traces {
         let mut traces = finder.traces;
         traces.sort_by_key(|trace| (trace.claim.subject, trace.sentence, trace.fact.id));
         traces.dedup_by_key(|trace| (trace.claim.subject, trace.sentence, trace.fact.id));
+        traces.chunk_by_mut(Trace::is_beside).for_each(|group| discount_repeats(group, parsed));
+        traces.retain(|trace| trace.claim.credit > 0.0);
         Self(traces)
     }
 
     /// The traces of one tracker in one sentence at a time.
     pub fn groups(&self) -> impl Iterator<Item = &[Trace]> {
-        self.0.chunk_by(|a, b| (a.claim.subject, a.sentence) == (b.claim.subject, b.sentence))
+        self.0.chunk_by(Trace::is_beside)
     }
 
     pub fn within(&self, subject: usize, sentences: Range<usize>) -> &[Trace] {
@@ -112,30 +124,56 @@ impl Finder<'_> {
             let is_set_off = parsed.prose.text[..span.start].ends_with(['"', '“', '《', '「'])
                 || tokens.iter().all(|token| token.class != Class::Word);
             if let Some(sentence) = parsed.sentence_for_marks(span.start)
-                && (is_set_off || tokens.iter().filter(|token| Token::is_word(token)).count() >= LONG_TITLE)
                 && span.end <= parsed.tokens[parsed.sentences[sentence].passage.end - 1].span.end
             {
-                self.note(sentence, Fact { id, kind: FactKind::Mark(MarkKind::Title), span }, false);
+                let is_title = is_set_off || tokens.iter().filter(|token| Token::is_word(token)).count() >= LONG_TITLE;
+                let kind = if is_title { FactKind::Mark(MarkKind::Title) } else { FactKind::Quotation };
+                self.note(sentence, Fact::new(id, kind, span), false);
             }
         }
     }
 
     fn mark(&mut self, typed: &str, Mark { id, kind, span }: Mark) {
         let Some(sentence) = self.parsed.sentence_for_marks(span.start) else { return };
-        let fact = Fact { id, kind: FactKind::Mark(kind), span };
+        let fact = Fact::new(id, FactKind::Mark(kind), span);
         match kind {
             MarkKind::Title => {}
-            MarkKind::Identifier => self.note(sentence, fact, true),
+            MarkKind::Identifier | MarkKind::Target => self.note(sentence, fact, true),
             MarkKind::Link => self.note(sentence, fact, leads_to_an_item(typed)),
             MarkKind::Path => {
                 for latest in self.earlier.files(id) {
                     let file = self.earlier.provenance.extract_at(latest);
                     if let Some(subject) = file.subject.filter(|_| names_file(typed, file.writing.path())) {
-                        let claim = Claim { subject, credit: 1.0, earlier: 0, others: 0, latest };
+                        let claim = Claim {
+                            is_anothers: false,
+                            subject,
+                            credit: 1.0,
+                            earlier: 0,
+                            others: 0,
+                            first: latest,
+                            latest,
+                        };
                         self.traces.push(Trace { sentence, fact: fact.clone(), claim });
                     }
                 }
             }
+        }
+    }
+}
+
+/// Another job's figure does not become the tracker's through the words that it puts beside it, and nor does what it
+/// copied along with another job's link.
+fn discount_repeats(group: &mut [Trace], parsed: &Parsed) {
+    let is_reading = |at: usize| {
+        let mut figures = parsed.tokens[parsed.tokens_in(&(at..at + 1))].iter().filter_map(Token::figure);
+        figures.any(|figure| figure.precision() >= DIGITS_OF_A_READING)
+    };
+    let others = || group.iter().filter(|trace| trace.claim.is_anothers).map(|trace| &trace.fact);
+    let has_item = others().any(|fact| matches!(fact.kind, FactKind::Mark(_)));
+    let figures: Vec<usize> = others().map(|fact| fact.anchor).filter(|at| is_reading(*at)).collect();
+    for Trace { fact, claim, .. } in group {
+        if fact.kind.is_figure() && figures.contains(&fact.anchor) || has_item && claim.others > 0 {
+            claim.credit *= REPEATED;
         }
     }
 }

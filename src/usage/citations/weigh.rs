@@ -12,7 +12,8 @@ use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS, YOUNG_FLEET};
 use super::terms::terms;
 use super::traces::{Trace, Traces, strongest, weight_of};
 use super::vocabulary::Vocabulary;
-use super::{Keep, cues};
+use super::{Keep, Subject, cues};
+use crate::formats::date::Date;
 use crate::formats::language::{Class, Id, Token, fold, is_unspaced, word_id};
 use crate::usage::marks::{MarkKind, leads_to_an_item};
 
@@ -23,6 +24,8 @@ const COMPARED: usize = 6;
 const EVENT_REACH: usize = 8;
 
 pub struct Weigher<'a> {
+    pub subjects: &'a [Subject],
+    pub date: Date,
     pub keywords: &'a Keywords,
     pub names: &'a Names<'a>,
     pub vocabulary: &'a Vocabulary,
@@ -71,7 +74,9 @@ impl<'a> Weigher<'a> {
         if !(self.keywords.is_listed(subject, keyword) || context.credits_tracker()) {
             return None;
         }
-        let flaw = context.flaw_of_keyword(self.keywords.is_plain_word(subject, keyword));
+        let is_too_early = Some(self.date) < self.subjects[subject].first_run && self.vocabulary.size_of(subject) == 0;
+        let flaw = is_too_early.then_some(Flaw::TooEarly);
+        let flaw = flaw.or_else(|| context.flaw_of_keyword(self.keywords.is_plain_word(subject, keyword)));
         let (mut signals, mut traces) = (Signals { flaw, ..Signals::default() }, &[][..]);
         if !signals.is_hopeless() {
             traces = self.traces.around(subject, sentence, self.parsed);
@@ -117,6 +122,7 @@ impl<'a> Weigher<'a> {
         KeywordSignals {
             measure: context.measures().map(|figure| vocabulary.size_lean(subject, figure)).reduce(f32::max),
             has_usual_figure: context.measures().any(|figure| vocabulary.has_size(subject, figure)),
+            is_among_names: context.is_among_names(),
             dated: context.near(REACH).any(is_day),
             has_event: context.near(EVENT_REACH).any(names_something) || context.near(1).any(Token::is_figure),
             credited: context.credits_tracker(),
@@ -167,6 +173,7 @@ impl<'a> Weigher<'a> {
         match fact.kind {
             FactKind::Mark(MarkKind::Title) => {
                 self.parsed.tokens[self.parsed.tokens_in(&fact.span)].iter().any(|it| it.is_word() && is_own(it.id))
+                    && !self.provenance.extract_at(claim.first).quotes_in_passing(claim.first.offset)
             }
             FactKind::Mark(MarkKind::Link) if !leads_to_an_item(self.parsed.address_at(&fact.span)) => {
                 let address = fold(self.parsed.address_at(&fact.span));

@@ -33,6 +33,8 @@ pub enum MarkKind {
     Title,
     /// Of a file. Its id is that of the file's name alone, so check it with [`names_file`].
     Path,
+    /// A figure with the day by which it is to be reached. It is English, so [`marks`] does not look for it.
+    Target,
 }
 
 /// The marks of Markdown or plain text, in no order, and as often as they stand there.

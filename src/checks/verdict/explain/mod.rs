@@ -14,7 +14,7 @@ use crate::formats::text::{did_you_mean, list_with_more, nearest, shorten};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::usage::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search, Subject};
+use crate::usage::citations::{Evidence, Findings, Keep, LEAD_DAYS, Search};
 
 /// The most passages shown from one article.
 const DEPTH: usize = 3;
@@ -71,7 +71,7 @@ impl Explanation {
         let Fleet { jobs, .. } = Fleet::load(snapshot, settings, &ledger.names(), problems);
         let archive = Archive::load(snapshot, settings, &jobs, period.with_lead(LEAD_DAYS), problems);
         problems.stop_on_error()?;
-        let subjects = [Subject { name: tracker.name.clone(), keywords: tracker.keywords.clone() }];
+        let subjects = [tracker.subject()];
         let search =
             Search { snapshot, jobs: &jobs, archive: &archive, subjects: &subjects, period, keep: Keep::NearMissesToo };
         let mut findings = search.run_to_depth(DEPTH, problems);
