@@ -80,7 +80,7 @@ pub fn is_weekday(word: &str) -> bool {
 
 /// Whether a line of a job's output, as typed, is about the run: that it failed or was empty, or how it fetched.
 pub fn is_run_note(line: &str) -> bool {
-    const MARKERS: [&str; 7] = ["ERROR", "FAIL", "EMPTY", "SKIP", "BLOCKED", "DEGRADED", "NO_"];
+    const MARKERS: [&str; 8] = ["KEY", "ERROR", "FAIL", "EMPTY", "SKIP", "BLOCKED", "DEGRADED", "NO_"];
     let bytes = line.as_bytes();
     let is_marker = |at: usize| MARKERS.iter().any(|marker| bytes[at + 1..].starts_with(marker.as_bytes()));
     let is_status = |at: usize| {

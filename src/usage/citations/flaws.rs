@@ -118,7 +118,7 @@ impl Context<'_> {
                 self.tokens.contains(index) || !is_other && self.word(token) != "that"
             };
             let mut after = (job.end..clause.end).take(STATE_REACH).take_while(is_about_job);
-            let mut before = (clause.start..job.start).rev().filter(|index| !self.tokens.contains(index)).take(1);
+            let mut before = (clause.start..job.start).rev().filter(|index| !self.tokens.contains(index)).take(2);
             after.any(|index| is_state(index) || cues::is_none(self.word(&tokens[index]))) || before.any(is_state)
         })
     }

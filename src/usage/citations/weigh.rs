@@ -168,11 +168,16 @@ impl<'a> Weigher<'a> {
 
     /// A title, a ticket or a link to a project is the tracker's own only if it has a word that other jobs hardly use. Otherwise
     /// it may be the fleet's own project, or have reached the article through the job that built the thing.
-    fn is_exact(&self, Trace { fact, claim, .. }: &Trace) -> bool {
+    fn is_exact(&self, Trace { fact, claim, sentence }: &Trace) -> bool {
         let is_own = |word: Id| self.vocabulary.uses_by_others(claim.subject, word) <= 1;
         match fact.kind {
             FactKind::Mark(MarkKind::Title) => {
-                self.parsed.tokens[self.parsed.tokens_in(&fact.span)].iter().any(|it| it.is_word() && is_own(it.id))
+                let is_own_name = |it: &Trace| {
+                    it.fact.kind == FactKind::Name && it.claim.others == 0 && fact.span.contains(&it.fact.span.start)
+                };
+                let words = &self.parsed.tokens[self.parsed.tokens_in(&fact.span)];
+                let beside = self.traces.within(claim.subject, *sentence..sentence + 1);
+                (words.iter().any(|it| it.is_word() && is_own(it.id)) || beside.iter().any(is_own_name))
                     && !self.provenance.extract_at(claim.first).quotes_in_passing(claim.first.offset)
             }
             FactKind::Mark(MarkKind::Link) if !leads_to_an_item(self.parsed.address_at(&fact.span)) => {
