@@ -123,7 +123,9 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
 }
 
 fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
-    first.class == Class::Name && second.class == Class::Name && !text[first.span.end..second.span.start].contains([',', '/'])
+    first.class == Class::Name
+        && second.class == Class::Name
+        && !text[first.span.end..second.span.start].contains([',', '/'])
 }
 
 /// The facts that a figure makes with the words beside it.

@@ -97,9 +97,7 @@ impl Holders {
     pub fn claims(&self, kind: FactKind, is_item: bool) -> impl Iterator<Item = Claim> {
         self.0.iter().filter_map(move |holder| {
             let subject = holder.last.subject? as usize;
-            // A recap that stands higher in the same day's log may have been written again since.
-            let is_days_recap = |other: &Holder| other.last.is_recap && other.first.date == holder.first.date;
-            let earlier = || self.0.iter().filter(|other| other.first < holder.first && !is_days_recap(other));
+            let earlier = || self.0.iter().filter(|other| other.first < holder.first);
             let is_published = earlier().any(|other| other.last.is_outward);
             let (earlier, others) = (earlier().count() as u32, self.sources_besides(holder).count() as u32);
             let for_order = if is_published { 0.0 } else { SECOND_HAND.powi(earlier as i32) };

@@ -23,20 +23,20 @@ const DECISIVE_CREDIT: f32 = 0.7;
 pub type Weights = [(Input, f32); 14];
 
 pub const WEIGHTS: Weights = [
-    (Input::Keyword, -2.13),
-    (Input::NoKeyword, -4.22),
-    (Input::Resemblance, 0.91),
-    (Input::FactsNearKeyword, 2.70),
-    (Input::AllFacts, 2.24),
-    (Input::UsualMeasure, 1.28),
-    (Input::Title, 0.18),
-    (Input::Figure, 0.35),
+    (Input::Keyword, -2.19),
+    (Input::NoKeyword, -3.92),
+    (Input::Resemblance, 0.92),
+    (Input::FactsNearKeyword, 2.57),
+    (Input::AllFacts, 1.92),
+    (Input::UsualMeasure, 1.36),
+    (Input::Title, -0.65),
+    (Input::Figure, 0.24),
     (Input::FigureOfUsualSize, 1.47),
-    (Input::AmongNames, -0.55),
-    (Input::NamedDay, 0.86),
-    (Input::Credited, 0.75),
+    (Input::AmongNames, -0.52),
+    (Input::NamedDay, 0.89),
+    (Input::Credited, 0.71),
     (Input::NothingConcrete, -0.12),
-    (Input::Wordiness, -3.75),
+    (Input::Wordiness, -3.59),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

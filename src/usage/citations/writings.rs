@@ -70,7 +70,9 @@ pub fn writings<'a>(
     // Where the log does not tell, an outward article is taken to follow the day's other work.
     let place = |author: Option<&'a JobName>, date, is_outward: bool, body| {
         let (first, last) = author.and_then(|author| turns.get(&(date, author)).copied()).unwrap_or((0, usize::MAX));
-        let moment = Moment { date, turn: if is_outward { last } else { first } };
+        // A recap's file may have been written again after its log section.
+        let own = if is_recap(author) { usize::MAX } else { first };
+        let moment = Moment { date, turn: if is_outward { last } else { own } };
         Writing { author, is_recap: is_recap(author), moment, body }
     };
     for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {

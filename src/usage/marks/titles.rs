@@ -53,7 +53,8 @@ fn title(text: &str, span: Range<usize>, fewest_long_words: usize) -> Option<Mar
     let is_label = typed.ends_with([':', '：']) || text[span.end..].starts_with("**:");
     let start = typed.find(char::is_alphabetic).filter(|_| !is_label && typed.len() > 12 && !typed.contains("://"))?;
     let (mut id, mut half_words) = (0, 0);
-    let is_long = |word: &str| word.len() > 3 || word.len() == 3 && word.starts_with(char::is_uppercase) && word != "The";
+    let is_long =
+        |word: &str| word.len() > 3 || word.len() == 3 && word.starts_with(char::is_uppercase) && word != "The";
     for word in typed[start..].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
         half_words += unspaced.max(2 * usize::from(is_long(word) && word.starts_with(char::is_alphabetic)));

@@ -6,6 +6,7 @@ mod keywords;
 mod marks;
 mod properties;
 mod remarks;
+mod repeats;
 mod traces;
 
 use serde_json::Value;

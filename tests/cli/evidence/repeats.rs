@@ -1,0 +1,68 @@
+//! What a tracker found, as against what it only passes on.
+
+use super::{ESSAY, TODAY, TRACKER, assert_cited, repo_with, with_busy_fleet};
+use crate::support::Repo;
+
+fn busy() -> Repo {
+    with_busy_fleet(repo_with(&[]))
+}
+
+fn add_to_log(repo: &Repo, day: u32, text: &str) {
+    let path = format!("memory/logs/2026-05-{day:02}.md");
+    repo.write(&path, format!("{}\n{text}\n", repo.read(&path)));
+}
+
+#[test]
+fn a_figure_is_that_of_the_job_which_measures_it_first() {
+    for (first, second, cited) in [("Dock Watch", "Fuel Desk", true), ("Fuel Desk", "Dock Watch", false)] {
+        let repo = busy();
+        for day in 1..=7 {
+            let line = format!("- containers_total={}", 5210 + day);
+            // On the last day the order is the other way round.
+            let (first, second) = if day == 7 { (second, first) } else { (first, second) };
+            add_to_log(&repo, day, &format!("## {first}\n{line}\n## {second}\n{line}"));
+        }
+        assert_cited(&repo, "Some 5,217 containers were stacked there on Thursday.", cited);
+    }
+}
+
+#[test]
+fn what_came_with_another_jobs_link_is_not_the_trackers() {
+    let post = "- @quay_notes: Halden Freight strands 27,412 tonnes https://example.org/posts/88213";
+    let essay = "[A post](https://example.org/posts/88213) by @quay_notes says Halden Freight stranded 27,412 tonnes.";
+    for (first, second, cited) in [("Dock Watch", "Fuel Desk", true), ("Fuel Desk", "Dock Watch", false)] {
+        let repo = busy();
+        add_to_log(&repo, 7, &format!("## {first}\n{post}\n## {second}\n{post}"));
+        assert_cited(&repo, essay, cited);
+    }
+}
+
+#[test]
+fn a_quotation_is_traced_by_its_words() {
+    let repo = busy();
+    add_to_log(&repo, 7, "## Dock Watch\n- A pilot: \"Worst queue since the winter storms, tugs idle all week\"");
+    assert_cited(&repo, "One pilot called it the \"worst queue since the winter storms\" with tugs idle.", true);
+    assert_cited(&repo, "One pilot called it the \"finest morning since the spring opened\" with tugs idle.", false);
+}
+
+#[test]
+fn a_target_stays_the_trackers_for_months_though_articles_repeat_it() {
+    let repo = busy();
+    repo.write("memory/logs/2026-04-02.md", "## Dock Watch\n- Will the port clear 1,200 vessels by April 30?\n");
+    repo.write("articles/essay-2026-04-20.md", "The port wants 1,200 vessels by April 30.");
+    let evidence = assert_cited(&repo, "The port missed its 1.2K-by-April-30 goal.", true);
+    assert_eq!(evidence["origin"]["path"], "memory/logs/2026-04-02.md");
+    assert_cited(&repo, "The port missed its 1.2K-by-March-30 goal.", false);
+}
+
+#[test]
+fn a_keyword_does_not_count_before_the_first_run() {
+    let repo = repo_with(&["demurrage"]);
+    let essay = "Demurrage rose to $4,200 a day on March 3.";
+    repo.write("articles/essay-2026-03-08.md", essay);
+    repo.write(ESSAY, essay);
+    let reply = repo.json(&["--today", TODAY, "explain", TRACKER, "--from", "2026-03-01"]);
+    let [before, after] = [0, 1].map(|index| &reply["articles"][index]);
+    assert_eq!((&before["cited"], &after["cited"]), (&false.into(), &true.into()), "{reply:#}");
+    assert!(before["evidence"][0]["why"].as_str().unwrap().contains("before the tracker's First Run"));
+}
