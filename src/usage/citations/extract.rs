@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::cues::is_run_note;
-use super::facts::{facts, roundings};
+use super::facts::{FactKind, facts, roundings, scattered};
 use super::parsed::Parsed;
 use super::targets;
 use super::terms::terms;
@@ -22,7 +22,7 @@ const REACH: usize = 100;
 /// The same for a mark and a note that the run failed.
 const LONGEST_NOTE: usize = 400;
 /// An item in a list has at most this many words before its title.
-const LONGEST_LEAD_IN: usize = 8;
+const LONGEST_LEAD_IN: usize = 6;
 
 pub struct Extract<'a> {
     pub writing: &'a Writing<'a>,
@@ -124,6 +124,7 @@ impl Words {
     /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
         let (mut words, mut tokens) = (Self::default(), Vec::with_capacity(span.len() / 5));
+        let mut measures = Vec::new();
         words.facts.reserve(span.len() / 8);
         for (at, typed) in split_lines(&text[span.clone()]).filter(|(_, line)| !line.is_empty()) {
             let (line, first) = (normalize(typed), tokens.len());
@@ -135,8 +136,18 @@ impl Words {
                 words.facts.push(id);
                 words.offsets.extend(is_of_tracker.then(|| (span.start + at + offset.min(typed.len() - 1)) as u32));
             };
-            facts(&line, &tokens[first..], |fact| note(fact.id, fact.span.start));
+            facts(&line, &tokens[first..], |fact| match fact.kind {
+                FactKind::Measure => {
+                    measures.push((fact.id, (span.start + at + fact.span.start.min(typed.len() - 1)) as u32))
+                }
+                _ => note(fact.id, fact.span.start),
+            });
             roundings(&tokens[first..]).for_each(|(id, offset)| note(id, offset));
+        }
+        let scattered = scattered(measures.iter().map(|(id, _)| *id).collect());
+        for (id, offset) in measures.into_iter().filter(|(id, _)| !scattered.contains(id)) {
+            words.facts.push(id);
+            words.offsets.extend(is_of_tracker.then_some(offset));
         }
         Self { terms: count_terms(&tokens), ..words }
     }

@@ -6,6 +6,10 @@ use crate::formats::language::{Class, Figure, Id, Token, id_of, word_id};
 use crate::usage::marks::MarkKind;
 
 const LABEL_LETTERS: usize = 4;
+/// The part of a measure's id that stands for its word. The rest is its band of size.
+const LABEL_BITS: Id = Id::MAX >> 8;
+/// A word that has figures in more bands than this in one text counts many different things.
+const MOST_BANDS: usize = 6;
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -97,6 +101,14 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
     quotations(text, tokens, &mut found);
 }
 
+/// Those of one text's `measures` that say nothing by their size, as with the stars of ten trending projects.
+pub fn scattered(mut measures: Vec<Id>) -> Vec<Id> {
+    measures.sort_unstable_by_key(|id| id.rotate_left(8));
+    measures.dedup();
+    let by_word = measures.chunk_by(|a, b| a & LABEL_BITS == b & LABEL_BITS);
+    by_word.filter(|bands| bands.len() > MOST_BANDS).flatten().copied().collect()
+}
+
 /// The ids under which a text that repeats these tokens in rounded form would find them, each with its offset.
 pub fn roundings(tokens: &[Token]) -> impl Iterator<Item = (Id, usize)> {
     let figures = tokens.iter().filter_map(|token| Some((token.figure()?, token.span.start)));
@@ -113,13 +125,19 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
             _ => None,
         },
         Class::Name => {
-            let rest = || text[token.span.clone()].bytes().skip(1);
-            let is_coined =
-                rest().any(|byte| byte.is_ascii_uppercase()) && rest().any(|byte| byte.is_ascii_lowercase());
+            let is_coined = is_coined(text, token);
             (is_coined || index > 0).then_some((token.id, if is_coined { FactKind::Name } else { FactKind::Phrase }))
         }
         _ => None,
     }
+}
+
+/// `OriginTrail`.
+fn is_coined(text: &str, token: &Token) -> bool {
+    let rest = || text[token.span.clone()].bytes().skip(1);
+    token.class == Class::Name
+        && rest().any(|byte| byte.is_ascii_uppercase())
+        && rest().any(|byte| byte.is_ascii_lowercase())
 }
 
 fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
@@ -134,14 +152,17 @@ fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Toke
         let span = label.span.start.min(token.span.start)..label.span.end.max(token.span.end);
         let gap =
             text.get(label.span.end.min(token.span.end)..label.span.start.max(token.span.start)).unwrap_or_default();
-        let Some(word) = label_id(text, label) else { continue };
+        let Some(word) = label_id(text, label).filter(|_| !is_coined(text, label)) else { continue };
         let fact = |id, kind| Fact { id, kind, span: span.clone(), anchor: token.span.start };
         if label.span.start < token.span.start && gap.contains([':', '=', '|']) {
             found(fact(id_of((token.id, word)), FactKind::Quantity));
         }
         // Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
         for band in [figure.size() >> 1, (figure.size() >> 1) + 1] {
-            found(fact(id_of((word, figure.is_percent(), band)), FactKind::Measure));
+            found(fact(
+                id_of((word, figure.is_percent())) & LABEL_BITS | u64::from(band as u8) << 56,
+                FactKind::Measure,
+            ));
         }
     }
 }
@@ -158,16 +179,18 @@ fn label_id(text: &str, label: &Token) -> Option<Id> {
     Some(start.filter(|start| start.is_ascii()).map_or(id, |start| id_of(start.map(|it| it.to_ascii_lowercase()))))
 }
 
-/// Each three words in a row between quotation marks, unless two of them are fillers.
+/// Each three words in a row between quotation marks, unless they are mostly fillers or start with one.
 fn quotations(text: &str, tokens: &[Token], found: &mut impl FnMut(Fact)) {
     let mut rest = tokens;
     while let Some(first) = rest.iter().position(|token| text[..token.span.start].ends_with(['"', '“'])) {
         rest = &rest[first..];
         let closes =
             |two: &[Token]| text.get(two[0].span.end..two[1].span.start).is_some_and(|gap| gap.contains(['"', '”']));
+        let says_something =
+            |three: &&[Token]| three[0].class != Class::Filler && three[1..].iter().any(|it| it.class != Class::Filler);
         let quoted;
         (quoted, rest) = rest.split_at(rest.windows(2).position(closes).map_or(rest.len(), |last| last + 1));
-        for three in quoted.windows(3).filter(|three| three.iter().filter(|it| it.class == Class::Filler).count() < 2) {
+        for three in quoted.windows(3).filter(says_something) {
             let id = id_of((three[0].id, three[1].id, three[2].id));
             found(Fact::new(id, FactKind::Quotation, three[0].span.start..three[2].span.end));
         }

@@ -8,7 +8,7 @@ use super::parsed::Parsed;
 use super::prose::Role;
 use super::provenance::Earlier;
 use super::targets;
-use crate::formats::language::{Class, Token};
+use crate::formats::language::{Class, Figure, Token};
 use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
 
 /// A title of fewer words, with no capitals and no quotes, may be an ordinary phrase.
@@ -30,6 +30,10 @@ pub struct Trace {
 impl Trace {
     pub fn weight(&self) -> f32 {
         self.fact.kind.weight() * self.claim.credit
+    }
+
+    pub fn figure(&self, parsed: &Parsed) -> Option<Figure> {
+        parsed.tokens[parsed.tokens_in(&(self.fact.anchor..self.fact.anchor + 1))].first()?.figure()
     }
 
     /// Whether both are of one tracker and one sentence.
@@ -164,13 +168,10 @@ impl Finder<'_> {
 /// Another job's figure does not become the tracker's through the words that it puts beside it, and nor does what it
 /// copied along with another job's link.
 fn discount_repeats(group: &mut [Trace], parsed: &Parsed) {
-    let is_reading = |at: usize| {
-        let mut figures = parsed.tokens[parsed.tokens_in(&(at..at + 1))].iter().filter_map(Token::figure);
-        figures.any(|figure| figure.precision() >= DIGITS_OF_A_READING)
-    };
-    let others = || group.iter().filter(|trace| trace.claim.is_anothers).map(|trace| &trace.fact);
-    let has_item = others().any(|fact| matches!(fact.kind, FactKind::Mark(_)));
-    let figures: Vec<usize> = others().map(|fact| fact.anchor).filter(|at| is_reading(*at)).collect();
+    let is_reading = |trace: &&Trace| trace.figure(parsed).is_some_and(|it| it.precision() >= DIGITS_OF_A_READING);
+    let others = || group.iter().filter(|trace| trace.claim.is_anothers);
+    let has_item = others().any(|trace| matches!(trace.fact.kind, FactKind::Mark(_)));
+    let figures: Vec<usize> = others().filter(is_reading).map(|trace| trace.fact.anchor).collect();
     for Trace { fact, claim, .. } in group {
         if fact.kind.is_figure() && figures.contains(&fact.anchor) || has_item && claim.others > 0 {
             claim.credit *= REPEATED;

@@ -22,6 +22,10 @@ const REACH: usize = 10;
 const COMPARED: usize = 6;
 /// How many tokens from a keyword a day, a name or a figure makes it part of an event.
 const EVENT_REACH: usize = 8;
+/// With more terms than this in its recent output, a tracker can share this many figures of these many digits by chance.
+const MUCH_OUTPUT: u32 = 1000;
+const MOST_BY_CHANCE: usize = 3;
+const DIGITS_OF_CHANCE: u32 = 3;
 
 pub struct Weigher<'a> {
     pub subjects: &'a [Subject],
@@ -99,7 +103,8 @@ impl<'a> Weigher<'a> {
             return None;
         }
         // One figure or name among words that the tracker never used is a coincidence.
-        let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0;
+        let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0
+            || self.vocabulary.size_of(subject) > MUCH_OUTPUT && self.are_stray_figures(traces);
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
         let is_fleets_ticket = best.fact.kind == FactKind::Mark(MarkKind::Identifier) && !self.is_exact(best);
         let flaw = is_chance.then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
@@ -197,6 +202,19 @@ impl<'a> Weigher<'a> {
         }
     }
 
+    /// A tracker that gives many figures shares a short one with any article. One that was taken from it brings a word along.
+    fn are_stray_figures(&self, traces: &[Trace]) -> bool {
+        let is_short = |trace: &&Trace| {
+            matches!(trace.fact.kind, FactKind::ExactFigure | FactKind::RoundFigure)
+                && trace.figure(self.parsed).is_some_and(|figure| figure.precision() <= DIGITS_OF_CHANCE)
+        };
+        let others: f32 = traces.iter().filter(|trace| !is_short(trace)).map(Trace::weight).sum();
+        let short = || traces.iter().filter(is_short);
+        others < LEAST_TRACE
+            && (1..=MOST_BY_CHANCE).contains(&short().count())
+            && short().all(|trace| self.words_in_common(trace) < 1.0)
+    }
+
     /// How many of the words near a match the tracker used lately.
     fn familiar_words(&self, context: &Context) -> usize {
         let is_familiar = |token: &&Token| token.is_word() && self.vocabulary.uses(context.subject, token.id) > 0;
@@ -204,10 +222,12 @@ impl<'a> Weigher<'a> {
     }
 
     /// How many words stand near a figure or name both here and in the tracker's own line, if it is first-hand.
-    fn words_of_origin(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
-        if claim.credit <= 0.5 || matches!(fact.kind, FactKind::Mark(_) | FactKind::Phrase) {
-            return 0.0;
-        }
+    fn words_of_origin(&self, trace: &Trace) -> f32 {
+        let is_weighed = trace.claim.credit > 0.5 && !matches!(trace.fact.kind, FactKind::Mark(_) | FactKind::Phrase);
+        if is_weighed { self.words_in_common(trace) } else { 0.0 }
+    }
+
+    fn words_in_common(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
         let context = Context::new(self.parsed, *sentence, fact.span.clone(), self.names, claim.subject);
         let mut origin = self.provenance.extract_at(claim.latest).tokens_at(claim.latest.offset);
         let mut shared = 0.0;

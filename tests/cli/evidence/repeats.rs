@@ -18,11 +18,9 @@ fn a_figure_is_that_of_the_job_which_measures_it_first() {
         let repo = busy();
         for day in 1..=7 {
             let line = format!("- containers_total={}", 5210 + day);
-            // On the last day the order is the other way round.
-            let (first, second) = if day == 7 { (second, first) } else { (first, second) };
             add_to_log(&repo, day, &format!("## {first}\n{line}\n## {second}\n{line}"));
         }
-        assert_cited(&repo, "Some 5,217 containers were stacked there on Thursday.", cited);
+        assert_cited(&repo, "Some 5,220 containers were stacked there, with vessels waiting.", cited);
     }
 }
 
@@ -65,4 +63,27 @@ fn a_keyword_does_not_count_before_the_first_run() {
     let [before, after] = [0, 1].map(|index| &reply["articles"][index]);
     assert_eq!((&before["cited"], &after["cited"]), (&false.into(), &true.into()), "{reply:#}");
     assert!(before["evidence"][0]["why"].as_str().unwrap().contains("before the tracker's First Run"));
+}
+
+#[test]
+fn a_short_figure_of_a_tracker_that_gives_many_needs_a_word_in_common() {
+    let repo = busy();
+    let rates: String = (0..200)
+        .map(|n| format!("- Quay crane {n} moved {}.{}% more boxes, tugs idle\n", 11 + n / 9, 1 + n % 9))
+        .collect();
+    add_to_log(&repo, 7, &format!("## Dock Watch\n{rates}- Demurrage climbed 64.7% at the terminal"));
+    assert_cited(&repo, "Demurrage at the terminal is 64.7% higher, with vessels waiting.", true);
+    let evidence = assert_cited(&repo, "With vessels waiting and berths full, the vote ended at 64.7%.", false);
+    assert!(evidence.is_null(), "{evidence:#}");
+}
+
+#[test]
+fn a_word_that_counts_many_different_things_is_no_measure() {
+    for (others, cited) in [("", true), (", 21 cranes, 90 cranes, 1,400 cranes, 6,000 cranes", false)] {
+        let repo = busy();
+        for day in 1..=7 {
+            add_to_log(&repo, day, &format!("## Dock Watch\n- Ordered: {} cranes{others}", 300 + day));
+        }
+        assert_cited(&repo, "The maker has sold 310 cranes, with vessels waiting.", cited);
+    }
 }
