@@ -23,20 +23,20 @@ const DECISIVE_CREDIT: f32 = 0.7;
 pub type Weights = [(Input, f32); 14];
 
 pub const WEIGHTS: Weights = [
-    (Input::Keyword, -2.19),
-    (Input::NoKeyword, -3.92),
-    (Input::Resemblance, 0.92),
-    (Input::FactsNearKeyword, 2.57),
-    (Input::AllFacts, 1.92),
-    (Input::UsualMeasure, 1.36),
-    (Input::Title, -0.65),
-    (Input::Figure, 0.24),
-    (Input::FigureOfUsualSize, 1.47),
-    (Input::AmongNames, -0.52),
-    (Input::NamedDay, 0.89),
-    (Input::Credited, 0.71),
-    (Input::NothingConcrete, -0.12),
-    (Input::Wordiness, -3.59),
+    (Input::Keyword, -2.00),
+    (Input::NoKeyword, -3.52),
+    (Input::Resemblance, 0.84),
+    (Input::FactsNearKeyword, 2.54),
+    (Input::AllFacts, 1.79),
+    (Input::UsualMeasure, 1.33),
+    (Input::Title, -0.53),
+    (Input::Figure, 0.36),
+    (Input::FigureOfUsualSize, 1.37),
+    (Input::AmongNames, -0.58),
+    (Input::NamedDay, 0.90),
+    (Input::Credited, 0.70),
+    (Input::NothingConcrete, -0.23),
+    (Input::Wordiness, -3.48),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
