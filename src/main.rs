@@ -16,6 +16,11 @@ mod services;
 mod settings;
 mod usage;
 
+/// A run is short and allocates much on several threads, which the system's allocator is slow at.
+#[cfg(not(fuzzing))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

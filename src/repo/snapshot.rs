@@ -50,7 +50,7 @@ impl Snapshot {
 
     /// The working tree, even if it is sparse: for finding where to write, not for deciding.
     pub fn on_disk(root: &Path) -> Self {
-        Self::new(root, None, Arc::new(WorkingTree { root: root.to_owned() }))
+        Self::new(root, None, Arc::new(WorkingTree::new(root)))
     }
 
     pub fn at_commit(root: &Path, commit: Oid) -> anyhow::Result<Self> {

@@ -3,14 +3,24 @@
 use std::fs::{self, File, FileType};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
 
 use git2::FileMode;
+use rustc_hash::FxHashSet;
 
 use super::{Kind, Source, open_git};
 use crate::formats::path::RepoPath;
 
 pub(super) struct WorkingTree {
-    pub root: PathBuf,
+    root: PathBuf,
+    /// Every read checks each folder on its way for links, so those that are none are remembered.
+    folders: RwLock<FxHashSet<RepoPath>>,
+}
+
+impl WorkingTree {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), folders: RwLock::default() }
+    }
 }
 
 /// Pipes and devices are no kind at all: opening one could block for ever.
@@ -22,7 +32,14 @@ fn kind_of(file_type: FileType) -> Option<Kind> {
 
 impl Source for WorkingTree {
     fn kind(&self, path: &RepoPath) -> anyhow::Result<Option<Kind>> {
+        if self.folders.read().unwrap_or_else(PoisonError::into_inner).contains(path) {
+            return Ok(Some(Kind::Folder));
+        }
         match fs::symlink_metadata(path.under(&self.root)) {
+            Ok(metadata) if metadata.is_dir() => {
+                self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
+                Ok(Some(Kind::Folder))
+            }
             Ok(metadata) => Ok(kind_of(metadata.file_type())),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
             Err(error) => Err(error.into()),

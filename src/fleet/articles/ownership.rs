@@ -68,7 +68,9 @@ impl<'a> Ownership<'a> {
         for log in logs {
             for section in &log.sections {
                 let Some(skill) = &section.skill else { continue };
-                for stem in split_lines(&log.text[section.span.clone()]).filter_map(|(_, line)| output_named_in(line)) {
+                let text =
+                    Some(&log.text[section.span.clone()]).filter(|text| text.contains(".md")).unwrap_or_default();
+                for stem in split_lines(text).filter_map(|(_, line)| output_named_in(line)) {
                     let name = ArticleName::of(stem);
                     // An older article is something that the run read.
                     if name.date.is_none_or(|date| date >= days_before(log.date, 1)) {

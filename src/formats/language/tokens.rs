@@ -188,7 +188,7 @@ impl Cutter<'_> {
             last.class = Class::Label;
         }
         let capital = self.text[span.clone()].starts_with(char::is_uppercase);
-        let day = month_named(word).filter(|_| capital).and_then(|month| self.day_of(month, span.clone()));
+        let day = capital.then(|| month_named(word)).flatten().and_then(|month| self.day_of(month, span.clone()));
         day.unwrap_or_else(|| self.push(word_id(word), span, if capital { Class::Name } else { Class::Word }))
     }
 

@@ -15,6 +15,10 @@ pub fn pattern(source: &str) -> regex::Regex {
 
 /// One line with single spaces, and without characters that steer a terminal or reorder text.
 pub fn one_line(text: &str) -> String {
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain && !text.contains("  ") {
+        return text.trim_ascii().to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split(|c: char| c.is_whitespace() || steers_display(c)).filter(|word| !word.is_empty()) {
         line.extend((!line.is_empty()).then_some(' '));

@@ -18,6 +18,7 @@ use crate::usage::marks::{MarkKind, path_id};
 
 /// A fact that stands in more writings than this is common knowledge, and is not looked into.
 const MOST_WRITINGS: usize = 150;
+const MOST_WRITINGS_OF_PHRASE: usize = 32;
 /// Figures and phrases recur by chance, so the tracker must have had one this many days before the article at most.
 const FRESH_DAYS: u64 = 7;
 
@@ -26,11 +27,12 @@ pub struct Provenance<'a> {
     pub titles: Titles,
     /// One for each extract.
     bylines: Vec<Byline>,
-    /// The keys of `by_fact`. Most facts are not among them, and this says so without leaving the cache.
-    traceable: Filter,
-    /// Sorted by fact, then oldest first, and once for each writing.
-    sightings: Vec<Sighting>,
-    by_fact: FxHashMap<Id, Range<u32>>,
+    /// Both are sorted by id, then oldest first, with one sighting for each writing.
+    facts: Vec<Sighting>,
+    marks: Vec<Sighting>,
+    /// For each extract, those of its facts that a tracker had lately, with their earlier sightings.
+    /// Listing these in one pass is quicker than a search of all sightings for each fact.
+    traceable: Vec<Vec<(Id, Range<u32>)>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,39 +45,75 @@ struct Sighting {
 impl<'a> Provenance<'a> {
     /// `extracts` are oldest first.
     pub fn new(extracts: &'a [Extract<'a>]) -> Self {
-        let (mut sightings, (marks, titles)) =
-            rayon::join(|| sightings_of_facts(extracts), || (sightings_of_marks(extracts), Titles::of(extracts)));
-        sightings.extend(marks);
-        sightings.par_sort_unstable();
-        sightings.dedup_by_key(|sighting| (sighting.fact, sighting.extract));
-        let (mut by_fact, mut start) = (FxHashMap::default(), 0);
-        for run in sightings.chunk_by(|a, b| a.fact == b.fact) {
-            by_fact.insert(run[0].fact, start..start + run.len() as u32);
-            start += run.len() as u32;
-        }
-        let traceable = Filter::of(by_fact.keys().copied(), 4 * by_fact.len());
-        Self { extracts, titles, bylines: bylines(extracts), traceable, sightings, by_fact }
+        let bylines = bylines(extracts);
+        let ((traceable, facts), (marks, titles)) = rayon::join(
+            || {
+                let facts = sorted(sightings_of_facts(extracts));
+                (traceable(&facts, extracts, &bylines), facts)
+            },
+            || (sorted(sightings_of_marks(extracts)), Titles::of(extracts)),
+        );
+        Self { extracts, titles, bylines, facts, marks, traceable }
     }
 
     pub fn extract_at(&self, place: Place) -> &'a Extract<'a> {
         &self.extracts[place.extract as usize]
     }
 
-    /// The writings that an article of `moment` can have drawn on.
-    pub fn before(&self, moment: Moment) -> Earlier<'_> {
-        let first_of = |days| {
-            let date = days_before(moment.date, days);
-            self.bylines.partition_point(|byline| byline.moment.date < date) as u32
-        };
+    /// The writings that the article at `index` of the extracts can have drawn on.
+    pub fn before(&self, index: usize) -> Earlier<'_> {
+        let within = |days| window(&self.bylines, self.bylines[index].moment, days);
         Earlier {
             provenance: self,
-            oldest: first_of(LEAD_DAYS),
-            recent: first_of(RECENT_DAYS),
-            fresh: first_of(FRESH_DAYS),
-            end: self.bylines.partition_point(|byline| byline.moment < moment) as u32,
+            facts: self.traceable[index].iter().cloned().collect(),
+            all: within(LEAD_DAYS),
+            recent: within(RECENT_DAYS).start,
+            fresh: within(FRESH_DAYS).start,
             holders: Holders::default(),
         }
     }
+}
+
+/// The indexes of the extracts from `days` before `moment` up to it.
+fn window(bylines: &[Byline], moment: Moment, days: u64) -> Range<u32> {
+    let first_day = days_before(moment.date, days);
+    let start = bylines.partition_point(|byline| byline.moment.date < first_day);
+    start as u32..bylines.partition_point(|byline| byline.moment < moment) as u32
+}
+
+fn sorted(mut sightings: Vec<Sighting>) -> Vec<Sighting> {
+    sightings.par_sort_unstable_by_key(|it| {
+        u128::from(it.fact) << 64 | u128::from(it.extract) << 32 | u128::from(it.offset)
+    });
+    sightings.dedup_by_key(|sighting| (sighting.fact, sighting.extract));
+    sightings
+}
+
+/// The indexes of those of one fact's sightings that are in `extracts`.
+fn among(sightings: &[Sighting], extracts: &Range<u32>) -> Range<usize> {
+    let first_from = |extract| sightings.partition_point(|sighting| sighting.extract < extract);
+    first_from(extracts.start)..first_from(extracts.end)
+}
+
+fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Vec<Vec<(Id, Range<u32>)>> {
+    let recent = |extract: &Extract| extract.parsed.is_some().then(|| window(bylines, extract.moment, RECENT_DAYS));
+    let windows: Vec<_> = extracts.iter().map(recent).collect();
+    let (mut found, mut first) = (vec![Vec::new(); extracts.len()], 0);
+    for sightings in facts.chunk_by(|a, b| a.fact == b.fact) {
+        let mut last_of_a_tracker = None;
+        for (index, &Sighting { fact, extract, .. }) in sightings.iter().enumerate() {
+            if bylines[extract as usize].subject.is_some() {
+                last_of_a_tracker = Some(extract);
+            } else if let Some(window) = &windows[extract as usize]
+                && last_of_a_tracker >= Some(window.start)
+            {
+                let earlier = among(&sightings[..index], window);
+                found[extract as usize].push((fact, (first + earlier.start) as u32..(first + earlier.end) as u32));
+            }
+        }
+        first += sightings.len();
+    }
+    found
 }
 
 /// Of the facts that both a tracker and an article yet to be judged have.
@@ -124,26 +162,38 @@ fn bylines(extracts: &[Extract]) -> Vec<Byline> {
 /// The bounds are indexes into the extracts.
 pub struct Earlier<'a> {
     pub provenance: &'a Provenance<'a>,
-    oldest: u32,
+    facts: FxHashMap<Id, Range<u32>>,
+    all: Range<u32>,
     recent: u32,
     fresh: u32,
-    end: u32,
     /// Of the fact at hand, and kept only to save allocations.
     holders: Holders,
 }
 
 impl<'a> Earlier<'a> {
+    /// The recent writings with a fact, if a tracker's is among them.
+    pub fn of_fact(&self, id: Id) -> Option<Sightings<'a>> {
+        self.facts.get(&id).map(|range| Sightings(&self.provenance.facts[range.start as usize..range.end as usize]))
+    }
+
+    pub fn of_mark(&self, id: Id, kind: FactKind) -> Sightings<'a> {
+        let marks = &self.provenance.marks;
+        let from = &marks[marks.partition_point(|sighting| sighting.fact < id)..];
+        let own = &from[..from.partition_point(|sighting| sighting.fact == id)];
+        let start = if matches!(kind, FactKind::Mark(_)) { self.all.start } else { self.recent };
+        Sightings(&own[among(own, &(start..self.all.end))])
+    }
+
     /// Calls `found` with the claim of each tracker that had the fact lately enough.
-    pub fn claims(&mut self, fact: Id, kind: FactKind, is_item: bool, found: impl FnMut(Claim)) {
-        let (known, fresh) = match kind {
-            FactKind::Mark(_) => (self.oldest, self.oldest),
-            FactKind::DatedFigure | FactKind::Handle | FactKind::Name => (self.recent, self.recent),
-            _ => (self.recent, self.fresh),
+    pub fn claims(&mut self, Sightings(sightings): Sightings, kind: FactKind, is_item: bool, found: impl FnMut(Claim)) {
+        let fresh = match kind {
+            FactKind::Mark(_) => self.all.start,
+            FactKind::DatedFigure | FactKind::Handle | FactKind::Name => self.recent,
+            _ => self.fresh,
         };
-        let (sightings, bylines) = (self.sightings(fact, known), &self.provenance.bylines);
-        let byline = |sighting: &Sighting| bylines[sighting.extract as usize];
+        let byline = |sighting: &Sighting| self.provenance.bylines[sighting.extract as usize];
         let mut lately = sightings.iter().rev().take_while(|sighting| sighting.extract >= fresh);
-        if sightings.len() > MOST_WRITINGS
+        if sightings.len() > if kind == FactKind::Phrase { MOST_WRITINGS_OF_PHRASE } else { MOST_WRITINGS }
             || !kind.is_figure() && sightings.first().is_some_and(|first| byline(first).is_outward)
             || !lately.any(|sighting| byline(sighting).subject.is_some())
         {
@@ -151,21 +201,24 @@ impl<'a> Earlier<'a> {
         }
         self.holders.clear();
         for sighting in sightings {
-            self.holders.add(byline(sighting), Place { extract: sighting.extract, offset: sighting.offset });
+            self.holders.add(byline(sighting), sighting.place());
         }
         self.holders.claims(kind, is_item).filter(|claim| claim.latest.extract >= fresh).for_each(found);
     }
+}
 
-    /// The trackers' files that have the name which `id` stands for.
-    pub fn files(&self, id: Id) -> impl Iterator<Item = Place> + use<'a> {
-        self.sightings(id, self.oldest).iter().map(|sighting| Place { extract: sighting.extract, offset: 0 })
+/// Where one fact stood, oldest first.
+#[derive(Clone, Copy)]
+pub struct Sightings<'a>(&'a [Sighting]);
+
+impl Sightings<'_> {
+    pub fn places(self) -> impl Iterator<Item = Place> {
+        self.0.iter().map(Sighting::place)
     }
+}
 
-    fn sightings(&self, fact: Id, from: u32) -> &'a [Sighting] {
-        let Provenance { traceable, by_fact, sightings, .. } = self.provenance;
-        let Some(range) = traceable.holds(fact).then(|| by_fact.get(&fact)).flatten() else { return &[] };
-        let all = &sightings[range.start as usize..range.end as usize];
-        let earlier = &all[..all.partition_point(|sighting| sighting.extract < self.end)];
-        &earlier[earlier.partition_point(|sighting| sighting.extract < from)..]
+impl Sighting {
+    fn place(&self) -> Place {
+        Place { extract: self.extract, offset: self.offset }
     }
 }

@@ -109,16 +109,18 @@ impl Scan<'_> {
             extracts[held.end.max(past.start)..past.end].iter().for_each(|new| vocabulary.add(new));
             // An article is not compared with itself.
             day.iter().filter(|extract| !extract.is_outward()).for_each(|new| vocabulary.add(new));
-            judged.par_extend(day.par_iter().flat_map_iter(|article| self.judge(article, &vocabulary, provenance)));
+            let today = (past.end..past.end + day.len()).into_par_iter();
+            judged.par_extend(today.flat_map_iter(|index| self.judge(index, &vocabulary, provenance)));
             day.iter().filter(|extract| extract.is_outward()).for_each(|new| vocabulary.add(new));
             held = past.start..past.end + day.len();
         }
         judged
     }
 
-    fn judge(&self, extract: &Extract, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
+    fn judge(&self, index: usize, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
+        let extract = &provenance.extracts[index];
         let (Some(parsed), Some(article)) = (&extract.parsed, extract.writing.outward()) else { return Vec::new() };
-        let traces = Traces::find(parsed, provenance.before(extract.moment));
+        let traces = Traces::find(parsed, provenance.before(index));
         let weigher = Weigher {
             subjects: self.search.subjects,
             date: extract.moment.date,

@@ -6,7 +6,7 @@ use super::facts::{Fact, FactKind, facts};
 use super::holders::Claim;
 use super::parsed::Parsed;
 use super::prose::Role;
-use super::provenance::Earlier;
+use super::provenance::{Earlier, Sightings};
 use super::targets;
 use crate::formats::language::{Class, Figure, Token};
 use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
@@ -96,9 +96,13 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn note(&mut self, sentence: usize, fact: Fact, is_item: bool) {
+    fn note_mark(&mut self, sentence: usize, fact: Fact, is_item: bool) {
+        self.note(sentence, self.earlier.of_mark(fact.id, fact.kind), fact, is_item);
+    }
+
+    fn note(&mut self, sentence: usize, sightings: Sightings, fact: Fact, is_item: bool) {
         let Self { earlier, traces, .. } = self;
-        earlier.claims(fact.id, fact.kind, is_item, |claim| {
+        earlier.claims(sightings, fact.kind, is_item, |claim| {
             // A measure comes in two bands of size, and counts once.
             let is_twin = |it: &&mut Trace| it.fact.kind == FactKind::Measure && it.fact.span == fact.span;
             let mut twins = traces.iter_mut().rev().take_while(is_twin).filter(|_| fact.kind == FactKind::Measure);
@@ -115,8 +119,10 @@ impl Finder<'_> {
         facts(text, &parsed.tokens[parsed.sentences[sentence].tokens.clone()], |fact| {
             // The account in an address that is written out would count that link twice.
             let is_mention = || text[..fact.span.start].ends_with('@') && !parsed.is_in_credits(sentence);
-            if fact.kind != FactKind::Handle || is_mention() {
-                self.note(sentence, fact, false);
+            if let Some(sightings) = self.earlier.of_fact(fact.id)
+                && (fact.kind != FactKind::Handle || is_mention())
+            {
+                self.note(sentence, sightings, fact, false);
             }
         });
     }
@@ -132,7 +138,7 @@ impl Finder<'_> {
             {
                 let is_title = is_set_off || tokens.iter().filter(|token| Token::is_word(token)).count() >= LONG_TITLE;
                 let kind = if is_title { FactKind::Mark(MarkKind::Title) } else { FactKind::Quotation };
-                self.note(sentence, Fact::new(id, kind, span), false);
+                self.note_mark(sentence, Fact::new(id, kind, span), false);
             }
         }
     }
@@ -142,10 +148,10 @@ impl Finder<'_> {
         let fact = Fact::new(id, FactKind::Mark(kind), span);
         match kind {
             MarkKind::Title => {}
-            MarkKind::Identifier | MarkKind::Target => self.note(sentence, fact, true),
-            MarkKind::Link => self.note(sentence, fact, leads_to_an_item(typed)),
+            MarkKind::Identifier | MarkKind::Target => self.note_mark(sentence, fact, true),
+            MarkKind::Link => self.note_mark(sentence, fact, leads_to_an_item(typed)),
             MarkKind::Path => {
-                for latest in self.earlier.files(id) {
+                for latest in self.earlier.of_mark(id, fact.kind).places() {
                     let file = self.earlier.provenance.extract_at(latest);
                     if let Some(subject) = file.subject.filter(|_| names_file(typed, file.writing.path())) {
                         let claim = Claim {

@@ -16,7 +16,7 @@ const TELLING: usize = 3;
 /// Counts of terms in a sliding window of writings.
 pub struct Vocabulary {
     everyone: FxHashMap<Id, Count>,
-    by_subject: FxHashMap<(Id, usize), u32>,
+    by_subject: Vec<FxHashMap<Id, u32>>,
     total: Count,
     subject_totals: Vec<u32>,
 }
@@ -30,7 +30,7 @@ struct Count {
 
 impl Vocabulary {
     pub fn new(subjects: usize) -> Self {
-        let (everyone, by_subject) = Default::default();
+        let (everyone, by_subject) = (FxHashMap::default(), vec![FxHashMap::default(); subjects]);
         Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
     }
 
@@ -50,7 +50,7 @@ impl Vocabulary {
             let count = self.everyone.entry(term).or_default();
             (*count, self.total) = (shifted(*count, times), shifted(self.total, times));
             if let Some(subject) = extract.subject {
-                let own = self.by_subject.entry((term, subject)).or_default();
+                let own = self.by_subject[subject].entry(term).or_default();
                 (*own, self.subject_totals[subject]) = (by(*own, times), by(self.subject_totals[subject], times));
             }
         }
@@ -103,7 +103,7 @@ impl Vocabulary {
     }
 
     pub fn uses(&self, subject: usize, term: Id) -> u32 {
-        self.by_subject.get(&(term, subject)).copied().unwrap_or(0)
+        self.by_subject[subject].get(&term).copied().unwrap_or(0)
     }
 
     /// Above zero where `terms` are more the tracker's than anyone's. Those of the `keyword` cannot be the telling

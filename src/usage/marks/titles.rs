@@ -15,7 +15,9 @@ const FEWEST_LONG_WORDS: usize = 3;
 const FEWEST_IN_PLAIN_HEADING: usize = 5;
 
 pub fn find(text: &str) -> impl Iterator<Item = Mark> {
-    let enclosed = DELIMITERS.into_iter().flat_map(move |delimiters| enclosed(text, delimiters));
+    let is_ascii = text.is_ascii();
+    let delimiters = DELIMITERS.into_iter().filter(move |(open, _)| !is_ascii || open.is_ascii());
+    let enclosed = delimiters.flat_map(move |delimiters| enclosed(text, delimiters));
     let headings = headings(text).filter_map(|span| {
         let is_title_case = text[span.clone()].split(' ').all(|it| it.len() < 4 || !it.starts_with(char::is_lowercase));
         let is_name = is_title_case && !text[span.clone()].contains(is_unspaced);
@@ -58,7 +60,12 @@ fn title(text: &str, span: Range<usize>, fewest_long_words: usize) -> Option<Mar
     for word in typed[start..].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
         half_words += unspaced.max(2 * usize::from(is_long(word) && word.starts_with(char::is_alphabetic)));
-        id = word.chars().flat_map(char::to_lowercase).fold(id, |id, character| id_of((id, character)));
+        let with = |id, character: char| id_of((id, character));
+        id = if word.is_ascii() {
+            word.bytes().map(|byte| byte.to_ascii_lowercase().into()).fold(id, with)
+        } else {
+            word.chars().flat_map(char::to_lowercase).fold(id, with)
+        };
     }
     (half_words >= 2 * fewest_long_words).then_some(Mark {
         id,

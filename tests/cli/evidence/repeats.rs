@@ -71,6 +71,11 @@ fn a_short_figure_of_a_tracker_that_gives_many_needs_a_word_in_common() {
     let rates: String = (0..200)
         .map(|n| format!("- Quay crane {n} moved {}.{}% more boxes, tugs idle\n", 11 + n / 9, 1 + n % 9))
         .collect();
+    add_to_log(
+        &repo,
+        6,
+        &format!("## Recap\n{}", "- Tidied the settings, answered readers about pricing\n".repeat(3000)),
+    );
     add_to_log(&repo, 7, &format!("## Dock Watch\n{rates}- Demurrage climbed 64.7% at the terminal"));
     assert_cited(&repo, "Demurrage at the terminal is 64.7% higher, with vessels waiting.", true);
     let evidence = assert_cited(&repo, "With vessels waiting and berths full, the vote ended at 64.7%.", false);
