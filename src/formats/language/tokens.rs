@@ -104,7 +104,11 @@ impl Cutter<'_> {
 
     fn token_at(&mut self, start: usize) -> usize {
         let end = self.word_end(start);
-        let goes_on = !matches!(self.text.as_bytes().get(end), None | Some(b' ' | b','));
+        let goes_on = match self.text.as_bytes()[end..] {
+            [] | [b' ' | b',', ..] => false,
+            [b'.' | b':' | b';' | b')'] | [b'.' | b':' | b';' | b')', b' ', ..] => self.byte_before(start) == b'/',
+            _ => true,
+        };
         if self.byte_before(start) == b'@' {
             let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
             let end = end.max(start + length);

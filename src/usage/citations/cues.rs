@@ -80,13 +80,18 @@ pub fn is_weekday(word: &str) -> bool {
 
 /// Whether a line of a job's output, as typed, is about the run: that it failed or was empty, or how it fetched.
 pub fn is_run_note(line: &str) -> bool {
-    const MARKERS: [&str; 8] = ["KEY", "ERROR", "FAIL", "EMPTY", "SKIP", "BLOCKED", "DEGRADED", "NO_"];
+    const MARKERS: [&str; 7] = ["ERROR", "FAIL", "EMPTY", "SKIP", "BLOCKED", "DEGRADED", "NO_"];
     let bytes = line.as_bytes();
     let is_marker = |at: usize| MARKERS.iter().any(|marker| bytes[at + 1..].starts_with(marker.as_bytes()));
+    let lacks_key = |at: usize| {
+        let rest =
+            line[at..].strip_prefix("_KEY").map(|rest| rest.trim_start_matches(['`', ' ']).trim_start_matches("is "));
+        rest.is_some_and(|rest| ["not ", "missing", "unset"].iter().any(|words| rest.starts_with(words)))
+    };
     let is_status = |at: usize| {
         matches!(bytes[at + 1..], [b' ' | b'=', b'2'..=b'5', b'0'..=b'9', b'0'..=b'9', ..])
             && bytes[at.saturating_sub(3)..=at].eq_ignore_ascii_case(b"http")
     };
     memchr::memchr3_iter(b'_', b'p', b'P', bytes)
-        .any(|at| if bytes[at] == b'_' { is_marker(at) } else { is_status(at) })
+        .any(|at| if bytes[at] == b'_' { is_marker(at) || lacks_key(at) } else { is_status(at) })
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::cues::is_run_note;
-use super::facts::{FactKind, facts, roundings, scattered};
+use super::facts::{FactKind, facts, roundings};
+use super::measures::scattered;
 use super::parsed::Parsed;
 use super::targets;
 use super::terms::terms;
@@ -15,7 +16,7 @@ use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
-use crate::usage::marks::{Mark, marks};
+use crate::usage::marks::{self, Mark};
 
 /// How many bytes on each side of a fact belong to what the tracker said about it.
 const REACH: usize = 100;
@@ -72,14 +73,14 @@ impl<'a> Extract<'a> {
         let (text, span) = writing.read(snapshot)?;
         let own = &text[span.clone()];
         let in_file = |mark: Mark| Mark { span: span.start + mark.span.start..span.start + mark.span.end, ..mark };
-        let mut marks: Vec<Mark> = marks(own).into_iter().chain(targets::find(own)).map(in_file).collect();
-        if subject.is_some() {
+        let mut marks: Vec<Mark> = marks::given(own).chain(targets::find(own)).map(in_file).collect();
+        if writing.is_of_tracker {
             marks.retain(|mark| !is_run_note(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
         }
         let parsed = writing.outward().filter(|_| depth == Depth::Words).map(|_| Parsed::of(&text));
         let words = match (&parsed, depth) {
             (Some(parsed), _) => Words::of_article(parsed),
-            (None, Depth::Words) => Words::of_lines(&text, span, subject.is_some()),
+            (None, Depth::Words) => Words::of_lines(&text, span, writing.is_of_tracker),
             (None, Depth::Marks) => Words::default(),
         };
         let text = if subject.is_some() || parsed.is_some() { text } else { Cow::Borrowed("") };
@@ -123,33 +124,25 @@ impl Words {
 
     /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
-        let (mut words, mut tokens) = (Self::default(), Vec::with_capacity(span.len() / 5));
+        let (mut tokens, mut found) = (Vec::with_capacity(span.len() / 5), Vec::with_capacity(span.len() / 8));
         let mut measures = Vec::new();
-        words.facts.reserve(span.len() / 8);
         for (at, typed) in split_lines(&text[span.clone()]).filter(|(_, line)| !line.is_empty()) {
             let (line, first) = (normalize(typed), tokens.len());
             tokenize(&line, &fold(&line), 0..line.len(), &mut tokens);
             if is_of_tracker && is_run_note(typed) {
                 continue;
             }
-            let mut note = |id, offset: usize| {
-                words.facts.push(id);
-                words.offsets.extend(is_of_tracker.then(|| (span.start + at + offset.min(typed.len() - 1)) as u32));
-            };
-            facts(&line, &tokens[first..], |fact| match fact.kind {
-                FactKind::Measure => {
-                    measures.push((fact.id, (span.start + at + fact.span.start.min(typed.len() - 1)) as u32))
-                }
-                _ => note(fact.id, fact.span.start),
+            let placed = |id, offset: usize| (id, (span.start + at + offset.min(typed.len() - 1)) as u32);
+            facts(&line, &tokens[first..], |fact| {
+                let list = if fact.kind == FactKind::Measure { &mut measures } else { &mut found };
+                list.push(placed(fact.id, fact.span.start));
             });
-            roundings(&tokens[first..]).for_each(|(id, offset)| note(id, offset));
+            found.extend(roundings(&tokens[first..]).map(|(id, offset)| placed(id, offset)));
         }
         let scattered = scattered(measures.iter().map(|(id, _)| *id).collect());
-        for (id, offset) in measures.into_iter().filter(|(id, _)| !scattered.contains(id)) {
-            words.facts.push(id);
-            words.offsets.extend(is_of_tracker.then_some(offset));
-        }
-        Self { terms: count_terms(&tokens), ..words }
+        found.extend(measures.into_iter().filter(|(id, _)| !scattered.contains(id)));
+        let offsets = if is_of_tracker { found.iter().map(|(_, offset)| *offset).collect() } else { Vec::new() };
+        Self { facts: found.iter().map(|(id, _)| *id).collect(), offsets, terms: count_terms(&tokens) }
     }
 }
 

@@ -2,14 +2,9 @@
 
 use std::ops::Range;
 
-use crate::formats::language::{Class, Figure, Id, Token, id_of, word_id};
+use super::measures;
+use crate::formats::language::{Class, Figure, Id, Token, id_of, is_unspaced};
 use crate::usage::marks::MarkKind;
-
-const LABEL_LETTERS: usize = 4;
-/// The part of a measure's id that stands for its word. The rest is its band of size.
-const LABEL_BITS: Id = Id::MAX >> 8;
-/// A word that has figures in more bands than this in one text counts many different things.
-const MOST_BANDS: usize = 6;
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -81,16 +76,14 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
         }
         figure = figure.map(|(figure, since)| (figure, since + 1));
         let pair = match (figure, previous) {
-            (Some((figure, ..=3)), _) if token.class == Class::Day => Some((figure, token.id, FactKind::DatedFigure)),
-            (Some((figure, ..=2)), _) if token.is_word() => {
-                label_id(text, token).map(|id| (figure, id, FactKind::Quantity))
-            }
-            (_, Some(word)) if is_one_name(text, word, token) => Some((word, token.id, FactKind::Name)),
-            (_, Some(word)) if word.is_word() && token.is_word() => Some((word, token.id, FactKind::Phrase)),
+            (Some((figure, ..=3)), _) if token.class == Class::Day => Some((figure, FactKind::DatedFigure)),
+            (Some((figure, ..=2)), _) if token.is_word() => Some((figure, FactKind::Quantity)),
+            (_, Some(word)) if is_one_name(text, word, token) => Some((word, FactKind::Name)),
+            (_, Some(word)) if word.is_word() && token.is_word() => Some((word, FactKind::Phrase)),
             _ => None,
         };
-        if let Some((first, second, kind)) = pair {
-            found(Fact::new(id_of((first.id, second)), kind, first.span.start..token.span.end));
+        if let Some((first, kind)) = pair {
+            found(Fact::new(id_of((first.id, token.id)), kind, first.span.start..token.span.end));
         }
         if let Some(number) = token.figure().filter(|number| !number.is_small()) {
             figure = Some((token, 0));
@@ -99,14 +92,6 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
         previous = Some(token);
     }
     quotations(text, tokens, &mut found);
-}
-
-/// Those of one text's `measures` that say nothing by their size, as with the stars of ten trending projects.
-pub fn scattered(mut measures: Vec<Id>) -> Vec<Id> {
-    measures.sort_unstable_by_key(|id| id.rotate_left(8));
-    measures.dedup();
-    let by_word = measures.chunk_by(|a, b| a & LABEL_BITS == b & LABEL_BITS);
-    by_word.filter(|bands| bands.len() > MOST_BANDS).flatten().copied().collect()
 }
 
 /// The ids under which a text that repeats these tokens in rounded form would find them, each with its offset.
@@ -148,35 +133,17 @@ fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
 
 /// The facts that a figure makes with the words beside it.
 fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Token>; 2], found: &mut impl FnMut(Fact)) {
-    for label in beside.into_iter().flatten() {
+    for label in beside.into_iter().flatten().filter(|label| !is_coined(text, label)) {
         let span = label.span.start.min(token.span.start)..label.span.end.max(token.span.end);
-        let gap =
-            text.get(label.span.end.min(token.span.end)..label.span.start.max(token.span.start)).unwrap_or_default();
-        let Some(word) = label_id(text, label).filter(|_| !is_coined(text, label)) else { continue };
-        let fact = |id, kind| Fact { id, kind, span: span.clone(), anchor: token.span.start };
-        if label.span.start < token.span.start && gap.contains([':', '=', '|']) {
-            found(fact(id_of((token.id, word)), FactKind::Quantity));
-        }
-        // Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
-        for band in [figure.size() >> 1, (figure.size() >> 1) + 1] {
-            found(fact(
-                id_of((word, figure.is_percent())) & LABEL_BITS | u64::from(band as u8) << 56,
-                FactKind::Measure,
-            ));
+        let is_field = text.get(label.span.end..token.span.start).is_some_and(|gap| gap.contains([':', '=', '|']));
+        let mut note = |id, kind| found(Fact { id, kind, span: span.clone(), anchor: token.span.start });
+        for word in measures::words_of(text, label) {
+            if is_field {
+                note(id_of((token.id, word)), FactKind::Quantity);
+            }
+            measures::ids(word, figure).into_iter().for_each(|id| note(id, FactKind::Measure));
         }
     }
-}
-
-/// What a figure counts, by the start of its word: a log has `anchorages_total` where an article has `anchored`.
-fn label_id(text: &str, label: &Token) -> Option<Id> {
-    let typed = &text[label.span.clone()];
-    let (word, id) = match label.class {
-        Class::Word | Class::Name | Class::Handle => (typed, label.id),
-        Class::Path => typed.split_once('_').map(|(first, _)| (first, word_id(first)))?,
-        _ => return None,
-    };
-    let start = word.strip_suffix('s').unwrap_or(word).as_bytes().first_chunk::<LABEL_LETTERS>();
-    Some(start.filter(|start| start.is_ascii()).map_or(id, |start| id_of(start.map(|it| it.to_ascii_lowercase()))))
 }
 
 /// Each three words in a row between quotation marks, unless they are mostly fillers or start with one.
@@ -186,8 +153,9 @@ fn quotations(text: &str, tokens: &[Token], found: &mut impl FnMut(Fact)) {
         rest = &rest[first..];
         let closes =
             |two: &[Token]| text.get(two[0].span.end..two[1].span.start).is_some_and(|gap| gap.contains(['"', '”']));
-        let says_something =
-            |three: &&[Token]| three[0].class != Class::Filler && three[1..].iter().any(|it| it.class != Class::Filler);
+        // Where each character is a token, three are one word. A longer quotation there is a title.
+        let is_telling = |it: &Token| it.class != Class::Filler && !text[it.span.clone()].starts_with(is_unspaced);
+        let says_something = |three: &&[Token]| is_telling(&three[0]) && three[1..].iter().any(is_telling);
         let quoted;
         (quoted, rest) = rest.split_at(rest.windows(2).position(closes).map_or(rest.len(), |last| last + 1));
         for three in quoted.windows(3).filter(says_something) {

@@ -6,9 +6,11 @@
 //! 1. `writings` lists what the fleet wrote, and `scan` reads each once into an `extract`.
 //! 2. An outward article is searched for `keywords`, and for `traces`: `facts` and marks that a tracker had before.
 //!    `provenance` knows where those stood, and `holders` shares out the credit.
-//! 3. `weigh` gathers each match's signals from its `context`, its `flaws` and the tracker's `vocabulary`.
+//! 3. `weigh` gathers each match's signals from its `context`, its `flaws` and the tracker's `vocabulary`, and asks
+//!    whether it is `chance`.
 //! 4. `score` decides from the signals, and `wording` puts the result into words.
 
+mod chance;
 mod context;
 mod cues;
 mod extract;
@@ -17,6 +19,7 @@ mod filter;
 mod flaws;
 mod holders;
 mod keywords;
+mod measures;
 mod parsed;
 mod prose;
 mod provenance;

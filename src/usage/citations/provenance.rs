@@ -14,7 +14,7 @@ use super::writings::Moment;
 use super::{LEAD_DAYS, RECENT_DAYS};
 use crate::formats::date::days_before;
 use crate::formats::language::Id;
-use crate::usage::marks::{MarkKind, path_id};
+use crate::usage::marks::path_id;
 
 /// A fact that stands in more writings than this is common knowledge, and is not looked into.
 const MOST_WRITINGS: usize = 150;
@@ -140,7 +140,7 @@ fn sightings_of_marks(extracts: &[Extract]) -> Vec<Sighting> {
     let wanted = Filter::of(of_trackers().map(|mark| mark.id), 4 * of_trackers().count());
     let mut found = Vec::new();
     for (index, extract) in (0..).zip(extracts) {
-        let marks = extract.marks.iter().filter(|mark| mark.kind != MarkKind::Path && wanted.holds(mark.id));
+        let marks = extract.marks.iter().filter(|mark| wanted.holds(mark.id));
         found.extend(marks.map(|mark| Sighting { fact: mark.id, extract: index, offset: mark.span.start as u32 }));
         let file = extract.writing.own_file().filter(|_| extract.subject.is_some());
         found.extend(file.map(|file| Sighting { fact: path_id(file), extract: index, offset: 0 }));

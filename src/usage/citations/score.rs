@@ -20,23 +20,22 @@ pub const LEAST_TRACE: f32 = 0.15;
 /// A mark counts by itself when this much of the credit is the tracker's.
 const DECISIVE_CREDIT: f32 = 0.7;
 
-pub type Weights = [(Input, f32); 14];
+pub type Weights = [(Input, f32); 13];
 
 pub const WEIGHTS: Weights = [
-    (Input::Keyword, -2.00),
-    (Input::NoKeyword, -3.52),
-    (Input::Resemblance, 0.84),
-    (Input::FactsNearKeyword, 2.54),
-    (Input::AllFacts, 1.79),
-    (Input::UsualMeasure, 1.33),
-    (Input::Title, -0.53),
-    (Input::Figure, 0.36),
-    (Input::FigureOfUsualSize, 1.37),
-    (Input::AmongNames, -0.58),
-    (Input::NamedDay, 0.90),
-    (Input::Credited, 0.70),
-    (Input::NothingConcrete, -0.23),
-    (Input::Wordiness, -3.48),
+    (Input::Keyword, -2.08),
+    (Input::NoKeyword, -3.79),
+    (Input::Resemblance, 0.92),
+    (Input::FactsNearKeyword, 2.53),
+    (Input::AllFacts, 1.82),
+    (Input::UsualMeasure, 1.52),
+    (Input::Figure, 0.38),
+    (Input::FigureOfUsualSize, 1.39),
+    (Input::AmongNames, -0.56),
+    (Input::NamedDay, 0.89),
+    (Input::Credited, 0.71),
+    (Input::NothingConcrete, -0.16),
+    (Input::Wordiness, -3.66),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +46,6 @@ pub enum Input {
     FactsNearKeyword,
     AllFacts,
     UsualMeasure,
-    Title,
     Figure,
     FigureOfUsualSize,
     AmongNames,
@@ -75,9 +73,8 @@ pub struct Signals {
     pub best_fact: f32,
     /// How many words stand near the best fact both here and in the tracker's line.
     pub words_of_origin: f32,
-    /// The tracker's credit for a mark that only it can have given, for any title, and for a measure.
+    /// The tracker's credit for a mark that only it can have given, and for a measure.
     pub exact_reuse: f32,
-    pub title: f32,
     pub usual_measure: f32,
     /// A figure or a handle stands nearby.
     pub is_concrete: bool,
@@ -190,7 +187,6 @@ impl Signals {
             Input::FactsNearKeyword => present * damped(keyword.traced_nearby),
             Input::AllFacts => (1.0 - present) * damped(self.traced),
             Input::UsualMeasure => self.usual_measure,
-            Input::Title => self.title,
             Input::Figure => present * f32::from(measure.is_some()),
             Input::FigureOfUsualSize => present * measure.unwrap_or(0.0),
             Input::AmongNames => present * f32::from(keyword.is_among_names),

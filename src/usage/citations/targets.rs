@@ -18,7 +18,8 @@ pub fn find(text: &str) -> impl Iterator<Item = Mark> {
     memmem::find_iter(bytes, b"by").filter(may_precede_a_day).filter_map(|at| {
         let lead = text.ceil_char_boundary(at.saturating_sub(FIGURE_REACH));
         // The reach may cut a figure in two, so it starts at a space.
-        let cut = text[lead..at].rfind(['\n', ';']).or_else(|| text[lead..at].find(' ').filter(|_| lead > 0));
+        let stop = text[lead..at].rfind(['\n', ';']).max(text[lead..at].rfind(". "));
+        let cut = stop.or_else(|| text[lead..at].find(' ').filter(|_| lead > 0));
         let start = cut.map_or(lead, |cut| lead + cut + 1);
         let (near, mut tokens) = (&text[start..text.floor_char_boundary(at + DAY_REACH)], Vec::new());
         tokenize(near, &fold(near), 0..near.len(), &mut tokens);
@@ -49,7 +50,13 @@ mod tests {
         ] {
             assert_eq!(ids(text) == target, is_same, "{text}");
         }
-        for text in ["by April 30", "3 berths by April 30", "40 berths built by Norvale", "40 berths nearby April 30"] {
+        for text in [
+            "by April 30",
+            "3 berths by April 30",
+            "40 berths built by Norvale",
+            "40 berths nearby April 30",
+            "It has 40 berths. Reply by April 30",
+        ] {
             assert!(ids(text).is_empty(), "{text}");
         }
     }

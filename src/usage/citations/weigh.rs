@@ -14,18 +14,14 @@ use super::traces::{Trace, Traces, strongest, weight_of};
 use super::vocabulary::Vocabulary;
 use super::{Keep, Subject, cues};
 use crate::formats::date::Date;
-use crate::formats::language::{Class, Id, Token, fold, is_unspaced, word_id};
-use crate::usage::marks::{MarkKind, leads_to_an_item};
+use crate::formats::language::{Class, Id, Token};
+use crate::usage::marks::MarkKind;
 
 /// How many tokens on each side of a match are near it, and how many of those tell whose words it stands among.
-const REACH: usize = 10;
+pub(super) const REACH: usize = 10;
 const COMPARED: usize = 6;
 /// How many tokens from a keyword a day, a name or a figure makes it part of an event.
 const EVENT_REACH: usize = 8;
-/// With more terms than this in its recent output, a tracker can share this many figures of these many digits by chance.
-const MUCH_OUTPUT: u32 = 1000;
-const MOST_BY_CHANCE: usize = 3;
-const DIGITS_OF_CHANCE: u32 = 3;
 
 pub struct Weigher<'a> {
     pub subjects: &'a [Subject],
@@ -102,12 +98,10 @@ impl<'a> Weigher<'a> {
         if keep == Keep::Citations && at_best.log_odds(&WEIGHTS) <= 0.0 {
             return None;
         }
-        // One figure or name among words that the tracker never used is a coincidence.
-        let is_chance = traces.len() == 1 && !best.fact.kind.is_unique() && self.familiar_words(&context) == 0
-            || self.vocabulary.size_of(subject) > MUCH_OUTPUT && self.are_stray_figures(traces);
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
         let is_fleets_ticket = best.fact.kind == FactKind::Mark(MarkKind::Identifier) && !self.is_exact(best);
-        let flaw = is_chance.then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
+        let flaw =
+            self.is_chance(&context, traces, best).then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
         let flaw = flaw.or(is_fleets_ticket.then_some(Flaw::Software));
         let signals = Signals { flaw, ..signals };
         let log_odds = signals.log_odds(&WEIGHTS);
@@ -163,82 +157,11 @@ impl<'a> Weigher<'a> {
             best_fact: strongest(traces).map_or(0.0, Trace::weight),
             words_of_origin: strongest(traces).filter(|_| is_young).map_or(0.0, |trace| self.words_of_origin(trace)),
             exact_reuse: traces.iter().filter(|it| self.is_exact(it)).map(|it| it.claim.credit).fold(0.0, f32::max),
-            title: best_credit(|kind| kind == FactKind::Mark(MarkKind::Title)),
             usual_measure: best_credit(|kind| kind == FactKind::Measure),
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()
         }
-    }
-
-    /// A title, a ticket or a link to a project is the tracker's own only if it has a word that other jobs hardly use. Otherwise
-    /// it may be the fleet's own project, or have reached the article through the job that built the thing.
-    fn is_exact(&self, Trace { fact, claim, sentence }: &Trace) -> bool {
-        let is_own = |word: Id| self.vocabulary.uses_by_others(claim.subject, word) <= 1;
-        match fact.kind {
-            FactKind::Mark(MarkKind::Title) => {
-                let is_own_name = |it: &Trace| {
-                    it.fact.kind == FactKind::Name && it.claim.others == 0 && fact.span.contains(&it.fact.span.start)
-                };
-                let words = &self.parsed.tokens[self.parsed.tokens_in(&fact.span)];
-                let beside = self.traces.within(claim.subject, *sentence..sentence + 1);
-                (words.iter().any(|it| it.is_word() && is_own(it.id)) || beside.iter().any(is_own_name))
-                    && !self.provenance.extract_at(claim.first).quotes_in_passing(claim.first.offset)
-            }
-            FactKind::Mark(MarkKind::Link) if !leads_to_an_item(self.parsed.address_at(&fact.span)) => {
-                let address = fold(self.parsed.address_at(&fact.span));
-                address
-                    .trim_end_matches('/')
-                    .rsplit('/')
-                    .next()
-                    .is_some_and(|name| name.split(' ').map(word_id).any(is_own))
-            }
-            // A ticket may be of the fleet's own series, which its prefix tells. A CVE or a DOI has more parts.
-            FactKind::Mark(MarkKind::Identifier) => match self.parsed.text(fact.span.clone()).split_once('-') {
-                Some((prefix, number)) if number.parse::<u64>().is_ok() => is_own(word_id(&fold(prefix))),
-                _ => true,
-            },
-            kind => matches!(kind, FactKind::Mark(_)),
-        }
-    }
-
-    /// A tracker that gives many figures shares a short one with any article. One that was taken from it brings a word along.
-    fn are_stray_figures(&self, traces: &[Trace]) -> bool {
-        let is_short = |trace: &&Trace| {
-            matches!(trace.fact.kind, FactKind::ExactFigure | FactKind::RoundFigure)
-                && trace.figure(self.parsed).is_some_and(|figure| figure.precision() <= DIGITS_OF_CHANCE)
-        };
-        let others: f32 = traces.iter().filter(|trace| !is_short(trace)).map(Trace::weight).sum();
-        let short = || traces.iter().filter(is_short);
-        others < LEAST_TRACE
-            && (1..=MOST_BY_CHANCE).contains(&short().count())
-            && short().all(|trace| self.words_in_common(trace) < 1.0)
-    }
-
-    /// How many of the words near a match the tracker used lately.
-    fn familiar_words(&self, context: &Context) -> usize {
-        let is_familiar = |token: &&Token| token.is_word() && self.vocabulary.uses(context.subject, token.id) > 0;
-        context.near(REACH).filter(is_familiar).count()
-    }
-
-    /// How many words stand near a figure or name both here and in the tracker's own line, if it is first-hand.
-    fn words_of_origin(&self, trace: &Trace) -> f32 {
-        let is_weighed = trace.claim.credit > 0.5 && !matches!(trace.fact.kind, FactKind::Mark(_) | FactKind::Phrase);
-        if is_weighed { self.words_in_common(trace) } else { 0.0 }
-    }
-
-    fn words_in_common(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
-        let context = Context::new(self.parsed, *sentence, fact.span.clone(), self.names, claim.subject);
-        let mut origin = self.provenance.extract_at(claim.latest).tokens_at(claim.latest.offset);
-        let mut shared = 0.0;
-        for token in context.near(REACH).filter(|token| token.is_word()) {
-            let before = origin.len();
-            origin.retain(|other| other.id != token.id);
-            // Where each character is a token, a word is two or three.
-            let share = if context.word(token).starts_with(is_unspaced) { 0.3 } else { 1.0 };
-            shared += if origin.len() < before { share } else { 0.0 };
-        }
-        shared
     }
 
     fn rarity(&self, subject: usize, keyword: usize, tokens: &[Token]) -> f32 {

@@ -20,6 +20,8 @@ pub struct Writing<'a> {
     pub author: Option<&'a JobName>,
     /// Its author sums up what other jobs did.
     pub is_recap: bool,
+    /// Whether or not that tracker is looked for, so that a search for one agrees with a search for all.
+    pub is_of_tracker: bool,
     pub moment: Moment,
     body: Body<'a>,
 }
@@ -49,6 +51,7 @@ pub fn writings<'a>(
     let sums_up = |job: &&Job| job.is_ops() || job.name.as_str().split(['-', '_']).any(cues::names_a_recap);
     let recaps: FxHashSet<&JobName> = jobs.iter().filter(sums_up).map(|job| &job.name).collect();
     let is_recap = |author: Option<&JobName>| author.is_some_and(|author| recaps.contains(author));
+    let is_tracker = |author: Option<&JobName>| author.and_then(|it| jobs.get(it)).is_some_and(|job| job.under_review);
     let mut found = Vec::new();
     // The first and the last turn of each skill on each day.
     let mut turns: FxHashMap<(Date, &JobName), (usize, usize)> = FxHashMap::default();
@@ -58,8 +61,8 @@ pub fn writings<'a>(
             if let Some(author) = author {
                 turns.entry((log.date, author)).or_insert((turn, turn)).1 = turn;
             }
-            let body = Body::Section(log, section.span.clone());
-            found.push(Writing { author, is_recap: is_recap(author), moment: Moment { date: log.date, turn }, body });
+            let (moment, body) = (Moment { date: log.date, turn }, Body::Section(log, section.span.clone()));
+            found.push(Writing { author, is_recap: is_recap(author), is_of_tracker: is_tracker(author), moment, body });
         }
     }
     // The log of a job that publishes tells what its article said.
@@ -73,7 +76,7 @@ pub fn writings<'a>(
         // A recap's file may have been written again after its log section.
         let own = if is_recap(author) { usize::MAX } else { first };
         let moment = Moment { date, turn: if is_outward { last } else { own } };
-        Writing { author, is_recap: is_recap(author), moment, body }
+        Writing { author, is_recap: is_recap(author), is_of_tracker: !is_outward && is_tracker(author), moment, body }
     };
     for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {
         found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));

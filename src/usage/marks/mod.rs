@@ -33,18 +33,17 @@ pub enum MarkKind {
     Title,
     /// Of a file. Its id is that of the file's name alone, so check it with [`names_file`].
     Path,
-    /// A figure with the day by which it is to be reached. It is English, so [`marks`] does not look for it.
+    /// A figure with the day by which it is to be reached. It is English, so [`given`] does not look for it.
     Target,
 }
 
-/// The marks of Markdown or plain text, in no order, and as often as they stand there.
-pub fn marks(text: &str) -> Vec<Mark> {
-    let mut found = exact(text);
-    found.extend(titles::find(text));
-    found
+/// The marks that Markdown or plain text can be the source of, in no order, and as often as they stand there.
+/// The source of a path is its file.
+pub fn given(text: &str) -> impl Iterator<Item = Mark> {
+    links::find(text).chain(identifiers::find(text)).chain(titles::find(text))
 }
 
-/// As [`marks`], without the titles.
+/// The links, identifiers and paths of a text.
 pub fn exact(text: &str) -> Vec<Mark> {
     links::find(text).chain(identifiers::find(text)).chain(paths(text)).collect()
 }
@@ -90,6 +89,10 @@ fn run_before(text: &str, end: usize, wanted: impl Fn(u8) -> bool) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn marks(text: &str) -> Vec<Mark> {
+        given(text).chain(paths(text)).collect()
+    }
 
     fn share_a_mark(one: &str, other: &str) -> bool {
         marks(one).iter().any(|mark| marks(other).iter().any(|it| it.id == mark.id))

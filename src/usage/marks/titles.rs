@@ -9,7 +9,7 @@ use crate::formats::language::{id_of, is_unspaced};
 
 const DELIMITERS: [(&str, &str); 6] = [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」"), ("[", "](")];
 const LONGEST_BYTES: usize = 200;
-/// Words of four letters or more, or three with a capital. Two characters of a script without spaces count as one.
+/// Words of four letters or more, or three capitals. Two characters of a script without spaces count as one.
 const FEWEST_LONG_WORDS: usize = 3;
 /// Headings such as `What comes next` recur everywhere, so one in sentence case needs this many.
 const FEWEST_IN_PLAIN_HEADING: usize = 5;
@@ -55,8 +55,7 @@ fn title(text: &str, span: Range<usize>, fewest_long_words: usize) -> Option<Mar
     let is_label = typed.ends_with([':', '：']) || text[span.end..].starts_with("**:");
     let start = typed.find(char::is_alphabetic).filter(|_| !is_label && typed.len() > 12 && !typed.contains("://"))?;
     let (mut id, mut half_words) = (0, 0);
-    let is_long =
-        |word: &str| word.len() > 3 || word.len() == 3 && word.starts_with(char::is_uppercase) && word != "The";
+    let is_long = |word: &str| word.len() > 3 || word.len() == 3 && word.chars().all(char::is_uppercase);
     for word in typed[start..].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
         half_words += unspaced.max(2 * usize::from(is_long(word) && word.starts_with(char::is_alphabetic)));

@@ -92,3 +92,35 @@ fn a_word_that_counts_many_different_things_is_no_measure() {
         assert_cited(&repo, "The maker has sold 310 cranes, with vessels waiting.", cited);
     }
 }
+
+#[test]
+fn what_only_looks_like_the_trackers_fact_is_not_traced() {
+    let cases = [
+        ("Will the port clear 1,000 vessels by June 30?", "My sister hopes to knit 1,000 scarves by June 30."),
+        ("stars: 1407", "Berlin is home to 1,400 startups."),
+        ("港口讨论了“人工智能”的应用", "我的祖母不喜欢“人工智能”这个词。"),
+        ("Headline: **New York Times** covers the queue", "My aunt reads the New York Times over breakfast."),
+        ("NEWS_API_KEY not set; 27,412 rows from the cache", "They read 27,412 rows from the cache."),
+    ];
+    for (line, essay) in cases {
+        let repo = busy();
+        (1..=7).for_each(|day| add_to_log(&repo, day, &format!("## Dock Watch\n- {line}")));
+        assert_cited(&repo, essay, false);
+    }
+}
+
+#[test]
+fn a_finding_about_a_key_is_a_finding() {
+    let repo = busy();
+    add_to_log(&repo, 7, "## Dock Watch\n- CVE-2026-41872: the port's portal leaks AWS_SECRET_KEY to visitors");
+    assert_cited(&repo, "The portal was patched for CVE-2026-41872.", true);
+}
+
+#[test]
+fn a_search_for_one_tracker_agrees_with_the_weekly_run() {
+    let (repo, post) = (busy(), "- Halden Freight strands 27,412 tonnes https://example.org/posts/88213");
+    add_to_log(&repo, 7, &format!("## Fuel Desk\n{post} (FEED_ERROR on page 2)\n## Dock Watch\n{post}"));
+    assert_cited(&repo, "[Halden Freight](https://example.org/posts/88213) stranded 27,412 tonnes.", true);
+    let week = repo.json(&["--today", TODAY, "verdict", "--deliver", "dry-run"]);
+    assert_eq!(week["cited"], serde_json::json!([TRACKER]), "{week:#}");
+}
