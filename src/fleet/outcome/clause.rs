@@ -48,6 +48,12 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
             } else if words.last().is_some_and(|last| last.is(SUBJECT)) && admits_defeat(word, after) {
                 words.extend(["cannot", "proceed"].map(meaning_of));
                 end_clause(&mut words, &mut value);
+            } else if meaning.is(REFUSED)
+                && first.is_ascii_digit()
+                && words.last().is_some_and(|last| last.is(LOOKED | WROTE | SHIPPED))
+            {
+                // `Scanned 403 tenders` gives no HTTP status.
+                words.push(COUNT);
             } else {
                 words.push(meaning);
             }
@@ -103,12 +109,22 @@ impl<'a> Clause<'a> {
         self.all.is(any)
     }
 
+    pub fn has_label(self) -> bool {
+        self.value.is_some()
+    }
+
     pub fn label_has(self, any: Meaning) -> bool {
         self.words[..self.value.unwrap_or(0)].iter().any(|word| word.is(any))
     }
 
+    /// Whether no word of it tells how a run went.
     pub fn is_plain(self) -> bool {
-        self.all == Meaning::default()
+        self.all.is_only(FILLER | COUNT | INSIDE | FROM)
+    }
+
+    /// How many of its words no list holds. The more, the likelier that it tells of the world and not of the run.
+    pub fn topic_words(self) -> usize {
+        self.words.iter().filter(|word| **word == Meaning::default()).count()
     }
 
     pub fn length(self) -> usize {

@@ -3,7 +3,8 @@
 use super::Account;
 use super::clause::{Clause, for_each_clause, split_word};
 use super::signs::{
-    Made, Nothing, Notice, Obstacle, is_empty_handed, is_inability, lacks_a_file, made, nothing, notice, obstacle,
+    Made, Nothing, Notice, Obstacle, is_empty_handed, is_finding, is_inability, is_own_trouble, lacks_a_file, made,
+    nothing, notice, obstacle, went_smoothly,
 };
 use super::status::Status;
 use super::words::*;
@@ -39,9 +40,13 @@ pub struct Line<'a> {
     pub wrote: bool,
     pub made: Option<Made>,
     pub nothing: Option<Nothing>,
+    /// It tells of something that the run found.
+    pub has_finding: bool,
     /// It says "no" or "none" of anything.
     pub denies: bool,
     pub obstacle: Option<Obstacle>,
+    /// Its obstacle, or the work left undone, is the run's and not that of someone in the news.
+    pub has_own_trouble: bool,
     /// It speaks of a request, or of where the run gets its material.
     pub names_source: bool,
     pub worked_around: bool,
@@ -122,12 +127,16 @@ impl<'a> Line<'a> {
         let role = role_of(label, job);
         let mut line = Self { text, role, ..Self::default() };
         let (mut about_notice, mut about_input, mut has_no_channel) = (false, false, false);
-        let (mut has_looked, mut ends_empty_handed) = (false, false);
+        let (mut is_fruitless, mut says_none) = (role == Role::Prose, false);
         for_each_clause(text, |clause| {
             line.clauses += 1;
             let is_first = line.clauses == 1;
-            has_looked |= is_first && clause.opens_with(LOOKED);
-            ends_empty_handed = role == Role::Prose && (is_first || has_looked) && is_empty_handed(clause);
+            if is_fruitless {
+                let is_empty = is_empty_handed(clause);
+                says_none |= is_empty;
+                is_fruitless = is_empty || is_first && clause.opens_with(LOOKED) || went_smoothly(clause);
+            }
+            line.has_finding = line.has_finding || role != Role::Status && is_finding(clause);
             if !clause.is_plain() {
                 about_input |= is_first && clause.label_has(INPUT);
                 about_notice |= is_first && (clause.has(NOTICE) || clause.opens_with(TOLD));
@@ -135,11 +144,14 @@ impl<'a> Line<'a> {
                 // Later in a line, a missing file is an aside.
                 if about_input && clause.affirms(EMPTY) || line.clauses <= 2 && lacks_a_file(clause) {
                     line.obstacle = line.obstacle.max(Some(Obstacle::NoInput));
+                    line.has_own_trouble |= is_own_trouble(clause);
                 }
                 line.take_in(clause, is_first);
             }
         });
-        line.nothing = line.nothing.max(ends_empty_handed.then_some(Nothing::OfOneKind));
+        line.nothing = line.nothing.max((is_fruitless && says_none).then_some(Nothing::OfOneKind));
+        // After a label, it may be only the run's query or a reason.
+        line.has_finding &= role == Role::Prose || line.nothing.is_some();
         // A chat channel that is out of order says nothing of the work.
         if about_notice && (has_no_channel || line.notice == Some(Notice::Sent)) {
             (line.obstacle, line.undone) = (None, false);
@@ -170,12 +182,15 @@ impl<'a> Line<'a> {
         self.made = self.made.max(made(clause));
         self.notice = self.notice.max(notice(clause));
         self.nothing = self.nothing.max(nothing(clause));
-        self.obstacle = self.obstacle.max(obstacle(clause));
+        let obstacle = obstacle(clause);
+        self.obstacle = self.obstacle.max(obstacle);
         self.denies |= clause.has(NO);
         self.names_source |= clause.has(SOURCE);
         self.worked_around |= clause.affirms(WORKAROUND) && !clause.has(FAILED | REFUSED | ABSENT);
-        self.undone |= !clause.has(NOTICE)
+        let is_undone = !clause.has(NOTICE)
             && (clause.opens_with(GAVE_UP) || clause.pairs(NO, WORK | SHIPPED | WROTE, 3) && !clause.has(NEWS));
+        self.undone |= is_undone;
+        self.has_own_trouble |= (is_undone || obstacle.is_some()) && is_own_trouble(clause);
         self.undelivered |= (is_first || self.role == Role::Status)
             && (clause.opens_with(DELIVERY)
                 && clause.pairs(DELIVERY, REFUSED | FAILED, 2)

@@ -98,7 +98,9 @@ impl<'a> Text<'a> {
             Some(_) => says_undone && self.is_short() && line.obstacle >= Some(Obstacle::NoInput),
             None => says_undone || says_no_more,
         };
-        (is_stopped && !shows_work).then(|| blocked(line))
+        let is_own = matches!(line.role, Role::Status | Role::Reason)
+            || self.has(|line| line.has_own_trouble || line.notice == Some(Notice::Withheld));
+        (is_stopped && is_own && !shows_work).then(|| blocked(line))
     }
 
     fn delivered(self) -> Option<&'a Line<'a>> {
@@ -126,7 +128,8 @@ impl<'a> Text<'a> {
                 return Some(line);
             }
         }
-        if self.account.wrote_files || self.has(|line| line.shows_work()) {
+        let has_finding = self.is_short() && ended_well.is_none() && self.has(|line| line.has_finding);
+        if self.account.wrote_files || has_finding || self.has(|line| line.shows_work()) {
             return None;
         }
         let empty = self.lines.iter().filter(|line| line.nothing.is_some()).count();

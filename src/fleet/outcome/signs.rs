@@ -37,7 +37,8 @@ pub enum Obstacle {
 
 pub fn notice(clause: Clause<'_>) -> Option<Notice> {
     let is_notice = clause.has(NOTICE);
-    if is_notice && (clause.has(HELD) || clause.has(NO) && (clause.has(SENT) || clause.length() <= 3))
+    if is_notice
+        && (clause.has(HELD) || clause.has(NO) && (clause.has(SENT) || clause.length() <= 3 && !clause.has(ELSE)))
         || clause.pairs(NOTHING, SENT, 2)
         || clause.opens_with(SILENT) && clause.length() <= 2
     {
@@ -50,9 +51,11 @@ pub fn notice(clause: Clause<'_>) -> Option<Notice> {
 
 pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
     let is_all_well = clause.pairs(NOTHING, ELSE | HELD | FAILED | REFUSED | ABSENT, 2);
+    let is_all_sound =
+        clause.pairs(ALL, CLEAR | SOUND, 4) || clause.pairs(ALL, BOUNDS, 4) && clause.pairs(INSIDE, BOUNDS, 2);
     if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial() && !is_all_well
-        || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS)
-        || clause.pairs(ALL, CLEAR | SOUND, 4) && !clause.has(NO)
+        || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS | INPUT)
+        || is_all_sound && !clause.has(NO)
         || clause.pairs(ALREADY, HANDLED, 2)
             && (clause.has(ALL) || clause.opens_with(ALREADY))
             && !clause.label_has(HANDLED)
@@ -63,7 +66,7 @@ pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
             || clause.has(NEWS) && clause.ends_in_denial()
             || clause.affirms(SAME)
             || clause.pairs(ALREADY, HANDLED, 2)
-            || clause.pairs(UNDER, LIMIT, 3)
+            || clause.pairs(UNDER, LIMIT, 3) && !clause.affirms(MOVED)
             || clause.has(GAVE_UP) && clause.length() == 1;
         is_nothing.then_some(Nothing::OfOneKind)
     }
@@ -105,10 +108,45 @@ pub fn is_inability(clause: Clause<'_>) -> bool {
 
 /// "No stale branches", whatever the run was looking for.
 pub fn is_empty_handed(clause: Clause<'_>) -> bool {
-    clause.opens_with(NO) && !clause.has(UNABLE | FAILED | REFUSED | WORKAROUND | NOTICE) && obstacle(clause).is_none()
+    clause.opens_with(NO)
+        && !clause.has(UNABLE | FAILED | REFUSED | WORKAROUND | NOTICE | MISHAP)
+        && clause.topic_words() <= 4
+        && obstacle(clause).is_none()
 }
 
+/// "No errors", which a run may say with news or without.
+pub fn went_smoothly(clause: Clause<'_>) -> bool {
+    clause.opens_with(NO) && clause.has(MISHAP | FAILED)
+}
+
+/// "3 match our profile" or "Halden cut its rates": neither the search, nor that it was in vain.
+pub fn is_finding(clause: Clause<'_>) -> bool {
+    let routine = NO | LOOKED | ALREADY | BOOKKEEPING | HELD | GAVE_UP | NOTICE | FILE | ALL | OK;
+    let least = match clause.has(SAME | CLEAR | LIMIT | OTHER_TIME) || clause.has_label() {
+        true => 3,
+        false if clause.has(COUNT | WROTE | SHIPPED) && !clause.has(SOURCE) => 1,
+        false => 2,
+    };
+    !clause.has(routine) && clause.topic_words() >= least
+}
+
+/// Whether the trouble that it names is the run's. "The new rule requires token issuers to hold reserves" is news.
+pub fn is_own_trouble(clause: Clause<'_>) -> bool {
+    let most = if clause.opens_with(NO) {
+        3
+    } else if clause.has(SOURCE | INPUT | FILE) || clause.opens_with(ACCESS | ABSENT | REFUSED | FAILED) {
+        2
+    } else {
+        1
+    };
+    !clause.label_has(STORY)
+        && !clause.opens_with(COUNT)
+        && (clause.topic_words() <= most || clause.has(OWN) || clause.opens_with(UNABLE | COULD | GAVE_UP))
+}
+
+/// A file that is missing in 3 of 12 places, or from an index, is a finding.
 pub fn lacks_a_file(clause: Clause<'_>) -> bool {
-    clause.pairs(FILE, ABSENT | EMPTY, 2) && !clause.has(NO)
-        || clause.pairs(FILE, NO, 2) && clause.pairs(NO, PROVIDED, 1)
+    let is_lacking = clause.pairs(FILE, ABSENT | EMPTY, 2) && !clause.has(NO)
+        || clause.pairs(FILE, NO, 2) && clause.pairs(NO, PROVIDED, 1);
+    is_lacking && !clause.has(COUNT) && !clause.pairs(ABSENT, FROM, 1)
 }

@@ -29,15 +29,15 @@ impl Status {
         if !any_name && !marker.split('_').next().as_ref().is_some_and(is_name) {
             return None;
         }
-        let words: Vec<Meaning> = marker.split('_').skip_while(is_name).map(meaning_of).collect();
+        let parts: Vec<&str> = marker.split('_').skip_while(is_name).collect();
+        let words: Vec<Meaning> = parts.iter().copied().map(meaning_of).collect();
         let words = Clause::new(&words, None);
         let lacks_set_up = words.pairs(NO | EMPTY, ACCESS | TOKEN | INPUT | MATERIAL, 2) || words.has(ABSENT | SET_UP);
         Some(if lacks_set_up {
             Self::Unconfigured
-        } else if words.has(ALREADY)
-            || words.has(DONE_BEFORE) && !words.has(NO | FAILED | OK)
-            || words.pairs(NO, NEWS, 1) && !marker.contains("NO_NEW")
-        {
+        } else if raises_alarm(&parts, words) {
+            Self::Other
+        } else if was_done_before(&parts, words) || words.pairs(NO, NEWS, 1) && !marker.contains("NO_NEW") {
             Self::Unchanged
         } else {
             Self::of(words).unwrap_or(if words.has(NO) { Self::Empty } else { Self::Other })
@@ -65,5 +65,19 @@ impl Status {
         } else {
             words.has(OK).then_some(Self::Ok)
         }
+    }
+}
+
+/// `NOT_CLEAN` and `DUPLICATES_FOUND` hold a word of calm, and mean the opposite.
+fn raises_alarm(parts: &[&str], words: Clause<'_>) -> bool {
+    parts.contains(&"NOT") && words.pairs(NO, SAME | CLEAR | OK, 1)
+        || matches!(parts, [.., "FOUND" | "DETECTED"]) && words.affirms(SAME | EMPTY)
+}
+
+/// `REPORT_EXISTS` says so, and `EXPLOIT_EXISTS` does not.
+fn was_done_before(parts: &[&str], words: Clause<'_>) -> bool {
+    match parts {
+        ["IN", "SYNC"] | ["EXISTS"] | [.., "PR" | "ARTICLE" | "REPORT" | "DRAFT", "EXIST" | "EXISTS"] => true,
+        _ => words.has(ALREADY) && (words.has(HANDLED | SHIPPED | WROTE | LOOKED) || words.topic_words() == 0),
     }
 }

@@ -46,6 +46,91 @@ fn work_is_produced_whatever_else_the_run_mentions() {
 }
 
 #[test]
+fn a_finding_is_not_undone_by_what_the_run_did_not_find() {
+    let texts = [
+        "- Scanned 68 tenders, shortlisted 5 for dredging, no errors",
+        "- Checked 12 repos, 3 need a release, no failures",
+        "- Scanned 40 tenders, 3 match our profile, no duplicates",
+        "- Checked 12 feeds, shortlisted Halden and Norvale, 0 spam",
+        "- Scanned 40 tenders, 3 match our profile (dredging, lighting, piers), none urgent",
+        "- Found 120 new tenders, no duplicates",
+        "- Closed 120 stale bids, no new ones",
+        "- No port has ever moved more boxes than Antwerp did in May",
+        "- Checked 9 recipes, two use peanuts, nothing urgent",
+        "- Halden cut its rates by 4%, no change at Norvale",
+        "- Searched the archive; three papers replicate the result; no retractions",
+        "- Polled 6 stations, ozone is high in Leeds, no warnings",
+        "- Rent rose 3% in Graz\n- No new listings in Linz",
+        "- Looked at 14 flats, booked a viewing for Friday. No action needed.",
+        "- Queried the ledger, 7 invoices are overdue, 0 disputed",
+        "- Copper up 6% this week, zinc unchanged",
+        "- Ferry strike leaves three berths idle",
+        "- Tomorrow brings frost after midnight; no rain",
+        "- Reviewed 4 pull requests, no issues",
+        "- Backed up 31 tables, no errors",
+        "- Ranked 20 candidates for the translator post\n- No duplicates",
+        "- Two talks accepted for the spring meetup, nothing to pay yet",
+        "- Summary: Halden wins the dredging contract, no changes to the timetable",
+        "- Recipe of the week: lentil soup, no oven needed",
+        "- New release of the editor: no config required",
+        "- Disk is 91% full on db-2; no other alerts",
+        "- Inbox: 14 sorted, 3 need a reply, nothing urgent",
+        "- Scanned 403 tenders, shortlisted 5",
+        "- Today's word is petrichor\n- No errors",
+    ];
+    assert_all(Outcome::Produced, by_sweeper, &texts);
+}
+
+#[test]
+fn an_alarm_is_no_calm() {
+    let texts = [
+        "- Status: TENDER_SWEEP_OUT_OF_SYNC",
+        "- Status: TENDER_SWEEP_EXPLOIT_EXISTS",
+        "- Status: TENDER_SWEEP_ALREADY_EXPLOITED",
+        "- Status: TENDER_SWEEP_NOT_CLEAN",
+        "- TENDER_SWEEP_NOT_OK",
+        "- Status: TENDER_SWEEP_DUPLICATES_FOUND",
+        "- All three gauges exceeded limits: 412, 398, 455",
+        "- All 4 rates are out of range",
+        "- The reserve fell below the threshold",
+        "- All five freezers are outside their range",
+        "- Battery health dropped under the threshold on 2 laptops",
+    ];
+    assert_all(Outcome::Produced, by_sweeper, &texts);
+}
+
+#[test]
+fn the_troubles_of_others_are_findings() {
+    let texts = [
+        "- New EU rule requires token issuers to hold reserves",
+        "- Halden's portal requires a password reset for all users, per their notice",
+        "- Finding: SECURITY.md missing in 3 of 12 repos",
+        "- Top story: the new SDK requires API keys for all calls",
+        "- CHANGELOG.md missing 3 releases, drafted them",
+        "- Regulator denied Halden access to the terminal",
+        "- Thieves used an expired key to enter the Norvale depot",
+        "- The senate blocked the token bill",
+        "- Norvale could not finish the pier on time",
+        "- Museum visitors cannot book tickets until March",
+        "- Study links bad password habits to most breaches",
+        "- The city refused a request for longer opening hours",
+        "- Two vendors lack a valid licence\n- Their certificates expired in April",
+        "- Chess club lost access to its hall; the landlord revoked the permission in writing",
+        "- Lenders say no credentials were stolen in the raid",
+        "- Headline: bank API unavailable for six hours",
+        "- A popular build plugin ships an invalid config by default",
+        "- Volunteers are unable to reach the flooded village",
+        "- CVE-2026-1111: invalid token accepted by the gateway",
+        "- 3 of 12 links returned 403",
+        "- Renewed the certificate because the old key expired",
+        "- `docs/api.md` missing from the index; listed it in today's audit",
+        "- Divers found the missing key to the lighthouse",
+        "- The harvest failed in two provinces, sources say",
+    ];
+    assert_all(Outcome::Produced, by_sweeper, &texts);
+}
+
+#[test]
 fn a_run_with_nothing_to_report_is_quiet() {
     let texts = [
         "- TENDER_SWEEP_OK",
@@ -66,6 +151,10 @@ fn a_run_with_nothing_to_report_is_quiet() {
         "- TENDER_SWEEP_SKIP: value threshold not met; last week's value unavailable",
         "- Status: TENDER_SWEEP_IN_SYNC",
         "- No open bids to review.",
+        "- Checked 12 repos, no stale branches, no errors",
+        "- Read 9 pages. No new tenders, so nothing was sent.",
+        "- Status: TENDER_SWEEP_REPORT_EXISTS",
+        "- Status: TENDER_SWEEP_ALREADY_RAN",
         "- Scanned 3 portals, no tenders since Monday",
         "- No alerts for the configured portals",
         "- Updated the state file\n- No alerts were sent",
@@ -78,6 +167,7 @@ fn a_run_that_could_not_do_its_job_is_blocked() {
     let texts = [
         "I could not build anything.",
         "I failed to make the change.",
+        "- The GitHub token lacks the repo scope",
         "I gave up after three attempts.",
         "- PORTAL_TOKEN is not set. Nothing was fetched.",
         "- TENDER_SWEEP_SKIP: no write access to the tenders repository",

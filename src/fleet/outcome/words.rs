@@ -13,6 +13,11 @@ impl Meaning {
     pub fn is(self, any: Self) -> bool {
         self.0 & any.0 != 0
     }
+
+    /// Whether it has none but these.
+    pub fn is_only(self, these: Self) -> bool {
+        self.0 & !these.0 == 0
+    }
 }
 
 impl std::ops::BitOr for Meaning {
@@ -42,6 +47,13 @@ meanings! {
     JOINT: "and but so because although though while",
     /// Stands before a clause's verb without changing what it says.
     SUBJECT: "i we i've we've have then also successfully",
+    /// Says nothing of what a clause is about.
+    FILLER: "a an the is are was were be been has had it its this that there to of in on at for from by with or as since
+        today now still yet any returned returns got github repo",
+    /// The run, where it speaks of itself.
+    OWN: "i we i've we've my skill script workflow environment sandbox runner",
+    /// A label under which a run tells of others.
+    STORY: "finding story headline",
     /// Puts the clause outside this run.
     OTHER_TIME: "already earlier last prior previous previously yesterday ago next would will if when until",
     ALREADY: "already",
@@ -63,7 +75,7 @@ meanings! {
     /// Work, or else the bookkeeping that a quiet run also does.
     WROTE: "wrote written saved updated added created generated refreshed promoted archived pruned removed consolidated
         rewrote compiled picked selected found summarised summarized triaged labeled labelled replied answered commented
-        approved closed assigned refactored translated",
+        approved closed assigned refactored translated rotated renewed",
     /// How a run counts its output: `drafts written: 0`.
     MADE: "written queued produced generated drafted",
     /// What is written whatever the run found.
@@ -73,9 +85,9 @@ meanings! {
     DELIVERY: "push pushed pushing publish publishing deploy",
     GAVE_UP: "aborted abort aborting stopped stopping stop exited exiting halted skipped skipping skip gave",
 
-    LOOKED: "checked scanned searched polled queried swept looked",
-    /// A number from 1 to 99, which no list holds.
-    COUNT: "",
+    LOOKED: "checked scanned searched polled queried swept looked read fetched monitored inspected",
+    /// A number from 1 to 999, in figures too.
+    COUNT: "one two three four five six seven eight nine ten",
     NEW: "new",
     /// What a run looks for.
     NEWS: "new fresh change changes changed action actions actionable update updates findings flagged issues activity
@@ -87,11 +99,16 @@ meanings! {
     /// After [`NOTHING`], it implies that there was something.
     ELSE: "else further other more",
     SAME: "unchanged quiet noop no-op duplicate duplicates idle up-to-date all-clear identical silent",
-    /// As [`SAME`], in an end marker.
-    DONE_BEFORE: "exist exists sync",
+    /// What goes wrong in a run. To have none is not to have found nothing.
+    MISHAP: "error errors failure failures warnings retries timeouts duplicate duplicates dupes",
     CLEAR: "clear clean healthy normal nominal green good fine",
     /// As [`CLEAR`], after [`ALL`].
-    SOUND: "range limits operational compliant",
+    SOUND: "operational compliant",
+    /// As [`SOUND`], after [`INSIDE`].
+    BOUNDS: "range limits",
+    INSIDE: "in within inside under",
+    /// A figure that moved is news, whichever side of a limit it is on.
+    MOVED: "fell dropped slipped dipped sank",
     /// With [`ALREADY`], work that an earlier run did.
     HANDLED: "reported seen covered ran run done exists recorded logged processed sent written posted notified flagged
         known handled proposed captured published",
@@ -114,6 +131,7 @@ meanings! {
         401 402 403 429 unreachable rate-limited",
     ABSENT: "missing unset absent invalid expired revoked lacks lacking unconfigured misconfigured exhausted bad required
         requires",
+    FROM: "from",
     /// After [`NO`], as [`ABSENT`].
     PROVIDED: "set available found provided present valid exist defined",
     SET_UP: "configured registered setup",
@@ -145,7 +163,8 @@ pub fn meaning_of(word: &str) -> Meaning {
         [.., b'.', b'j', b's', b'o', b'n'] => BOOKKEEPING,
         [.., b'.', b'm', b'd'] | [.., b'.', b'y', b'm', b'l'] | [.., b'.', b'y', b'a', b'm', b'l'] => FILE,
         [b'1'..=b'9'] | [b'1'..=b'9', b'0'..=b'9'] => COUNT,
-        _ if is_constant(word) && names_a_setting(word) => TOKEN | ACCESS,
+        [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'] => WORDS.get(&key(word)).copied().unwrap_or(COUNT),
+        _ if is_constant(word) && names_a_setting(word) => TOKEN | ACCESS | OWN,
         _ if word.len() > LONGEST => Meaning::default(),
         _ => WORDS.get(&key(word)).copied().unwrap_or_default(),
     }
