@@ -47,6 +47,9 @@ fn an_article_must_follow_the_first_output() {
 fn a_log_that_cannot_be_read_holds_the_demotion_back() {
     let pointer = "version https://git-lfs.github.com/spec/v1\n";
     assert_eq!(spared(fleet().write("memory/logs/2026-03-02.md", pointer)), "unreadable-log");
+    assert_eq!(spared(fleet().write("memory/logs/2026-01-15.md", pointer)), "unreadable-log");
+    // Within 90 days of the trial's start, but of none of its articles.
+    assert_eq!(spared(fleet().write("memory/logs/2025-11-27.md", pointer)), json!(null));
     assert_eq!(spared(fleet().write("memory/logs/2025-03-02.md", pointer)), json!(null));
 }
 

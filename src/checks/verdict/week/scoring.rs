@@ -8,7 +8,7 @@ use crate::checks::verdict::ledger::{Entry, Status, Tracker};
 use crate::checks::verdict::queue::{self, Queue};
 use crate::checks::verdict::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::fleet::{Activity, Outcome};
-use crate::formats::date::{Date, Period};
+use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::usage::citations::LEAD_DAYS;
 use crate::usage::survey::{Survey, strongest};
@@ -65,8 +65,11 @@ fn unread(week: &OpenWeek<'_>, name: &JobName, period: Period, survey: &Survey) 
     if survey.has_unread_article(name, period) {
         return Some(Unread::Article);
     }
-    // It may hold the output to which an article could be traced, or show that the tracker was blocked.
-    if survey.archive.unread_logs.iter().any(|day| period.with_lead(LEAD_DAYS).contains(*day)) {
+    // A log may show that the tracker was blocked, or hold the output to which an article could be traced.
+    let may_be_cited = |day: Date| {
+        survey.chances(name, period).any(|article| (days_before(article.date, LEAD_DAYS)..=article.date).contains(&day))
+    };
+    if survey.archive.unread_logs.iter().any(|day| period.contains(*day) || may_be_cited(*day)) {
         return Some(Unread::Log);
     }
     (week.ledger.in_doubt.contains(name) || survey.lost_credits.contains(name)).then_some(Unread::Line)
