@@ -40,11 +40,16 @@ pub fn pause(Pause { job, delivery }: Pause, context: &Context) -> anyhow::Resul
 }
 
 fn describe(done: &Rescheduled) -> String {
+    let name = done.named_chain.as_ref().unwrap_or(&done.job);
     let headline = match &done.to {
-        None if done.was_off => format!("{} is paused already.", done.job),
-        Some(to) if *to == done.from => format!("{} has that schedule already.", done.job),
-        _ => format!("{}: from {}.", done.job, done.change),
+        None if done.was_off => format!("{name} is paused already."),
+        Some(to) if *to == done.from => format!("{name} has that schedule already."),
+        _ => format!("{name}: from {}.", done.change),
     };
+    if done.named_chain.is_some() {
+        let members: Vec<_> = std::iter::once(&done.job).chain(&done.also_touches).collect();
+        return format!("{headline}\nThis is the chain of {}.", list(&members));
+    }
     let lines = [
         Some(headline),
         done.chain.as_ref().map(|chain| format!("This is the schedule of its chain, {chain}.")),

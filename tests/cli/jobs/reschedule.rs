@@ -42,6 +42,21 @@ fn a_chains_member_is_moved_with_its_chain() {
 }
 
 #[test]
+fn a_chain_is_answered_by_its_own_name_and_can_be_paused_twice() {
+    let chain = "chains:\n  dawn:\n    schedule: \"0 7 * * *\"\n    steps:\n      - parallel: [courier, brief]\n";
+    // In the second, the only member also runs by itself.
+    for schedules in [chain.to_owned(), SCHEDULES.to_owned() + &chain.replace(", brief", "")] {
+        let repo = Repo::with(&[("aeon.yml", schedules.as_str())]);
+        let first = repo.run(&["pause", "dawn"]).ok().stdout;
+        assert!(first.contains("dawn: from ") && first.contains("This is the chain of "), "{first}");
+        assert!(repo.run(&["pause", "dawn"]).ok().stdout.contains("dawn is paused already."));
+        assert_eq!(repo.read("aeon.yml"), schedules.replace("0 7 * * *", "workflow_dispatch"));
+    }
+    let paused = Repo::with(&[("aeon.yml", chain.replace("0 7 * * *", "workflow_dispatch").as_str())]);
+    assert!(paused.run(&["pause", "brief"]).ok().stdout.contains("brief is paused already."));
+}
+
+#[test]
 fn weekday_names_are_a_schedule_that_aeon_may_not_read() {
     let repo = fleet();
     repo.replace("aeon.yml", "30 11 * * *", "30 11 * * TUE-FRI");

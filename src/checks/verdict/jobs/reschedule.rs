@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::comment::StaleComment;
 use super::rules::Action;
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
-use crate::fleet::{Cron, Fleet, Job, Schedule, ScheduleEdit};
+use crate::fleet::{Chain, Cron, Fleet, Job, Schedule, ScheduleEdit};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{one_line, shorten};
@@ -33,6 +33,9 @@ pub struct Rescheduled {
     pub to: Option<String>,
     #[serde(skip)]
     pub was_off: bool,
+    /// The chain, where that was typed in place of a job.
+    #[serde(skip)]
+    pub named_chain: Option<JobName>,
     /// The edit in words.
     pub change: String,
     /// The chain whose schedule was changed, and its other members.
@@ -54,25 +57,28 @@ impl Check for Reschedule {
         let mut warnings = Problems::default();
         let fleet = Fleet::load(given.snapshot, given.settings, &[], &mut warnings);
         warnings.stop_on_error()?;
-        let job = self.member_of_named_chain(&fleet).map_or_else(|| fleet.jobs.find(&self.job), Ok)?;
-        let schedule = job.leading_schedule().or(job.schedule.as_ref()).ok_or_else(|| {
+        let (member, named_chain) = self.named_chain(&fleet).unzip();
+        let job = member.map_or_else(|| fleet.jobs.find(&self.job), Ok)?;
+        let name = named_chain.map_or(&job.name, |chain| &chain.name);
+        let chain = named_chain.or(job.edited_chain());
+        let schedule = chain.map(|chain| &chain.schedule).or(job.schedule.as_ref()).ok_or_else(|| {
             Problem::error(
                 format!("`{}` has no schedule in this repository", job.name),
                 "change it where it is started",
             )
         })?;
-        let to = self.target.cron(job, schedule).map_err(|problem| problem.at(&schedule.file, schedule.line))?;
+        let to = self.target.cron(name, schedule).map_err(|problem| problem.at(&schedule.file, schedule.line))?;
         let (action, edit) = match &to {
             Some(cron) => (Action::Slow, ScheduleEdit::to(&cron.to_string())),
             None => (Action::Pause, ScheduleEdit::switch(false)),
         };
-        let is_off_already = action == Action::Pause && job.leading_schedule().is_none();
-        let edited = if is_off_already { Vec::new() } else { fleet.edit_leading(job, &edit)? };
+        let is_off_already = action == Action::Pause && !schedule.starts_runs();
+        let edit = ScheduleEdit { chain: chain.map(|chain| chain.name.clone()), ..edit };
+        let edited = if is_off_already { Vec::new() } else { fleet.edit(&job.name, &edit)? };
         let stale = to.as_ref().and_then(|to| StaleComment::beside(&to.to_string(), schedule.line, edited.first()?));
         warnings.extend(stale.map(|StaleComment { file, line, text }| {
             Problem::warning(format!("the comment “{text}” may describe the old schedule"), "reword it").at(&file, line)
         }));
-        let chain = job.leading_chain();
         let chains = job.chains_that_run_it().filter(|chain| chain.schedule.runs_a_month() > 0.0);
         let findings = Rescheduled {
             job: job.name.clone(),
@@ -80,6 +86,7 @@ impl Check for Reschedule {
             file: schedule.file.clone(),
             from: one_line(&schedule.text),
             was_off: is_off_already,
+            named_chain: named_chain.map(|chain| chain.name.clone()),
             change: format!(
                 "{}, to {}",
                 schedule.in_words(),
@@ -98,25 +105,25 @@ impl Check for Reschedule {
                 .filter(|other| Some(other) != chain.map(|chain| &chain.name))
                 .collect(),
         };
-        let subject = format!("chore(signal-verdict): {action} {}", job.name);
+        let subject = format!("chore(signal-verdict): {action} {name}");
         let changes = ChangeSet { subject, edits: edited.iter().map(FileEdit::from).collect(), ..ChangeSet::default() };
         Ok(Decision { findings, changes, warnings })
     }
 }
 
 impl Reschedule {
-    /// A chain is moved through any member, unless a job with a schedule has the same name.
-    fn member_of_named_chain<'a>(&self, fleet: &'a Fleet) -> Option<&'a Job> {
+    /// With a member, through which it is moved. A job with a schedule and the same name comes first.
+    fn named_chain<'a>(&self, fleet: &'a Fleet) -> Option<(&'a Job, &'a Chain)> {
         let name: JobName = self.job.parse().ok()?;
         let is_taken = fleet.jobs.get(&name).is_some_and(|job| job.schedule.is_some());
-        fleet.jobs.iter().find(|job| !is_taken && job.leading_chain().is_some_and(|chain| chain.name == name))
+        let mut members = fleet.jobs.iter().flat_map(|job| job.chains_that_run_it().map(move |chain| (job, chain)));
+        members.find(|(_, chain)| !is_taken && chain.name == name)
     }
 }
 
 impl Target {
     /// `None` for a pause.
-    fn cron(&self, job: &Job, schedule: &Schedule) -> Result<Option<Cron>, Problem> {
-        let name = &job.name;
+    fn cron(&self, name: &JobName, schedule: &Schedule) -> Result<Option<Cron>, Problem> {
         let current = || {
             let cause = format!("`{name}` has no cron schedule: it is started by hand or by an event");
             schedule
