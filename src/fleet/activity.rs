@@ -1,6 +1,7 @@
 //! What a job did in a period, in the same terms for every fleet.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::Serialize;
 
@@ -44,6 +45,9 @@ pub struct Run {
     /// The log that tells of it, and the line of its heading.
     pub path: Option<RepoPath>,
     pub line: Option<usize>,
+    /// Where its own words stand in that log, in bytes.
+    #[serde(skip)]
+    pub span: Option<Range<usize>>,
     pub outcome: Outcome,
     /// The line that shows the outcome.
     pub reason: String,

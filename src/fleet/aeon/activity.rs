@@ -98,7 +98,11 @@ fn logged_runs(job: &Job, entries: &[Entry<'_>], outputs: &[Output], from: Date)
             job: job.name.as_str(),
             is_watchdog: job.work == Work::Watchdog,
         });
-        Run { line: Some(entry.line), ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason) }
+        Run {
+            line: Some(entry.line),
+            span: Some(entry.span.clone()),
+            ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason)
+        }
     };
     entries.par_iter().enumerate().filter(|(_, entry)| entry.log.date >= from).map(run).collect()
 }
@@ -118,5 +122,5 @@ fn last_failure(name: &JobName, records: &RunRecords) -> Option<Run> {
 }
 
 fn run(date: Date, path: RepoPath, outcome: Outcome, reason: String) -> Run {
-    Run { date, path: Some(path), line: None, outcome, reason, commit: None, url: None }
+    Run { date, path: Some(path), line: None, span: None, outcome, reason, commit: None, url: None }
 }

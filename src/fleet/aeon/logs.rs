@@ -1,5 +1,7 @@
 //! The daily logs, cut into the sections that each skill wrote.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::fleet::family::is_ours;
@@ -23,6 +25,8 @@ pub(super) struct Entry<'a> {
     pub line: usize,
     /// Without the heading, unless that is all there is.
     pub text: &'a str,
+    /// Where `text` stands in the log.
+    pub span: Range<usize>,
 }
 
 /// The logs of `period`, oldest first.
@@ -59,7 +63,8 @@ impl Log {
     pub(super) fn entries(&self) -> Vec<Entry<'_>> {
         let runs = self.sections.chunk_by(|one, next| next.continues && one.skill == next.skill);
         let entries = runs.filter(|parts| !parts[0].bookkeeping).filter_map(|parts| {
-            let whole = &self.text[parts[0].span.start..parts.last()?.span.end];
+            let (start, end) = (parts[0].span.start, parts.last()?.span.end);
+            let whole = &self.text[start..end];
             let (heading, body) = whole.split_at(if whole.starts_with('#') {
                 whole.find(['\n', '\r']).unwrap_or(whole.len())
             } else {
@@ -68,8 +73,11 @@ impl Log {
             // A heading alone is a title or was doubled by a merge, unless it has the run's words after a colon or dash.
             let in_heading =
                 || heading.split_once([':', '—']).map(|(_, words)| words).filter(|words| !title_of(words).is_empty());
-            let text = Some(body).filter(|body| !body.trim().is_empty()).or_else(in_heading)?.trim();
-            Some(Entry { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text })
+            let (words, end) =
+                if body.trim().is_empty() { (in_heading()?, start + heading.len()) } else { (body, end) };
+            let (text, from) = (words.trim(), end - words.trim_start().len());
+            let span = from..from + text.len();
+            Some(Entry { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text, span })
         });
         let mut entries: Vec<Entry<'_>> = entries.collect();
         entries.dedup_by(|next, before| next.skill == before.skill && next.is_stamp() && !before.is_stamp());

@@ -147,5 +147,5 @@ fn opened(item: &Item) -> String {
 }
 
 fn run(date: Date, outcome: Outcome, reason: String, url: &str) -> Run {
-    Run { date, path: None, line: None, outcome, reason, commit: None, url: Some(url.to_owned()) }
+    Run { date, path: None, line: None, span: None, outcome, reason, commit: None, url: Some(url.to_owned()) }
 }

@@ -84,6 +84,7 @@ fn activity(job: &Job, deliveries: &[Delivery<'_>], history: &History, period: P
                 date: commit.date,
                 path: None,
                 line: None,
+                span: None,
                 outcome,
                 reason: shorten(&commit.subject, 200),
                 commit: Some(commit.id.to_string()),

@@ -30,6 +30,7 @@ fn activity(days: &str, apart: u64, ago: u64) -> Activity {
             reason: format!("{back} back"),
             path: None,
             line: None,
+            span: None,
             commit: None,
             url: None,
         };

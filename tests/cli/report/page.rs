@@ -154,3 +154,22 @@ fn a_quote_links_to_its_source_if_the_repository_holds_that() {
     let repo = Repo::from_fixtures(&["demo", "report"]);
     assert!(page_on_github(repo.write("calls/review.txt", "One\nTwo\n")).contains("/calls/review.txt?plain=1#L2\""));
 }
+
+#[test]
+fn an_excerpt_is_the_whole_of_its_run_and_no_more() {
+    let skills = "skills:\n  dock-watch: { enabled: true, schedule: \"0 9 * * *\" }\n  fuel-desk: { enabled: true, schedule: \"0 9 * * *\" }\n";
+    let repo = Repo::with(&[
+        ("aeon.yml", skills),
+        ("memory/logs/2026-05-10.md", "\u{feff}## Dock Watch\r\n- Quai fermé\r\n### Fuel Desk\r\n- Diesel rose\r\n"),
+        ("memory/logs/2026-05-09.md", "## Dock Watch\n- Before\n```sh\n# a comment\n```\n- After\n"),
+        ("memory/logs/2026-05-08-dock-watch.md", "- First\n- Second\n"),
+        ("memory/logs/2026-05-07.md", "## Dock Watch: nine ships wait\n\n"),
+    ]);
+    let text = text_of(&page_of(&repo));
+    let excerpt = Regex::new("What the log says(.*?)memory/logs/").unwrap();
+    let shown: Vec<String> = excerpt.captures_iter(&text).map(|found| found[1].to_owned()).collect();
+    for whole in ["- Quai fermé", "- Diesel rose", "- First- Second", "nine ships wait"] {
+        assert!(shown.iter().any(|text| text == whole), "{whole}: {shown:?}");
+    }
+    assert!(shown.iter().any(|text| text.starts_with("- Before") && text.ends_with("- After")), "{shown:?}");
+}
