@@ -3,9 +3,9 @@
 use super::context::Context;
 use super::facts::FactKind;
 use super::score::LEAST_TRACE;
-use super::traces::Trace;
+use super::traces::{Trace, weight_of};
 use super::weigh::{REACH, Weigher};
-use crate::formats::language::{Id, Token, fold, is_unspaced, word_id};
+use crate::formats::language::{Figure, Id, Token, fold, is_unspaced, word_id};
 use crate::usage::marks::{MarkKind, leads_to_an_item};
 
 /// With more terms than this in its recent output, a tracker can share this many figures of these many digits by chance.
@@ -24,6 +24,13 @@ impl Weigher<'_> {
         is_alone && self.familiar_words(context) == 0
             || self.vocabulary.size_of(context.subject) > MUCH_OUTPUT && self.are_stray_figures(traces)
             || traces.iter().filter(is_target).any(is_other_target)
+    }
+
+    /// Anything can be a percentage, so one beside a keyword is no sign of a tracker that gives many.
+    pub(super) fn has_stray_percent(&self, context: &Context, nearby: &[Trace]) -> bool {
+        context.measures().map(Figure::is_percent).min() == Some(true)
+            && self.vocabulary.size_of(context.subject) > MUCH_OUTPUT
+            && (weight_of(nearby) < LEAST_TRACE || self.are_stray_figures(nearby))
     }
 
     /// Anyone may want a thousand of something by June, so a word of the tracker's line must be near.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -36,6 +37,8 @@ pub struct Extract<'a> {
     pub words: Words,
     /// Of an outward article, until it has been judged.
     pub parsed: Option<Parsed>,
+    /// Slow to tell, and seldom asked.
+    is_blocked: OnceLock<bool>,
 }
 
 /// What only recent writings are read for.
@@ -84,11 +87,15 @@ impl<'a> Extract<'a> {
             (None, Depth::Marks) => Words::default(),
         };
         let text = if subject.is_some() || parsed.is_some() { text } else { Cow::Borrowed("") };
-        Ok(Self { writing, moment: writing.moment, subject, text, marks, words, parsed })
+        Ok(Self { writing, moment: writing.moment, subject, text, marks, words, parsed, is_blocked: OnceLock::new() })
     }
 
     pub fn is_outward(&self) -> bool {
         self.writing.outward().is_some()
+    }
+
+    pub fn is_of_blocked_run(&self) -> bool {
+        *self.is_blocked.get_or_init(|| self.writing.is_of_blocked_run())
     }
 
     /// The span of the line that holds `offset`.

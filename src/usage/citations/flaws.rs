@@ -26,6 +26,7 @@ pub enum Flaw {
     Bare,
     Chance,
     TooEarly,
+    Blocked,
     List,
     Software,
 }
@@ -49,6 +50,7 @@ impl Flaw {
             Self::Bare => "stands alone, with nothing said about it",
             Self::Chance => "is all that the two have in common",
             Self::TooEarly => "is in an article from before the tracker's First Run",
+            Self::Blocked => "is from a run that could not do its work",
             Self::List => "is one name in a list",
             Self::Software => "is in talk about a job or script as software, not about what it found",
         }

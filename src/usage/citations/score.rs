@@ -89,6 +89,8 @@ pub struct KeywordSignals {
     pub measure: Option<f32>,
     /// The tracker gave a figure of that size.
     pub has_usual_figure: bool,
+    /// A percentage is all that stands beside it, and the tracker gives many.
+    pub has_stray_percent: bool,
     /// It is a name that a comma or `and` joins to another.
     pub is_among_names: bool,
     /// A day of the year is named nearby.
@@ -151,7 +153,7 @@ impl Signals {
                 || keyword.has_usual_figure
                 || keyword.familiar_words + usize::from(keyword.has_event) >= 2
                 || keyword.has_event && self.output_size == 0;
-            keyword.is_plain && !is_backed
+            keyword.is_plain && (!is_backed || keyword.has_stray_percent && !keyword.credited)
         })
     }
 

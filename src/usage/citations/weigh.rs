@@ -103,7 +103,13 @@ impl<'a> Weigher<'a> {
         let flaw =
             self.is_chance(&context, traces, best).then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
         let flaw = flaw.or(is_fleets_ticket.then_some(Flaw::Software));
-        let signals = Signals { flaw, ..signals };
+        let is_blocked = || {
+            let is_in_blocked_run = |place| self.provenance.extract_at(place).is_of_blocked_run();
+            !is_mark
+                && at_best.log_odds(&WEIGHTS) > 0.0
+                && [best.claim.first, best.claim.latest].into_iter().all(is_in_blocked_run)
+        };
+        let signals = Signals { flaw: is_blocked().then_some(Flaw::Blocked).or(flaw), ..signals };
         let log_odds = signals.log_odds(&WEIGHTS);
         Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds })
     }
@@ -121,6 +127,7 @@ impl<'a> Weigher<'a> {
         KeywordSignals {
             measure: context.measures().map(|figure| vocabulary.size_lean(subject, figure)).reduce(f32::max),
             has_usual_figure: context.measures().any(|figure| vocabulary.has_size(subject, figure)),
+            has_stray_percent: self.keywords.is_plain_word(subject, keyword) && self.has_stray_percent(context, nearby),
             is_among_names: context.is_among_names(),
             dated: context.near(REACH).any(is_day),
             has_event: context.near(EVENT_REACH).any(names_something) || context.near(1).any(Token::is_figure),

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cues;
 use crate::fleet::aeon::{ChainOutput, chain_outputs};
-use crate::fleet::{Archive, Article, Job, Jobs, Log};
+use crate::fleet::outcome::{self, Account};
+use crate::fleet::{Archive, Article, Job, Jobs, Log, Outcome};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -109,18 +110,26 @@ impl Writing<'_> {
         }
     }
 
+    /// Whether it is the log section of a run that could not do its work.
+    pub fn is_of_blocked_run(&self) -> bool {
+        let (Body::Section(log, span), Some(job)) = (&self.body, self.author) else { return false };
+        let account = Account { text: &log.text[below_heading(log, span)], job: job.as_str(), ..Account::default() };
+        outcome::read(account).outcome == Outcome::Blocked
+    }
+
     /// The text of its file, and the part of it that is this writing, without a log section's heading.
     pub fn read(&self, snapshot: &Snapshot) -> Result<(Cow<'_, str>, Range<usize>), Problem> {
         let text = match &self.body {
-            Body::Section(log, span) => {
-                let heading = split_lines(&log.text[span.clone()]).next().filter(|(_, line)| line.starts_with('#'));
-                let start = span.start + heading.map_or(0, |(_, line)| line.len());
-                return Ok((Cow::Borrowed(&log.text), start..span.end));
-            }
+            Body::Section(log, span) => return Ok((Cow::Borrowed(&log.text), below_heading(log, span))),
             Body::Article(article) => Cow::Owned(snapshot.content(&article.path)?),
             Body::Chain(_, text) => Cow::Borrowed(text.as_str()),
         };
         let whole = 0..text.len();
         Ok((text, whole))
     }
+}
+
+fn below_heading(log: &Log, section: &Range<usize>) -> Range<usize> {
+    let heading = split_lines(&log.text[section.clone()]).next().filter(|(_, line)| line.starts_with('#'));
+    section.start + heading.map_or(0, |(_, line)| line.len())..section.end
 }

@@ -124,3 +124,28 @@ fn a_search_for_one_tracker_agrees_with_the_weekly_run() {
     let week = repo.json(&["--today", TODAY, "verdict", "--deliver", "dry-run"]);
     assert_eq!(week["cited"], serde_json::json!([TRACKER]), "{week:#}");
 }
+
+#[test]
+fn a_blocked_run_gives_no_facts() {
+    for (ending, cited) in [("Notification sent", true), ("DOCK_WATCH_BLOCKED: every source answered 403", false)] {
+        let repo = repo_with(&[]);
+        repo.write(
+            "memory/logs/2026-05-07.md",
+            format!("## Dock Watch\n- Halden Freight, 27,412 tonnes\n- {ending}\n"),
+        );
+        let evidence = assert_cited(&repo, "Halden Freight carried 27,412 tonnes.", cited);
+        assert!(
+            cited || evidence["why"].as_str().is_none_or(|why| why.contains("could not do its work")),
+            "{evidence}"
+        );
+    }
+}
+
+#[test]
+fn an_everyday_keyword_needs_more_than_a_percentage() {
+    let repo = with_busy_fleet(repo_with(&["yield"]));
+    let rates: String = (0..200).map(|n| format!("- Quay {n}: yield of crane hours {}.5%\n", 11 + n % 80)).collect();
+    add_to_log(&repo, 7, &format!("## Dock Watch\n{rates}- Halden Freight folded with 27,412 tonnes"));
+    assert_cited(&repo, "Joint training yields 57% on the hardest set.", false);
+    assert_cited(&repo, "After Halden Freight folded with 27,412 tonnes, the yield was 57%.", true);
+}

@@ -61,7 +61,28 @@ pub fn is_about_the_run(word: Id) -> bool {
     IDS.contains(&word)
 }
 
+/// A superlative of an everyday word, or a clipped word such as `sub`.
+pub fn is_poor_alone(word: &str) -> bool {
+    let is_superlative = |stem: &str| {
+        let undoubled = stem.get(..stem.len().saturating_sub(1)).unwrap_or(stem);
+        [stem, undoubled, &format!("{stem}e")].into_iter().any(|plain| plain.len() > 2 && is_everyday(word_id(plain)))
+    };
+    word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && (word.len() < 4 || word.strip_suffix("est").is_some_and(is_superlative))
+}
+
 pub fn is_everyday(word: Id) -> bool {
     static IDS: LazyLock<FxHashSet<Id>> = LazyLock::new(|| EVERYDAY_WORDS.split(' ').map(word_id).collect());
     IDS.contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn superlatives_and_clipped_words_are_poor_keywords() {
+        assert!(["biggest", "largest", "highest", "sub"].into_iter().all(is_poor_alone));
+        assert!(!["harvest", "protest", "berth", "LNG"].into_iter().any(is_poor_alone));
+    }
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::cues::known;
-use super::english::{is_about_the_run, is_everyday};
+use super::english::{is_about_the_run, is_everyday, is_poor_alone};
 use super::inventory::Inventory;
 use super::sources::source_names;
 use super::terms::{Term, Terms};
@@ -175,7 +175,7 @@ impl<'a> KeywordFinder<'a> {
 
     /// Logs are full of words that recur and mean nothing to a reader, so a second witness is needed.
     fn is_topic(&self, id: Id, term: &Term, is_described: bool) -> bool {
-        if !term.is_noun() || self.names_a_source_or_job(term) {
+        if !term.is_noun() || is_poor_alone(&term.spelling) || self.names_a_source_or_job(term) {
             return false;
         }
         let is_everyday = !term.is_ticker() && term.words.into_iter().all(is_everyday);
