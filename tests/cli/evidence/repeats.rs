@@ -144,7 +144,7 @@ fn a_blocked_run_gives_no_facts() {
 #[test]
 fn an_everyday_keyword_needs_more_than_a_percentage() {
     let repo = with_busy_fleet(repo_with(&["yield"]));
-    let rates: String = (0..200).map(|n| format!("- Quay {n}: yield of crane hours {}.5%\n", 11 + n % 80)).collect();
+    let rates: String = (0..200).map(|n| format!("- Quay {n}: crane hours up {}.5%\n", 11 + n % 80)).collect();
     add_to_log(&repo, 7, &format!("## Dock Watch\n{rates}- Halden Freight folded with 27,412 tonnes"));
     assert_cited(&repo, "Joint training yields 57% on the hardest set.", false);
     assert_cited(&repo, "After Halden Freight folded with 27,412 tonnes, the yield was 57%.", true);
