@@ -99,7 +99,13 @@ impl Cron {
         }
         // Weekdays and leap years repeat every 28 years; four are enough unless both fields are given.
         let years: u32 = if self.day_and_weekday_given { 28 } else { 4 };
-        let runs: u32 = Self::sample_days().take(years as usize * 1461 / 4).map(|day| self.runs_on(day)).sum();
+        let days = years as usize * 1461 / 4;
+        let runs_in = |days| Self::sample_days().take(days).map(|day| self.runs_on(day)).sum::<u32>();
+        let runs = if self.fields()[2..4] == ["*"; 2] {
+            runs_in(7) * (days / 7) as u32 + runs_in(days % 7)
+        } else {
+            runs_in(days)
+        };
         f64::from(runs) / f64::from(years * 12)
     }
 

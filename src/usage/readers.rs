@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Serialize;
 
 use super::survey::Survey;
@@ -56,12 +57,13 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
     let runs = |job: &&Job| job.is_enabled() || job.chained_runs() > 0.0;
     // A health check that looks at a file has no use for what it says.
     let readers: Vec<&Job> = reading.jobs.iter().filter(runs).filter(|job| job.work == Work::Content).collect();
+    let named = named_by(&readers, producers.values().map(|(_, _, names)| names));
     let mut uses = Vec::new();
-    for (job, date, names) in producers.values() {
+    for ((job, date, names), named_by) in producers.values().zip(named) {
         let mut add = |by: &JobName, place, why| {
             uses.push((job.name.clone(), Use { date: *date, kind: UseKind::Reader, place, why, by: Some(by.clone()) }));
         };
-        for reader in readers.iter().filter(|reader| reader.name != job.name) {
+        for reader in named_by.into_iter().map(|index| readers[index]).filter(|reader| reader.name != job.name) {
             let is_its_own = |name: &&OutputName| producers.get(&reader.name).is_some_and(|own| own.2.contains(name));
             let mut mentions =
                 names.iter().filter(|name| !is_its_own(name)).flat_map(|name| name.places(&reader.instructions));
@@ -77,6 +79,24 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
         }
     }
     uses
+}
+
+/// For each job's output names, the indexes of the readers whose instructions hold one anywhere. One search of each
+/// reader for all names keeps a large fleet quick.
+fn named_by<'a>(readers: &[&Job], names: impl Iterator<Item = &'a BTreeSet<OutputName>>) -> Vec<BTreeSet<usize>> {
+    let names: Vec<_> = names.collect();
+    let each = names.iter().enumerate().flat_map(|(job, names)| names.iter().map(move |name| (job, name.text())));
+    let (jobs, texts): (Vec<usize>, Vec<&str>) = each.unzip();
+    let Ok(search) = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(texts) else {
+        return vec![(0..readers.len()).collect(); names.len()];
+    };
+    let mut named = vec![BTreeSet::new(); names.len()];
+    for (index, reader) in readers.iter().enumerate() {
+        for found in search.find_overlapping_iter(&reader.instructions) {
+            named[jobs[found.pattern()]].insert(index);
+        }
+    }
+    named
 }
 
 /// The line at an offset of the reader's instructions, unless it stages the file or forbids touching it.
@@ -126,8 +146,13 @@ impl OutputName {
         names.chain(folder.map(Self::Folder)).chain(own_name).collect()
     }
 
-    fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {
+    fn text(&self) -> &str {
         let (Self::Whole(name) | Self::Dated(name) | Self::Folder(name)) = self;
+        name
+    }
+
+    fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {
+        let name = self.text();
         memchr::memmem::find_iter(text.as_bytes(), name).filter(move |at| {
             let after = &text[at + name.len()..];
             let ends = match self {

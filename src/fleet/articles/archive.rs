@@ -31,13 +31,13 @@ pub struct Archive {
 impl Archive {
     pub(in crate::fleet) fn with_logs(
         logs: Vec<Log>,
+        listing: Listing,
         snapshot: &Snapshot,
         settings: &Settings,
         jobs: &Jobs,
         period: Period,
         problems: &mut Problems,
     ) -> Self {
-        let listing = Listing::of(snapshot, settings, problems);
         let Dated { files, undated } = dated(snapshot, &listing.files, settings, period, problems);
         let dated = files.into_iter().map(|(date, file)| (Some(date), file));
         let files: Vec<_> = dated.chain(undated.into_iter().map(|file| (None, file))).collect();

@@ -120,13 +120,14 @@ struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn of(files: &'a [File]) -> Self {
-        let mut names = Self { series: FxHashMap::default(), days: BTreeMap::new() };
-        for file in files {
-            let Some(date) = file.date_in_name.or_else(|| date_in_folders(&file.path)) else { continue };
-            *names.days.entry(date).or_default() += 1;
-            *names.series.entry(before_date(file)).or_default() += 1;
+        let read =
+            |file: &'a File| Some((file.date_in_name.or_else(|| date_in_folders(&file.path))?, before_date(file)));
+        let (mut series, mut days) = (FxHashMap::default(), FxHashMap::default());
+        for (date, start) in files.par_iter().filter_map(read).collect::<Vec<_>>() {
+            *days.entry(date).or_default() += 1;
+            *series.entry(start).or_default() += 1;
         }
-        names
+        Self { series, days: days.into_iter().collect() }
     }
 
     fn may_name_an_event(&self, file: &File, date: Date) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::fleet::family::last_date_in;
@@ -131,6 +132,8 @@ impl Listing {
                 && (by_default || articles.outward.may_match_below(path) || articles.include.may_match_below(path))
         });
         listing.drop_repeats();
+        // A folder may hold years of articles, and is walked on one thread.
+        listing.files.par_iter_mut().for_each(|file| file.date_in_name = last_date_in(file.path.file_name()));
         listing
     }
 
@@ -138,8 +141,8 @@ impl Listing {
         let gaps = snapshot.walk(top, &mut |folder, reached, name| {
             let Some(kind) = kind_of(name) else { return };
             let linked_path = (folder != reached).then(|| reached.child(name));
-            let (path, date_in_name) = (folder.child(name), last_date_in(name));
-            let file = File { path, linked_path, top: top.as_str().len(), kind, date_in_name };
+            let file =
+                File { path: folder.child(name), linked_path, top: top.as_str().len(), kind, date_in_name: None };
             if only.is_none_or(|globs| file.matches(globs)) && !(kind == Kind::OtherFormat && file.is_part_of_site()) {
                 self.files.push(file);
             }
@@ -150,7 +153,7 @@ impl Listing {
     /// Drops a file that was reached twice, and what only accompanies a Markdown article: a rendered copy, or an
     /// attachment in its folder. A README that is alone in a subfolder is that folder's article.
     fn drop_repeats(&mut self) {
-        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.files.par_sort_by(|a, b| a.path.cmp(&b.path));
         self.files.dedup_by(|later, first| {
             let is_same = later.path == first.path;
             if is_same && first.linked_path.is_none() && later.linked_path.is_some() {
