@@ -1,9 +1,7 @@
 //! The day on which an article was published: by its name, its front matter, its folder or its first commit.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{File, Kind};
 use super::front::publication_date;
@@ -112,37 +110,34 @@ impl Dater<'_> {
     }
 }
 
-/// How many dated names start alike, and how many paths have each date.
+/// What the names of all files tell of each.
 struct Names<'a> {
+    /// How many dated names start alike.
     series: FxHashMap<&'a str, usize>,
-    days: BTreeMap<Date, usize>,
+    /// The days that only one path has, with no other near.
+    lone: FxHashSet<Date>,
 }
 
 impl<'a> Names<'a> {
     fn of(files: &'a [File]) -> Self {
-        let read =
-            |file: &'a File| Some((file.date_in_name.or_else(|| date_in_folders(&file.path))?, before_date(file)));
-        let (mut series, mut days) = (FxHashMap::default(), FxHashMap::default());
-        for (date, start) in files.par_iter().filter_map(read).collect::<Vec<_>>() {
-            *days.entry(date).or_default() += 1;
-            *series.entry(start).or_default() += 1;
+        let date_of = |file: &'a File| Some((file.date_in_name.or_else(|| date_in_folders(&file.path))?, file));
+        let (mut series, mut days) = (FxHashMap::default(), Vec::with_capacity(files.len()));
+        for (date, file) in files.iter().filter_map(date_of) {
+            days.push(date);
+            *series.entry(file.before_date()).or_default() += 1;
         }
-        Self { series, days: days.into_iter().collect() }
+        days.sort();
+        let spells = days.chunk_by(|day, next| day == next || *next <= days_after(*day, LONE_DAYS));
+        Self { series, lone: spells.filter(|spell| spell.len() == 1).map(|spell| spell[0]).collect() }
     }
 
     fn may_name_an_event(&self, file: &File, date: Date) -> bool {
-        self.series.get(before_date(file)).is_none_or(|count| *count < SHORTEST_SERIES) || self.is_lone(date)
+        self.series.get(file.before_date()).is_none_or(|count| *count < SHORTEST_SERIES) || self.is_lone(date)
     }
 
     fn is_lone(&self, date: Date) -> bool {
-        let mut near = self.days.range(days_before(date, LONE_DAYS)..=days_after(date, LONE_DAYS));
-        near.next().is_none_or(|(_, count)| *count == 1) && near.next().is_none()
+        self.lone.contains(&date)
     }
-}
-
-fn before_date(file: &File) -> &str {
-    let name = file.path.file_name();
-    find_numeric(name).map_or(name, |(_, span)| &name[..span.start])
 }
 
 /// As in `the-2021-03-23-grounding`, but not in `essay-2021-03-23-v2`.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::fleet::family::last_date_in;
-use crate::formats::date::Date;
+use crate::formats::date::{Date, find_numeric};
 use crate::formats::markdown::markdown_stem;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
@@ -57,6 +57,8 @@ pub struct File {
     top: usize,
     pub kind: Kind,
     pub date_in_name: Option<Date>,
+    /// Where the first date starts in its name, or else the name's length.
+    date_start: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,6 +77,16 @@ pub struct Listing {
 }
 
 impl File {
+    fn read_date(&mut self) {
+        let name = self.path.file_name();
+        self.date_start = find_numeric(name).map_or(name.len(), |(_, span)| span.start);
+        self.date_in_name = last_date_in(&name[self.date_start..]);
+    }
+
+    pub fn before_date(&self) -> &str {
+        &self.path.file_name()[..self.date_start]
+    }
+
     pub fn stem(&self) -> &str {
         stem_of(self.path.file_name())
     }
@@ -133,7 +145,7 @@ impl Listing {
         });
         listing.drop_repeats();
         // A folder may hold years of articles, and is walked on one thread.
-        listing.files.par_iter_mut().for_each(|file| file.date_in_name = last_date_in(file.path.file_name()));
+        listing.files.par_iter_mut().for_each(File::read_date);
         listing
     }
 
@@ -141,8 +153,14 @@ impl Listing {
         let gaps = snapshot.walk(top, &mut |folder, reached, name| {
             let Some(kind) = kind_of(name) else { return };
             let linked_path = (folder != reached).then(|| reached.child(name));
-            let file =
-                File { path: folder.child(name), linked_path, top: top.as_str().len(), kind, date_in_name: None };
+            let file = File {
+                path: folder.child(name),
+                linked_path,
+                top: top.as_str().len(),
+                kind,
+                date_in_name: None,
+                date_start: 0,
+            };
             if only.is_none_or(|globs| file.matches(globs)) && !(kind == Kind::OtherFormat && file.is_part_of_site()) {
                 self.files.push(file);
             }
