@@ -94,9 +94,6 @@ impl Cron {
 
     /// Runs in an average month.
     pub fn runs_a_month(&self) -> f64 {
-        if self.fields()[2..] == ["*"; 3] {
-            return f64::from(1461 * self.minutes.count_ones() * self.hours.count_ones()) / 48.0;
-        }
         // Weekdays and leap years repeat every 28 years; four are enough unless both fields are given.
         let years: u32 = if self.day_and_weekday_given { 28 } else { 4 };
         let days = years as usize * 1461 / 4;

@@ -14,7 +14,7 @@ pub use logged_section::{LoggedBullet, LoggedSection};
 pub use outline::{Block, BlockKind, Item, Outline, Section, plain_text};
 pub use published::Published;
 pub use splice::Splices;
-pub use table::{table, table_head};
+pub use table::{labelled_table, table, table_head};
 
 const EXTENSIONS: [&str; 10] = ["md", "markdown", "mdx", "mdown", "mkd", "mkdn", "mdoc", "qmd", "rmd", "svx"];
 

@@ -12,6 +12,12 @@ pub fn table<Cell: Borrow<str>, Row: AsRef<[Cell]>>(
     table_head(titles, figures) + &rows.into_iter().map(line).collect::<String>()
 }
 
+/// A label and its value on each line, with no titles and no final line ending.
+pub fn labelled_table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let lines = rows.into_iter().map(|(label, value)| format!("\n| {label} | {value} |"));
+    format!("| | |\n|---|---|{}", lines.collect::<String>())
+}
+
 /// The first two lines of a [`table`].
 pub fn table_head(titles: &[&str], figures: &[usize]) -> String {
     let rule: String =

@@ -95,7 +95,8 @@ impl<'a> Weigher<'a> {
         let signals = self.signals(&context, traces, &[]);
         // Most traces are too weak even without a flaw, and looking for one is slow.
         let at_best = Signals { resemblance: signals.resemblance.max(0.0), ..signals };
-        if keep == Keep::Citations && at_best.log_odds(&WEIGHTS) <= 0.0 {
+        let may_count = at_best.log_odds(&WEIGHTS) > 0.0;
+        if keep == Keep::Citations && !may_count {
             return None;
         }
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
@@ -103,13 +104,10 @@ impl<'a> Weigher<'a> {
         let flaw =
             self.is_chance(&context, traces, best).then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
         let flaw = flaw.or(is_fleets_ticket.then_some(Flaw::Software));
-        let is_blocked = || {
-            let is_in_blocked_run = |place| self.provenance.extract_at(place).is_of_blocked_run();
-            !is_mark
-                && at_best.log_odds(&WEIGHTS) > 0.0
-                && [best.claim.first, best.claim.latest].into_iter().all(is_in_blocked_run)
-        };
-        let signals = Signals { flaw: is_blocked().then_some(Flaw::Blocked).or(flaw), ..signals };
+        let is_in_blocked_run = |place| self.provenance.extract_at(place).is_of_blocked_run();
+        let is_blocked =
+            may_count && !is_mark && [best.claim.first, best.claim.latest].into_iter().all(is_in_blocked_run);
+        let signals = Signals { flaw: is_blocked.then_some(Flaw::Blocked).or(flaw), ..signals };
         let log_odds = signals.log_odds(&WEIGHTS);
         Some(Candidate { subject, sentence, span, keyword: None, traces, signals, log_odds })
     }
@@ -153,8 +151,8 @@ impl<'a> Weigher<'a> {
         }
         around.sort_unstable();
         around.dedup();
-        let best_credit = |is_kind: fn(FactKind) -> bool| {
-            traces.iter().filter(|it| is_kind(it.fact.kind)).map(|it| it.claim.credit).fold(0.0, f32::max)
+        let best_credit = |is_wanted: &dyn Fn(&Trace) -> bool| {
+            traces.iter().filter(|it| is_wanted(it)).map(|it| it.claim.credit).fold(0.0, f32::max)
         };
         let is_young = self.vocabulary.fleet_size() < YOUNG_FLEET;
         Signals {
@@ -163,8 +161,8 @@ impl<'a> Weigher<'a> {
             is_concrete: window.iter().any(|token| token.is_figure() || token.class == Class::Handle),
             best_fact: strongest(traces).map_or(0.0, Trace::weight),
             words_of_origin: strongest(traces).filter(|_| is_young).map_or(0.0, |trace| self.words_of_origin(trace)),
-            exact_reuse: traces.iter().filter(|it| self.is_exact(it)).map(|it| it.claim.credit).fold(0.0, f32::max),
-            usual_measure: best_credit(|kind| kind == FactKind::Measure),
+            exact_reuse: best_credit(&|it| self.is_exact(it)),
+            usual_measure: best_credit(&|it| it.fact.kind == FactKind::Measure),
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()

@@ -7,6 +7,7 @@ use super::{Advice, FleetVerdict, JobVerdict};
 use crate::change::{FileEdit, Given, Proposal, ReviewState, Withdrawal};
 use crate::fleet::{Fleet, Job, Outcome, Run, ScheduleEdit};
 use crate::formats::markdown::escape::{self, code};
+use crate::formats::markdown::labelled_table;
 use crate::formats::name::JobName;
 use crate::formats::text::{list, rounded, shorten};
 use crate::problem::Problems;
@@ -139,8 +140,7 @@ fn figures(job: &Job, change: &Change, verdict: &JobVerdict, advice: &Advice) ->
         ("Minutes saved", advice.saves_minutes.map(|minutes| format!("about {minutes} a month"))),
         ("Saving", advice.saves_usd.map(|usd| format!("**about {usd} a month**"))),
     ];
-    let rows = rows.into_iter().filter_map(|(label, value)| Some(format!("\n| {label} | {} |", value?)));
-    format!("| | |\n|---|---|{}", rows.collect::<String>())
+    labelled_table(rows.into_iter().filter_map(|(label, value)| Some((label, value?))))
 }
 
 fn latest_runs(verdict: &JobVerdict, given: Given<'_>) -> String {

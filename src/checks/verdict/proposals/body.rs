@@ -11,6 +11,7 @@ use crate::checks::verdict::state::PATH;
 use crate::fleet::{Audience, Prices};
 use crate::formats::date::Period;
 use crate::formats::markdown::escape::{self, code};
+use crate::formats::markdown::labelled_table;
 use crate::formats::name::JobName;
 use crate::formats::text::{compact, counted, list, list_with_more, rounded, shorten};
 use crate::settings;
@@ -120,7 +121,7 @@ fn facts(inputs: Inputs<'_>, tracker: &Tracker, demotion: &Demotion, trial: Opti
     };
     rows.push(("Runs a month", format!("{} → {}", rounded(runs(current)), rounded(after))));
     rows.extend(cost(inputs, name, runs(current) - after));
-    rows.iter().fold("| | |\n|---|---|".to_owned(), |table, (label, value)| format!("{table}\n| {label} | {value} |"))
+    labelled_table(rows)
 }
 
 /// A new kind of essay that `articles.outward` does not list would otherwise go unnoticed.

@@ -7,6 +7,7 @@ use crate::change::ProposalKey;
 use crate::checks::verdict::Verdict;
 use crate::checks::verdict::dashboard::{CHANGES, END, KEEP, START};
 use crate::checks::verdict::jobs::{Advice, JobSummary};
+use crate::formats::markdown;
 use crate::formats::markdown::escape::{self, code, inert};
 use crate::formats::text::{counted, list_with_more};
 use crate::services::github::DASHBOARD_LABEL;
@@ -100,21 +101,18 @@ fn table(jobs: &[&JobSummary]) -> String {
     let row = |job: &&JobSummary| {
         let (recent, or_none) =
             (job.spending.last_30_days, |cell: Option<String>| cell.unwrap_or_else(|| "–".to_owned()));
-        format!(
-            "| `{}` | {} | {} | {} | {} | {} | {} |\n",
-            job.name,
+        [
+            format!("`{}`", job.name),
             or_none(job.schedule.as_ref().map(|schedule| schedule.words.clone())),
-            job.output,
-            job.use_state,
+            job.output.to_string(),
+            job.use_state.to_string(),
             or_none(recent.runs.map(|runs| runs.to_string())),
             or_none(job.spending.usd_a_month.map(|usd| format!("≈{usd}"))),
             or_none(job.advice.as_ref().map(|advice| advice.action.to_string())),
-        )
+        ]
     };
-    let rows: String = jobs.iter().map(row).collect();
-    format!(
-        "| Job | Schedule | State | Use | Runs in 30 days | A month | Advice |\n|---|---|---|---|--:|--:|---|\n{rows}"
-    )
+    let titles = ["Job", "Schedule", "State", "Use", "Runs in 30 days", "A month", "Advice"];
+    markdown::table(&titles, &[4, 5], jobs.iter().map(row))
 }
 
 fn unseen(jobs: &[&JobSummary]) -> String {
