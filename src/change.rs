@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::formats::date::Date;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 
@@ -19,38 +19,44 @@ pub trait Check {
     fn name(&self) -> &'static str;
 
     /// Asks the outside for what `observed` still lacks, so that a second attempt asks nothing twice.
-    fn observe(&self, _given: Given<'_>, _observed: &mut Self::Observed) -> anyhow::Result<()> {
+    fn observe(&self, _repo: &Repo, _observed: &mut Self::Observed) -> anyhow::Result<()> {
         Ok(())
     }
 
-    fn decide(&self, given: Given<'_>, observed: &Self::Observed) -> anyhow::Result<Decision<Self::Findings>>;
+    fn decide(&self, repo: &Repo, observed: &Self::Observed) -> anyhow::Result<Decision<Self::Findings>>;
 
     /// Both steps, for a decision that is made only once.
-    fn observe_and_decide(&self, given: Given<'_>) -> anyhow::Result<Decision<Self::Findings>> {
+    fn observe_and_decide(&self, repo: &Repo) -> anyhow::Result<Decision<Self::Findings>> {
         let mut observed = Self::Observed::default();
-        self.observe(given, &mut observed)?;
-        self.decide(given, &observed)
+        self.observe(repo, &mut observed)?;
+        self.decide(repo, &observed)
     }
 }
 
-/// What every decision starts from.
-#[derive(Clone, Copy)]
-pub struct Given<'a> {
-    pub snapshot: &'a Snapshot,
-    pub settings: &'a Settings,
+/// The repository as one run sees it, on one day.
+#[derive(Clone)]
+pub struct Repo {
+    pub snapshot: Snapshot,
+    pub settings: Settings,
     pub today: Date,
     /// The newest pull request for each of the check's proposals. Empty when GitHub was not asked.
-    pub reviews: &'a Reviews,
+    pub reviews: Reviews,
+    /// How changes to it are delivered.
     pub mode: Mode,
     /// Where the snapshot's files can be read in a browser, if it is a commit on GitHub.
-    pub web: Option<&'a Web>,
+    pub web: Option<Web>,
 }
 
-impl<'a> Given<'a> {
-    /// For a decision that asks GitHub nothing and is not delivered.
-    pub fn offline(snapshot: &'a Snapshot, settings: &'a Settings, today: Date) -> Self {
-        static NO_REVIEWS: Reviews = Reviews::new();
-        Self { snapshot, settings, today, reviews: &NO_REVIEWS, mode: Mode::DryRun, web: None }
+impl Repo {
+    /// With its own settings, and nothing from GitHub.
+    pub fn open(snapshot: Snapshot, today: Date) -> Result<Self, Problem> {
+        let settings = Settings::load(&snapshot)?;
+        Ok(Self::new(snapshot, settings, today))
+    }
+
+    pub fn new(snapshot: Snapshot, settings: Settings, today: Date) -> Self {
+        let snapshot = snapshot.with_limits(settings.limits);
+        Self { snapshot, settings, today, reviews: Reviews::new(), mode: Mode::DryRun, web: None }
     }
 }
 

@@ -1,20 +1,27 @@
 //! Tells which scheduled jobs are worth their schedule. `docs/architecture.md` maps the modules.
 #![cfg_attr(fuzzing, no_main, allow(dead_code, unsafe_code))]
 
+mod assess;
 mod change;
 mod checks;
 mod cli;
 mod deliver;
+mod evidence;
 mod fit;
 mod fleet;
 mod formats;
+mod init;
 mod problem;
 mod process;
+mod proposals;
 mod repo;
 mod report;
+mod reschedule;
 mod services;
 mod settings;
+mod trackers;
 mod usage;
+mod weekly;
 
 /// A run is short and allocates much on several threads, which the system's allocator is slow at.
 #[cfg(not(fuzzing))]

@@ -3,4 +3,3 @@
 pub mod beats;
 pub mod judge;
 pub mod testimonials;
-pub mod verdict;

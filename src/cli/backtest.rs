@@ -1,10 +1,10 @@
 use super::{Context, Output, parse_day};
-use crate::checks::verdict::backtest::{Backtest, Span};
-use crate::checks::verdict::render::{summary, terminal};
-use crate::checks::verdict::state::TrackerFile;
 use crate::formats::date::Date;
 use crate::problem::{Problem, Problems};
+use crate::trackers::backtest::{Backtest, Span};
+use crate::trackers::file::TrackerFile;
 use crate::usage::citations::Keep;
+use crate::weekly::render::{summary, terminal};
 
 /// Show which trackers past weeks' articles cited, and the verdicts that would have followed; changes nothing
 #[derive(Debug, clap::Args)]
@@ -27,8 +27,15 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     }
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
-    let span = Span { from, to, today: context.today };
-    let backtest = Backtest::run(&snapshot, &settings, &file.ledger, span, Keep::Citations, &mut problems)?;
+    let span = Span { from, to, today: context.today, runs_from: crate::formats::date::Date::MAX };
+    let backtest = Backtest::run(
+        &crate::change::Repo::new(snapshot, settings, context.today),
+        &Default::default(),
+        &file.ledger,
+        span,
+        Keep::Citations,
+        &mut problems,
+    )?;
     Ok(Output::new(&backtest, terminal::backtest(&backtest))?
         .with_summary(summary::backtest(&backtest))
         .with_problems(problems))

@@ -3,10 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use super::{Context, Output};
-use crate::change::{Check as _, Decision, Given};
-use crate::checks::verdict::observe::Observed;
-use crate::checks::verdict::render::terminal;
-use crate::checks::verdict::{Verdict, Weekly};
+use crate::change::{Check as _, Decision, Repo};
 use crate::deliver::disk;
 use crate::formats::date::Date;
 use crate::formats::text::counted;
@@ -15,6 +12,10 @@ use crate::process::console::{BOLD, DIM, paint};
 use crate::repo::Snapshot;
 use crate::report::{self, Report};
 use crate::settings::Settings;
+use crate::weekly::Verdict;
+use crate::weekly::Weekly;
+use crate::weekly::observe::Observed;
+use crate::weekly::render::terminal;
 
 static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
 const FIRST_MONDAY: &str = "2026-04-06";
@@ -54,14 +55,14 @@ fn verdict() -> anyhow::Result<Output> {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Not through delivery, which would post the example to any chat in the environment.
         let Decision { findings, changes, .. } =
-            Weekly::default().observe_and_decide(Given::offline(&snapshot, &settings, monday))?;
+            Weekly::default().observe_and_decide(&Repo::new(snapshot.clone(), settings.clone(), monday))?;
         disk::write_all(root, &changes.edits)?;
-        trackers = crate::checks::verdict::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
+        trackers = crate::trackers::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
         (last, message) = (findings, changes.message.map(|message| message.text));
     }
     let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
-    let given = Given::offline(&snapshot, &settings, last.date);
-    let report = Report::gather(given, &Observed::default(), &mut Problems::default())?;
+    let repo = &Repo::new(snapshot.clone(), settings.clone(), last.date);
+    let report = Report::gather(repo, &Observed::default(), &mut Problems::default())?;
     let heading = |text: &str| paint(BOLD, text);
     let quoted: String =
         message.iter().flat_map(|text| text.lines()).map(|line| format!("{} {line}\n", paint(DIM, "│"))).collect();

@@ -1,12 +1,12 @@
 use super::{Context, Output, parse_day};
-use crate::change::Given;
+use crate::change::Repo;
 use crate::checks::judge;
-use crate::checks::verdict::explain::{Explanation, Question};
-use crate::checks::verdict::overview::Overview;
-use crate::checks::verdict::state;
 use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
 use crate::report::{JobReport, explain};
+use crate::trackers::explain::{Explanation, Question};
+use crate::trackers::file;
+use crate::weekly::overview::Overview;
 
 /// Show a job's runs, outputs and uses, and for a tracker which articles cite it; changes nothing
 #[derive(Debug, clap::Args)]
@@ -33,10 +33,10 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
             Problem::error(format!("`--from {}` is after {}", period.from, period.to), "give an earlier day").into()
         );
     }
-    let given = Given::offline(&snapshot, &settings, context.today);
-    let overview = Overview::of(given, &context.observe(given, &mut problems)?, period.from, &mut problems)?;
+    let repo = &Repo::new(snapshot.clone(), settings.clone(), context.today);
+    let overview = Overview::of(repo, &context.observe(repo, &mut problems)?, period.from, &mut problems)?;
     let job = overview.backtest.survey.fleet.jobs.find(&job);
-    let job = job.map_err(|problem| if overview.suggested { problem } else { problem.in_file(state::PATH) })?;
+    let job = job.map_err(|problem| if overview.suggested { problem } else { problem.in_file(file::PATH) })?;
     let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
         Problem::error(
             format!("`{}` is not scheduled, and has no run on record", job.name),

@@ -1,5 +1,5 @@
 use super::{Context, Delivery, Output};
-use crate::checks::verdict::init::{Init, render};
+use crate::init::{Init, render};
 use crate::process::console;
 
 /// Find the scheduled jobs and trackers, and write the files that the weekly run needs

@@ -1,13 +1,13 @@
 //! What the commands that judge jobs ask of GitHub before they start.
 
 use super::Context;
-use crate::change::Given;
-use crate::checks::verdict::observe::{Observed, history_needed};
+use crate::change::Repo;
 use crate::deliver;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::services::github::Client;
 use crate::settings::Settings;
+use crate::weekly::observe::{Observed, history_needed};
 
 /// What cannot be seen is only unknown, so a long rate limit is not worth waiting for.
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(70);
@@ -21,15 +21,15 @@ impl Context {
         let Some(client) = deliver::github_client(&self.root, self.token.as_ref(), settings.limits)? else {
             return Ok(None);
         };
-        let since = history_needed(Given::offline(&snapshot, &settings, self.today));
+        let since = history_needed(&Repo::new(snapshot.clone(), settings.clone(), self.today));
         problems.extend(since.and_then(|since| deliver::deepen(&self.root, self.token.as_ref(), since)));
         Ok(Some(client.waiting_at_most(LONGEST_WAIT)))
     }
 
     /// For commands that change nothing.
-    pub(super) fn observe(&self, given: Given<'_>, problems: &mut Problems) -> anyhow::Result<Observed> {
+    pub(super) fn observe(&self, repo: &Repo, problems: &mut Problems) -> anyhow::Result<Observed> {
         let mut observed = Observed::default();
-        observed.complete(self.connect(problems)?.as_ref(), given);
+        observed.complete(self.connect(problems)?.as_ref(), repo);
         Ok(observed)
     }
 }

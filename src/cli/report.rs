@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Output};
-use crate::change::{FileEdit, Given, Web};
-use crate::checks::{beats, verdict};
+use crate::change::{FileEdit, Repo, Web};
+use crate::checks::beats;
 use crate::deliver::{self, disk};
 use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
 use crate::formats::path::RepoPath;
@@ -43,9 +43,9 @@ struct Target {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let web = deliver::web_of(&context.root);
-    let given = Given { web: web.as_ref(), ..Given::offline(&snapshot, &settings, context.today) };
+    let repo = &Repo { web: web.clone(), ..Repo::new(snapshot.clone(), settings.clone(), context.today) };
     let form = args.out.as_ref().map_or(args.form, |target| target.form);
-    let report = Report::gather(given, &context.observe(given, &mut problems)?, &mut problems)?;
+    let report = Report::gather(repo, &context.observe(repo, &mut problems)?, &mut problems)?;
     let report = if matches!(form, Form::Html) { report.with_sources(&snapshot) } else { report };
     let summary = markdown::render(&report);
     let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
@@ -80,7 +80,8 @@ fn parse_target(typed: &str) -> Result<Target, &'static str> {
 
 /// `--out` overwrites, but not the records that the fleet and the checks keep.
 fn refuse_state_file(path: &Path, root: &Path) -> Result<(), Problem> {
-    let kept = [verdict::state::PATH, verdict::jobs::table::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY, COUNTS_FILE];
+    let kept =
+        [crate::trackers::file::PATH, crate::assess::table::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY, COUNTS_FILE];
     let Ok(target) = path.canonicalize() else { return Ok(()) };
     if kept.into_iter().filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
         let cause = "the report would replace one of the repository's records";

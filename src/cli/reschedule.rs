@@ -1,6 +1,6 @@
 use super::{Context, Delivery, Output};
-use crate::checks::verdict::jobs::{Reschedule, Rescheduled, Target};
 use crate::formats::text::list;
+use crate::reschedule::{Reschedule, Rescheduled, Target};
 
 /// Move a job's schedule down one step: several times a day, daily, weekly, monthly
 #[derive(Debug, clap::Args)]

@@ -1,11 +1,11 @@
 use serde::Serialize;
 
 use super::{Context, Output};
-use crate::change::{Check, Given, ProposalKey};
-use crate::checks::verdict::SyncProposals;
+use crate::change::{Check, ProposalKey, Repo};
 use crate::deliver::{self, Delivered, Mode};
 use crate::formats::text::{counted, one_line};
 use crate::problem::Problems;
+use crate::weekly::SyncProposals;
 
 /// Bring signal-verdict's open pull requests up to date with their base branch; opens no new one
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 
 fn preview(context: &Context) -> anyhow::Result<Output> {
     let (snapshot, settings) = context.open()?;
-    let decision = SyncProposals::default().observe_and_decide(Given::offline(&snapshot, &settings, context.today))?;
+    let decision =
+        SyncProposals::default().observe_and_decide(&Repo::new(snapshot.clone(), settings.clone(), context.today))?;
     let proposals = decision.changes.proposals;
     let titles: String = proposals.iter().map(|proposal| format!("- {}\n", one_line(&proposal.title))).collect();
     let count = match proposals.len() {

@@ -1,14 +1,15 @@
 use serde_json::json;
 
 use super::{Context, Delivery, Output};
-use crate::checks::verdict::dashboard::Dashboard;
-use crate::checks::verdict::render::{dashboard as page, summary, terminal};
-use crate::checks::verdict::{Verdict, Weekly};
 use crate::deliver::{self, Delivered, Mode, PullOutcome};
 use crate::formats::markdown::escape;
 use crate::formats::text::one_line;
 use crate::problem::{Problem, Problems};
 use crate::services::github::Client;
+use crate::weekly::Verdict;
+use crate::weekly::Weekly;
+use crate::weekly::dashboard::Dashboard;
+use crate::weekly::render::{dashboard as page, summary, terminal};
 
 /// The weekly run: judge every job, count the trackers' citations, and propose slower schedules
 #[derive(Debug, clap::Args)]

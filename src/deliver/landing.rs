@@ -9,7 +9,7 @@ use super::push::Pushed;
 use super::remote::Remote;
 use super::unmerged::{Closed, Unmerged};
 use super::{log, standing};
-use crate::change::{Check, Decision, Given, Mode, Web};
+use crate::change::{Check, Decision, Mode, Repo, Web};
 use crate::formats::date::Date;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
@@ -90,16 +90,10 @@ fn decide<C: Check>(
     let decision = loop {
         let mut reviews = remote.reviews(check.name(), today)?;
         reviews.remove(&standing::key());
-        let given = Given {
-            snapshot: &snapshot,
-            settings: &settings,
-            today,
-            reviews: &reviews,
-            mode: route,
-            web: web.as_ref(),
-        };
-        check.observe(given, observed)?;
-        let decision = check.decide(given, observed)?;
+        let repo =
+            &Repo { reviews, mode: route, web: web.clone(), ..Repo::new(snapshot.clone(), settings.clone(), today) };
+        check.observe(repo, observed)?;
+        let decision = check.decide(repo, observed)?;
         // A proposal may have been answered long ago, in a pull request that was not listed.
         let proposed = decision.changes.proposals.iter().map(|proposal| remote.branch_for(check.name(), &proposal.key));
         if !remote.look_up_pulls(proposed.collect::<Vec<_>>())? {

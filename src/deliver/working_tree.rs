@@ -3,7 +3,7 @@
 use super::message::announce;
 use super::plan::Plan;
 use super::{Delivered, Mode, Receipt, Request, disk, log};
-use crate::change::{Check, Decision, Given};
+use crate::change::{Check, Decision, Repo};
 use crate::problem::Problem;
 use crate::process::console;
 use crate::repo::Snapshot;
@@ -16,9 +16,9 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
     let (mut observed, mut attempt) = (C::Observed::default(), 1);
     loop {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?.steady())?;
-        let given = Given { mode, ..Given::offline(&snapshot, &settings, today) };
-        check.observe(given, &mut observed)?;
-        let Decision { findings, changes, mut warnings } = check.decide(given, &observed)?;
+        let repo = &Repo { mode, ..Repo::new(snapshot.clone(), settings.clone(), today) };
+        check.observe(repo, &mut observed)?;
+        let Decision { findings, changes, mut warnings } = check.decide(repo, &observed)?;
         let plan = Plan::new(&snapshot, &changes, &log::daily_name(today))?;
         let message = changes.message.filter(|_| !plan.is_empty());
         let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
@@ -69,9 +69,9 @@ mod tests {
             "raced"
         }
 
-        fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<()>> {
+        fn decide(&self, repo: &Repo, _: &()) -> anyhow::Result<Decision<()>> {
             let path = RepoPath::fixed("notes.md");
-            let text = given.snapshot.document(&path)?.map(|file| file.text().to_owned()).unwrap_or_default();
+            let text = repo.snapshot.document(&path)?.map(|file| file.text().to_owned()).unwrap_or_default();
             if self.rivals.replace(self.rivals.get().saturating_sub(1)) > 0 {
                 fs::write(path.under(self.root), format!("{text}theirs\n"))?;
             }

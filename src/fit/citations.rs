@@ -10,9 +10,7 @@ use serde::Deserialize;
 use super::regression::{Curve, Example, Regression, each_group_left_out};
 use super::tally::Tally;
 use super::{Fitted, Weight, table};
-use crate::checks::verdict::ledger::Tracker;
-use crate::checks::verdict::state::{self, TrackerFile};
-use crate::fleet::{Archive, Fleet};
+use crate::fleet::{Archive, Jobs};
 use crate::formats::date::{Period, find_numeric};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -20,6 +18,8 @@ use crate::formats::text::counted;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
+use crate::trackers::file::{self as state, TrackerFile};
+use crate::trackers::ledger::Tracker;
 use crate::usage::citations::score::{Signals, WEIGHTS, Weights};
 use crate::usage::citations::{Keep, LEAD_DAYS, Search, Subject};
 
@@ -112,7 +112,7 @@ fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
     let snapshot = &Snapshot::on_disk(&root).with_file(RepoPath::fixed(state::PATH), trackers);
     let problems = &mut Problems::default();
     let ledger = TrackerFile::require(snapshot, &settings, problems)?.ledger;
-    let jobs = &Fleet::load(snapshot, &settings, &ledger.names(), problems).jobs;
+    let jobs = &Jobs::load(snapshot, &settings, &ledger.names(), problems);
     let archive = &Archive::load(snapshot, &settings, jobs, period.with_lead(LEAD_DAYS), problems);
     problems.stop_on_error()?;
     let mut search = |keywords: fn(&Tracker) -> Vec<String>| {

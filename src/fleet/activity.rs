@@ -6,15 +6,25 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Dollars;
+use super::job::Schedule;
+use super::tokens::Tokens;
 use crate::change::Web;
 use crate::formats::date::Date;
 use crate::formats::path::RepoPath;
 use crate::services::github::Item;
+use chrono::{DateTime, Utc};
 
 /// Every list is oldest first.
 #[derive(Debug, Clone, Default)]
 pub struct Activity {
     pub runs: Vec<Run>,
+    pub coverage: Coverage,
+    /// The schedule that it had before its last change, and the day of that change, if that was in the period.
+    pub earlier_schedule: Option<(Date, Schedule)>,
+    /// What its models have cost since the records began, where those reach back beyond the period.
+    pub usd_ever: Option<Dollars>,
+    /// The scheduler's own marks for the quality of its latest runs, from 1 to 5.
+    pub quality: Option<f64>,
     pub outputs: Vec<Output>,
     /// The issues, pull requests and discussions that it opened.
     pub items: Vec<Item>,
@@ -39,9 +49,24 @@ pub struct Activity {
     pub unseen: Vec<String>,
 }
 
+/// Which of a job's runs its record holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Coverage {
+    /// Only those that delivered something where we looked. Of the others nothing is known.
+    #[default]
+    Deliveries,
+    /// Only those that delivered. From this day on its whole output would show, so any other that was due was quiet.
+    AllDeliveriesSince(Date),
+    /// Every run, as its scheduler or its logs list them.
+    Runs,
+}
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Run {
     pub date: Date,
+    /// When it started, or for a run known by its commit alone, when that was made.
+    pub at: Option<DateTime<Utc>>,
+    pub start: Start,
     /// The log that tells of it, and the line of its heading.
     pub path: Option<RepoPath>,
     pub line: Option<usize>,
@@ -51,15 +76,44 @@ pub struct Run {
     pub outcome: Outcome,
     /// The line that shows the outcome.
     pub reason: String,
+    /// The commit that it made.
     pub commit: Option<String>,
+    /// The commit that it ran on.
+    pub head: Option<String>,
+    pub cost: Cost,
     /// Its page on GitHub.
     pub url: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// What started a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+pub enum Start {
+    Schedule,
+    /// It is beyond the schedule: a retry, or a second start.
+    Rerun,
+    Hand,
+}
+
+/// What one run cost. A part that is not on record is `None`.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Cost {
+    pub model: Option<String>,
+    pub tokens: Option<Tokens>,
+    pub model_usd: Option<Dollars>,
+    /// As billed, with all its attempts.
+    pub minutes: Option<f64>,
+    pub minutes_usd: Option<Dollars>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
+    /// It had something new: a finding.
     Produced,
+    /// It ended normally, and we cannot see whether it had anything new.
+    Unknown,
     Quiet,
     Blocked,
     Failed,
@@ -90,6 +144,23 @@ pub struct Failures {
 }
 
 impl Run {
+    pub fn new(date: Date, outcome: Outcome, reason: String) -> Self {
+        Self {
+            date,
+            at: None,
+            start: Start::Schedule,
+            path: None,
+            line: None,
+            span: None,
+            outcome,
+            reason,
+            commit: None,
+            head: None,
+            cost: Cost::default(),
+            url: None,
+        }
+    }
+
     /// Where it can be read in a browser.
     pub fn address(&self, web: Option<&Web>) -> Option<String> {
         let logged = web.zip(self.path.as_ref()).map(|(web, path)| web.file(path, self.line));
@@ -100,16 +171,5 @@ impl Run {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 4] = [Self::Produced, Self::Quiet, Self::Blocked, Self::Failed];
-}
-
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Produced => "produced",
-            Self::Quiet => "quiet",
-            Self::Blocked => "blocked",
-            Self::Failed => "failed",
-        })
-    }
+    pub const ALL: [Self; 5] = [Self::Produced, Self::Quiet, Self::Blocked, Self::Failed, Self::Unknown];
 }

@@ -20,7 +20,7 @@ pub struct ModelUse {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Cost {
+pub struct Lifetime {
     pub runs: RunCount,
     pub models: Vec<ModelUse>,
     /// As recorded.
@@ -39,7 +39,7 @@ pub struct Cost {
     usd_a_due_run: Option<Dollars>,
 }
 
-impl Cost {
+impl Lifetime {
     /// Its estimates are those of [`Spending`], so that a job has one monthly figure.
     pub fn of(job: &Job, records: &RunRecords, archive: &Archive, prices: &Prices) -> Self {
         let (runs, rows) = (records.runs(&job.name), records.recorded(&job.name));

@@ -3,6 +3,8 @@
 use chrono::Datelike;
 
 use crate::formats::date::Date;
+use crate::formats::date::Period;
+use chrono::{DateTime, Utc};
 
 const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -90,6 +92,15 @@ impl Cron {
         let fires =
             has(self.months, day.month()) && if is_either { by_day || by_weekday } else { by_day && by_weekday };
         u32::from(fires) * self.minutes.count_ones() * self.hours.count_ones()
+    }
+
+    /// The moments of `period` at which it is due, in order.
+    pub fn due_in(&self, period: Period) -> impl Iterator<Item = DateTime<Utc>> {
+        let days =
+            period.from.iter_days().take_while(move |day| *day <= period.to).filter(|day| self.runs_on(*day) > 0);
+        days.flat_map(|day| {
+            self.times().filter_map(move |(hour, minute)| Some(day.and_hms_opt(hour, minute, 0)?.and_utc()))
+        })
     }
 
     /// Runs in an average month.

@@ -11,31 +11,27 @@ use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::{JobSettings, PATH, Settings};
 
-pub(super) struct External {
-    named: BTreeMap<JobName, JobSettings>,
-}
+pub(super) struct External;
 
-impl External {
-    /// `known` are the jobs of the other schedulers.
-    pub fn load(settings: &Settings, known: &[Job], problems: &mut Problems) -> Self {
-        let names: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).collect();
-        let trackers = settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty());
-        let mut named: BTreeMap<_, _> = trackers.map(|(name, _)| (name.clone(), JobSettings::default())).collect();
-        for (name, given) in &settings.jobs {
-            let is_described = !given.commits.0.is_empty() || !given.outputs.is_empty() || given.schedule.is_some();
-            if !names.contains(name.as_str()) && !is_described && !named.contains_key(name) {
-                let likely = nearest(name.as_str(), names.iter().copied());
-                let remedy = did_you_mean(likely, "give its `commits` or `outputs`");
-                problems.push(Problem::warning(format!("no scheduler here knows `{name}`"), remedy).in_file(PATH));
-            }
-            if let Some(job) = known.iter().find(|job| job.name == *name) {
-                problems.extend(ignored(job, given).map(|problem| problem.in_file(PATH)));
-            }
-            named.insert(name.clone(), given.clone());
+/// `known` are the jobs of the other schedulers.
+fn named(settings: &Settings, known: &[Job], problems: &mut Problems) -> BTreeMap<JobName, JobSettings> {
+    let names: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).collect();
+    let trackers = settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty());
+    let mut named: BTreeMap<_, _> = trackers.map(|(name, _)| (name.clone(), JobSettings::default())).collect();
+    for (name, given) in &settings.jobs {
+        let is_described = !given.commits.0.is_empty() || !given.outputs.is_empty() || given.schedule.is_some();
+        if !names.contains(name.as_str()) && !is_described && !named.contains_key(name) {
+            let likely = nearest(name.as_str(), names.iter().copied());
+            let remedy = did_you_mean(likely, "give its `commits` or `outputs`");
+            problems.push(Problem::warning(format!("no scheduler here knows `{name}`"), remedy).in_file(PATH));
         }
-        named.retain(|name, _| !names.contains(name.as_str()));
-        Self { named }
+        if let Some(job) = known.iter().find(|job| job.name == *name) {
+            problems.extend(ignored(job, given).map(|problem| problem.in_file(PATH)));
+        }
+        named.insert(name.clone(), given.clone());
     }
+    named.retain(|name, _| !names.contains(name.as_str()));
+    named
 }
 
 /// A key that has no effect on a job of this repository's own schedulers.
@@ -54,7 +50,8 @@ impl Adapter for External {
         FleetKind::External
     }
 
-    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+    fn jobs(&self, snapshot: &Snapshot, settings: &Settings, known: &[Job], problems: &mut Problems) -> Vec<Job> {
+        let named = named(settings, known, problems);
         let file = RepoPath::fixed(PATH);
         let mut job = |(name, given): (&JobName, &JobSettings)| {
             let schedule = given.schedule.as_ref().map(|cron| {
@@ -64,10 +61,10 @@ impl Adapter for External {
             });
             Job { schedule, ..Job::new(name.clone(), FleetKind::External) }
         };
-        self.named.iter().map(&mut job).collect()
+        named.iter().map(&mut job).collect()
     }
 
-    fn edit(&self, job: &Job, _edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+    fn edit(&self, _: &Snapshot, job: &Job, _edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
         Err(Problem::error(format!("`{}` has no schedule here", job.name), "change it where it is started"))
     }
 }

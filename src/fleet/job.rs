@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::profile::Profile;
 use super::{Cron, Signature};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -15,6 +16,7 @@ pub struct Job {
     /// The workflow file that GitHub runs.
     pub file: Option<RepoPath>,
     pub signature: Signature,
+    pub profile: Profile,
     /// Other names that logs and files may give it.
     pub titles: Vec<String>,
     pub description: String,
@@ -66,6 +68,9 @@ pub struct Chain {
 pub struct ScheduleEdit {
     pub schedule: Option<String>,
     pub enabled: Option<bool>,
+    /// Whether a scheduled run is skipped when the code has not changed.
+    pub gate: Option<bool>,
+    pub model: Option<String>,
     /// The edit is to this chain of the job, not to its own schedule.
     pub chain: Option<JobName>,
 }
@@ -78,6 +83,7 @@ impl Job {
             work: Work::Content,
             file: None,
             signature: Signature::default(),
+            profile: Profile::default(),
             titles: Vec::new(),
             description: String::new(),
             tags: Vec::new(),

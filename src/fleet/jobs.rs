@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use super::{FleetKind, Job, Schedule};
+use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::text::{did_you_mean, list_with_more, nearest, shorten, slug};
 use crate::problem::Problem;
@@ -44,9 +45,10 @@ impl Jobs {
             .for_each(|schedule| schedule.enabled = false);
     }
 
-    /// The trackers alone.
-    pub fn under_review(&self) -> Self {
-        Self::new(self.iter().filter(|job| job.under_review).cloned().collect(), &[])
+    /// The days whose runs the rules need: ninety, or four runs of a monthly job.
+    pub fn period(&self, today: Date) -> Period {
+        let has_monthly = self.iter().filter_map(Job::leading_schedule).any(|schedule| schedule.runs_a_month() < 4.0);
+        Period::new(days_before(today, if has_monthly { 125 } else { 90 }), today)
     }
 
     pub fn get(&self, name: &JobName) -> Option<&Job> {

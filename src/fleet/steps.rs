@@ -29,6 +29,33 @@ impl Schedule {
         steps.iter().flatten().filter_map(|step| first.sibling(step)).find(|step| step.runs_a_month() < now * 0.99)
     }
 
+    /// Every step that runs less often, fastest first. Each keeps the first minute and hour.
+    pub fn slower_steps(&self) -> Vec<Cron> {
+        let Some((first, (hour, minute))) = self.crons.first().and_then(|cron| Some((cron, cron.times().next()?)))
+        else {
+            return Vec::new();
+        };
+        let share_days = self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]);
+        let [_, _, day, month, weekday] = if share_days { first.fields() } else { ["*"; 5] };
+        let every = |first: u32, step: u32, end: u32| match first % step {
+            _ if step == 1 => "*".to_owned(),
+            0 => format!("*/{step}"),
+            start => format!("{start}-{}/{step}", end - 1),
+        };
+        let minutes = [15, 30].map(|step| format!("{} *", every(minute, step, 60)));
+        let hours = [1, 2, 3, 6, 12].map(|step| format!("{minute} {}", every(hour, step, 24)));
+        let within_a_day = minutes.into_iter().chain(hours).chain([format!("{minute} {hour}")]);
+        let weekdays = first.weekdays();
+        let one = if weekdays.len() < 7 { weekdays.first().copied().unwrap_or(MONDAY) } else { MONDAY };
+        let other = weekdays.iter().find(|day| **day >= one + 3);
+        let steps = within_a_day
+            .map(|times| format!("{times} {day} {month} {weekday}"))
+            .chain(other.map(|other| format!("{minute} {hour} * {month} {one},{other}")))
+            .chain([format!("{minute} {hour} * {month} {one}"), format!("{minute} {hour} 1 {month} *")]);
+        let now: f64 = self.crons.iter().map(Cron::runs_a_month).sum();
+        steps.filter_map(|step| first.sibling(&step)).filter(|step| step.runs_a_month() < now * 0.99).collect()
+    }
+
     pub fn in_words(&self) -> String {
         match self.crons.as_slice() {
             _ if !self.enabled => "switched off".to_owned(),

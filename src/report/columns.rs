@@ -3,7 +3,7 @@
 use super::JobReport;
 use super::figures::{NONE, Totals, at_least, estimate, monthly};
 use super::todo::saving;
-use crate::checks::verdict::jobs::JobSummary;
+use crate::assess::JobSummary;
 use crate::fleet::Outcome;
 
 const RUNS_DRAWN: usize = 10;
@@ -101,6 +101,7 @@ pub fn mark(outcome: Outcome) -> char {
     match outcome {
         Outcome::Produced => '●',
         Outcome::Quiet => '·',
+        Outcome::Unknown => '?',
         Outcome::Blocked => '!',
         Outcome::Failed => '×',
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::row::{Role, Row};
-use crate::checks::verdict::jobs::{Action, JobSummary};
+use crate::assess::{Action, JobSummary};
 use crate::fleet::{Dollars, Spending, Spent};
 use crate::formats::text::counted;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use crate::assess::{JobSummary, JobVerdict};
 use crate::checks::judge::{Answer, Recorded};
-use crate::checks::verdict::jobs::{JobSummary, JobVerdict};
 use crate::fleet::{Job, Run, State};
 use crate::formats::date::{Date, Period};
 use crate::formats::path::RepoPath;

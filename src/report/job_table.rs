@@ -3,7 +3,7 @@
 use super::columns::{self, last_outcomes, mark};
 use super::phrase::Phrase;
 use super::{JobReport, Report, notes};
-use crate::checks::verdict::jobs::JobSummary;
+use crate::assess::JobSummary;
 use crate::fleet::Outcome;
 use crate::formats::text::counted;
 

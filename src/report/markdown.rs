@@ -5,11 +5,11 @@ use super::phrase::{Phrase, code, linked};
 use super::row::Row;
 use super::todo::{self, Todo};
 use super::{Report, columns, notes, prices, testimonials, trackers};
+use crate::assess::JobSummary;
 use crate::checks::testimonials::Overview;
-use crate::checks::verdict::jobs::JobSummary;
-use crate::checks::verdict::render::article_link;
 use crate::formats::markdown::{self, escape};
 use crate::formats::text::shorten;
+use crate::weekly::render::article_link;
 
 pub fn render(report: &Report) -> String {
     let mut parts = vec![

@@ -29,18 +29,18 @@ use self::figures::Totals;
 pub use self::job::JobReport;
 use self::row::{Role, Row};
 use self::tracking::Review;
-use crate::change::{Given, Web};
+use crate::assess::JobSummary;
+use crate::change::{Repo, Web};
 use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
-use crate::checks::verdict::jobs::JobSummary;
-use crate::checks::verdict::observe::Observed;
-use crate::checks::verdict::overview::Overview;
 use crate::fleet::{FleetKind, Job, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
+use crate::weekly::observe::Observed;
+use crate::weekly::overview::Overview;
 
 /// Half a year of runs and uses.
 const DAYS_SHOWN: u64 = 182;
@@ -76,11 +76,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn gather(given: Given<'_>, observed: &Observed, problems: &mut Problems) -> anyhow::Result<Self> {
-        let Given { snapshot, today, .. } = given;
+    pub fn gather(repo: &Repo, observed: &Observed, problems: &mut Problems) -> anyhow::Result<Self> {
+        let &Repo { ref snapshot, today, .. } = repo;
         let shown = Period::new(days_before(today, DAYS_SHOWN), today);
         let Overview { suggested, ledger, settings, backtest, verdict } =
-            Overview::of(given, observed, shown.from, problems)?;
+            Overview::of(repo, observed, shown.from, problems)?;
         let (prices, survey) = (Prices::new(&settings.report), &backtest.survey);
         let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
         let skills = skills(review, &judge::tally(snapshot, today, problems));
@@ -99,12 +99,12 @@ impl Report {
             suggested,
             weeks: backtest.weeks.iter().map(|week| week.date).collect(),
             articles_scanned: survey.outward_in(review.period()).count(),
-            runs_since: survey.runs.first_day(),
+            runs_since: survey.fleet.records.first_day(),
             uncited: skills.iter().filter(|row| row.role == Role::Uncited).map(|row| row.name.clone()).collect(),
             totals: Totals::of(&jobs.iter().map(|job| &job.summary).collect::<Vec<_>>(), &skills),
             prices: models.map(|model| (model.clone(), prices.get(model))).collect(),
             testimonials: quotes(snapshot, &settings, problems),
-            web: given.web.cloned(),
+            web: repo.web.clone(),
             quoted_files: Vec::new(),
             jobs,
             skills,
@@ -142,7 +142,7 @@ fn skills(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Vec<Row> {
     let is_skill =
         |job: &&Job| job.under_review || job.fleet == FleetKind::Aeon && (job.is_enabled() || job.chained_runs() > 0.0);
     let in_use = survey.fleet.jobs.iter().filter(is_skill).map(|job| &job.name);
-    let names: BTreeSet<_> = in_use.chain(survey.runs.names()).chain(judged.keys()).collect();
+    let names: BTreeSet<_> = in_use.chain(survey.fleet.records.names()).chain(judged.keys()).collect();
     let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
     skills.sort_by(Row::by_importance);
     skills

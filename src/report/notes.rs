@@ -6,7 +6,7 @@ use super::columns::{self, Column};
 use super::figures::{is_rough, monthly};
 use super::phrase::{Phrase, code, codes};
 use super::{Report, prices};
-use crate::checks::verdict::jobs::{JobSummary, UseState};
+use crate::assess::{JobSummary, UseState};
 use crate::fleet::{State, Work};
 use crate::formats::name::JobName;
 use crate::formats::text::list;

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::tracking::{Review, Signal, Tracking};
 use crate::checks::judge::Tally;
-use crate::checks::verdict::demotion::ToMonthly;
-use crate::checks::verdict::monthly_cost::MonthlyCost;
-use crate::fleet::{Cost, Dollars};
+use crate::fleet::{Dollars, Lifetime};
 use crate::formats::name::JobName;
 use crate::formats::text::shorten;
+use crate::trackers::demotion::ToMonthly;
+use crate::weekly::monthly_cost::MonthlyCost;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -21,7 +21,7 @@ pub struct Row {
     /// What a demotion would make of the schedule, or why it would edit nothing.
     pub demotion: ToMonthly,
     #[serde(flatten)]
-    pub cost: Cost,
+    pub cost: Lifetime,
     #[serde(flatten)]
     pub monthly: MonthlyCost,
     /// The outward articles that it wrote.

@@ -6,9 +6,9 @@ use super::job_table::JobTable;
 use super::phrase::{Phrase, Piece};
 use super::todo::{self, Todo};
 use super::{Report, columns, notes, prices, testimonials, trackers};
+use crate::assess::JobSummary;
 use crate::change::Web;
 use crate::checks::testimonials::Overview;
-use crate::checks::verdict::jobs::JobSummary;
 use crate::fleet::{Outcome, State};
 use crate::formats::text::{one_line, shorten};
 use crate::process::console::{self, BAD, BOLD, DIM, GOOD, WARY, paint, plain};
@@ -72,7 +72,7 @@ fn jobs(report: &Report) -> String {
 pub(super) fn paint_outcome(outcome: Outcome, text: impl std::fmt::Display) -> String {
     let style = match outcome {
         Outcome::Produced => GOOD,
-        Outcome::Quiet => DIM,
+        Outcome::Quiet | Outcome::Unknown => DIM,
         Outcome::Blocked => WARY,
         Outcome::Failed => BAD,
     };

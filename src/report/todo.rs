@@ -3,11 +3,11 @@
 use super::Report;
 use super::figures::{estimate, monthly};
 use super::phrase::{MOST_NAMES, Phrase, code, codes, place};
+use crate::assess::{Action, Advice, JobSummary};
 use crate::change::Web;
-use crate::checks::verdict::jobs::{Action, Advice, JobSummary};
-use crate::checks::verdict::render::advice::{effect, order};
 use crate::fleet::State;
 use crate::formats::text::{counted, list_with_more};
+use crate::weekly::render::advice::{effect, order};
 
 /// The rest are in the table of jobs.
 const MOST_SHOWN: usize = 5;

@@ -5,9 +5,9 @@ use super::figures::NONE;
 use super::phrase::{Phrase, code};
 use super::row::Row;
 use super::tracking::{Signal, Tracking};
-use crate::checks::verdict::ledger::Status;
 use crate::formats::date::Date;
 use crate::formats::text::counted;
+use crate::trackers::ledger::Status;
 
 pub const TITLE: &str = "Trackers";
 pub const COLUMNS: [&str; 4] = ["Tracker", "Weeks cited", "Last cited", "Standing"];

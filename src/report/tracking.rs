@@ -2,16 +2,16 @@
 
 use serde::Serialize;
 
-use crate::checks::verdict::backtest::Backtest;
-use crate::checks::verdict::demotion::{Stage, Step};
-use crate::checks::verdict::ledger::{Ledger, Status, Tracker};
-use crate::checks::verdict::rules::Spared;
-use crate::fleet::{Cost, Dollars, Prices};
+use crate::fleet::{Dollars, Lifetime, Prices};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::settings::Settings;
+use crate::trackers::backtest::Backtest;
+use crate::trackers::demotion::{Stage, Step};
+use crate::trackers::ledger::{Ledger, Status, Tracker};
+use crate::trackers::rules::Spared;
 use crate::usage::Dependents;
-use crate::usage::citations::Evidence;
+use crate::usage::citations::Sighting;
 
 const MOST_MISSES: usize = 3;
 
@@ -57,13 +57,13 @@ pub struct Tracking {
     pub last_citation: Option<Date>,
     pub per_citation: Option<PerCitation>,
     /// One for each citing article, oldest first, with those since the last Monday.
-    pub citations: Vec<Evidence>,
-    pub nearest_misses: Vec<Evidence>,
+    pub citations: Vec<Sighting>,
+    pub nearest_misses: Vec<Sighting>,
     /// Looked up for uncited trackers only.
     pub other_uses: Option<Dependents>,
 }
 
-/// Cost and citations over the days that have a record of both.
+/// Lifetime and citations over the days that have a record of both.
 #[derive(Serialize)]
 pub struct PerCitation {
     pub usd: Dollars,
@@ -108,7 +108,7 @@ impl Review<'_> {
             per_citation: self.per_citation(tracker, &citations),
             citations,
             nearest_misses,
-            other_uses: matches!(signal, Signal::Uncited | Signal::Lapsed).then(|| Dependents::of(name, survey)),
+            other_uses: matches!(signal, Signal::Uncited | Signal::Lapsed).then(|| Dependents::of(name, &survey.fleet)),
         })
     }
 
@@ -134,11 +134,11 @@ impl Review<'_> {
         window.is_some_and(|window| last_citation < window.from)
     }
 
-    fn per_citation(self, tracker: &Tracker, citations: &[Evidence]) -> Option<PerCitation> {
-        let runs = &self.backtest.survey.runs;
+    fn per_citation(self, tracker: &Tracker, citations: &[Sighting]) -> Option<PerCitation> {
+        let runs = &self.backtest.survey.fleet.records;
         let since = runs.first_day()?.max(tracker.start());
         let citations = citations.iter().filter(|citation| citation.date >= since).count();
-        let usd_spent = Cost::since(since, &tracker.name, runs, self.prices).filter(|_| citations > 0)?;
+        let usd_spent = Lifetime::since(since, &tracker.name, runs, self.prices).filter(|_| citations > 0)?;
         Some(PerCitation { usd: usd_spent.times(1.0 / citations as f64), since, citations, usd_spent })
     }
 }

@@ -1,6 +1,6 @@
 //! The owner's word on one article, which overrules the search.
 
-use super::citations::{Evidence, Finding, Findings, Kind};
+use super::citations::{Finding, Findings, Kind, Sighting};
 use crate::fleet::{Archive, Article};
 use crate::formats::date::{Date, Period, find_numeric};
 use crate::formats::markdown::{FrontMatter, escape, plain_text};
@@ -94,8 +94,8 @@ impl Correction {
         Ok(())
     }
 
-    fn credit(&self, article: &Article, line: usize, excerpt: String) -> Evidence {
-        Evidence::from(Finding {
+    fn credit(&self, article: &Article, line: usize, excerpt: String) -> Sighting {
+        Sighting::from(Finding {
             article: article.path.clone(),
             date: article.date,
             line,

@@ -6,18 +6,16 @@ pub mod marks;
 mod people;
 mod readers;
 mod reuse;
-pub mod survey;
 
 use std::collections::BTreeMap;
 
 pub use readers::Dependents;
 use serde::Serialize;
 
-use crate::fleet::{Activity, Reading};
+use crate::fleet::{Activity, Fleet};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::problem::Problems;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Use {
@@ -57,28 +55,24 @@ pub struct Usage {
     pub unseen: Vec<String>,
 }
 
-/// Every use but citations, which a [`survey::Survey`] finds.
-pub fn find(
-    reading: Reading<'_>,
-    activities: &BTreeMap<JobName, Activity>,
-    _problems: &mut Problems,
-) -> BTreeMap<JobName, Usage> {
+/// Every use but citations, which take a search of the articles.
+pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use: bool) -> BTreeMap<JobName, Usage> {
     let mut usages: BTreeMap<JobName, Usage> = BTreeMap::new();
     // Looking for reuse takes longer than all the rest, and can only matter to a job that might be called unused.
-    let acts_on_use = reading.acts_on_use || activities.values().any(|activity| !activity.items.is_empty());
-    let reading = Reading { acts_on_use, ..reading };
-    let reuses = if acts_on_use || reading.history_for_reuse().is_some() {
-        reuse::find(reading, activities)
+    let acts_on_use = acts_on_use || activities.values().any(|activity| !activity.items.is_empty());
+
+    let reuses = if acts_on_use || fleet.history_for_reuse(false).is_some() {
+        reuse::find(fleet, activities, acts_on_use)
     } else {
         Vec::new()
     };
-    for (name, found) in reuses.into_iter().chain(readers::find(reading, activities)) {
+    for (name, found) in reuses.into_iter().chain(readers::find(fleet, activities)) {
         usages.entry(name).or_default().uses.push(found);
     }
     for (name, activity) in activities {
-        people::add(activity, reading.period.to, usages.entry(name.clone()).or_default());
+        people::add(activity, fleet.period.to, usages.entry(name.clone()).or_default());
     }
-    for job in reading.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
+    for job in fleet.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
         let unseen = "Output goes to chat, mail, a site or a database, where its use cannot be seen.";
         usages.entry(job.name.clone()).or_default().unseen.push(unseen.to_owned());
     }

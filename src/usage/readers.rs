@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Serialize;
 
-use super::survey::Survey;
 use super::{Place, Use, UseKind};
-use crate::fleet::{Activity, Archive, FleetKind, Job, Outcome, Reading, Work};
+use crate::fleet::{Activity, Archive, Fleet, FleetKind, Job, Outcome, Work};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{shorten, slug, split_lines};
@@ -28,27 +27,27 @@ pub struct Dependents {
 }
 
 impl Dependents {
-    pub fn of(name: &JobName, survey: &Survey) -> Self {
-        let (jobs, names) = (&survey.fleet.jobs, article_names(name, &survey.archive));
+    pub fn of(name: &JobName, fleet: &Fleet) -> Self {
+        let (jobs, names) = (&fleet.jobs, article_names(name, &fleet.archive));
         let readers = jobs.iter().filter(|other| other.name != *name && other.is_enabled());
         let readers =
             readers.filter(|other| names.iter().any(|name| name.places(&other.instructions).next().is_some()));
         Self {
             chains: jobs.get(name).iter().flat_map(|job| &job.chains).map(|chain| chain.name.clone()).collect(),
             readers: readers.map(|other| other.name.clone()).collect(),
-            delivers_by_chat: jobs.get(name).is_some_and(|job| delivers_by_chat(job, &survey.archive)),
+            delivers_by_chat: jobs.get(name).is_some_and(|job| delivers_by_chat(job, &fleet.archive)),
         }
     }
 }
 
 /// Each use is dated by the last output that there was to read.
-pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> Vec<(JobName, Use)> {
-    let producers = reading.jobs.iter().filter_map(|job| {
+pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>) -> Vec<(JobName, Use)> {
+    let producers = fleet.jobs.iter().filter_map(|job| {
         let activity = activities.get(&job.name)?;
         let produced = activity.runs.iter().filter(|run| run.outcome == Outcome::Produced).map(|run| run.date);
         let date = produced.chain(activity.outputs.iter().map(|output| output.date)).max()?;
         let names = match job.fleet {
-            FleetKind::Aeon => article_names(&job.name, reading.archive),
+            FleetKind::Aeon => article_names(&job.name, &fleet.archive),
             _ => activity.outputs.iter().flat_map(|output| OutputName::all_for(&output.path)).collect(),
         };
         Some((&job.name, (job, date, names)))
@@ -56,7 +55,7 @@ pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> V
     let producers: BTreeMap<_, _> = producers.collect();
     let runs = |job: &&Job| job.is_enabled() || job.chained_runs() > 0.0;
     // A health check that looks at a file has no use for what it says.
-    let readers: Vec<&Job> = reading.jobs.iter().filter(runs).filter(|job| job.work == Work::Content).collect();
+    let readers: Vec<&Job> = fleet.jobs.iter().filter(runs).filter(|job| job.work == Work::Content).collect();
     let named = named_by(&readers, producers.values().map(|(_, _, names)| names));
     let mut uses = Vec::new();
     for ((job, date, names), named_by) in producers.values().zip(named) {

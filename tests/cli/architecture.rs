@@ -7,9 +7,28 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// Each imports only those after it.
-const LAYERS: [&str; 14] = [
-    "cli", "fit", "report", "checks", "usage", "fleet", "deliver", "services", "change", "settings", "repo", "process",
-    "formats", "problem",
+const LAYERS: [&str; 21] = [
+    "cli",
+    "fit",
+    "report",
+    "weekly",
+    "reschedule",
+    "init",
+    "proposals",
+    "assess",
+    "trackers",
+    "evidence",
+    "checks",
+    "usage",
+    "fleet",
+    "deliver",
+    "services",
+    "change",
+    "settings",
+    "repo",
+    "process",
+    "formats",
+    "problem",
 ];
 
 type Module = Vec<String>;

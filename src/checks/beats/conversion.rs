@@ -5,8 +5,8 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::sift::Topic;
 use super::thread::Thread;
 use super::words::Terms;
-use crate::change::Given;
-use crate::fleet::{Archive, Article, Fleet};
+use crate::change::Repo;
+use crate::fleet::{Archive, Article, Jobs};
 use crate::formats::date::{Date, Period};
 use crate::formats::markdown::FrontMatter;
 use crate::formats::path::RepoPath;
@@ -24,13 +24,13 @@ pub struct Published {
 }
 
 /// The outward articles of the last 30 days, oldest first. Whatever cannot be read is only a warning here.
-pub fn recent_articles(given: Given<'_>, problems: &mut Problems) -> Vec<Published> {
+pub fn recent_articles(repo: &Repo, problems: &mut Problems) -> Vec<Published> {
     let mut found = Problems::default();
-    let jobs = Fleet::load(given.snapshot, given.settings, &[], &mut found).jobs;
-    let period = Period::new(given.today, given.today).with_lead(ARTICLE_DAYS);
-    let archive = Archive::load(given.snapshot, given.settings, &jobs, period, &mut found);
+    let jobs = Jobs::load(&repo.snapshot, &repo.settings, &[], &mut found);
+    let period = Period::new(repo.today, repo.today).with_lead(ARTICLE_DAYS);
+    let archive = Archive::load(&repo.snapshot, &repo.settings, &jobs, period, &mut found);
     let describe = |article: &Article| {
-        let title = found.keep(given.snapshot.content(&article.path)).and_then(|text| title_of(&text));
+        let title = found.keep(repo.snapshot.content(&article.path)).and_then(|text| title_of(&text));
         let names = [subject_in_name(article), Terms::of(&title.unwrap_or_default())];
         Published { path: article.path.clone(), date: article.date, names }
     };

@@ -7,7 +7,7 @@ use super::manual::find;
 use super::start::questions;
 use super::thread::{Beat, Thread};
 use super::{NAME, PATH, observe};
-use crate::change::{ChangeSet, Check, Decision, Given};
+use crate::change::{ChangeSet, Check, Decision, Repo};
 use crate::formats::text::{list_with_more, shorten, slug};
 use crate::problem::{Problem, Problems};
 use crate::services::news::Replies;
@@ -39,20 +39,20 @@ impl Check for Correction {
         NAME
     }
 
-    fn observe(&self, given: Given<'_>, replies: &mut Replies) -> anyhow::Result<()> {
+    fn observe(&self, repo: &Repo, replies: &mut Replies) -> anyhow::Result<()> {
         if self.change == Change::Promote {
-            let file = BeatFile::open(given.snapshot, given.settings, given.today, &mut Problems::default())?;
+            let file = BeatFile::open(&repo.snapshot, &repo.settings, repo.today, &mut Problems::default())?;
             let thread = &file.threads[find(&file.threads, &self.thread)?];
             if self.matching(&thread.struck).is_empty() {
-                observe::search(given, &[thread], replies);
+                observe::search(repo, &[thread], replies);
             }
         }
         Ok(())
     }
 
-    fn decide(&self, given: Given<'_>, replies: &Replies) -> anyhow::Result<Decision<Corrected>> {
+    fn decide(&self, repo: &Repo, replies: &Replies) -> anyhow::Result<Decision<Corrected>> {
         let mut warnings = Problems::default();
-        let file = BeatFile::open(given.snapshot, given.settings, given.today, &mut warnings)?;
+        let file = BeatFile::open(&repo.snapshot, &repo.settings, repo.today, &mut warnings)?;
         let (mut threads, at) = (file.threads.clone(), find(&file.threads, &self.thread)?);
         let thread = &mut threads[at];
         if thread.status.is_closed() {
@@ -61,11 +61,11 @@ impl Check for Correction {
         }
         let (verb, beat) = match self.change {
             Change::Strike => ("strike", self.strike(thread)?),
-            Change::Promote => ("promote", self.promote(thread, given, replies, &mut warnings)?),
+            Change::Promote => ("promote", self.promote(thread, repo, replies, &mut warnings)?),
         };
         thread.rate();
         let findings = Corrected { thread: thread.clone(), beat };
-        let edits = file.edits_for(&threads, given.today)?;
+        let edits = file.edits_for(&threads, repo.today)?;
         let changes = ChangeSet { subject: format!("chore({NAME}): {verb} a beat"), edits, ..ChangeSet::default() };
         Ok(Decision { findings, changes, warnings })
     }
@@ -82,7 +82,7 @@ impl Correction {
     fn promote(
         &self,
         thread: &mut Thread,
-        Given { snapshot, settings, today, .. }: Given<'_>,
+        &Repo { ref snapshot, ref settings, today, .. }: &Repo,
         replies: &Replies,
         warnings: &mut Problems,
     ) -> Result<Beat, Problems> {

@@ -9,7 +9,7 @@ use super::sift::score::Rating;
 use super::sift::{Candidate, Reason, Results, Vocabulary, sift};
 use super::start::{Start, questions, window};
 use super::thread::Status;
-use crate::change::Given;
+use crate::change::Repo;
 use crate::formats::date::Date;
 use crate::problem::Problems;
 use crate::services::news::Answer;
@@ -31,9 +31,9 @@ enum Doubts<'a> {
 }
 
 impl Count {
-    pub fn make(given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> anyhow::Result<Self> {
-        let (Given { snapshot, settings, today, .. }, vocabulary) = (given, Vocabulary::default());
-        let start = Start::read(given, warnings)?;
+    pub fn make(repo: &Repo, observed: &Observed, warnings: &mut Problems) -> anyhow::Result<Self> {
+        let (&Repo { ref snapshot, ref settings, today, .. }, vocabulary) = (repo, Vocabulary::default());
+        let start = Start::read(repo, warnings)?;
         let asked: Vec<_> = start.open().map(|thread| questions(thread, today)).collect();
         let answers = observed.replies.answers(snapshot, settings, &asked, warnings);
         let Start { file, mut reports, earlier } = start;
@@ -46,7 +46,7 @@ impl Count {
             };
             advance(report, &answer, doubts, &vocabulary, today);
         }
-        convert(open, given, warnings);
+        convert(open, repo, warnings);
 
         for (at, report) in reports.iter_mut().enumerate() {
             let was_ready = file.threads.get(at).is_some_and(|thread| thread.status == Status::ArticleReady);
@@ -93,12 +93,12 @@ fn advance(report: &mut ThreadReport, answer: &Answer, doubts: Doubts<'_>, vocab
     }
 }
 
-fn convert(mut open: Vec<&mut ThreadReport>, given: Given<'_>, problems: &mut Problems) {
+fn convert(mut open: Vec<&mut ThreadReport>, repo: &Repo, problems: &mut Problems) {
     open.retain(|report| report.thread.status == Status::ArticleReady);
-    let articles = if open.is_empty() { Vec::new() } else { conversion::recent_articles(given, problems) };
+    let articles = if open.is_empty() { Vec::new() } else { conversion::recent_articles(repo, problems) };
     for report in open {
         if let Some(article) = conversion::covering(&report.thread, &articles) {
-            report.thread.convert(article.date, given.today);
+            report.thread.convert(article.date, repo.today);
             (report.article, report.just_closed) = (Some(article.path.clone()), true);
         }
     }

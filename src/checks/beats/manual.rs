@@ -6,7 +6,7 @@ use super::file::BeatFile;
 use super::sift::infer_query;
 use super::thread::{Status, Thread};
 use super::{NAME, PATH};
-use crate::change::{ChangeSet, Check, Decision, Given};
+use crate::change::{ChangeSet, Check, Decision, Repo};
 use crate::formats::date::Date;
 use crate::formats::text::{did_you_mean, nearest, one_line};
 use crate::problem::{Problem, Problems};
@@ -31,7 +31,11 @@ impl Check for Edit {
         NAME
     }
 
-    fn decide(&self, Given { snapshot, settings, today, .. }: Given<'_>, _: &()) -> anyhow::Result<Decision<Edited>> {
+    fn decide(
+        &self,
+        &Repo { ref snapshot, ref settings, today, .. }: &Repo,
+        _: &(),
+    ) -> anyhow::Result<Decision<Edited>> {
         let mut warnings = Problems::default();
         let file = BeatFile::open(snapshot, settings, today, &mut warnings)?;
         let mut threads = file.threads.clone();

@@ -7,7 +7,7 @@ use super::notes::{self, Note, same_storyline};
 use super::sift::{MEMORY_DAYS, infer_query};
 use super::thread::Thread;
 use super::words::Terms;
-use crate::change::Given;
+use crate::change::Repo;
 use crate::formats::date::{Date, Period, days_before};
 use crate::problem::Problems;
 use crate::services::news::Question;
@@ -23,7 +23,10 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn read(Given { snapshot, settings, today, .. }: Given<'_>, problems: &mut Problems) -> anyhow::Result<Self> {
+    pub fn read(
+        &Repo { ref snapshot, ref settings, today, .. }: &Repo,
+        problems: &mut Problems,
+    ) -> anyhow::Result<Self> {
         let file = BeatFile::open(snapshot, settings, today, problems)?;
         let mut reports: Vec<_> = file.threads.iter().map(|thread| complete(thread, &file, today)).collect();
         inject(&mut reports, notes::find(snapshot, today, problems), today);

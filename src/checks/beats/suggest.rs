@@ -11,7 +11,7 @@ use super::file::{BeatFile, first_link};
 use super::notes::{prose_lines, same_storyline};
 use super::sift::infer_query;
 use super::words::{Role, Terms, role_of};
-use crate::fleet::Fleet;
+use crate::fleet::Jobs;
 use crate::fleet::aeon::log_files;
 use crate::formats::date::{Date, Period};
 use crate::formats::markdown::plain_text;
@@ -46,7 +46,7 @@ pub struct Mention {
 /// The names that come with a new link on several days of `period`, and that no thread has. The most frequent is first.
 pub fn suggest(snapshot: &Snapshot, settings: &Settings, period: Period, problems: &mut Problems) -> Vec<Suggestion> {
     let threads = BeatFile::load(snapshot, settings, problems).map(|file| file.threads).unwrap_or_default();
-    let jobs = Fleet::load(snapshot, settings, &[], &mut Problems::default()).jobs;
+    let jobs = Jobs::load(snapshot, settings, &[], &mut Problems::default());
     let mut tally = Tally::default();
     for (date, path) in log_files(snapshot, period, problems) {
         let text = problems.tolerate(snapshot.content(&path)).unwrap_or_default();

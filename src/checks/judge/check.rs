@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use super::judged::JudgedSession;
 use super::observe::Judge;
 use super::sidecar::{self, Line, NewLines};
-use crate::change::{ChangeSet, Check, Decision, FileEdit, Given};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
 use crate::formats::limits::Limit;
 use crate::formats::text::counted;
 use crate::problem::Problems;
@@ -47,7 +47,7 @@ impl Check for JudgeCheck<'_> {
         "skill-judge"
     }
 
-    fn observe(&self, _: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
+    fn observe(&self, _: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
         if observed.sessions.is_empty() {
             let mut problems = self.problems.clone();
             let sessions = self.judge.all(self.transcript, &mut problems)?;
@@ -59,9 +59,9 @@ impl Check for JudgeCheck<'_> {
         Ok(())
     }
 
-    fn decide(&self, given: Given<'_>, observed: &Observed) -> anyhow::Result<Decision<Findings>> {
+    fn decide(&self, repo: &Repo, observed: &Observed) -> anyhow::Result<Decision<Findings>> {
         let (path, mut changes) = (sidecar::path(), ChangeSet::default());
-        let mut bytes = given.snapshot.bytes(&path, Limit::State)?.unwrap_or_default();
+        let mut bytes = repo.snapshot.bytes(&path, Limit::State)?.unwrap_or_default();
         let new = NewLines::beside(&bytes, self.lines(observed))?;
         if new.count > 0 {
             // A line that a killed writer left unfinished must not swallow our first.

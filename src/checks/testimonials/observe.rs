@@ -6,7 +6,7 @@ use super::gate::{Reason, Refusal};
 use super::list::{self, Rows};
 use super::quote::Quote;
 use super::rubric::Grade;
-use crate::change::Given;
+use crate::change::Repo;
 use crate::formats::text::shorten;
 use crate::problem::{Problem, Problems};
 use crate::services::model::{Model, ModelError, Prompt, first_json_block};
@@ -47,15 +47,15 @@ impl Observed {
     }
 
     /// The database's rows, or else the repository's.
-    pub fn list(&self, given: Given<'_>) -> Result<Rows, Problem> {
-        self.table.clone().unwrap_or_else(|| list::in_repository(given.snapshot, &given.settings.testimonials))
+    pub fn list(&self, repo: &Repo) -> Result<Rows, Problem> {
+        self.table.clone().unwrap_or_else(|| list::in_repository(&repo.snapshot, &repo.settings.testimonials))
     }
 }
 
 #[derive(Clone)]
 pub struct Opinions {
     pub model: String,
-    pub given: Vec<Opinion>,
+    pub repo: Vec<Opinion>,
     pub asked: usize,
     /// Quotes beyond the limit.
     pub skipped: usize,
@@ -112,7 +112,7 @@ impl Auditor {
         if opinions.is_empty() && asked > 0 {
             return Err(Reason::Failed.refuse("no reply of the model held a grade", "use a stronger model"));
         }
-        Ok(Opinions { model: self.0.name().to_owned(), given: opinions, asked, skipped, warnings })
+        Ok(Opinions { model: self.0.name().to_owned(), repo: opinions, asked, skipped, warnings })
     }
 }
 

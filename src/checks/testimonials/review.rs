@@ -2,7 +2,7 @@
 
 use super::ledger::{Decline, Entry, Ledger, Status};
 use super::quote::QuoteId;
-use crate::change::{Given, Proposal, ProposalKey, ReviewState, Reviews, Withdrawal};
+use crate::change::{Proposal, ProposalKey, Repo, ReviewState, Reviews, Withdrawal};
 use crate::formats::date::Date;
 use crate::formats::markdown::escape::code;
 
@@ -42,14 +42,14 @@ pub fn proposal(entry: &Entry) -> Proposal {
 }
 
 /// Records the calls that people have made since the last run.
-pub fn settle(ledger: &mut Ledger, given: Given<'_>) {
+pub fn settle(ledger: &mut Ledger, repo: &Repo) {
     for entry in ledger.waiting() {
-        let Some(review) = given.reviews.get(&key(&entry.quote.id)) else { continue };
+        let Some(review) = repo.reviews.get(&key(&entry.quote.id)) else { continue };
         match review.state {
             ReviewState::Declined => ledger.decline(Decline {
                 text: entry.quote.text,
                 speaker: Some(entry.quote.speaker),
-                date: Some(given.today),
+                date: Some(repo.today),
                 reason: Some(format!("pull request {} was closed unmerged", review.number)),
             }),
             // It was in the queue and has been taken out, so it must not be asked for a second time.

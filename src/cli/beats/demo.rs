@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::view;
-use crate::change::{Check, Given};
+use crate::change::{Check, Repo};
 use crate::checks::beats::{CountBeats, ThreadReport};
 use crate::cli::Output;
 use crate::deliver::disk;
@@ -29,7 +29,7 @@ pub fn demo() -> anyhow::Result<Output> {
     for today in FIRST_WEDNESDAY.parse::<Date>()?.iter_weeks().take(WEEKS) {
         let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Delivery would post the example to any chat that the environment names.
-        let decision = CountBeats.observe_and_decide(Given::offline(&snapshot, &settings, today))?;
+        let decision = CountBeats.observe_and_decide(&Repo::new(snapshot.clone(), settings.clone(), today))?;
         disk::write_all(root, &decision.changes.edits)?;
         let (threads, message) = (decision.findings.threads, decision.changes.message.map(|message| message.text));
         text.extend(threads.iter().map(|report| week(report, today)));

@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use clap::Parser;
 
 use super::{Cli, Command, Context, Delivery, Output, output};
-use crate::change::{Check, Given, Mode};
+use crate::change::{Check, Mode, Repo};
 use crate::checks::judge::sidecar::{self, NewLines};
 use crate::checks::judge::{Findings, HookInput, Judge, JudgeCheck, Observed, SkillId};
 use crate::deliver::{self, Delivered};
@@ -71,8 +71,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 
 /// Decided before the arguments are parsed, since Claude Code takes the exit code of a usage error as a veto.
 pub fn is_hook() -> bool {
-    let given = |word: &str| std::env::args_os().skip(1).any(|argument| argument == word);
-    given("judge") && given("--hook")
+    let repo = |word: &str| std::env::args_os().skip(1).any(|argument| argument == word);
+    repo("judge") && repo("--hook")
 }
 
 pub fn hook_main() -> ExitCode {
@@ -158,7 +158,7 @@ fn deliver(args: &Args, context: &Context, settings: &Settings, check: &JudgeChe
     }
     // Other programs append to the sidecar meanwhile, so it is added to and never replaced.
     let (mut observed, mut appended) = (Observed::default(), 0);
-    check.observe(Given::offline(&Snapshot::on_disk(&context.root), settings, context.today), &mut observed)?;
+    check.observe(&Repo::new(Snapshot::on_disk(&context.root), settings.clone(), context.today), &mut observed)?;
     let receipt = deliver::append(&context.root, &sidecar::path(), || {
         let new = NewLines::on_disk(&context.root, check.lines(&observed))?;
         appended = new.count;

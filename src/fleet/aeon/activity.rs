@@ -8,14 +8,16 @@ use super::logs::Entry;
 use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
-use crate::fleet::{Activity, Charge, Dollars, FleetKind, Job, Log, Outcome, Output, Prices, Reading, Run, Work};
+use crate::fleet::timetable::Timetable;
+use crate::fleet::{Activity, Charge, Dollars, Fleet, FleetKind, Job, Log, Outcome, Output, Prices, Run, Work};
+use crate::fleet::{Cost, Coverage, Start, TokenRow};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 
 /// Also of the trackers that no scheduler here knows, if they leave logs or records.
-pub fn read(reading: Reading<'_>) -> BTreeMap<JobName, Activity> {
-    let Reading { jobs, archive, records, period, settings, .. } = reading;
+pub fn read(fleet: &Fleet) -> BTreeMap<JobName, Activity> {
+    let (Fleet { jobs, archive, records, period, .. }, settings) = (fleet, &fleet.repo.settings);
     let prices = Prices::new(&settings.report);
     let mut entries = BTreeMap::<&JobName, Vec<Entry<'_>>>::new();
     for entry in archive.logs.iter().filter(|log| log.date <= period.to).flat_map(Log::entries) {
@@ -31,13 +33,13 @@ pub fn read(reading: Reading<'_>) -> BTreeMap<JobName, Activity> {
     };
     let activity = |job: &Job| {
         let entries = entries.get(&job.name).map_or(&[][..], Vec::as_slice);
-        (job.name.clone(), activity_of(job, entries, reading, &prices))
+        (job.name.clone(), activity_of(job, entries, fleet, &prices))
     };
     jobs.iter().filter(is_wanted).collect::<Vec<_>>().into_par_iter().map(activity).collect()
 }
 
-fn activity_of(job: &Job, entries: &[Entry<'_>], reading: Reading<'_>, prices: &Prices) -> Activity {
-    let Reading { archive, records, period, settings, .. } = reading;
+fn activity_of(job: &Job, entries: &[Entry<'_>], fleet: &Fleet, prices: &Prices) -> Activity {
+    let (Fleet { archive, records, period, .. }, settings) = (fleet, &fleet.repo.settings);
     let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
     let on_record = on_record(&job.name, records, &archive.logs, written.clone().map(|article| article.date), prices);
     let written = written.filter(|article| period.contains(article.date));
@@ -45,13 +47,19 @@ fn activity_of(job: &Job, entries: &[Entry<'_>], reading: Reading<'_>, prices: &
     let mut runs = logged_runs(job, entries, &outputs, period.from);
     runs.extend(unlogged_runs(&runs, &outputs));
     let is_untold = runs.is_empty() && records.recorded(&job.name).last().is_some_and(|row| period.contains(row.date));
+    runs.sort_by_key(|run| run.date);
+    let rows: Vec<_> = prices.of_rows(records.recorded(&job.name)).collect();
+    add_costs(&mut runs, &rows[rows.partition_point(|(row, _)| row.date < period.from)..]);
     runs.extend(last_failure(&job.name, records).filter(|run| period.contains(run.date)));
     runs.sort_by_key(|run| run.date);
+    mark_reruns(&mut runs, &Timetable::of(job));
     let untold =
         || format!("It ran and left nothing in `{LOG_FOLDER}`. A section under its name would show how its runs went.");
     Activity {
         runs,
         outputs,
+        coverage: Coverage::Runs,
+        usd_ever: Dollars::total(rows.iter().filter_map(|(_, usd)| *usd)),
         usd_a_run: settings.jobs.get(&job.name).and_then(|set| set.usd_a_run).map(|usd| Dollars(usd.0)),
         unseen: is_untold.then(untold).into_iter().collect(),
         ..on_record
@@ -122,5 +130,31 @@ fn last_failure(name: &JobName, records: &RunRecords) -> Option<Run> {
 }
 
 fn run(date: Date, path: RepoPath, outcome: Outcome, reason: String) -> Run {
-    Run { date, path: Some(path), line: None, span: None, outcome, reason, commit: None, url: None }
+    Run { path: Some(path), ..Run::new(date, outcome, reason) }
+}
+
+/// A day's rows and its sections are both in the order of the runs. A row with no section is a run too.
+fn add_costs(runs: &mut Vec<Run>, rows: &[(&TokenRow, Option<Dollars>)]) {
+    let told = runs.len();
+    for day in rows.chunk_by(|a, b| a.0.date == b.0.date) {
+        let first = runs[..told].partition_point(|run| run.date < day[0].0.date);
+        for (at, (row, usd)) in (first..).zip(day) {
+            let cost =
+                Cost { model: Some(row.model.clone()), tokens: Some(row.tokens), model_usd: *usd, ..Cost::default() };
+            match runs[..told].get_mut(at).filter(|run| run.date == row.date) {
+                Some(run) => run.cost = cost,
+                None => runs.push(Run { cost, ..Run::new(row.date, Outcome::Unknown, String::new()) }),
+            }
+        }
+    }
+}
+
+/// Of a day with more runs than were due, those that did the least are the reruns.
+fn mark_reruns(runs: &mut [Run], timetable: &Timetable<'_>) {
+    for day in runs.chunk_by_mut(|a, b| a.date == b.date) {
+        let allowed = timetable.allows_on(day[0].date);
+        let mut by_merit: Vec<&mut Run> = day.iter_mut().collect();
+        by_merit.sort_by_key(|run| (run.outcome == Outcome::Unknown, run.outcome));
+        by_merit.into_iter().skip(allowed).for_each(|run| run.start = Start::Rerun);
+    }
 }

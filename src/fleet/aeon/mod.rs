@@ -17,21 +17,20 @@ pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
 use super::cron::Dialect;
 use super::watchdog::is_watchdog;
-use super::{Activity, Adapter, FleetKind, Job, Reading, Schedule, ScheduleEdit, Work};
+use super::{Activity, Adapter, Fleet, FleetKind, Job, Schedule, ScheduleEdit, Work};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
+use crate::settings::Settings;
 
 /// Forks disagree on whether a day and a weekday must both match. This takes the rarer reading, so that an edit
 /// based on it never adds runs.
 const DIALECT: Dialect =
     Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false, reads_names: false };
 
-pub(super) struct Aeon {
-    file: Option<ScheduleFile>,
-}
+pub(super) struct Aeon;
 
 /// Whether the repository has Aeon's schedule file.
 pub fn is_present(snapshot: &Snapshot) -> bool {
@@ -43,28 +42,21 @@ pub fn subject_prefix(snapshot: &Snapshot) -> Option<&'static str> {
     is_present(snapshot).then_some("[Aeon]")
 }
 
-impl Aeon {
-    pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Self {
-        Self {
-            file: problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten().map(ScheduleFile::parse),
-        }
-    }
-}
-
 impl Adapter for Aeon {
     fn kind(&self) -> FleetKind {
         FleetKind::Aeon
     }
 
-    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+    fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
         let mut jobs: BTreeMap<JobName, Job> =
             skills::load(snapshot, problems).into_iter().map(|job| (job.name.clone(), job)).collect();
+        let file = problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten().map(ScheduleFile::parse);
         let unlisted = |name: &JobName| Job::new(name.clone(), FleetKind::Aeon);
-        for (name, schedule) in self.file.iter().flat_map(ScheduleFile::schedules) {
+        for (name, schedule) in file.iter().flat_map(ScheduleFile::schedules) {
             problems.extend(never_fires(name, &schedule));
             jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).schedule = Some(schedule);
         }
-        for (chain, involved) in self.file.iter().flat_map(ScheduleFile::chains) {
+        for (chain, involved) in file.iter().flat_map(ScheduleFile::chains) {
             for name in involved {
                 jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).chains.push(chain.clone());
             }
@@ -75,12 +67,13 @@ impl Adapter for Aeon {
         jobs.into_values().collect()
     }
 
-    fn activity(&self, reading: Reading<'_>, _: &mut Problems) -> BTreeMap<JobName, Activity> {
-        activity::read(reading)
+    fn activity(&self, fleet: &Fleet, _: &mut Problems) -> BTreeMap<JobName, Activity> {
+        activity::read(fleet)
     }
 
-    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
-        let edited = self.file.as_ref().and_then(|file| match &edit.chain {
+    fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let file = snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))?.map(ScheduleFile::parse);
+        let edited = file.as_ref().and_then(|file| match &edit.chain {
             Some(chain) => file.edited_chain(chain, edit),
             None => file.edited(&job.name, edit),
         });

@@ -16,17 +16,16 @@ use crate::formats::yaml;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Globs;
+use crate::settings::Settings;
 
-pub(super) struct Agentic {
-    pub snapshot: Snapshot,
-}
+pub(super) struct Agentic;
 
 impl Adapter for Agentic {
     fn kind(&self) -> FleetKind {
         FleetKind::Agentic
     }
 
-    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+    fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
         scheduled(
             snapshot,
             FleetKind::Agentic,
@@ -53,11 +52,11 @@ impl Adapter for Agentic {
         )
     }
 
-    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
-        let lock = file_of(&self.snapshot, job)?;
+    fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let lock = file_of(snapshot, job)?;
         let path = source_of(lock.path());
         let missing = || Problem::error(format!("its source, {path}, is missing"), "restore it").in_file(lock.path());
-        edit::both(&self.snapshot, &self.snapshot.document(&path)?.ok_or_else(missing)?, &lock, edit)
+        edit::both(snapshot, &snapshot.document(&path)?.ok_or_else(missing)?, &lock, edit)
     }
 }
 

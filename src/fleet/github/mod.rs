@@ -7,7 +7,7 @@ mod runs;
 
 use std::collections::BTreeMap;
 
-use super::{Activity, Charge, Dollars, FleetKind, Job, Reading};
+use super::{Activity, Charge, Dollars, Fleet, FleetKind, Job};
 use crate::formats::name::JobName;
 use crate::services::github::{ApiError, Item, ItemKind, Listing, PullAddress, WorkflowRuns, WorkflowState};
 
@@ -35,10 +35,10 @@ impl GitHubRecords {
         self.states.get(job.file.as_ref()?.as_str()).copied()
     }
 
-    pub(super) fn add_to(&self, activities: &mut BTreeMap<JobName, Activity>, reading: Reading<'_>) {
-        self.add_linked(activities, reading);
-        let (mut opened, strays) = owners::items_by_job(self, reading);
-        for job in reading.jobs.iter().filter(|job| is_workflow(job)) {
+    pub(super) fn add_to(&self, activities: &mut BTreeMap<JobName, Activity>, fleet: &Fleet) {
+        self.add_linked(activities, fleet);
+        let (mut opened, strays) = owners::items_by_job(self, fleet);
+        for job in fleet.jobs.iter().filter(|job| is_workflow(job)) {
             let activity = activities.entry(job.name.clone()).or_default();
             let all = opened.remove(&job.name).unwrap_or_default();
             activity.charges.extend(charges(&all));
@@ -46,7 +46,7 @@ impl GitHubRecords {
             activity.unseen_items.extend(self.unseen_items(job));
             // An agentic workflow marks its items, so no stray can be its own.
             let strays = if job.fleet == FleetKind::Agentic { &[] } else { strays.as_slice() };
-            runs::add(job, self, strays, activity, reading.period);
+            runs::add(job, self, strays, activity, fleet.period);
             if self.state(job) == Some(WorkflowState::DisabledInactivity) {
                 activity
                     .unseen
@@ -59,8 +59,8 @@ impl GitHubRecords {
     }
 
     /// A pull request is the skill's that first linked it, if it was opened then.
-    fn add_linked(&self, activities: &mut BTreeMap<JobName, Activity>, reading: Reading<'_>) {
-        for link in links::first_links(reading.archive, reading.period) {
+    fn add_linked(&self, activities: &mut BTreeMap<JobName, Activity>, fleet: &Fleet) {
+        for link in links::first_links(&fleet.archive, fleet.period) {
             let activity = activities.entry(link.job.clone()).or_default();
             let unseen = match self.linked.as_ref().map(|linked| linked.as_ref().map(|all| all.get(&link.address))) {
                 None => Some(NOT_ASKED.to_owned()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{GitHubRecords, is_workflow, may_open};
 use crate::fleet::agentic::footer;
-use crate::fleet::{FleetKind, Job, Reading, Template};
+use crate::fleet::{Fleet, FleetKind, Job, Template};
 use crate::formats::name::JobName;
 use crate::services::github::{ActorKind, Item, ItemKind};
 
@@ -14,9 +14,9 @@ const WEIGHT_FOR_A_USER: usize = 10;
 /// Each job's items, oldest first, and those that are no job's.
 pub fn items_by_job<'a>(
     records: &'a GitHubRecords,
-    reading: Reading<'_>,
+    fleet: &Fleet,
 ) -> (BTreeMap<JobName, Vec<&'a Item>>, Vec<&'a Item>) {
-    let jobs: Vec<&Job> = reading.jobs.iter().filter(|job| is_workflow(job)).collect();
+    let jobs: Vec<&Job> = fleet.jobs.iter().filter(|job| is_workflow(job)).collect();
     let runs = records.runs.iter().filter_map(|(job, runs)| Some((job, runs.as_ref().ok()?)));
     let runs: BTreeMap<u64, _> =
         runs.flat_map(|(job, all)| all.runs.iter().map(move |run| (run.id, (job, run)))).collect();
@@ -26,8 +26,7 @@ pub fn items_by_job<'a>(
     };
     let (mut items, mut strays) = (BTreeMap::<JobName, Vec<&Item>>::new(), Vec::new());
     let listed = records.listings.values().flatten().flat_map(|listing| &listing.items);
-    for item in listed.filter(|item| reading.period.contains(item.date()) && !item.body.contains("<!-- signal-verdict"))
-    {
+    for item in listed.filter(|item| fleet.period.contains(item.date()) && !item.body.contains("<!-- signal-verdict")) {
         let owner = match footer::workflow_id(&item.body) {
             Some(id) => by_marker(&jobs, id),
             None => by_run(item).or_else(|| by_title(&jobs, item)),

@@ -90,6 +90,7 @@ fn with_listed_runs(
     activity.minutes_a_run = minutes(&runs);
     activity.last_seen = activity.last_seen.max(runs.last().map(|run| run.created_at.date_naive()));
     activity.watched_since = Some(first);
+    activity.coverage = crate::fleet::Coverage::Runs;
     activity.runs_known_from = first.succ_opt().filter(|_| !listed.is_whole);
     if !listed.is_whole && first >= days_before(period.to, 29) {
         activity.unseen.push(format!("There are so many runs that only those since {first} were read."));
@@ -147,5 +148,5 @@ fn opened(item: &Item) -> String {
 }
 
 fn run(date: Date, outcome: Outcome, reason: String, url: &str) -> Run {
-    Run { date, path: None, line: None, span: None, outcome, reason, commit: None, url: Some(url.to_owned()) }
+    Run { url: Some(url.to_owned()), ..Run::new(date, outcome, reason) }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::authors::{ONE_RUN, TELLING_WEIGHT, bears_name};
 use super::{Author, History};
-use crate::fleet::{Activity, Dollars, FleetKind, Job, Outcome, Output, Reading, Run, Signature, Template, Work};
+use crate::fleet::{Activity, Dollars, Fleet, FleetKind, Job, Outcome, Output, Run, Signature, Template, Work};
 use crate::formats::date::{Date, Period, days_after};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -24,25 +24,23 @@ const NO_HISTORY: &str = "There is no git history here; a clone would show what 
 /// A commit, with the files in it that a job wrote.
 type Delivery<'a> = (&'a Commit, Vec<&'a RepoPath>);
 
-pub fn activities(reading: Reading<'_>, fleet: FleetKind) -> BTreeMap<JobName, Activity> {
+pub fn activities(fleet: &Fleet, kind: FleetKind) -> BTreeMap<JobName, Activity> {
     let can_commit = |job: &&Job| {
-        let given = reading.settings.jobs.get(&job.name);
+        let given = fleet.repo.settings.jobs.get(&job.name);
         let is_described = given.is_some_and(|given| !given.commits.0.is_empty() || !given.outputs.is_empty());
-        let has_outputs = reading.settings.trackers.get(&job.name).is_some_and(|given| !given.outputs.is_empty());
+        let has_outputs = fleet.repo.settings.trackers.get(&job.name).is_some_and(|given| !given.outputs.is_empty());
         job.signature.commits || is_described || has_outputs
     };
-    let jobs = || reading.jobs.iter().filter(|job| job.fleet == fleet);
-    let history = jobs().any(|job| can_commit(&job)).then(|| reading.history()).flatten();
+    let jobs = || fleet.jobs.iter().filter(|job| job.fleet == kind);
+    let history = jobs().any(|job| can_commit(&job)).then(|| fleet.history()).flatten();
     let deliveries = history.map(deliveries).unwrap_or_default();
     let of = |job: &Job| {
         let mut activity = match history {
             _ if !can_commit(&job) => Activity::default(),
-            Some(history) => {
-                activity(job, deliveries.get(&job.name).map_or(&[], Vec::as_slice), history, reading.period)
-            }
+            Some(history) => activity(job, deliveries.get(&job.name).map_or(&[], Vec::as_slice), history, fleet.period),
             None => Activity { unseen: vec![NO_HISTORY.to_owned()], ..Activity::default() },
         };
-        let given = reading.settings.jobs.get(&job.name);
+        let given = fleet.repo.settings.jobs.get(&job.name);
         activity.usd_a_run = given.and_then(|given| given.usd_a_run).map(|usd| Dollars(usd.0));
         (job.name.clone(), activity)
     };
@@ -81,14 +79,9 @@ fn activity(job: &Job, deliveries: &[Delivery<'_>], history: &History, period: P
         match activity.runs.last_mut().filter(|_| previous.is_some_and(is_same_run)) {
             Some(run) => run.outcome = run.outcome.min(outcome),
             None => activity.runs.push(Run {
-                date: commit.date,
-                path: None,
-                line: None,
-                span: None,
-                outcome,
-                reason: shorten(&commit.subject, 200),
+                at: chrono::DateTime::from_timestamp(commit.time, 0),
                 commit: Some(commit.id.to_string()),
-                url: None,
+                ..Run::new(commit.date, outcome, shorten(&commit.subject, 200))
             }),
         }
         previous = Some(commit);

@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MOST_COMMITS_READ, series_of};
-use crate::fleet::{FleetKind, Job, Reading, Signature, Template, Work, workflows};
+use crate::fleet::{Fleet, FleetKind, Job, Signature, Template, Work, workflows};
 use crate::formats::date::days_before;
 use crate::formats::name::JobName;
 use crate::formats::text::pattern;
@@ -88,10 +88,10 @@ fn name_in(identity: &str) -> &str {
     identity.rsplit_once(" <").map_or(identity, |(name, _)| name)
 }
 
-pub fn of(commits: &Commits, reading: Reading<'_>) -> Vec<Author> {
-    let others = workflows::other_signatures(reading.snapshot, reading.jobs);
-    let jobs = reading.jobs.iter().filter(|job| job.fleet != FleetKind::Aeon).map(|job| {
-        let typed = reading.settings.jobs.get(&job.name).into_iter().flat_map(|given| &given.commits.0);
+pub fn of(commits: &Commits, fleet: &Fleet) -> Vec<Author> {
+    let others = workflows::other_signatures(&fleet.repo.snapshot, &fleet.jobs);
+    let jobs = fleet.jobs.iter().filter(|job| job.fleet != FleetKind::Aeon).map(|job| {
+        let typed = fleet.repo.settings.jobs.get(&job.name).into_iter().flat_map(|given| &given.commits.0);
         Committer {
             job: Some(job),
             signature: &job.signature,

@@ -11,7 +11,7 @@ use git2::Oid;
 pub(super) use self::activity::activities;
 pub use self::authors::Author;
 use super::workflows::{self, Triggers};
-use super::{FleetKind, Reading, Schedule};
+use super::{Fleet, FleetKind, Schedule};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -26,10 +26,6 @@ const MOST_DAYS: u64 = 365;
 const MOST_COMMITS_READ: usize = 1200;
 const FEWEST_READ_OF_A_JOB: usize = 35;
 
-/// Walked when it is first needed, and only once.
-#[derive(Default)]
-pub struct LazyHistory(OnceLock<Option<History>>);
-
 pub struct History {
     pub commits: Commits,
     period: Period,
@@ -40,27 +36,27 @@ pub struct History {
     workflows: OnceLock<Vec<(Date, Oid)>>,
 }
 
-impl<'a> Reading<'a> {
-    /// `None` outside a git repository.
-    pub fn history(self) -> Option<&'a History> {
-        self.history.0.get_or_init(|| History::read(self)).as_ref()
+impl Fleet {
+    /// Walked when it is first needed. `None` outside a git repository.
+    pub fn history(&self) -> Option<&History> {
+        self.history.get_or_init(|| History::read(self)).as_ref()
     }
 
     /// As [`Self::history`], unless only people's commits would be read and nothing hangs on them.
-    pub fn history_for_reuse(self) -> Option<&'a History> {
-        if self.acts_on_use { self.history() } else { self.history.0.get()?.as_ref() }
+    pub fn history_for_reuse(&self, acts_on_use: bool) -> Option<&History> {
+        if acts_on_use { self.history() } else { self.history.get()?.as_ref() }
     }
 }
 
 impl History {
-    fn read(reading: Reading<'_>) -> Option<Self> {
-        let Period { from, to } = reading.period;
+    fn read(fleet: &Fleet) -> Option<Self> {
+        let Period { from, to } = fleet.period;
         let period = Period::new(from.clamp(days_before(to, MOST_DAYS), days_before(to, FEWEST_DAYS)), to);
-        let commits = reading.snapshot.commits(period)?;
-        let mut declared = declared(reading.settings);
-        declared.retain(|(name, ..)| reading.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
+        let commits = fleet.repo.snapshot.commits(period)?;
+        let mut declared = declared(&fleet.repo.settings);
+        declared.retain(|(name, ..)| fleet.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
         let history =
-            Self { authors: authors::of(&commits, reading), commits, period, declared, workflows: OnceLock::new() };
+            Self { authors: authors::of(&commits, fleet), commits, period, declared, workflows: OnceLock::new() };
         let mut by_job: BTreeMap<&JobName, Vec<&Commit>> = BTreeMap::new();
         for (commit, author) in history.newest_first() {
             if let Author::Job(name) = author {

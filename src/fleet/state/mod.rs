@@ -205,7 +205,9 @@ impl<'a> Facts<'a> {
     /// The recent runs that ended normally, less the reruns that found the day's work done.
     fn telling_runs(&self) -> Vec<&'a Run> {
         let from = days_before(self.today, self.needs.days);
-        let ended = |run: &&Run| run.outcome != Outcome::Failed && run.date >= from && run.date <= self.today;
+        let ended = |run: &&Run| {
+            !matches!(run.outcome, Outcome::Failed | Outcome::Unknown) && run.date >= from && run.date <= self.today
+        };
         let runs: Vec<&Run> = self.activity.runs.iter().filter(ended).collect();
         let mut telling = Vec::with_capacity(runs.len());
         for day in runs.chunk_by(|a, b| a.date == b.date) {
@@ -225,9 +227,9 @@ impl<'a> Facts<'a> {
 
     /// The runs since the first of `runs` that were paid for on a day with no outcome. They may have produced.
     fn runs_without_outcome(&self, runs: &[&Run]) -> usize {
-        let is_told = |day: Date| self.activity.runs.binary_search_by_key(&day, |run| run.date).is_ok();
         let since = runs.first().map_or(days_before(self.today, DAYS), |run| run.date);
-        self.activity.charges.iter().filter(|charge| charge.date >= since && !is_told(charge.date)).count()
+        let days = self.activity.runs.chunk_by(|a, b| a.date == b.date).filter(|day| day[0].date >= since);
+        days.filter(|day| day.iter().all(|run| run.outcome == Outcome::Unknown)).map(<[Run]>::len).sum()
     }
 }
 

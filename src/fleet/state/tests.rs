@@ -33,6 +33,10 @@ fn activity(days: &str, apart: u64, ago: u64) -> Activity {
             span: None,
             commit: None,
             url: None,
+            at: None,
+            start: crate::fleet::Start::Schedule,
+            head: None,
+            cost: Default::default(),
         };
         runs.splice(0..0, day.chars().map(run));
     }

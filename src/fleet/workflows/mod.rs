@@ -24,6 +24,7 @@ use crate::formats::text::{Document, shorten, slug};
 use crate::formats::yaml;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
+use crate::settings::Settings;
 
 pub const FOLDER: &str = ".github/workflows";
 pub const LOCK_ENDING: &str = ".lock.yml";
@@ -35,16 +36,14 @@ const OUR_NAME: &str = "signal-verdict";
 /// gh-aw generates it, to close what has expired.
 const GENERATED: &str = "agentics-maintenance.yml";
 
-pub(super) struct Workflows {
-    pub snapshot: Snapshot,
-}
+pub(super) struct Workflows;
 
 impl Adapter for Workflows {
     fn kind(&self) -> FleetKind {
         FleetKind::Workflow
     }
 
-    fn jobs(&self, snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+    fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
         let is_plain = |name: &str| !name.ends_with(LOCK_ENDING) && name != GENERATED;
         let has_aeon = aeon::is_present(snapshot);
         scheduled(snapshot, FleetKind::Workflow, is_plain, problems, |job, file, text, problems| {
@@ -67,8 +66,8 @@ impl Adapter for Workflows {
         })
     }
 
-    fn edit(&self, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
-        let file = file_of(&self.snapshot, job)?;
+    fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        let file = file_of(snapshot, job)?;
         Ok(vec![reschedule(&file, edit, &job.instructions)?])
     }
 }

@@ -56,6 +56,7 @@ fn bar(outcome: Outcome, at: i64) -> String {
     let pieces: &[(u8, u8)] = match outcome {
         Outcome::Produced => &[(2, 22)],
         Outcome::Quiet => &[(19, 5)],
+        Outcome::Unknown => &[(12, 2)],
         Outcome::Blocked => &[(12, 12)],
         Outcome::Failed => &[(2, 9), (15, 9)],
     };

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{charts, link, passages, place, words};
-use crate::checks::verdict::jobs::JobSummary;
+use crate::assess::JobSummary;
 use crate::fleet::WeekSpent;
 use crate::formats::text::{counted, one_line, shorten};
 use crate::report::excerpts::LATEST_RUNS;

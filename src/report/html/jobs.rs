@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{charts, detail, words};
-use crate::checks::verdict::jobs::{JobSummary, UseState};
+use crate::assess::{JobSummary, UseState};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
 use crate::report::columns::{self, Column};

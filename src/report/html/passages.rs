@@ -6,7 +6,7 @@ use super::{place, words};
 use crate::formats::text::{counted, one_line, shorten, steers_display};
 use crate::report::tracking::Tracking;
 use crate::report::{Report, trackers};
-use crate::usage::citations::{Evidence, Finding};
+use crate::usage::citations::{Finding, Sighting};
 
 const OPEN_CITATIONS: usize = 3;
 
@@ -36,7 +36,7 @@ pub fn render(report: &Report, tracker: &Tracking) -> Markup {
     }
 }
 
-fn passage(report: &Report, evidence: &Evidence) -> Markup {
+fn passage(report: &Report, evidence: &Sighting) -> Markup {
     html! {
         figure.passage.counted[evidence.counted] {
             blockquote { (highlighted(evidence)) }

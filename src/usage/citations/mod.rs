@@ -78,9 +78,9 @@ pub enum Kind {
 
 /// Shared, since a backtest lists each citation in several places.
 #[derive(Debug, Clone)]
-pub struct Evidence(Arc<Finding>);
+pub struct Sighting(Arc<Finding>);
 
-impl Deref for Evidence {
+impl Deref for Sighting {
     type Target = Finding;
 
     fn deref(&self) -> &Finding {
@@ -88,13 +88,13 @@ impl Deref for Evidence {
     }
 }
 
-impl From<Finding> for Evidence {
+impl From<Finding> for Sighting {
     fn from(finding: Finding) -> Self {
         Self(Arc::new(finding))
     }
 }
 
-impl Serialize for Evidence {
+impl Serialize for Sighting {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(serializer)
     }
@@ -112,7 +112,7 @@ pub struct Finding {
     /// The bytes of the excerpt that are the match.
     #[serde(skip)]
     pub highlight: Range<usize>,
-    /// From 0 to 1. Evidence counts from one half.
+    /// From 0 to 1. Sighting counts from one half.
     #[serde(serialize_with = "in_two_decimals")]
     pub strength: f32,
     pub counted: bool,
@@ -138,7 +138,7 @@ pub struct Origin {
 #[derive(Debug, Default)]
 pub struct Findings {
     /// For each tracker, the strongest evidence of each article that has any, counted or not, oldest first.
-    pub by_tracker: BTreeMap<JobName, Vec<Evidence>>,
+    pub by_tracker: BTreeMap<JobName, Vec<Sighting>>,
     /// For each tracker, the indexes of its keywords that stand in any article, however weakly.
     pub matched: BTreeMap<JobName, BTreeSet<usize>>,
     /// The outward articles that could not be read, each also reported as a warning.

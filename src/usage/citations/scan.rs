@@ -12,7 +12,7 @@ use super::vocabulary::Vocabulary;
 use super::weigh::{Candidate, Weigher};
 use super::wording::Wording;
 use super::writings::Writing;
-use super::{Evidence, Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search};
+use super::{Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search, Sighting};
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::Lines;
 use crate::problem::Problems;
@@ -34,7 +34,7 @@ pub struct Scan<'a> {
 /// What one article holds for one tracker.
 struct Judged {
     subject: usize,
-    evidence: Vec<Evidence>,
+    evidence: Vec<Sighting>,
     keywords: Vec<usize>,
 }
 

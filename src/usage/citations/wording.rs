@@ -10,7 +10,7 @@ use super::provenance::Provenance;
 use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
-use super::{Evidence, Finding, Kind, Origin};
+use super::{Finding, Kind, Origin, Sighting};
 use crate::formats::text::{Lines, counted, one_line, shorten, split_lines};
 use crate::usage::marks::MarkKind;
 
@@ -27,12 +27,12 @@ pub struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    pub fn evidence(&self, candidate: &Candidate) -> Evidence {
+    pub fn evidence(&self, candidate: &Candidate) -> Sighting {
         let sentence = self.parsed.sentences[candidate.sentence].span.clone();
         let (excerpt, highlight) = excerpt(&self.parsed.prose.text, sentence, candidate.span.clone());
         let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
-        Evidence(Arc::new(Finding {
+        Sighting(Arc::new(Finding {
             article: self.article.writing.path().clone(),
             date: self.article.moment.date,
             line: self.lines.number_at(self.parsed.prose.source_offset(candidate.span.start)),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::writings::is_prose;
-use crate::fleet::{Author, History, Reading};
+use crate::fleet::{Author, Fleet, History};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -14,13 +14,13 @@ use crate::usage::{Place, Use, UseKind};
 /// A commit that changes more is a clean-up or a search and replace.
 const MOST_FILES: usize = 3;
 
-pub fn find(history: &History, reading: Reading<'_>) -> Vec<(JobName, Use)> {
+pub fn find(history: &History, fleet: &Fleet) -> Vec<(JobName, Use)> {
     let Some(reader) = history.commits.reader() else { return Vec::new() };
     let words = |id| Some(reader.text(id?, usize::MAX)?.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""));
     let changes_words = |change: &Change| words(change.old).zip(words(change.new)).is_some_and(|(old, new)| old != new);
     // An agent may commit its article under the owner's name, so an edit counts from the next day on.
     let articles =
-        reading.archive.articles.iter().filter_map(|it| Some((&it.path, (vec![it.owner.as_ref()?], Some(it.date)))));
+        fleet.archive.articles.iter().filter_map(|it| Some((&it.path, (vec![it.owner.as_ref()?], Some(it.date)))));
     let mut created: FxHashMap<&RepoPath, (Vec<&JobName>, Option<Date>)> = articles.collect();
     let mut uses = Vec::new();
     for (commit, author) in history.newest_first().rev() {

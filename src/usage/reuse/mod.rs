@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::writings::{Found, Writing};
 use super::marks::{MarkKind, exact, names_file, path_id};
 use super::{Place, Use, UseKind};
-use crate::fleet::{Activity, Reading, Work};
+use crate::fleet::{Activity, Fleet, Work};
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
@@ -23,27 +23,27 @@ const BEYOND_CHANCE: usize = 10;
 /// A story may run for a few days.
 const FEWEST_REPEATS: usize = 5;
 
-pub fn find(reading: Reading<'_>, activities: &BTreeMap<JobName, Activity>) -> Vec<(JobName, Use)> {
+pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use: bool) -> Vec<(JobName, Use)> {
     let has_written =
         |name: &JobName| activities.get(name).is_some_and(|it| it.last_seen.is_some() || !it.runs.is_empty());
-    if !reading.jobs.iter().any(|job| job.work != Work::Automation && has_written(&job.name)) {
+    if !fleet.jobs.iter().any(|job| job.work != Work::Automation && has_written(&job.name)) {
         return Vec::new();
     }
-    let mut writings = writings::of_aeon(reading);
+    let mut writings = writings::of_aeon(fleet);
     let mut uses = Vec::new();
-    let history = reading.history_for_reuse();
+    let history = fleet.history_for_reuse(acts_on_use);
     if let Some(history) = history {
         history.read_changes_by_people();
-        writings.extend(writings::of_commits(history, reading));
-        uses.extend(edits::find(history, reading));
+        writings.extend(writings::of_commits(history, fleet));
+        uses.extend(edits::find(history, fleet));
     }
     writings.sort_by_key(|writing| writing.time);
     // An address in a job's own instructions is where it looks, not what it found.
-    let given = reading.jobs.iter().filter(|job| has_written(&job.name)).flat_map(|job| exact(&job.instructions));
+    let given = fleet.jobs.iter().filter(|job| has_written(&job.name)).flat_map(|job| exact(&job.instructions));
     let mut known: FxHashSet<Id> = given.map(|mark| mark.id).chain(boilerplate(&writings)).collect();
     let mut reuses = reuses(&writings, &known);
     if let Some(history) = history.filter(|_| !reuses.is_empty()) {
-        known.extend(writings::marks_before(history, reading));
+        known.extend(writings::marks_before(history, fleet));
         reuses = self::reuses(&writings, &known);
     }
     uses.extend(reuses);

@@ -7,7 +7,7 @@ use chrono::NaiveTime;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::fleet::{Audience, Author, FleetKind, History, Reading, series_of};
+use crate::fleet::{Audience, Author, Fleet, FleetKind, History, series_of};
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
@@ -71,23 +71,23 @@ pub fn is_prose(path: &RepoPath) -> bool {
     has_ending(path, &PROSE_ENDINGS) && !path.file_name().to_lowercase().starts_with("changelog.")
 }
 
-pub fn of_aeon(reading: Reading<'_>) -> Vec<Writing<'_>> {
-    let is_aeons = |name: &&JobName| reading.jobs.get(name).is_some_and(|job| job.fleet == FleetKind::Aeon);
-    if !reading.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
+pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
+    let is_aeons = |name: &&JobName| fleet.jobs.get(name).is_some_and(|job| job.fleet == FleetKind::Aeon);
+    if !fleet.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
         return Vec::new();
     }
     let writing = |date: Date, path, jobs, marks| {
         let time = date.and_time(NaiveTime::MIN).and_utc().timestamp();
         Writing { time, date, path, jobs, is_by_person: false, is_new_file: false, can_reuse: false, marks }
     };
-    let articles = reading.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
-        let text = reading.snapshot.content(&article.path).ok()?;
+    let articles = fleet.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
+        let text = fleet.repo.snapshot.content(&article.path).ok()?;
         let jobs: Vec<&JobName> = article.owner.iter().filter(is_aeons).collect();
         let can_reuse = article.is_outward() || article.audience == Audience::TrackerReport && !jobs.is_empty();
         let marks = found_in(&text, 0..text.len());
         Some(Writing { is_new_file: true, can_reuse, ..writing(article.date, &article.path, jobs, marks) })
     });
-    let sections = reading.archive.logs.par_iter().flat_map_iter(|log| {
+    let sections = fleet.archive.logs.par_iter().flat_map_iter(|log| {
         log.sections.iter().filter(|section| !section.bookkeeping).map(move |section| {
             writing(log.date, &log.path, section.skill.iter().collect(), found_in(&log.text, section.span.clone()))
         })
@@ -96,17 +96,17 @@ pub fn of_aeon(reading: Reading<'_>) -> Vec<Writing<'_>> {
 }
 
 /// The series of files that jobs write. A person who changes those tends the job, or runs it by hand.
-fn series_of_jobs(history: &History, reading: Reading<'_>) -> FxHashSet<String> {
+fn series_of_jobs(history: &History, fleet: &Fleet) -> FxHashSet<String> {
     let changes = history.newest_first().flat_map(|(commit, author)| {
         let written = commit.changes().into_iter().flatten();
         written.filter(move |change| !history.writers(author, &change.path, change.old.is_none()).is_empty())
     });
-    let articles = reading.archive.articles.iter().filter(|article| article.owner.is_some()).map(|it| &it.path);
-    let logs = reading.archive.logs.iter().map(|log| &log.path);
+    let articles = fleet.archive.articles.iter().filter(|article| article.owner.is_some()).map(|it| &it.path);
+    let logs = fleet.archive.logs.iter().map(|log| &log.path);
     changes.map(|change| &change.path).chain(articles).chain(logs).map(series_of).collect()
 }
 
-pub fn of_commits<'a>(history: &'a History, reading: Reading<'a>) -> Vec<Writing<'a>> {
+pub fn of_commits<'a>(history: &'a History, fleet: &'a Fleet) -> Vec<Writing<'a>> {
     let mut by_author: BTreeMap<Option<&JobName>, Vec<(&Commit, &Author)>> = BTreeMap::new();
     for (commit, author) in history.newest_first() {
         let Some(changes) = commit.changes() else { continue };
@@ -118,12 +118,12 @@ pub fn of_commits<'a>(history: &'a History, reading: Reading<'a>) -> Vec<Writing
     // One writer alone has nobody to take from.
     if by_author.len() == 1
         && !by_author.contains_key(&None)
-        && reading.archive.articles.is_empty()
+        && fleet.archive.articles.is_empty()
         && !history.has_declared_jobs()
     {
         return Vec::new();
     }
-    let (series, jobs) = (series_of_jobs(history, reading), by_author.keys().flatten().count());
+    let (series, jobs) = (series_of_jobs(history, fleet), by_author.keys().flatten().count());
     let read = |(job, commits): (Option<&JobName>, Vec<(&'a Commit, &'a Author)>)| {
         let Some(reader) = history.commits.reader() else { return Vec::new() };
         let mut scan = Scan { history, reader, series: &series, room: MOST_BYTES / job.map_or(1, |_| jobs) };
@@ -133,10 +133,10 @@ pub fn of_commits<'a>(history: &'a History, reading: Reading<'a>) -> Vec<Writing
 }
 
 /// The marks in people's prose before the oldest commit that was read.
-pub fn marks_before(history: &History, reading: Reading<'_>) -> Vec<Id> {
+pub fn marks_before(history: &History, fleet: &Fleet) -> Vec<Id> {
     let mut read = history.newest_first().rev().map(|(commit, _)| commit).filter(|commit| commit.changes().is_some());
     let (mut files, series) =
-        (read.next().map_or(Vec::new(), |it| history.commits.files_before(it)), series_of_jobs(history, reading));
+        (read.next().map_or(Vec::new(), |it| history.commits.files_before(it)), series_of_jobs(history, fleet));
     files.retain(|file| is_prose(&file.path) && !series.contains(&series_of(&file.path)));
     files.truncate(MOST_OLDER_FILES);
     let ids = |reader: &mut Option<Reader>, file: &Change| {

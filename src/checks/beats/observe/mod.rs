@@ -7,7 +7,7 @@ use super::count::Count;
 use super::observed::Observed;
 use super::start::{Start, questions};
 use super::thread::Thread;
-use crate::change::Given;
+use crate::change::Repo;
 use crate::problem::{Problem, Problems};
 use crate::services::model::{Model, Prompt};
 use crate::services::news::Replies;
@@ -18,22 +18,22 @@ const MOST_THREADS: usize = 20;
 const MOST_BEATS: usize = 12;
 
 /// Deciding reads the same files and reports their warnings, so they are dropped here.
-pub fn ask(given: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
-    let start = Start::read(given, &mut Problems::default())?;
+pub fn ask(repo: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
+    let start = Start::read(repo, &mut Problems::default())?;
     let open: Vec<&Thread> = start.open().collect();
-    search(given, &open, &mut observed.replies);
-    let is_wanted = given.settings.beats.ask_model && !open.is_empty();
-    let model = is_wanted.then(|| observed.warnings.tolerate(Model::configured(given.settings))).flatten().flatten();
+    search(repo, &open, &mut observed.replies);
+    let is_wanted = repo.settings.beats.ask_model && !open.is_empty();
+    let model = is_wanted.then(|| observed.warnings.tolerate(Model::configured(&repo.settings))).flatten().flatten();
     let Some(model) = model else { return Ok(()) };
     observed.has_model = true;
     let mut model = Asking { model, has_failed: false };
 
-    let count = Count::make(given, observed, &mut Problems::default())?;
+    let count = Count::make(repo, observed, &mut Problems::default())?;
     for report in count.findings.threads.iter().filter(|report| !report.doubtful.is_empty()).take(MOST_THREADS) {
         let ask = || doubts::ask(&mut model, report, &mut observed.warnings).unwrap_or_default();
         observed.opinions.entry(report.thread.key()).or_insert_with(ask);
     }
-    let count = Count::make(given, observed, &mut Problems::default())?;
+    let count = Count::make(repo, observed, &mut Problems::default())?;
     for report in count.findings.threads.iter().filter(|report| report.just_ready).take(MOST_THREADS) {
         let ask = || hook::ask(&mut model, &report.thread, &mut observed.warnings);
         observed.hooks.entry(report.thread.key()).or_insert_with(ask);
@@ -41,9 +41,9 @@ pub fn ask(given: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn search(given: Given<'_>, threads: &[&Thread], replies: &mut Replies) {
-    let asked: Vec<_> = threads.iter().map(|thread| questions(thread, given.today)).collect();
-    replies.fetch_missing(given.settings, &asked);
+pub fn search(repo: &Repo, threads: &[&Thread], replies: &mut Replies) {
+    let asked: Vec<_> = threads.iter().map(|thread| questions(thread, repo.today)).collect();
+    replies.fetch_missing(&repo.settings, &asked);
 }
 
 /// A model that is not asked again once its server has failed.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::inputs::Inputs;
 use super::{Action, Done};
-use crate::change::Given;
+use crate::change::Repo;
 use crate::checks::testimonials::cuts::Cuts;
 use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
@@ -41,9 +41,9 @@ impl Audit {
     }
 
     /// What a scan of the same files would find, and what earlier scans have filed.
-    fn quotes(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Vec<Quote>, Refusal> {
-        let ledger = Ledger::load_whole(given.snapshot)?;
-        let (candidates, declined) = self.inputs.candidates(given, observed, &ledger, warnings)?;
+    fn quotes(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Vec<Quote>, Refusal> {
+        let ledger = Ledger::load_whole(&repo.snapshot)?;
+        let (candidates, declined) = self.inputs.candidates(repo, observed, &ledger, warnings)?;
         let mut quotes = candidates.quotes;
         let found: Cuts = quotes.iter().map(|quote| quote.text.as_str()).collect();
         let filed = ledger.queue().into_iter().chain(ledger.waiting()).map(|entry| entry.quote);
@@ -52,10 +52,10 @@ impl Audit {
         Ok(quotes)
     }
 
-    fn ask(&self, given: Given<'_>, observed: &mut Observed) -> Result<Opinions, Refusal> {
-        let (auditor, mut warnings) = (Auditor::configured(given.settings)?, Problems::default());
-        self.inputs.observe(given, observed);
-        let all = self.quotes(given, observed, &mut warnings)?;
+    fn ask(&self, repo: &Repo, observed: &mut Observed) -> Result<Opinions, Refusal> {
+        let (auditor, mut warnings) = (Auditor::configured(&repo.settings)?, Problems::default());
+        self.inputs.observe(repo, observed);
+        let all = self.quotes(repo, observed, &mut warnings)?;
         let skipped = all.len().saturating_sub(self.most);
         auditor.grade(sample(all, self.most), skipped, warnings)
     }
@@ -68,18 +68,18 @@ impl Action for Audit {
         "audit"
     }
 
-    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+    fn observe(&self, repo: &Repo, observed: &mut Observed) {
         if observed.opinions.is_none() {
-            observed.opinions = Some(self.ask(given, observed));
+            observed.opinions = Some(self.ask(repo, observed));
         }
     }
 
-    fn act(&self, _: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Audited>, Refusal> {
+    fn act(&self, _: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Audited>, Refusal> {
         let unasked = || Err(Reason::Failed.refuse("the model was not asked", "run again"));
         let opinions = observed.opinions.clone().unwrap_or_else(unasked)?;
-        let tally = Tally::of(opinions.given.len(), opinions.given.iter().map(|opinion| opinion.quote.score.grade));
+        let tally = Tally::of(opinions.repo.len(), opinions.repo.iter().map(|opinion| opinion.quote.score.grade));
         warnings.extend(opinions.warnings);
-        let audited = compare(&opinions.model, opinions.given, opinions.asked, opinions.skipped);
+        let audited = compare(&opinions.model, opinions.repo, opinions.asked, opinions.skipped);
         let tally = Tally { agreement: audited.agreement, ..tally };
         Ok(Done::read_only(audited, tally))
     }

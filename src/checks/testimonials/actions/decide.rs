@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Action, Done};
-use crate::change::{ChangeSet, Given};
+use crate::change::{ChangeSet, Repo};
 use crate::checks::testimonials::gate::{self, Reason, Refusal};
 use crate::checks::testimonials::ledger::{self, Ledger, Status};
 use crate::checks::testimonials::logs::Tally;
@@ -22,8 +22,8 @@ pub struct Decided {
     pub withdrawn: Vec<QuoteId>,
 }
 
-fn done(decided: Decided, verb: &str, ledger: Ledger, given: Given<'_>) -> Done<Decided> {
-    let withdrawals = review::withdrawals(&ledger, &ledger.waiting(), given.reviews);
+fn done(decided: Decided, verb: &str, ledger: Ledger, repo: &Repo) -> Done<Decided> {
+    let withdrawals = review::withdrawals(&ledger, &ledger.waiting(), &repo.reviews);
     let changes = ChangeSet {
         subject: format!("{verb} testimonial {}", decided.id),
         withdrawals,
@@ -46,8 +46,8 @@ impl Action for Accept {
         "accept"
     }
 
-    fn act(&self, given: Given<'_>, _: &Observed, _: &mut Problems) -> Result<Done<Decided>, Refusal> {
-        let mut ledger = Ledger::load_whole(given.snapshot)?;
+    fn act(&self, repo: &Repo, _: &Observed, _: &mut Problems) -> Result<Done<Decided>, Refusal> {
+        let mut ledger = Ledger::load_whole(&repo.snapshot)?;
         let mut entry = ledger
             .find(&self.0)
             .cloned()
@@ -68,7 +68,7 @@ impl Action for Accept {
         }
         let decided =
             Decided { id: entry.quote.id, status: entry.status, text: entry.quote.text, withdrawn: Vec::new() };
-        Ok(done(decided, "Queue", ledger, given))
+        Ok(done(decided, "Queue", ledger, repo))
     }
 }
 
@@ -81,12 +81,7 @@ pub struct Decline {
 
 impl Decline {
     /// The text and the speaker, from the ledger, the list or the arguments.
-    fn quote(
-        &self,
-        ledger: &Ledger,
-        given: Given<'_>,
-        observed: &Observed,
-    ) -> Result<(String, Option<String>), Refusal> {
+    fn quote(&self, ledger: &Ledger, repo: &Repo, observed: &Observed) -> Result<(String, Option<String>), Refusal> {
         let Some(id) = &self.id else {
             let text = self.text.as_deref().filter(|text| !bare_words(text).is_empty());
             return Ok((
@@ -97,7 +92,7 @@ impl Decline {
         if let Some(entry) = ledger.find(id) {
             return Ok((entry.quote.text.clone(), Some(entry.quote.speaker.clone())));
         }
-        let row = observed.list(given)?.good.into_iter().find(|row| QuoteId::of(&row.text) == *id);
+        let row = observed.list(repo)?.good.into_iter().find(|row| QuoteId::of(&row.text) == *id);
         row.map(|row| (row.text, Some(row.speaker)))
             .ok_or_else(|| no_such(id, "give an id that `scan` or `list` prints, or the quote itself with `--text`"))
     }
@@ -110,16 +105,16 @@ impl Action for Decline {
         "decline"
     }
 
-    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
-        let is_unfiled = |id| Ledger::load_whole(given.snapshot).is_ok_and(|ledger| ledger.find(id).is_none());
+    fn observe(&self, repo: &Repo, observed: &mut Observed) {
+        let is_unfiled = |id| Ledger::load_whole(&repo.snapshot).is_ok_and(|ledger| ledger.find(id).is_none());
         if self.id.as_ref().is_some_and(is_unfiled) {
-            observed.fetch_list(given.settings);
+            observed.fetch_list(&repo.settings);
         }
     }
 
-    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Decided>, Refusal> {
-        let mut ledger = Ledger::load_whole(given.snapshot)?;
-        let (text, speaker) = self.quote(&ledger, given, observed)?;
+    fn act(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Decided>, Refusal> {
+        let mut ledger = Ledger::load_whole(&repo.snapshot)?;
+        let (text, speaker) = self.quote(&ledger, repo, observed)?;
         if bare_words(&text).len() < cuts::LEAST {
             let cause = "so few words decline only that exact quote, not a longer one that holds them";
             warnings.push(Problem::warning(cause, "decline the whole quote, or its id"));
@@ -127,15 +122,10 @@ impl Action for Decline {
         ledger.decline(ledger::Decline {
             text: text.clone(),
             speaker,
-            date: Some(given.today),
+            date: Some(repo.today),
             reason: self.reason.as_deref().map(one_line),
         });
         let withdrawn = ledger.withdraw(&ledger.declined());
-        Ok(done(
-            Decided { id: QuoteId::of(&text), status: Status::Declined, text, withdrawn },
-            "Decline",
-            ledger,
-            given,
-        ))
+        Ok(done(Decided { id: QuoteId::of(&text), status: Status::Declined, text, withdrawn }, "Decline", ledger, repo))
     }
 }

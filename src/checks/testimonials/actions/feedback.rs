@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::change::{ChangeSet, Check, Decision, Given};
+use crate::change::{ChangeSet, Check, Decision, Repo};
 use crate::checks::testimonials::gate;
 use crate::checks::testimonials::logs::{self, Remedied, RunStamp};
 use crate::problem::Problems;
@@ -27,8 +27,8 @@ impl Check for Feedback {
         super::NAME
     }
 
-    fn decide(&self, given: Given<'_>, _: &()) -> anyhow::Result<Decision<Self>> {
-        let edits = vec![logs::feedback(given.snapshot, &self.line)?];
+    fn decide(&self, repo: &Repo, _: &()) -> anyhow::Result<Decision<Self>> {
+        let edits = vec![logs::feedback(&repo.snapshot, &self.line)?];
         let changes =
             ChangeSet { subject: "Log feedback on the testimonial scan".to_owned(), edits, ..ChangeSet::default() };
         Ok(Decision { findings: self.clone(), changes, warnings: Problems::default() })

@@ -1,6 +1,6 @@
 //! What `scan` and `audit` read.
 
-use crate::change::Given;
+use crate::change::Repo;
 use crate::checks::testimonials::candidates::Candidates;
 use crate::checks::testimonials::cuts::Cuts;
 use crate::checks::testimonials::gate::{Reason, Refusal};
@@ -20,24 +20,24 @@ impl Inputs {
         Self { sources, with_list }
     }
 
-    pub(super) fn observe(&self, given: Given<'_>, observed: &mut Observed) {
+    pub(super) fn observe(&self, repo: &Repo, observed: &mut Observed) {
         if self.with_list && self.sources.is_ok() {
-            observed.fetch_list(given.settings);
+            observed.fetch_list(&repo.settings);
         }
     }
 
     /// The candidates that nobody has declined. A row's status declines its quote as the ledger does.
     pub(super) fn candidates(
         &self,
-        given: Given<'_>,
+        repo: &Repo,
         observed: &Observed,
         ledger: &Ledger,
         warnings: &mut Problems,
     ) -> Result<(Candidates, Cuts), Refusal> {
         let sources = self.sources.as_ref().map_err(Clone::clone)?;
-        let rows = if self.with_list { observed.list(given) } else { Ok(Rows::default()) };
+        let rows = if self.with_list { observed.list(repo) } else { Ok(Rows::default()) };
         let rows = rows.map_err(|problem| Reason::ListFailed.over(problem))?;
-        let mut candidates = Candidates::gather(sources, rows, &given.settings.testimonials, warnings)?;
+        let mut candidates = Candidates::gather(sources, rows, &repo.settings.testimonials, warnings)?;
         let mut declined = ledger.declined();
         candidates.declined.iter().for_each(|text| declined.add(text));
         candidates.left_out.declined = candidates.remove(|quote| declined.holds(&quote.text));

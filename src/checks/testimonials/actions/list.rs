@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::{Action, Done};
-use crate::change::Given;
+use crate::change::Repo;
 use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
 use crate::checks::testimonials::list::{Row, Standing};
@@ -50,12 +50,12 @@ impl Action for List {
         "list"
     }
 
-    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
-        observed.fetch_list(given.settings);
+    fn observe(&self, repo: &Repo, observed: &mut Observed) {
+        observed.fetch_list(&repo.settings);
     }
 
-    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Listed>, Refusal> {
-        let rows = observed.list(given).map_err(|problem| Reason::ListFailed.over(problem))?;
+    fn act(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Listed>, Refusal> {
+        let rows = observed.list(repo).map_err(|problem| Reason::ListFailed.over(problem))?;
         let bad_rows = rows.bad.len();
         warnings.extend(rows.bad);
         if bad_rows > 0 && rows.good.is_empty() {
@@ -65,14 +65,14 @@ impl Action for List {
             );
             return Err(Reason::ListFailed.over(problem.in_file(rows.source.unwrap_or_default())));
         }
-        let refused = warnings.tolerate(Ledger::load_whole(given.snapshot)).unwrap_or_default().declined();
+        let refused = warnings.tolerate(Ledger::load_whole(&repo.snapshot)).unwrap_or_default().declined();
         let wanted =
             rows.good.into_iter().filter(|row| self.status.as_ref().is_none_or(|status| row.has_status(&[status])));
         // A row whose own status says that it was declined misleads nobody.
         let (withheld, shown): (Vec<_>, Vec<_>) =
             wanted.partition(|row| row.standing != Standing::Declined && refused.holds(&row.text));
         let testimonials: Vec<_> =
-            shown.into_iter().map(|row| scored(row, Operators::of(&given.settings.testimonials))).collect();
+            shown.into_iter().map(|row| scored(row, Operators::of(&repo.settings.testimonials))).collect();
         let tally = Tally::of(testimonials.len(), testimonials.iter().filter_map(|row| row.score));
         Ok(Done::read_only(
             Listed { source: rows.source, testimonials, counts: tally.counts, bad_rows, declined: withheld.len() },

@@ -20,7 +20,7 @@ pub use self::score::{ScoreQuote, Scored};
 use super::gate::{Reason, Refusal};
 use super::logs::{self, RunStamp, Tally};
 use super::observe::Observed;
-use crate::change::{ChangeSet, Check, Decision, Given};
+use crate::change::{ChangeSet, Check, Decision, Repo};
 use crate::formats::text::{did_you_mean, list, nearest, shorten};
 use crate::problem::Problems;
 
@@ -33,14 +33,9 @@ pub trait Action {
     fn name(&self) -> &str;
 
     /// A failure is kept in `observed`, so that the refusal is logged.
-    fn observe(&self, _given: Given<'_>, _observed: &mut Observed) {}
+    fn observe(&self, _repo: &Repo, _observed: &mut Observed) {}
 
-    fn act(
-        &self,
-        given: Given<'_>,
-        observed: &Observed,
-        warnings: &mut Problems,
-    ) -> Result<Done<Self::Findings>, Refusal>;
+    fn act(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Self::Findings>, Refusal>;
 }
 
 pub struct Done<F> {
@@ -76,14 +71,14 @@ impl<A: Action> Check for Logged<A> {
         NAME
     }
 
-    fn observe(&self, given: Given<'_>, observed: &mut Observed) -> anyhow::Result<()> {
-        self.action.observe(given, observed);
+    fn observe(&self, repo: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
+        self.action.observe(repo, observed);
         Ok(())
     }
 
-    fn decide(&self, given: Given<'_>, observed: &Observed) -> anyhow::Result<Decision<Self::Findings>> {
+    fn decide(&self, repo: &Repo, observed: &Observed) -> anyhow::Result<Decision<Self::Findings>> {
         let mut warnings = Problems::default();
-        let (findings, tally, mut changes) = match self.action.act(given, observed, &mut warnings) {
+        let (findings, tally, mut changes) = match self.action.act(repo, observed, &mut warnings) {
             Ok(Done { findings, tally, changes }) => (Answer::Ok(findings), tally, changes),
             Err(Refusal { reason, problem }) => {
                 warnings.push(problem);
@@ -95,7 +90,7 @@ impl<A: Action> Check for Logged<A> {
                 (Answer::Refused { refusal: reason }, tally, ChangeSet::default())
             }
         };
-        changes.edits.extend(logs::record(given.snapshot, &self.stamp, self.action.name(), tally)?);
+        changes.edits.extend(logs::record(&repo.snapshot, &self.stamp, self.action.name(), tally)?);
         if changes.subject.is_empty() {
             changes.subject = "Log a run of the testimonial scan".to_owned();
         }
@@ -119,7 +114,7 @@ impl Action for Unknown {
         &self.0
     }
 
-    fn act(&self, _: Given<'_>, _: &Observed, _: &mut Problems) -> Result<Done<()>, Refusal> {
+    fn act(&self, _: &Repo, _: &Observed, _: &mut Problems) -> Result<Done<()>, Refusal> {
         let known = ["list", "score", "scan", "accept", "decline", "audit", "feedback"];
         let cause =
             if self.0.is_empty() { "no action is named".to_owned() } else { format!("`{}` is not an action", self.0) };

@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use super::inputs::Inputs;
 use super::{Action, Done};
-use crate::change::{ChangeSet, Given, Mode};
+use crate::change::{ChangeSet, Mode, Repo};
 use crate::checks::testimonials::candidates::LeftOut;
 use crate::checks::testimonials::cuts::Cuts;
 use crate::checks::testimonials::gate::Refusal;
@@ -36,28 +36,28 @@ impl Action for Scan {
         "scan"
     }
 
-    fn observe(&self, given: Given<'_>, observed: &mut Observed) {
-        self.0.observe(given, observed);
+    fn observe(&self, repo: &Repo, observed: &mut Observed) {
+        self.0.observe(repo, observed);
     }
 
-    fn act(&self, given: Given<'_>, observed: &Observed, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
-        let mut ledger = Ledger::load_whole(given.snapshot)?;
-        let (mut candidates, declined) = self.0.candidates(given, observed, &ledger, warnings)?;
+    fn act(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
+        let mut ledger = Ledger::load_whole(&repo.snapshot)?;
+        let (mut candidates, declined) = self.0.candidates(repo, observed, &ledger, warnings)?;
         ledger.withdraw(&declined);
         let mut settled = ledger.handed_off();
         candidates.settled.iter().for_each(|text| settled.add(text));
         let tally = Tally::of(candidates.quotes.len(), candidates.quotes.iter().map(|quote| quote.score.grade));
         candidates.left_out.settled =
             candidates.remove(|quote| settled.holds(&quote.text) || ledger.has_closed(&quote.id));
-        let queued = file(candidates.quotes, &mut ledger, given);
+        let queued = file(candidates.quotes, &mut ledger, repo);
         let mut changes = ChangeSet::default();
-        review::settle(&mut ledger, given);
+        review::settle(&mut ledger, repo);
         let mut waiting = ledger.waiting();
         waiting.retain(|entry| !declined.holds(&entry.quote.text) && !settled.holds(&entry.quote.text));
-        changes.withdrawals = review::withdrawals(&ledger, &waiting, given.reviews);
+        changes.withdrawals = review::withdrawals(&ledger, &waiting, &repo.reviews);
         let unclear: Cuts = candidates.unclear.iter().map(String::as_str).collect();
         waiting.retain(|entry| !unclear.holds(&entry.quote.text));
-        if given.mode == Mode::Pr {
+        if repo.mode == Mode::Pr {
             changes.proposals = waiting.iter().map(review::proposal).collect();
         }
         if !queued.is_empty() {
@@ -74,17 +74,17 @@ impl Action for Scan {
 }
 
 /// Puts HIGH quotes in the queue, which are returned, and new MEDIUM ones up for review. LOW goes nowhere.
-fn file(quotes: Vec<Quote>, ledger: &mut Ledger, given: Given<'_>) -> Vec<Quote> {
+fn file(quotes: Vec<Quote>, ledger: &mut Ledger, repo: &Repo) -> Vec<Quote> {
     let waiting: Cuts = ledger.waiting().iter().map(|entry| entry.quote.text.as_str()).collect();
     let (filed, mut queued) = (ledger.ids(), Vec::new());
     for quote in quotes {
         match quote.score.grade {
             Grade::High => {
                 queued.push(quote.clone());
-                ledger.add(Entry::new(quote, Status::Queued, given.today));
+                ledger.add(Entry::new(quote, Status::Queued, repo.today));
             }
             Grade::Medium if !waiting.holds(&quote.text) && !filed.contains(&quote.id) => {
-                let found = review::first_proposed(&quote.id, given.reviews).unwrap_or(given.today);
+                let found = review::first_proposed(&quote.id, &repo.reviews).unwrap_or(repo.today);
                 ledger.add(Entry::new(quote, Status::Review, found));
             }
             Grade::Medium | Grade::Low => {}

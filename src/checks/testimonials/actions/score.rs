@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::{Action, Done};
-use crate::change::Given;
+use crate::change::Repo;
 use crate::checks::testimonials::gate::{self, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
 use crate::checks::testimonials::logs::Tally;
@@ -34,13 +34,13 @@ impl Action for ScoreQuote {
         "score"
     }
 
-    fn act(&self, given: Given<'_>, _: &Observed, warnings: &mut Problems) -> Result<Done<Scored>, Refusal> {
+    fn act(&self, repo: &Repo, _: &Observed, warnings: &mut Problems) -> Result<Done<Scored>, Refusal> {
         let text = gate::required(self.text.as_deref(), "--text", "give the quote, word for word")?;
         let speaker = gate::required(self.speaker.as_deref(), "--speaker", "give the speaker's name, or `Unknown`")?;
         let source = self.source.as_ref().map(|source| source.as_ref().map_err(Clone::clone)).transpose()?;
-        let (score, source) = gate::pass(text, speaker, source, &given.settings.testimonials, warnings)?;
+        let (score, source) = gate::pass(text, speaker, source, &repo.settings.testimonials, warnings)?;
         let declined =
-            warnings.tolerate(Ledger::load_whole(given.snapshot)).is_some_and(|ledger| ledger.declined().holds(text));
+            warnings.tolerate(Ledger::load_whole(&repo.snapshot)).is_some_and(|ledger| ledger.declined().holds(text));
         warnings.extend(declined.then(|| {
             Problem::warning("this quote, or one that overlaps it, has been declined", "do not ask for it again")
         }));

@@ -1,0 +1,45 @@
+//! Setting up with no questions: which skills are trackers, which articles are essays, and the files that say so.
+
+mod choices;
+mod cues;
+mod english;
+mod essays;
+mod inventory;
+mod keywords;
+mod outlook;
+mod plan;
+pub mod render;
+mod roles;
+mod rows;
+mod run;
+mod settings_file;
+mod sources;
+mod style;
+mod terms;
+mod workflow;
+mod yaml_key;
+
+use self::plan::Plan;
+pub use self::roles::unreviewed;
+pub use self::run::Init;
+use crate::formats::date::Date;
+use crate::problem::Problems;
+use crate::repo::Snapshot;
+use crate::settings::Settings;
+use crate::trackers::ledger::Ledger;
+
+/// The tracker file and the settings as `init` would leave them.
+pub struct Suggestion {
+    pub ledger: Ledger,
+    pub settings: Settings,
+}
+
+/// What `init` would set up. Nothing is written.
+pub fn suggest(
+    snapshot: &Snapshot,
+    settings: &Settings,
+    today: Date,
+    problems: &mut Problems,
+) -> anyhow::Result<Suggestion> {
+    Ok(Plan::make(snapshot, settings, today, problems)?.suggestion)
+}

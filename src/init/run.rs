@@ -1,0 +1,91 @@
+//! `init` as a job for delivery.
+
+use super::choices::{FileChoice, FileState, Setup};
+use super::outlook::outlook;
+use super::plan::Plan;
+use super::{Suggestion, render, workflow};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Mode, Proposal, ProposalKey, Repo, ReviewState, Withdrawal};
+use crate::problem::{Problem, Problems};
+use crate::settings;
+use crate::trackers::backtest::{Backtest, Span};
+use crate::trackers::file::{PATH, with_replayed};
+use crate::usage::citations::Keep;
+
+const TITLE: &str = "Set up signal-verdict";
+
+pub struct Init {
+    /// False under a workflow's token, which cannot push a workflow.
+    pub may_write_workflow: bool,
+}
+
+impl Check for Init {
+    type Observed = ();
+    type Findings = Setup;
+
+    fn name(&self) -> &'static str {
+        "init"
+    }
+
+    fn decide(&self, repo: &Repo, _: &()) -> anyhow::Result<Decision<Setup>> {
+        let &Repo { ref snapshot, ref settings, today, mode, .. } = repo;
+        let mut warnings = Problems::default();
+        let Plan { choices, suggestion } = Plan::make(snapshot, settings, today, &mut warnings)?;
+        let mut setup = Setup { choices, backtest: None, outlook: Vec::new() };
+        if !setup.choices.trackers.is_empty() {
+            setup.replay(repo, &suggestion, &mut warnings)?;
+        } else if setup.choices.jobs.is_empty() {
+            let remedy = format!("if one is started from elsewhere, name it under `jobs` in {}", settings::PATH);
+            warnings.push(Problem::warning("no scheduled job was found, so nothing is set up", remedy));
+            return Ok(Decision { findings: setup, changes: ChangeSet::default(), warnings });
+        }
+        let for_review = matches!(mode, Mode::Commit | Mode::Pr);
+        let mut workflow = workflow::choose(snapshot, &mut warnings)?;
+        if workflow.state != FileState::Kept && (for_review || !self.may_write_workflow) {
+            workflow.state = FileState::Withheld;
+            "a workflow's token cannot push it: run `signal-verdict init` in a clone".clone_into(&mut workflow.reason);
+        }
+        setup.choices.files.push(workflow);
+        let written =
+            setup.choices.files.iter().filter(|file| matches!(file.state, FileState::Created | FileState::Extended));
+        let edits = written.map(|file| FileEdit::from(&file.document)).collect();
+        let changes =
+            if for_review { proposed(edits, &setup, repo) } else { ChangeSet { edits, ..ChangeSet::default() } };
+        Ok(Decision { findings: setup, changes: ChangeSet { subject: TITLE.to_owned(), ..changes }, warnings })
+    }
+}
+
+impl Setup {
+    /// Runs the backtest, and carries it into the tracker file if that is written anyway.
+    fn replay(&mut self, repo: &Repo, suggestion: &Suggestion, warnings: &mut Problems) -> Result<(), Problems> {
+        let &Repo { ref settings, today, .. } = repo;
+        let span = Span { from: None, to: None, today, runs_from: crate::formats::date::Date::MAX };
+        let backtest = Backtest::run(
+            &Repo { settings: suggestion.settings.clone(), ..repo.clone() },
+            &Default::default(),
+            &suggestion.ledger,
+            span,
+            Keep::Citations,
+            warnings,
+        )?;
+        let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
+        if let Some(file) = self.choices.files.iter_mut().find(is_written) {
+            file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
+        }
+        (self.outlook, self.backtest) = (outlook(&backtest, today), Some(backtest));
+        Ok(())
+    }
+}
+
+/// The choices are guesses, so they reach the remote only as a pull request.
+fn proposed(edits: Vec<FileEdit>, setup: &Setup, repo: &Repo) -> ChangeSet {
+    let key = ProposalKey("setup".to_owned());
+    if edits.is_empty() {
+        let comment = "The base branch is set up already.".to_owned();
+        return ChangeSet { withdrawals: vec![Withdrawal { key, comment }], ..ChangeSet::default() };
+    }
+    let open = repo.reviews.get(&key).filter(|review| review.state == ReviewState::Open);
+    let since = open.map_or(repo.today, |review| review.since);
+    let proposal =
+        Proposal { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits, command: None };
+    ChangeSet { proposals: vec![proposal], ..ChangeSet::default() }
+}

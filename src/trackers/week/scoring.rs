@@ -1,0 +1,112 @@
+//! Each tracker's facts, taken from the survey and put to the rules.
+
+use super::counted::citations_of_week;
+use super::open::OpenWeek;
+use super::{Score, Statuses};
+use crate::change::Reviews;
+use crate::evidence::{Evidence, strongest};
+use crate::fleet::{Activity, Outcome};
+use crate::formats::date::{Date, Period, days_before};
+use crate::formats::name::JobName;
+use crate::trackers::ledger::{Entry, Status, Tracker};
+use crate::trackers::queue::{self, Queue};
+use crate::trackers::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
+use crate::usage::citations::LEAD_DAYS;
+
+pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &Evidence) -> Score {
+    let (name, trial) = (&tracker.name, week.trial(tracker));
+    let mut citations = citations_of_week(week, first_day, tracker, survey);
+    let facts = Facts {
+        before: tracker.standing,
+        logged: week.logged(name),
+        is_due: week.is_due(tracker),
+        is_pinned: week.settings.is_pinned(name),
+        cited_this_week: !citations.is_empty(),
+        trial: trial.map(|period| facts_of_trial(week, tracker, period, survey)),
+    };
+    let Ruling { standing, cited, spared } = facts.ruling();
+    let is_cited_by_trial = cited && !facts.cited_this_week && facts.logged != Logged::Cited;
+    if let Some(period) = trial.filter(|_| is_cited_by_trial) {
+        citations.extend(strongest(survey.citations(name, period)).cloned());
+    }
+    let has_had_chance = has_had_chance(week, tracker, survey);
+    Score { name: name.clone(), standing, cited, verdict_bar: tracker.bar, spared, citations, has_had_chance }
+}
+
+/// The log tells of the articles that are too old for the survey.
+fn has_had_chance(week: &OpenWeek<'_>, tracker: &Tracker, survey: &Evidence) -> bool {
+    let had_articles = |entry: &Entry| entry.articles_scanned > 0 && entry.scanned().period.from >= tracker.start();
+    survey.chances(&tracker.name, Period::new(tracker.start(), week.today)).next().is_some()
+        || week.before.iter().any(had_articles)
+}
+
+fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey: &Evidence) -> Trial {
+    let name = &tracker.name;
+    let was_cited = survey.citations(name, period).next().is_some();
+    // Only a trial that can demote has to be fair, so no other reads the runs.
+    let can_demote = !was_cited && tracker.standing.status != Status::Demote;
+    let first_output = can_demote.then(|| survey.first_output(name, period)).flatten();
+    let since_output = Period::new(first_output.map_or(period.from, |day| day.max(period.from)), period.to);
+    let activity = can_demote.then(|| survey.activity(name)).flatten();
+    let is_late = |day: &Date| tracker.standing.citation_weeks == 0 && tracker.bar.is_some_and(|bar| bar < *day);
+    Trial {
+        was_cited,
+        had_chance: survey.chances(name, period).next().is_some(),
+        had_chance_since_output: survey.chances(name, since_output).next().is_some(),
+        days_since_late_start: first_output.filter(is_late).map(|day| (period.to - day).num_days().unsigned_abs()),
+        unread: unread(week, name, period, survey),
+        runs: activity.map(|activity| runs_in(period, activity)).unwrap_or_default(),
+        successful_runs: survey.fleet.records.kept.then(|| survey.fleet.records.successes(name, period.to)),
+    }
+}
+
+/// The one place where all that may bear on a tracker and was not read comes together. Each has had its warning.
+fn unread(week: &OpenWeek<'_>, name: &JobName, period: Period, survey: &Evidence) -> Option<Unread> {
+    if survey.has_unread_article(name, period) {
+        return Some(Unread::Article);
+    }
+    // A log may show that the tracker was blocked, or hold the output to which an article could be traced.
+    let may_be_cited = |day: Date| {
+        survey.chances(name, period).any(|article| (days_before(article.date, LEAD_DAYS)..=article.date).contains(&day))
+    };
+    if survey.fleet.archive.unread_logs.iter().any(|day| period.contains(*day) || may_be_cited(*day)) {
+        return Some(Unread::Log);
+    }
+    (week.ledger.in_doubt.contains(name) || survey.lost_credits.contains(name)).then_some(Unread::Line)
+}
+
+fn runs_in(period: Period, activity: &Activity) -> Runs {
+    let count =
+        |outcome| activity.runs.iter().filter(|run| run.outcome == outcome && period.contains(run.date)).count();
+    let days_since = |day: Date| (period.to - day.max(period.from)).num_days().max(0).unsigned_abs();
+    let streak = activity.failures.as_ref().filter(|failures| failures.in_a_row > 1);
+    Runs {
+        produced: count(Outcome::Produced),
+        quiet: count(Outcome::Quiet),
+        broken: count(Outcome::Blocked) + count(Outcome::Failed),
+        days: days_since(period.from),
+        days_failing: streak.map_or(0, |failures| days_since(failures.since.unwrap_or(period.from))),
+    }
+}
+
+/// The Demotion Queue after this week. The entry of a tracker that was not scored stays as it is.
+pub fn queue(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: &Evidence, reviews: &Reviews) -> Queue {
+    let mut after = Queue { demotions: week.ledger.queue.clone(), ..Queue::default() };
+    after.demotions.retain(|name, _| was.contains_key(name));
+    for Score { name, standing, .. } in scores {
+        let before = after.demotions.remove(name);
+        if standing.status == Status::Demote || before.is_some() {
+            let since = before.as_ref().map_or(week.today, |demotion| demotion.since);
+            let is_all_read = unread(week, name, Period::new(since, week.today), survey).is_none();
+            let facts = queue::Facts {
+                had_chance: survey.chances(name, week.window()).next().is_some() && is_all_read,
+                ..queue::Facts::of(name, standing.status, &survey.fleet.jobs, reviews, week.today)
+            };
+            after.demotions.extend(queue::follow(before.as_ref(), &facts).map(|demotion| (name.clone(), demotion)));
+        }
+        if was[name] == Status::Demote && standing.status != Status::Demote {
+            after.released.insert(name.clone());
+        }
+    }
+    after
+}
