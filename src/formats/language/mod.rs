@@ -4,6 +4,7 @@ mod address;
 mod endings;
 mod figure;
 mod fold;
+pub mod lists;
 mod sentences;
 mod spelt;
 mod tokens;

@@ -1,16 +1,10 @@
 //! The little English that the tokeniser knows.
 
-#[rustfmt::skip]
+use super::lists::{Lists, WordSet};
+
 pub fn is_filler(word: &str) -> bool {
-    matches!(word,
-        "a" | "about" | "after" | "all" | "also" | "an" | "and" | "any" | "are" | "as" | "at" | "be" | "been"
-        | "before" | "both" | "but" | "by" | "can" | "could" | "d" | "did" | "do" | "does" | "each" | "every" | "for"
-        | "from" | "had" | "has" | "have" | "he" | "her" | "his" | "how" | "i" | "if" | "in" | "into" | "is" | "it"
-        | "its" | "just" | "ll" | "more" | "most" | "no" | "not" | "now" | "of" | "on" | "one" | "only" | "or"
-        | "other" | "our" | "out" | "over" | "re" | "s" | "same" | "she" | "so" | "still" | "t" | "than" | "that"
-        | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this" | "those" | "to" | "ve" | "was"
-        | "we" | "were" | "what" | "when" | "where" | "which" | "while" | "who" | "will" | "with" | "would" | "you"
-        | "your")
+    static FILLER: WordSet = Lists::new(include_str!("words.txt")).set("filler");
+    FILLER.contains(word)
 }
 
 pub fn is_unit_of_time(word: &str) -> bool {

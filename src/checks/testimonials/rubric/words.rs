@@ -133,10 +133,11 @@ fn join_phrases<'a>(text: &'a str, mut single: &[Word<'a>], words: &mut Vec<Word
             if !lexicon::opens_phrase(&phrase) || next.clause != first.clause && next.key != "and" && index == 1 {
                 break;
             }
-            phrase = format!("{phrase} {}", next.key);
+            phrase = format!("{phrase}_{}", next.key);
             if let Some(cues) = lexicon::of_phrase(&phrase) {
                 let span = first.span.start..next.span.end;
-                let (key, stem) = (phrase.clone(), phrase.clone());
+                let key = phrase.replace('_', " ");
+                let stem = key.clone();
                 joined = Word { typed: &text[span.clone()], span, key, stem, cues, number: None, ..first.clone() };
                 length = index + 1;
             }

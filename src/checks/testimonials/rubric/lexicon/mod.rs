@@ -3,14 +3,16 @@
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
 
+use crate::formats::language::lists::Lists;
 use crate::formats::language::stem;
 
+const CUES: Lists = Lists::new(include_str!("cues.txt"));
+const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));
+
 /// A class of words, as `cues.txt` heads it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Cue {
     Function,
     Own,
@@ -69,16 +71,14 @@ struct Lexicon {
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon::default();
-    for (heading, entries) in include_str!("cues.txt").split("\n[").filter_map(|class| class.split_once(']')) {
-        let cue = Cue::deserialize(heading.into_deserializer())
-            .unwrap_or_else(|error: serde::de::value::Error| unreachable!("a built-in class is unknown: {error}"));
-        let entries = entries.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(','));
-        for entry in entries.map(str::trim).filter(|entry| !entry.is_empty()) {
+    for (name, list) in CUES.iter() {
+        let cue: Cue = name.parse().unwrap_or_else(|_| unreachable!("the built-in class {name} is unknown"));
+        for entry in list.words() {
             match entry.strip_suffix('*') {
                 Some(word) => lexicon.stems.entry(stem(word)).or_default().add(cue),
                 None => lexicon.exact.entry(entry).or_default().add(cue),
             }
-            lexicon.openings.extend(entry.match_indices(' ').map(|(end, _)| &entry[..end]));
+            lexicon.openings.extend(entry.match_indices('_').map(|(end, _)| &entry[..end]));
         }
     }
     lexicon
@@ -88,6 +88,7 @@ pub fn of_word(word: &str, stem: &str) -> Cues {
     Cues(of_phrase(word).unwrap_or_default().0 | LEXICON.stems.get(stem).map_or(0, |cues| cues.0))
 }
 
+/// Its words are joined by `_`.
 pub fn of_phrase(phrase: &str) -> Option<Cues> {
     LEXICON.exact.get(phrase).copied()
 }
@@ -97,17 +98,17 @@ pub fn opens_phrase(words: &str) -> bool {
 }
 
 fn stems_of(list: &str) -> FxHashSet<String> {
-    list.split_whitespace().map(stem).collect()
+    FREQUENT.get(list).words().map(stem).collect()
 }
 
 /// Among the 2,200 most frequent stems of English.
 pub fn is_common(stem: &str) -> bool {
-    static COMMON: LazyLock<FxHashSet<String>> = LazyLock::new(|| stems_of(include_str!("common.txt")));
+    static COMMON: LazyLock<FxHashSet<String>> = LazyLock::new(|| stems_of("common"));
     COMMON.contains(stem)
 }
 
 /// Among the 5,300 most frequent.
 pub fn is_familiar(stem: &str) -> bool {
-    static FAMILIAR: LazyLock<FxHashSet<String>> = LazyLock::new(|| stems_of(include_str!("familiar.txt")));
+    static FAMILIAR: LazyLock<FxHashSet<String>> = LazyLock::new(|| stems_of("familiar"));
     is_common(stem) || FAMILIAR.contains(stem)
 }
