@@ -41,8 +41,9 @@ fn citation(evidence: &Sighting) -> Use {
     Use {
         date: evidence.date,
         kind: UseKind::Citation,
-        place: Place::File { path: evidence.article.clone(), line: Some(evidence.line) },
+        place: Place::File { path: evidence.article.clone(), line: Some(evidence.line), commit: None },
         why: format!("An article cites it: “{}”", evidence.excerpt),
-        by: None,
+        by: evidence.by.clone(),
+        person: None,
     }
 }

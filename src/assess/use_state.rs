@@ -92,6 +92,7 @@ mod tests {
             place: Place::Url(String::new()),
             why: String::new(),
             by: by.parse().ok(),
+            person: None,
         });
         Usage {
             uses: found.into_iter().collect(),

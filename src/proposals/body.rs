@@ -213,7 +213,7 @@ fn uses_seen(inputs: Inputs<'_>, name: &JobName) -> String {
     let line = |found: &&Use| {
         let address = match &found.place {
             Place::Url(url) => Some(url.clone()),
-            Place::File { path, line } => inputs.repo.web.as_ref().map(|web| web.file(path, *line)),
+            Place::File { path, line, .. } => inputs.repo.web.as_ref().map(|web| web.file(path, *line)),
         };
         let place = code(&found.place.to_string());
         let place = address.map_or(place.clone(), |address| format!("[{place}]({})", escape::url(&address)));

@@ -98,6 +98,7 @@ impl Correction {
         Sighting::from(Finding {
             article: article.path.clone(),
             date: article.date,
+            by: article.owner.clone(),
             line,
             kind: Kind::Hand,
             excerpt,

@@ -21,11 +21,14 @@ use crate::formats::path::RepoPath;
 pub struct Use {
     pub date: Date,
     pub kind: UseKind,
+    #[serde(flatten)]
     pub place: Place,
     /// One sentence, with enough of the passage to settle a doubt.
     pub why: String,
     /// The job that made this use, if it was no person.
     pub by: Option<JobName>,
+    /// The login or name of the person who made it, where that is known.
+    pub person: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -41,7 +44,12 @@ pub enum UseKind {
 
 #[derive(Debug, Clone)]
 pub enum Place {
-    File { path: RepoPath, line: Option<usize> },
+    /// With a `commit`, the text and the line are those of that version.
+    File {
+        path: RepoPath,
+        line: Option<usize>,
+        commit: Option<String>,
+    },
     Url(String),
 }
 
@@ -82,8 +90,8 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::File { path, line: Some(line) } => write!(f, "{path}:{line}"),
-            Self::File { path, line: None } => write!(f, "{path}"),
+            Self::File { path, line: Some(line), .. } => write!(f, "{path}:{line}"),
+            Self::File { path, line: None, .. } => write!(f, "{path}"),
             Self::Url(url) => f.write_str(url),
         }
     }
@@ -91,6 +99,7 @@ impl std::fmt::Display for Place {
 
 impl Serialize for Place {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        let commit = if let Self::File { commit, .. } = self { commit.clone() } else { None };
+        serializer.collect_map([("place", Some(self.to_string())), ("commit", commit)])
     }
 }

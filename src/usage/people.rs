@@ -17,13 +17,19 @@ const REPORT_ENDINGS: [&str; 8] = [".md", ".mdx", ".txt", ".csv", ".json", ".jso
 pub fn add(activity: &Activity, today: Date, usage: &mut Usage) {
     usage.unseen.extend(activity.unseen_items.iter().cloned());
     for item in &activity.items {
-        match first_act(item, &activity.items).filter(|(date, _)| *date <= today) {
-            Some((date, act)) => usage.uses.push(Use {
+        match first_act(item, &activity.items).filter(|(date, ..)| *date <= today) {
+            Some((date, person, act)) => usage.uses.push(Use {
                 date,
                 kind: UseKind::Person,
                 place: Place::Url(item.url.clone()),
-                why: format!("{act} its {} “{}”.", item.kind.noun(), shorten(&item.title, 100)),
+                why: format!(
+                    "{} {act} its {} “{}”.",
+                    person.as_deref().unwrap_or("A person"),
+                    item.kind.noun(),
+                    shorten(&item.title, 100)
+                ),
                 by: None,
+                person,
             }),
             None if was_passed_over(item, today) => usage.missed_chances.push(item.date()),
             None => {}
@@ -31,8 +37,8 @@ pub fn add(activity: &Activity, today: Date, usage: &mut Usage) {
     }
 }
 
-/// Its day, and who did what, such as `ana commented on`.
-fn first_act(item: &Item, all: &[Item]) -> Option<(Date, String)> {
+/// Its day, and who did what, such as `ana` and `commented on`.
+fn first_act(item: &Item, all: &[Item]) -> Option<(Date, Option<String>, &'static str)> {
     // Whoever refuses a pull request may well say why, and that is no use of it.
     let is_closed_by_a_person =
         events(item).any(|event| event.kind == EventKind::Closed && event.actor.as_ref().is_some_and(is_user));
@@ -46,8 +52,8 @@ fn first_act(item: &Item, all: &[Item]) -> Option<(Date, String)> {
     let reactions = reactions.filter_map(|reaction| Some((reaction.created_at, reaction.user.as_ref()?, "reacted to")));
     let first = events.chain(reactions).filter(|(_, actor, _)| is_person(actor, item)).min_by_key(|(time, ..)| *time);
     // An agentic workflow writes this box ticked, and only a person unticks it.
-    let kept = item.body.contains("- [ ] expires").then(|| (item.date(), "A person stopped the expiry of".to_owned()));
-    first.map(|(time, actor, verb)| (time.date_naive(), format!("{} {verb}", shorten(&actor.login, 40)))).or(kept)
+    let kept = item.body.contains("- [ ] expires").then(|| (item.date(), None, "stopped the expiry of"));
+    first.map(|(time, actor, verb)| (time.date_naive(), Some(shorten(&actor.login, 40)), verb)).or(kept)
 }
 
 /// `None` for an event that shows no use.

@@ -60,7 +60,10 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>) -> Vec<(Job
     let mut uses = Vec::new();
     for ((job, date, names), named_by) in producers.values().zip(named) {
         let mut add = |by: &JobName, place, why| {
-            uses.push((job.name.clone(), Use { date: *date, kind: UseKind::Reader, place, why, by: Some(by.clone()) }));
+            uses.push((
+                job.name.clone(),
+                Use { date: *date, kind: UseKind::Reader, place, why, by: Some(by.clone()), person: None },
+            ));
         };
         for reader in named_by.into_iter().map(|index| readers[index]).filter(|reader| reader.name != job.name) {
             let is_its_own = |name: &&OutputName| producers.get(&reader.name).is_some_and(|own| own.2.contains(name));
@@ -71,7 +74,8 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>) -> Vec<(Job
             }
         }
         for chain in job.chains.iter().filter(|chain| chain.consumed.contains(&job.name)) {
-            let place = Place::File { path: chain.schedule.file.clone(), line: Some(chain.schedule.line) };
+            let place =
+                Place::File { path: chain.schedule.file.clone(), line: Some(chain.schedule.line), commit: None };
             for member in chain.members.iter().filter(|member| !chain.consumed.contains(member)) {
                 add(member, place.clone(), format!("The chain {} hands its output on to {member}.", chain.name));
             }
@@ -106,7 +110,7 @@ fn reading_line(reader: &Job, at: usize) -> Option<(Place, &str)> {
     let is_no_reading = ["-git-add-", "-do-not-", "-don-t-", "-never-"].iter().any(|words| lead.contains(words));
     // A workflow's instructions are gathered from several files.
     let number = (reader.fleet != FleetKind::Workflow).then_some(index + 1);
-    (!is_no_reading).then_some((Place::File { path: reader.source.clone()?, line: number }, line))
+    (!is_no_reading).then_some((Place::File { path: reader.source.clone()?, line: number, commit: None }, line))
 }
 
 /// How instructions may name an output.

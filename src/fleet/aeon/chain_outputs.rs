@@ -1,5 +1,7 @@
 //! The file in which each skill leaves its last result for the next step of a chain.
 
+use git2::Oid;
+
 use super::COUNTS_FILE;
 use crate::fleet::Jobs;
 use crate::formats::date::{Date, Period, find_numeric, parse_leading};
@@ -14,10 +16,13 @@ const FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
 /// A chain output gives its date in a title, if at all. A later date in it is about something else.
 const TITLE_LINES: usize = 2;
 
+#[derive(Debug)]
 pub struct ChainOutput<'a> {
     pub author: &'a JobName,
     pub date: Date,
     pub path: RepoPath,
+    /// `None` for the file as it is now.
+    pub commit: Option<Oid>,
     pub text: String,
 }
 
@@ -39,20 +44,21 @@ pub fn chain_outputs<'a>(
         return Vec::new();
     }
     // The title, the commit and the run records each give a day by which the text was there.
-    let dated = |path: RepoPath, text: String, written_by: Option<Date>| {
+    let dated = |path: RepoPath, commit, text: String, written_by: Option<Date>| {
         let lines = split_lines(&text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
         let titled = lines.take(TITLE_LINES).find_map(find_numeric).map(|(date, _)| date);
         let date = titled.into_iter().chain(written_by).min()?;
-        Some(ChainOutput { author: tracker_of(path.file_name())?, date, path, text })
+        Some(ChainOutput { author: tracker_of(path.file_name())?, date, path, commit, text })
     };
     let versions = snapshot.versions(&folders, is_wanted, period.from).into_iter();
-    let mut outputs: Vec<_> = versions.filter_map(|it| dated(it.path, it.text, it.committed)).collect();
+    let mut outputs: Vec<_> =
+        versions.filter_map(|it| dated(it.path, Some(it.commit), it.text, it.committed)).collect();
     let runs = run_records(snapshot);
     outputs.extend(paths.into_iter().filter_map(|path| {
         let last_success = runs[tracker_of(path.file_name())?.as_str()]["last_success"].as_str();
         let last_run = last_success.and_then(|time| parse_leading(time).ok()).map(|(date, _)| date);
         let text = problems.tolerate(snapshot.content(&path))?;
-        dated(path, text, last_run)
+        dated(path, None, text, last_run)
     }));
     outputs.retain(|output| period.contains(output.date));
     outputs.sort_by(|a, b| (a.author, a.date, &a.text).cmp(&(b.author, b.date, &b.text)));

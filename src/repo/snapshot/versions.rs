@@ -14,6 +14,7 @@ use crate::repo::open_git;
 
 pub struct Version {
     pub path: RepoPath,
+    pub commit: Oid,
     /// `None` in the oldest commit of a shallow clone, which only seems to add everything.
     pub committed: Option<Date>,
     pub text: String,
@@ -27,17 +28,17 @@ impl Snapshot {
         let tip = self.commit.or_else(|| repository.head().ok()?.target());
         let commits =
             std::iter::successors(tip.and_then(|tip| repository.find_commit(tip).ok()), |it| it.parent(0).ok());
-        let mut commits = commits.map(|commit| (day_of(&commit), folder_ids(&commit, folders))).peekable();
+        let mut commits = commits.map(|commit| (commit.id(), day_of(&commit), folder_ids(&commit, folders))).peekable();
         let mut found = Vec::new();
-        while let Some((day, ids)) = commits.next_if(|(day, _)| day.is_some_and(|day| day >= since)) {
-            let before = commits.peek().map(|(_, ids)| ids);
+        while let Some((commit, day, ids)) = commits.next_if(|(_, day, _)| day.is_some_and(|day| day >= since)) {
+            let before = commits.peek().map(|(.., ids)| ids);
             let committed = day.filter(|_| before.is_some() || !repository.is_shallow());
             for (index, folder) in folders.iter().enumerate() {
                 let old = before.and_then(|ids| ids[index]);
                 let Some(new) = ids[index].filter(|new| Some(*new) != old) else { continue };
                 for (name, blob) in changed(&repository, old, new, &wanted) {
                     let text = self.blob_text(&repository, blob);
-                    found.extend(text.map(|text| Version { path: folder.child(&name), committed, text }));
+                    found.extend(text.map(|text| Version { path: folder.child(&name), commit, committed, text }));
                 }
             }
         }

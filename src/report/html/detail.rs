@@ -117,7 +117,7 @@ fn one_use(report: &Report, found: &Use) -> Markup {
         div {
             (words(&shorten(&found.why, 400))) " "
             @match &found.place {
-                Place::File { path, line } => (place(report, path, *line)),
+                Place::File { path, line, .. } => (place(report, path, *line)),
                 Place::Url(address) => (link(Some(address), html! { code { (one_line(address)) } })),
             }
         }

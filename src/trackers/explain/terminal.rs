@@ -74,7 +74,11 @@ fn passage(evidence: &Sighting, style: Style) -> String {
     text += &wrapped("    │ ", &evidence.excerpt, &evidence.highlight, style);
     text += &wrapped("    ", &evidence.why, &(0..0), style);
     if let Some(origin) = &evidence.origin {
-        text += &format!("    {}\n", paint(DIM, format!("from {}:{}", one_line(origin.path.as_str()), origin.line)));
+        let version = origin.commit.as_ref().map(|commit| format!(" at {commit:.7}")).unwrap_or_default();
+        text += &format!(
+            "    {}\n",
+            paint(DIM, format!("from {}:{}{version}", one_line(origin.path.as_str()), origin.line))
+        );
         text += &wrapped("    │ ", &origin.excerpt, &(0..0), style);
     }
     text

@@ -105,6 +105,9 @@ impl Serialize for Sighting {
 pub struct Finding {
     pub article: RepoPath,
     pub date: Date,
+    /// The job that wrote the article.
+    #[serde(skip)]
+    pub by: Option<JobName>,
     pub line: usize,
     pub kind: Kind,
     /// One line of plain text around the match.
@@ -112,7 +115,7 @@ pub struct Finding {
     /// The bytes of the excerpt that are the match.
     #[serde(skip)]
     pub highlight: Range<usize>,
-    /// From 0 to 1. Sighting counts from one half.
+    /// From 0 to 1. It counts from one half.
     #[serde(serialize_with = "in_two_decimals")]
     pub strength: f32,
     pub counted: bool,
@@ -132,6 +135,8 @@ fn in_two_decimals<S: serde::Serializer>(value: &f32, serializer: S) -> Result<S
 pub struct Origin {
     pub path: RepoPath,
     pub line: usize,
+    /// Where the text came from the history, the version that `line` and `excerpt` are of.
+    pub commit: Option<String>,
     pub excerpt: String,
 }
 

@@ -35,6 +35,7 @@ impl Wording<'_> {
         Sighting(Arc::new(Finding {
             article: self.article.writing.path().clone(),
             date: self.article.moment.date,
+            by: self.article.writing.author.cloned(),
             line: self.lines.number_at(self.parsed.prose.source_offset(candidate.span.start)),
             kind: if candidate.keyword.is_some() { Kind::Keyword } else { Kind::Trace },
             excerpt,
@@ -57,6 +58,7 @@ impl Wording<'_> {
         Origin {
             path: source.writing.path().clone(),
             line: split_lines(&source.text[..span.start]).count() + 1,
+            commit: source.writing.commit(),
             excerpt: excerpt(&line, 0..line.len(), found).0,
         }
     }

@@ -38,7 +38,7 @@ pub struct Moment {
 enum Body<'a> {
     Section(&'a Log, Range<usize>),
     Article(&'a Article),
-    Chain(RepoPath, String),
+    Chain(ChainOutput<'a>),
 }
 
 /// The writings of `period`, oldest first. What this program wrote quotes the articles, and is left out.
@@ -82,8 +82,8 @@ pub fn writings<'a>(
     for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {
         found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));
     }
-    for ChainOutput { author, date, path, text } in chain_outputs(snapshot, jobs, period, problems) {
-        found.push(place(Some(author), date, false, Body::Chain(path, text)));
+    for output in chain_outputs(snapshot, jobs, period, problems) {
+        found.push(place(Some(output.author), output.date, false, Body::Chain(output)));
     }
     found.sort_by_key(|writing| writing.moment);
     found
@@ -94,8 +94,14 @@ impl Writing<'_> {
         match &self.body {
             Body::Section(log, _) => &log.path,
             Body::Article(article) => &article.path,
-            Body::Chain(path, _) => path,
+            Body::Chain(output) => &output.path,
         }
+    }
+
+    /// The commit that it was read from, if its file may have been overwritten since.
+    pub fn commit(&self) -> Option<String> {
+        let Body::Chain(output) = &self.body else { return None };
+        output.commit.map(|commit| commit.to_string())
     }
 
     /// Its path, unless it shares the file with other writings.
@@ -122,7 +128,7 @@ impl Writing<'_> {
         let text = match &self.body {
             Body::Section(log, span) => return Ok((Cow::Borrowed(&log.text), below_heading(log, span))),
             Body::Article(article) => Cow::Owned(snapshot.content(&article.path)?),
-            Body::Chain(_, text) => Cow::Borrowed(text.as_str()),
+            Body::Chain(output) => Cow::Borrowed(output.text.as_str()),
         };
         let whole = 0..text.len();
         Ok((text, whole))

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::writings::is_prose;
+use super::writings::{author_of, is_prose};
 use crate::fleet::{Author, Fleet, History};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
@@ -40,12 +40,13 @@ pub fn find(history: &History, fleet: &Fleet) -> Vec<(JobName, Use)> {
                 let edit = Use {
                     date: commit.date,
                     kind: UseKind::Reuse,
-                    place: Place::File { path: change.path.clone(), line: None },
+                    place: Place::File { path: change.path.clone(), line: None, commit: Some(commit.id.to_string()) },
                     why: format!(
                         "A person edited this output: “{}”.",
                         shorten(&commit.subject, 100).trim_end_matches('.')
                     ),
                     by: None,
+                    person: Some(author_of(commit)),
                 };
                 uses.extend(jobs.iter().map(|job| ((*job).clone(), edit.clone())));
             }

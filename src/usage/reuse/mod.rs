@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::writings::{Found, Writing};
+use self::writings::{Found, Writing, author_of};
 use super::marks::{MarkKind, exact, names_file, path_id};
 use super::{Place, Use, UseKind};
 use crate::fleet::{Activity, Fleet, Work};
@@ -123,8 +123,13 @@ fn reuse(writing: &Writing<'_>, mut taken: Vec<(&Found, &Writing<'_>)>) -> Optio
     Some(Use {
         date: writing.date,
         kind: UseKind::Reuse,
-        place: Place::File { path: writing.path.clone(), line: Some(mark.line) },
+        place: Place::File {
+            path: writing.path.clone(),
+            line: Some(mark.line),
+            commit: writing.commit.map(|commit| commit.id.to_string()),
+        },
         why: format!("{who} {what}{more}."),
         by,
+        person: writing.commit.filter(|_| writing.is_by_person).map(author_of),
     })
 }

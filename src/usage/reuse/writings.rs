@@ -12,6 +12,7 @@ use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
+use crate::formats::text::shorten;
 use crate::repo::{Change, Commit, Reader};
 use crate::usage::marks::{MarkKind, exact};
 
@@ -30,6 +31,8 @@ pub struct Writing<'a> {
     pub date: Date,
     pub path: &'a RepoPath,
     pub jobs: Vec<&'a JobName>,
+    /// `None` for a file as it is now.
+    pub commit: Option<&'a Commit>,
     pub is_by_person: bool,
     pub is_new_file: bool,
     /// Data, logs and indexes repeat a mark without anyone having chosen it: two jobs may poll one feed.
@@ -71,6 +74,11 @@ pub fn is_prose(path: &RepoPath) -> bool {
     has_ending(path, &PROSE_ENDINGS) && !path.file_name().to_lowercase().starts_with("changelog.")
 }
 
+/// The name, without the address.
+pub fn author_of(commit: &Commit) -> String {
+    shorten(commit.author.split(" <").next().unwrap_or_default(), 40)
+}
+
 pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
     let is_aeons = |name: &&JobName| fleet.jobs.get(name).is_some_and(|job| job.fleet == FleetKind::Aeon);
     if !fleet.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
@@ -78,7 +86,17 @@ pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
     }
     let writing = |date: Date, path, jobs, marks| {
         let time = date.and_time(NaiveTime::MIN).and_utc().timestamp();
-        Writing { time, date, path, jobs, is_by_person: false, is_new_file: false, can_reuse: false, marks }
+        Writing {
+            time,
+            date,
+            path,
+            jobs,
+            commit: None,
+            is_by_person: false,
+            is_new_file: false,
+            can_reuse: false,
+            marks,
+        }
     };
     let articles = fleet.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
         let text = fleet.repo.snapshot.content(&article.path).ok()?;
@@ -195,6 +213,7 @@ impl<'a> Scan<'a, '_> {
                 date,
                 path: &change.path,
                 jobs,
+                commit: Some(commit),
                 is_by_person,
                 is_new_file,
                 can_reuse,

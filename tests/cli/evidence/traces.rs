@@ -22,6 +22,7 @@ fn a_trace_shows_both_ends() {
     let origin = serde_json::json!({
         "path": "memory/logs/2026-05-06.md",
         "line": 5,
+        "commit": null,
         "excerpt": "Halden Freight lost its licence; 27,412 tonnes of cargo stranded",
     });
     assert_eq!(evidence["origin"], origin);
@@ -169,6 +170,11 @@ fn an_overwritten_chain_output_is_read_from_the_history() {
         let repo = quiet_repo();
         repo.commit_on("2026-05-01").write(".outputs/dock-watch.md", text).commit_on(committed);
         repo.write(".outputs/dock-watch.md", "# Docks 2026-05-10\n- Fog\n").commit_on("2026-05-10");
-        assert_cited(&repo, RETOLD, cited);
+        let origin = &assert_cited(&repo, RETOLD, cited)["origin"];
+        if cited {
+            let version =
+                repo.git(&["show", &format!("{}:.outputs/dock-watch.md", origin["commit"].as_str().unwrap())]);
+            assert_eq!(version.lines().nth(origin["line"].as_u64().unwrap() as usize - 1), FINDING.lines().next());
+        }
     }
 }

@@ -37,6 +37,16 @@ fn a_person_reuses_a_link_an_identifier_or_a_path_or_edits_the_output() {
 }
 
 #[test]
+fn a_use_names_its_person_and_the_version_that_was_quoted() {
+    let repo = scouted(&[]);
+    commit(&repo, "06-10", PERSON, "Essay", &[("essays/a.md", "# A\n\nWe patched CVE-2026-10441.\n")]);
+    let quoted = repo.git(&["rev-parse", "HEAD"]);
+    commit(&repo, "06-11", PERSON, "Start again", &[("essays/a.md", "# B\n")]);
+    let found = &explain(&repo, "scout")["uses"][0];
+    assert_eq!([&found["place"], &found["commit"], &found["person"]], ["essays/a.md:3", quoted.trim(), "owner"]);
+}
+
+#[test]
 fn tending_a_job_is_not_using_it() {
     let repo = scouted(&[]);
     commit(&repo, "06-10", PERSON, "Known before", &[("essays/a.md", "https://example.org/known\n")]);
