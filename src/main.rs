@@ -7,6 +7,8 @@ mod checks;
 mod cli;
 mod deliver;
 mod evidence;
+// Only a development build has the command, so a release links none of this.
+#[cfg_attr(not(debug_assertions), allow(dead_code))]
 mod fit;
 mod fleet;
 mod formats;

@@ -6,6 +6,7 @@ mod beats;
 mod check;
 mod demo;
 mod explain;
+#[cfg(debug_assertions)]
 mod fit;
 #[cfg(fuzzing)]
 mod fuzz;
@@ -82,6 +83,7 @@ enum Command {
     /// Run the command that the inputs of the GitHub Action name
     #[command(hide = true)]
     Action,
+    #[cfg(debug_assertions)]
     #[command(hide = true)]
     Fit(fit::Args),
     Schema(reference::Schema),
@@ -105,6 +107,7 @@ impl Command {
             Self::Judge(args) => judge::run(args, context),
             Self::Demo(args) => demo::run(args, context),
             Self::Action => Err(Problem::error("the action cannot run itself", "name another `command`").into()),
+            #[cfg(debug_assertions)]
             Self::Fit(args) => fit::run(args),
             Self::Schema(_) => reference::schema(),
             Self::Completions(args) => reference::completions(&args),

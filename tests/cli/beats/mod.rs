@@ -4,6 +4,7 @@ mod commands;
 mod corrections;
 mod delivery;
 mod file;
+#[cfg(debug_assertions)]
 mod fit;
 mod judging;
 mod model;

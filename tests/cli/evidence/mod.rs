@@ -1,6 +1,7 @@
 //! How a citation is decided, seen through `explain`.
 
 mod explain;
+#[cfg(debug_assertions)]
 mod fit;
 mod keywords;
 mod marks;
