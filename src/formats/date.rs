@@ -118,7 +118,8 @@ fn plain_separator(character: char) -> char {
     }
 }
 
-fn month_named(name: &str) -> Option<u32> {
+/// In English, in full or cut to three letters.
+pub fn month_named(name: &str) -> Option<u32> {
     let name = if name.eq_ignore_ascii_case("sept") { "sep" } else { name };
     name.parse::<Month>().ok().map(|month| month.number_from_month())
 }

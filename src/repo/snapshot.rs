@@ -191,7 +191,7 @@ impl Snapshot {
         bytes.map(|bytes| Document::decode(path.clone(), &bytes)?.without_conflicts()).transpose()
     }
 
-    /// A file that is only read, in whatever encoding it has.
+    /// A file that is only read, so that a torn character need not stop the run.
     pub fn text(&self, path: &RepoPath, limit: Limit) -> Result<Option<String>, Problem> {
         self.bytes(path, limit)?.map(|bytes| text_of(path, bytes)).transpose()
     }

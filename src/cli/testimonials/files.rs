@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checks::testimonials::Source;
 use crate::formats::limits::{Limit, Limits};
-use crate::formats::text::decode_lossy;
+use crate::formats::text::decode_exact;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
@@ -72,9 +72,8 @@ impl<'a> Reader<'a> {
         if bytes.len() as u64 > limit {
             return Err(self.limits.exceeded(Limit::State).in_file(name));
         }
-        let binary =
-            || Problem::error("this is not a text file", "export it as WebVTT, SRT, plain text or CSV").in_file(&name);
-        Ok(Source { text: decode_lossy(bytes).ok_or_else(binary)?, name })
+        let remedy = "export it as WebVTT, SRT, plain text or CSV, in UTF-8".to_owned();
+        Ok(Source { text: decode_exact(&name, &bytes).map_err(|problem| Problem { remedy, ..problem })?, name })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::files::{File, Kind};
 use super::front::is_draft;
-use crate::formats::text::doubtful_encoding;
+use crate::formats::text::decode_exact;
 use crate::problem::Problem;
 use crate::repo::{Snapshot, text_of};
 
@@ -27,12 +27,17 @@ pub fn look_inside(snapshot: &Snapshot, file: &File) -> Inside {
             "keep a copy as `.md` beside it",
         );
     }
-    let read = |bytes: Vec<u8>| Ok((doubtful_encoding(&bytes), text_of(&file.path, bytes)?));
+    let read = |bytes: Vec<u8>| match decode_exact(&file.path, &bytes) {
+        Ok(text) => Ok((None, text)),
+        Err(flaw) => Ok((Some(flaw), text_of(&file.path, bytes)?)),
+    };
     match snapshot.content_bytes(&file.path).and_then(read) {
         Ok((_, text)) if is_draft(&text) => Inside::Draft,
         Ok((None, _)) => Inside::Text,
-        Ok((Some(guess), _)) => {
-            not_understood(&format!("this is not UTF-8 (perhaps {guess}), so it may be misread"), "save it as UTF-8")
+        Ok((Some(flaw), _)) => {
+            let remedy = format!("save it as UTF-8, {OR_EXCLUDE}");
+            let warning = Problem::warning(format!("{}, so it may be misread", flaw.cause), remedy);
+            Inside::NotUnderstood(Problem { line: flaw.line, ..warning.in_file(&file.path) })
         }
         Err(problem) => Inside::NotUnderstood(problem),
     }

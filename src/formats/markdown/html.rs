@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Parser};
 use regex::{Captures, Regex};
 
 use crate::formats::text::pattern;
@@ -76,13 +75,9 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// The Markdown parser knows every entity, so it is asked for each.
+/// By the rule for attributes, under which the `&not` of `?a&notes` stays as it is.
 pub fn decode_entities(text: &str) -> Cow<'_, str> {
-    static ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"&#?[0-9A-Za-z]{1,32};"));
-    ENTITY.replace_all(text, |entity: &Captures<'_>| {
-        let text = |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
-        Parser::new(&entity[0]).filter_map(text).collect::<String>()
-    })
+    htmlize::unescape_attribute(text)
 }
 
 #[cfg(test)]

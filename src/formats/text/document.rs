@@ -2,8 +2,8 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::encoding::sniff;
-use super::{Lines, split_lines};
+use super::encoding::decode_as;
+use super::split_lines;
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
 
@@ -23,14 +23,13 @@ impl Document {
 
     /// Accepts UTF-8 and UTF-16. A code page cannot hold every keyword and title that we write.
     pub fn decode(path: RepoPath, bytes: &[u8]) -> Result<Self, Problem> {
-        let (encoding, mark) = sniff(bytes);
-        let (mark, body) = bytes.split_at(mark);
-        let (text, malformed) = encoding.decode_without_bom_handling(body);
-        if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
-            let cause = format!("this line is not valid {} text", encoding.name());
-            return Err(Problem::error(cause, "save the file as UTF-8").at(path, Lines::of(&text).number_at(at)));
-        }
-        Ok(Self { path, text: text.into_owned(), encoding, mark: mark.to_vec() })
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+            // No other text has a zero beside each letter.
+            [1..=127, 0, 1..=127, 0, ..] => (UTF_16LE, 0),
+            [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
+            _ => (UTF_8, 0),
+        });
+        Ok(Self { text: decode_as(encoding, &path, bytes)?, path, encoding, mark: bytes[..mark].to_vec() })
     }
 
     pub fn path(&self) -> &RepoPath {

@@ -5,7 +5,7 @@ mod encoding;
 mod lines;
 
 pub use document::Document;
-pub use encoding::{decode_lossy, doubtful_encoding};
+pub use encoding::{decode_exact, decode_lossy};
 pub use lines::{Lines, split_lines};
 
 /// Compiles a pattern that is part of the program.

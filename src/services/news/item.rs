@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use chrono::{DateTime, Utc};
-use regex::{Captures, Regex};
+use regex::Regex;
 use url::Url;
 
 use crate::formats::date::Date;
-use crate::formats::markdown::plain_text;
+use crate::formats::markdown::html::decode_entities;
 use crate::formats::text::{pattern, shorten};
 
 const LONGEST_TITLE: usize = 200;
@@ -89,19 +89,13 @@ fn without_outlet<'a>(title: &'a str, source: &str) -> &'a str {
 
 /// One line without tags, heading marks, entities, link targets or addresses.
 fn words_only(text: &str, limit: usize) -> String {
-    static ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern("&#?[0-9A-Za-z]{1,12};"));
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?xi-u) </?[a-z!](?u:[^<>]*)> | \#{2,} | !?\[((?u:[^\[\]]*))\]\((?u:[^()]*)\)
             | \b(?: [a-z]+:// | www\. | mailto: | [a-z0-9._+-]+@[a-z0-9-]+\.[a-z] )(?u:[^\ \t\r\n]*)",
         )
     });
-    let decoded = ENTITY.replace_all(text, decode_entity);
-    shorten(&MARKUP.replace_all(&decoded, " $1 "), limit)
-}
-
-fn decode_entity(entity: &Captures<'_>) -> String {
-    Some(plain_text(&entity[0])).filter(|text| !text.is_empty()).unwrap_or_else(|| " ".to_owned())
+    shorten(&MARKUP.replace_all(&decode_entities(text), " $1 "), limit)
 }
 
 #[cfg(test)]

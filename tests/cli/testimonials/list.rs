@@ -53,12 +53,21 @@ fn names_each_bad_row() {
 }
 
 #[test]
+fn a_list_in_a_code_page_is_refused_and_not_misquoted() {
+    let repo = Repo::new();
+    repo.write(CSV, b"name,text\nZo\xeb,Quick.\n");
+    for args in [&["list"][..], &["scan", CSV, "--no-list"]] {
+        run(&repo, args).exits(1).says("testimonials.csv:2: this line is not valid UTF-8");
+    }
+}
+
+#[test]
 fn reads_what_spreadsheets_and_services_export() {
     let utf16: Vec<u8> =
         "\u{feff}Name\tQuote\r\nZoë\tQuick, and kind.\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let exports: [(&str, &[u8], usize); 8] = [
         (CSV, "\u{feff}Customer Name,Testimonial,Score\r\nZoë,\"Quick,\r\nand kind.\",9\r\n".as_bytes(), 2),
-        (CSV, b"sep=;\nFeedback;;\n\nAuthor;Review Text;Approved\n;;\nZo\xeb;Quick, and kind.;TRUE\n", 6),
+        (CSV, "sep=;\nFeedback;;\n\nAuthor;Review Text;Approved\n;;\nZoë;Quick, and kind.;TRUE\n".as_bytes(), 6),
         (CSV, "First name,Last name,Message\rZoë,,\"Quick, and kind.\"".as_bytes(), 2),
         (CSV, "name, text\nZoë, \"Quick, and kind.\"\n".as_bytes(), 2),
         (CSV, &utf16, 2),

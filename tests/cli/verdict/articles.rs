@@ -107,10 +107,10 @@ fn an_undated_name_takes_its_date_from_front_matter_or_from_the_commit_that_adde
 }
 
 #[test]
-fn articles_are_read_in_other_encodings() {
+fn articles_are_read_as_their_byte_order_mark_says() {
     let text = ON_RIVERS.replace("Kaub", "Köln").replace('\n', "\r\n");
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [utf16, text.chars().map(|c| c as u8).collect(), format!("\u{feff}{text}").into_bytes()] {
+    for bytes in [utf16, format!("\u{feff}{text}").into_bytes()] {
         let result = verdict(fleet().write("articles/essay-2026-03-05.md", bytes), "2026-03-09");
         let citation = &result["trackers"][1]["citations"][0];
         assert!(citation["line"] == 3 && citation["excerpt"].as_str().unwrap().contains("Köln"), "{result}");

@@ -62,7 +62,12 @@ fn a_draft_neither_cites_nor_gives_a_chance() {
 #[test]
 fn an_article_in_another_format_or_encoding_holds_the_demotion_back() {
     let cyrillic = encoding_rs::WINDOWS_1251.encode("Уровень воды в реке упал до сорока сантиметров.").0.into_owned();
-    let cases = [("essay-2026-03-05.html", vec![b'a']), ("barges.rst", vec![b'a']), ("essay-2026-03-05.md", cyrillic)];
+    let cases = [
+        ("essay-2026-03-05.html", vec![b'a']),
+        ("barges.rst", vec![b'a']),
+        ("essay-2026-03-05.md", cyrillic),
+        ("essay-2026-03-05.md", b"K\xf6ln".to_vec()),
+    ];
     for (name, bytes) in cases {
         let (repo, path) = (fleet(), format!("articles/{name}"));
         repo.write(SETTINGS, "articles:\n  outward: articles/*.md\n").write(&path, bytes);

@@ -11,6 +11,7 @@ pub use status::Standing;
 use super::quote::Place;
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
+use crate::formats::text::decode_exact;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 use crate::settings;
@@ -32,5 +33,6 @@ pub fn in_repository(snapshot: &Snapshot, settings: &TestimonialSettings) -> Res
     let Some(path) = settings.file.clone().or_else(usual) else { return Ok(Rows::default()) };
     let remedy = format!("create it, or correct `testimonials.file` in {}", settings::PATH);
     let missing = || Problem::error("the list of testimonials is missing", remedy).in_file(&path);
-    parse(path.as_str(), &snapshot.text(&path, Limit::State)?.ok_or_else(missing)?, &settings.columns)
+    let bytes = snapshot.bytes(&path, Limit::State)?.ok_or_else(missing)?;
+    parse(path.as_str(), &decode_exact(&path, &bytes)?, &settings.columns)
 }

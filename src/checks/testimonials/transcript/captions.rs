@@ -7,6 +7,7 @@ use regex::Regex;
 use super::names::{is_timing, label, lone_name, without_clock};
 use super::{Turn, Turns};
 use crate::checks::testimonials::speaker::{Operators, UNKNOWN};
+use crate::formats::markdown::html::decode_entities;
 use crate::formats::text::{one_line, pattern};
 
 static VOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"<v(?:\.[^ >]*)? ([^>]*)>"));
@@ -63,20 +64,5 @@ fn read_line(line: &str, number: usize, operators: Operators<'_>, turns: &mut Tu
 }
 
 fn without_markup(caption: &str) -> String {
-    let entities = [
-        ("&nbsp;", " "),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&#39;", "'"),
-        ("&apos;", "'"),
-        ("&lrm;", ""),
-        ("&rlm;", ""),
-        ("&amp;", "&"),
-    ];
-    one_line(
-        &entities
-            .iter()
-            .fold(TAG.replace_all(caption, "").into_owned(), |text, (entity, plain)| text.replace(entity, plain)),
-    )
+    one_line(&decode_entities(&TAG.replace_all(caption, "")).replace(['\u{200e}', '\u{200f}'], ""))
 }
