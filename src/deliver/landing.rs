@@ -39,7 +39,8 @@ pub struct Landed<F> {
 
 pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -> anyhow::Result<Landed<C::Findings>> {
     let (mut protection, mut observed) = (None, C::Observed::default());
-    for attempt in 1..=ATTEMPTS {
+    let mut retries = remote.pause.retries(ATTEMPTS);
+    for _ in 0..ATTEMPTS {
         let mut landed = decide(remote, check, &mut observed, today, mode, protection.clone())?;
         match push(remote, &mut landed)? {
             Pushed::Landed => return Ok(landed),
@@ -57,7 +58,7 @@ pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -
             }
             Pushed::Raced => {
                 crate::process::console::note("Someone else pushed first; starting again from their commit.");
-                std::thread::sleep(remote.pause.backoff(attempt));
+                retries.wait(None);
                 remote.refresh()?;
             }
         }

@@ -104,16 +104,16 @@ impl Remote {
     /// `None` deletes the branch.
     fn push_with_git(&mut self, branch: &str, to: Option<Oid>) -> anyhow::Result<Pushed> {
         let (reference, from) = (branch_ref(branch), self.listed_tip(branch));
-        let mut failures = 0;
+        let (mut retries, mut has_failed) = (self.pause.retries(ATTEMPTS), false);
         loop {
             let broken = match self.origin.transport.push(&self.checkout.git, branch, from, to) {
                 Ok(()) => break,
-                Err(PushError::Raced) if failures > 0 => None,
+                Err(PushError::Raced) if has_failed => None,
                 Err(PushError::Broken(problem)) => Some(problem),
                 Err(lasting) => return outcome(lasting),
             };
-            failures += 1;
-            std::thread::sleep(self.pause.backoff(failures));
+            has_failed = true;
+            let may_repeat = retries.wait(None);
             // Perhaps only the reply was lost.
             let now = self.look_again(&reference)?;
             if now == to || now.zip(to).is_some_and(|(now, to)| self.checkout.contains(now, to)) {
@@ -121,7 +121,7 @@ impl Remote {
             }
             match broken.filter(|_| now == from) {
                 None => return Ok(Pushed::Raced),
-                Some(problem) if failures == ATTEMPTS => return Err(problem.into()),
+                Some(problem) if !may_repeat => return Err(problem.into()),
                 Some(_) => {}
             }
         }

@@ -9,13 +9,13 @@ use crate::formats::limits::Limits;
 use crate::formats::text::shorten;
 use crate::problem::Problem;
 use crate::process::environment::secret;
-use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
+use crate::services::http::{self, Client, Failure, Reply, Request};
+use crate::services::wait::Wait;
 use crate::settings;
 use crate::settings::testimonials::SqlSettings;
 
 const TOKEN: &str = "CONTENT_ENGINE_TOKEN";
-const RETRIES: Retries =
-    Retries { attempts: 3, first_wait: Duration::from_millis(250), longest_wait: Duration::from_secs(20) };
+const ATTEMPTS: u32 = 3;
 
 /// Every record of the table.
 pub fn fetch(url: &str, sql: &SqlSettings, limits: Limits) -> Result<Vec<Value>, Problem> {
@@ -25,8 +25,9 @@ pub fn fetch(url: &str, sql: &SqlSettings, limits: Limits) -> Result<Vec<Value>,
     let headers: Vec<_> = bearer.iter().map(|bearer| ("authorization", bearer.as_str())).collect();
     let client =
         Client::new(Duration::from_secs(sql.timeout_seconds.map_or(15, |seconds| seconds.get().into())), limits);
+    let retries = Wait::from_env()?.retries(ATTEMPTS).waiting_at_most(Duration::from_secs(20));
     let reply =
-        client.send_retrying(Request { url, headers: &headers, json: Some(&body) }, RETRIES, http::is_transient);
+        client.send_retrying(Request { url, headers: &headers, json: Some(&body) }, retries, http::is_transient);
     records(&reply.map_err(unreachable)?, token.as_ref())
 }
 

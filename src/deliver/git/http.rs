@@ -38,7 +38,7 @@ impl Http {
             Depth::All if git.is_shallow() => i32::MAX,
             _ => 0,
         };
-        let mut failures = 0;
+        let mut retries = self.pause.retries(FETCH_ATTEMPTS);
         loop {
             let mut options = FetchOptions::new();
             options.depth(depth);
@@ -46,11 +46,9 @@ impl Http {
                 Ok(heads) => return Ok(heads),
                 Err(error) => error,
             };
-            failures += 1;
-            if failures == FETCH_ATTEMPTS || self.lasting_remedy(&error).is_some() {
+            if self.lasting_remedy(&error).is_some() || !retries.wait(None) {
                 return Err(self.problem("fetch from", &error));
             }
-            std::thread::sleep(self.pause.backoff(failures));
         }
     }
 

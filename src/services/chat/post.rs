@@ -1,17 +1,15 @@
 //! Sending prepared requests, so that a message never arrives twice and an error never shows a secret.
 
-use std::time::Duration;
-
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use crate::formats::text::shorten;
 use crate::problem::Problem;
-use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
+use crate::services::http::{self, Client, Failure, Reply, Request};
+use crate::services::wait::Wait;
 use crate::settings::notify::Channel;
 
-const RETRIES: Retries =
-    Retries { attempts: 3, first_wait: Duration::from_secs(1), longest_wait: Duration::from_secs(60) };
+const ATTEMPTS: u32 = 3;
 const REASON_LENGTH: usize = 200;
 /// Shorter parts of a secret, such as `api` in a webhook's address, are ordinary words.
 const SHORTEST_SECRET_PART: usize = 9;
@@ -36,7 +34,7 @@ impl Post {
         let headers: Vec<_> = self.headers.iter().map(|(name, value)| (*name, value.expose_secret())).collect();
         for body in &self.bodies {
             let request = Request { url: self.url.expose_secret(), headers: &headers, json: Some(body) };
-            match client.send_retrying(request, RETRIES, |result| self.may_repeat(result)) {
+            match client.send_retrying(request, Wait::from_env()?.retries(ATTEMPTS), |result| self.may_repeat(result)) {
                 Ok(reply) if reply.status.is_success() => {}
                 Ok(reply) => return Err(self.failure(&format!("{} {}", reply.status, reason(&reply)))),
                 Err(failure) => return Err(self.failure(&failure.to_string())),

@@ -110,26 +110,25 @@ impl Client {
 
     /// `attempt` must be safe to repeat: a request that failed may still have taken effect.
     pub(super) fn retrying<T>(&self, attempt: impl Fn() -> Result<T, ApiError>) -> Result<T, ApiError> {
-        for failures in 1..ATTEMPTS {
+        let (mut retries, mut failures) = (self.pause.retries(ATTEMPTS).waiting_at_most(self.longest_wait), 0);
+        loop {
             let error = match attempt() {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
-            let wait = match &error {
-                ApiError::RateLimited(asked) => asked.unwrap_or(self.pause.times(30 << failures)),
-                ApiError::Unreachable(_) | ApiError::Refused { status: 408 | 500.., .. } => {
-                    self.pause.backoff(failures)
-                }
+            failures += 1;
+            let asked = match &error {
+                // Where GitHub names no time, it asks for a minute, and for longer each time.
+                ApiError::RateLimited(asked) => Some(asked.unwrap_or(self.pause.times(30 << failures))),
+                ApiError::Unreachable(_) | ApiError::Refused { status: 408 | 500.., .. } => None,
                 // A new pull request takes a moment to reach the endpoints for issues.
-                _ if error.says("could not resolve to a node") => self.pause.backoff(failures),
+                _ if error.says("could not resolve to a node") => None,
                 _ => return Err(error),
             };
-            if wait > self.longest_wait || self.remote.is_given_up() {
-                return Err(error);
-            }
+            let wait = retries.next_wait(asked).filter(|_| !self.remote.is_given_up());
+            let Some(wait) = wait else { return Err(error) };
             console::note(&format!("{error}; trying again in {:.0} s", wait.as_secs_f64()));
             std::thread::sleep(wait);
         }
-        attempt()
     }
 }

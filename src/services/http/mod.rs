@@ -13,6 +13,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 pub use self::remote::{Download, Remote};
 use crate::formats::limits::{Limit, Limits};
+use crate::services::wait::Retries;
 
 pub const USER_AGENT: &str = concat!("signal-verdict/", env!("CARGO_PKG_VERSION"));
 
@@ -54,15 +55,6 @@ pub enum Failure {
     Redirected,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Retries {
-    pub attempts: u32,
-    /// Doubles after each attempt. The server's `retry-after` overrides it.
-    pub first_wait: Duration,
-    /// A server that asks for longer than this is not asked again.
-    pub longest_wait: Duration,
-}
-
 impl Client {
     pub fn new(timeout: Duration, limits: Limits) -> Self {
         Self::with_redirects(timeout, limits, 0)
@@ -93,18 +85,14 @@ impl Client {
     pub fn send_retrying(
         &self,
         request: Request<'_>,
-        retries: Retries,
+        mut retries: Retries,
         again: impl Fn(&Result<Reply, Failure>) -> bool,
     ) -> Result<Reply, Failure> {
-        let (mut attempt, mut backoff) = (1, retries.first_wait);
         loop {
             let result = self.send(request);
-            let wait = result.as_ref().ok().and_then(Reply::retry_after).unwrap_or(backoff.min(retries.longest_wait));
-            if attempt >= retries.attempts || wait > retries.longest_wait || !again(&result) {
+            if !(again(&result) && retries.wait(result.as_ref().ok().and_then(Reply::retry_after))) {
                 return result;
             }
-            std::thread::sleep(wait);
-            (attempt, backoff) = (attempt + 1, backoff.saturating_mul(2));
         }
     }
 }

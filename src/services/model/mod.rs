@@ -18,14 +18,16 @@ use self::endpoint::Endpoint;
 use self::wire::LengthField;
 use crate::formats::limits::Limits;
 use crate::problem::Problem;
-use crate::services::http::{self, Client, Failure, Reply, Request, Retries};
+use crate::services::http::{self, Client, Failure, Reply, Request};
+use crate::services::wait::Wait;
 use crate::settings::model::ModelSettings;
 use crate::settings::{self, Settings};
 
 pub struct Model {
     endpoint: Endpoint,
     client: Client,
-    retries: Retries,
+    wait: Wait,
+    attempts: u32,
     input_tokens: usize,
     output_tokens: u32,
 }
@@ -52,14 +54,12 @@ impl Model {
 
     pub fn new(settings: &ModelSettings, limits: Limits) -> Result<Option<Self>, Problem> {
         let timeout = Duration::from_secs(settings.timeout_seconds.map_or(60, |seconds| seconds.get().into()));
+        let wait = Wait::from_env()?;
         Ok(Endpoint::resolve(settings)?.map(|endpoint| Self {
             endpoint,
             client: Client::new(timeout, limits),
-            retries: Retries {
-                attempts: settings.attempts.map_or(3, |attempts| attempts.get().into()),
-                first_wait: Duration::from_millis(500),
-                longest_wait: Duration::from_secs(60),
-            },
+            wait,
+            attempts: settings.attempts.map_or(3, |attempts| attempts.get().into()),
             input_tokens: settings.input_budget(),
             output_tokens: settings.output_tokens.map_or(4000, Into::into),
         }))
@@ -105,7 +105,7 @@ impl Model {
         let headers = self.endpoint.headers();
         let headers: Vec<(&str, &str)> = headers.iter().map(|(name, value)| (*name, value.as_str())).collect();
         let request = Request { url: &self.endpoint.url, headers: &headers, json: Some(body) };
-        self.client.send_retrying(request, self.retries, |result| {
+        self.client.send_retrying(request, self.wait.retries(self.attempts), |result| {
             http::is_transient(result) && !result.as_ref().is_ok_and(wire::is_out_of_credit)
         })
     }

@@ -4,10 +4,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::services::http::{Failure, Reply, is_transient};
+use crate::services::wait::{LONGEST_WAIT, Wait};
 
 const ATTEMPTS: u32 = 3;
-/// A provider that asks for a longer pause is left for the next run.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// After this many failed attempts in a row, the provider is taken to be down.
 const MOST_FAILURES: u32 = 6;
 
@@ -28,18 +27,20 @@ impl Pace {
 
     /// The last attempt's result, or `None` if the provider was down before the first.
     pub fn send(&self, request: impl Fn() -> Result<Reply, Failure>) -> Option<Result<Reply, Failure>> {
-        let mut last = None;
-        for attempt in 1..=ATTEMPTS {
-            if !self.wait_for_turn() {
-                break;
-            }
+        let (mut last, mut retries) = (None, Wait(self.interval).retries(ATTEMPTS));
+        while self.wait_for_turn() {
             let result = last.insert(request());
             if !is_transient(result) {
                 self.state().record_answer();
                 break;
             }
             let asked = result.as_ref().ok().and_then(Reply::retry_after);
-            self.state().record_failure(asked.unwrap_or((self.interval * attempt).min(LONGEST_WAIT)));
+            // The pause holds for every request to this provider, so it is kept in the shared state.
+            let wait = retries.next_wait(asked);
+            self.state().record_failure(asked.or(wait).unwrap_or_default());
+            if wait.is_none() {
+                break;
+            }
         }
         last
     }
