@@ -1,42 +1,48 @@
-//! What each model charges: a dated table, under whatever the settings say.
+//! What each model charges: the dated lists of `prices.yml`, under whatever the settings say.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Dollars, TokenRow, Tokens};
 use crate::formats::date::Date;
 use crate::formats::text::pattern;
 use crate::settings::report::{PriceSettings, ReportSettings};
 
-/// When the table was last compared with <https://platform.claude.com/docs/en/about-claude/pricing>.
-const CHECKED: Option<Date> = Date::from_ymd_opt(2026, 12, 25);
+/// A cheaper model is worth showing if its input and its output each cost at most this share.
+const CHEAPER: f64 = 0.8;
 
-/// Input, output, cache read and five-minute cache write.
-const BUILT_IN: [(&[&str], [f64; 4]); 12] = [
-    (&["claude-fable-5-2"], [8.0, 40.0, 0.2, 10.0]),
-    (&["claude-fable-5-1"], [10.0, 50.0, 0.25, 12.5]),
-    (&["claude-fable-5"], [10.0, 50.0, 1.0, 12.5]),
-    (&["claude-opus-5-6", "claude-opus-5-5"], [4.0, 20.0, 0.2, 5.0]),
-    (
-        &["claude-opus-5", "claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"],
-        [5.0, 25.0, 0.5, 6.25],
-    ),
-    (&["claude-opus-4-1", "claude-opus-4"], [15.0, 75.0, 1.5, 18.75]),
-    (&["claude-sonnet-5-6", "claude-sonnet-5-5"], [2.0, 10.0, 0.1, 2.5]),
-    (&["claude-sonnet-5"], [2.0, 10.0, 0.2, 2.5]),
-    (&["claude-sonnet-4-6", "claude-sonnet-4-5", "claude-sonnet-4", "claude-3-7-sonnet"], [3.0, 15.0, 0.3, 3.75]),
-    // A prompt of over 100,000 tokens costs five times this, but the records give only the sum of a run's prompts.
-    (&["claude-haiku-5-5"], [0.1, 0.5, 0.01, 0.125]),
-    (&["claude-haiku-4-5"], [1.0, 5.0, 0.1, 1.25]),
-    (&["claude-3-5-haiku"], [0.8, 4.0, 0.08, 1.0]),
-];
+/// Input, output, cache read and cache write.
+type Rates = [f64; 4];
 
-/// A model, the day on which its price for cache reads changed, and that price until then.
-const EARLIER_CACHE_READS: [(&str, Option<Date>, f64); 1] =
-    [("claude-sonnet-5-5", Date::from_ymd_opt(2026, 10, 7), 0.2)];
+/// One maker's part of `prices.yml`.
+#[derive(Deserialize)]
+struct PriceList {
+    maker: String,
+    checked: Date,
+    #[serde(default)]
+    offered: Vec<String>,
+    models: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    names: Vec<String>,
+    rates: Rates,
+    /// The day on which its price changed, and the rates until then.
+    earlier: Option<(Date, Rates)>,
+}
+
+static LISTS: LazyLock<Vec<PriceList>> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("prices.yml")).unwrap_or_else(|error| unreachable!("prices.yml: {error}"))
+});
+
+static BUILT_IN: LazyLock<BTreeMap<String, (&PriceList, &Listed)>> = LazyLock::new(|| {
+    let models = LISTS.iter().flat_map(|list| list.models.iter().map(move |listed| (list, listed)));
+    models.flat_map(|(list, listed)| listed.names.iter().map(move |name| (spelling(name), (list, listed)))).collect()
+});
 
 /// In US dollars for a million tokens.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -47,6 +53,9 @@ pub struct Price {
     pub cache_write: f64,
     pub source: PriceSource,
     pub as_of: Option<Date>,
+    /// Whose list a built-in price is from.
+    #[serde(skip)]
+    pub maker: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -73,55 +82,73 @@ impl From<&PriceSettings> for Price {
             cache_write: set.cache_write.map_or(input * 1.25, |rate| rate.0),
             source: PriceSource::Settings,
             as_of: set.as_of,
+            maker: None,
         }
     }
 }
 
+/// It holds those of the settings, which come before the built-in ones.
 pub struct Prices(BTreeMap<String, Price>);
 
 impl Prices {
     pub fn new(settings: &ReportSettings) -> Self {
-        let built_in = BUILT_IN.into_iter().flat_map(|(models, [input, output, cache_read, cache_write])| {
-            let price = Price { input, output, cache_read, cache_write, source: PriceSource::BuiltIn, as_of: CHECKED };
-            models.iter().map(move |model| ((*model).to_owned(), price))
-        });
-        let set = settings.prices.iter().map(|(model, price)| (spelling(model), price.into()));
-        Self(built_in.chain(set).collect())
+        Self(settings.prices.iter().map(|(model, price)| (spelling(model), price.into())).collect())
     }
 
-    /// By the whole name, so that one gateway can have its own price, and else by the bare one. A near match is
-    /// never taken: the next version of a model may cost a third as much.
+    /// Today's. A near match is never taken: the next version of a model may cost a third as much.
     pub fn get(&self, model: &str) -> Option<Price> {
-        let model = spelling(model);
-        self.0.get(&model).or_else(|| self.0.get(bare(&model))).copied()
+        self.on(Date::MAX, &names_of(model))
+    }
+
+    /// At most two models of the same maker that cost clearly less, the dearer first, named as a scheduler needs them.
+    pub fn cheaper_than(&self, model: &str) -> Vec<(String, Price)> {
+        let (Some(now), Some((list, _))) = (self.get(model), listed(&names_of(model))) else { return Vec::new() };
+        let priced = list.offered.iter().filter_map(|name| Some((name.clone(), self.get(name)?)));
+        let is_cheaper = |price: &Price| price.input <= CHEAPER * now.input && price.output <= CHEAPER * now.output;
+        priced.filter(|(_, price)| is_cheaper(price)).take(2).collect()
     }
 
     /// What each row cost on its day, or `None` if its model has no price.
     pub fn of_rows<'a>(&'a self, rows: &'a [TokenRow]) -> impl Iterator<Item = (&'a TokenRow, Option<Dollars>)> {
-        let mut known = BTreeMap::<&str, _>::new();
+        let mut names = BTreeMap::<&str, _>::new();
         rows.iter().map(move |row| {
-            let (price, earlier) = *known.entry(&row.model).or_insert_with(|| {
-                let (price, model) = (self.get(&row.model), spelling(&row.model));
-                let is_built_in = price.is_some_and(|price| price.source == PriceSource::BuiltIn);
-                (price, EARLIER_CACHE_READS.into_iter().find(|(name, ..)| is_built_in && *name == bare(&model)))
-            });
-            let then = earlier.filter(|(_, changed, _)| Some(row.date) < *changed).map(|(.., cache_read)| cache_read);
-            (row, price.map(|price| Price { cache_read: then.unwrap_or(price.cache_read), ..price }.of(row.tokens)))
+            let names = names.entry(&row.model).or_insert_with(|| names_of(&row.model));
+            (row, self.on(row.date, names).map(|price| price.of(row.tokens)))
         })
     }
+
+    fn on(&self, day: Date, names: &[String]) -> Option<Price> {
+        names.iter().find_map(|name| self.0.get(name)).copied().or_else(|| {
+            let (list, listed) = listed(names)?;
+            let earlier = listed.earlier.filter(|(changed, _)| day < *changed);
+            let [input, output, cache_read, cache_write] = earlier.map_or(listed.rates, |(_, rates)| rates);
+            let (as_of, maker) = (Some(list.checked), Some(list.maker.as_str()));
+            Some(Price { input, output, cache_read, cache_write, source: PriceSource::BuiltIn, as_of, maker })
+        })
+    }
+}
+
+fn listed(names: &[String]) -> Option<(&'static PriceList, &'static Listed)> {
+    names.iter().find_map(|name| BUILT_IN.get(name)).copied()
 }
 
 fn spelling(model: &str) -> String {
     model.trim().to_lowercase().replace('.', "-")
 }
 
-/// The name without a gateway's prefix, a release date, a revision or a context size.
-fn bare(model: &str) -> &str {
+/// The names under which a model may be priced. The whole one is first, so that one gateway can have its own price.
+/// The rest lack a release date, revision or context size, and then each of the gateways' prefixes.
+fn names_of(model: &str) -> Vec<String> {
     static SUFFIX: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?-u)([-@]20\d\d-?\d\d-?\d\d|-latest|-0)?(-v\d+(:\d+)?)?(\[\w+\])?$"));
-    let model = model.rsplit('/').next().unwrap_or(model);
-    let model = &model[model.find("claude-").unwrap_or(0)..];
-    SUFFIX.find(model).map_or(model, |suffix| &model[..suffix.start()])
+        LazyLock::new(|| pattern(r"(?-u)([-@]20\d\d-?\d\d-?\d\d|[-@]latest|@default|-0)?(-v\d+(:\d+)?)?(\[\w+\])?$"));
+    static VERSION_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)^claude-(\d(?:-\d)?)-([a-z]+)$"));
+    let whole = spelling(model);
+    let plain = SUFFIX.find(&whole).map_or(&*whole, |suffix| &whole[..suffix.start()]);
+    let after_prefixes = plain.match_indices('/').map(|(at, _)| at + 1).chain(plain.rfind("claude-"));
+    let mut names = vec![whole.clone(), plain.to_owned()];
+    names.extend(after_prefixes.map(|at| plain[at..].to_owned()));
+    names.extend(names.last().map(|bare| VERSION_FIRST.replace(bare, "claude-$2-$1").into_owned()));
+    names
 }
 
 #[cfg(test)]
@@ -155,6 +182,15 @@ mod tests {
             ("claude-haiku-5-5", Some(0.1)),
             ("claude-opus-5-6", Some(4.0)),
             ("claude-sonnet-5.6", Some(2.0)),
+            ("claude-opus-5@default", Some(5.0)),
+            ("anthropic/claude-4.6-sonnet-20260217", Some(3.0)),
+            ("claude-3-5-haiku-latest", Some(0.8)),
+            ("openai/gpt-5.1-codex-mini", Some(0.25)),
+            ("gpt-5.4-mini-2026-03-17", Some(0.75)),
+            ("mistralai/mistral-medium-3-5", Some(1.5)),
+            ("openrouter/deepseek/deepseek-v4-flash", Some(0.09)),
+            ("deepseek-v4-flash", None),
+            ("codex-default", None),
             ("claude-opus-4-9", None),
             ("claude-opus-4-8-fast", None),
             ("sonnet", None),
@@ -163,5 +199,29 @@ mod tests {
         for (model, input) in expected {
             assert_eq!(prices.get(model).map(|price| price.input), input, "{model}");
         }
+    }
+
+    #[test]
+    fn offers_only_models_of_the_same_maker_that_cost_clearly_less() {
+        let prices = Prices::new(&ReportSettings::default());
+        let expected: [(&str, &[&str]); 6] = [
+            ("claude-opus-4-6", &["claude-sonnet-5-5", "claude-haiku-4-5-20251001"]),
+            ("anthropic/claude-sonnet-5", &["claude-haiku-4-5-20251001"]),
+            ("claude-haiku-4-5-20251001", &[]),
+            ("gpt-5.6-terra", &["openai/gpt-6-luna"]),
+            ("grok-4.7", &[]),
+            ("house-model", &[]),
+        ];
+        for (model, cheaper) in expected {
+            assert_eq!(prices.cheaper_than(model).into_iter().map(|(name, _)| name).collect::<Vec<_>>(), cheaper);
+        }
+    }
+
+    #[test]
+    fn every_name_in_the_lists_has_one_price() {
+        let prices = Prices::new(&ReportSettings::default());
+        let names = LISTS.iter().flat_map(|list| &list.models).flat_map(|listed| &listed.names);
+        assert_eq!(names.count(), BUILT_IN.len());
+        assert!(LISTS.iter().flat_map(|list| &list.offered).all(|name| prices.get(name).is_some()));
     }
 }

@@ -20,7 +20,7 @@ pub fn cells(price: Option<&Price>) -> Vec<String> {
 
 pub fn source(price: &Price) -> String {
     let source = match price.source {
-        PriceSource::BuiltIn => "Anthropic's API list",
+        PriceSource::BuiltIn => &format!("{}'s API list", price.maker.unwrap_or_default()),
         PriceSource::Settings => "your settings",
     };
     price.as_of.map_or_else(|| source.to_owned(), |day| format!("{source} as of {day}"))

@@ -49,7 +49,19 @@ pub fn parse(text: &str, problems: &mut Problems) -> Vec<(JobName, TokenRow)> {
         let run = if fits { parse_run(cells) } else { Err(misfit()) };
         runs.extend(problems.tolerate(run.map_err(|problem| problem.at(FILE, line))));
     }
+    take_cached_out_of_input(&mut runs);
     runs
+}
+
+/// Codex counts its cached tokens as input too, and older installs copy that count. A row with less input than cache
+/// shows that the install no longer does.
+fn take_cached_out_of_input(rows: &mut [(JobName, TokenRow)]) {
+    let is_codex = |row: &TokenRow| row.model.starts_with("openai/") || row.model == "codex-default";
+    let of_codex = rows.iter().map(|(_, row)| row).filter(|row| is_codex(row));
+    let mended = of_codex.filter(|row| row.tokens.input < row.tokens.cache_read).map(|row| row.date).min();
+    for (_, row) in rows.iter_mut().filter(|(_, row)| is_codex(row) && mended.is_none_or(|day| row.date < day)) {
+        row.tokens.input -= row.tokens.cache_read;
+    }
 }
 
 fn parse_run(
