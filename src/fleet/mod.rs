@@ -90,6 +90,7 @@ pub struct Fleet {
     /// It ends today.
     pub period: Period,
     github: GitHubRecords,
+    commits: OnceLock<Option<std::sync::Arc<crate::repo::Commits>>>,
     history: OnceLock<Option<History>>,
 }
 
@@ -125,7 +126,16 @@ impl Fleet {
     ) -> Self {
         jobs.switch_off(|job| github.is_switched_off(job));
         let records = RunRecords::load(&repo.snapshot, period.to, problems);
-        Self { repo: repo.clone(), jobs, archive, records, period, github: github.clone(), history: OnceLock::new() }
+        Self {
+            repo: repo.clone(),
+            jobs,
+            archive,
+            records,
+            period,
+            github: github.clone(),
+            commits: OnceLock::new(),
+            history: OnceLock::new(),
+        }
     }
 
     pub fn activity(&self, problems: &mut Problems) -> BTreeMap<JobName, Activity> {

@@ -9,7 +9,7 @@ mod working_tree;
 
 use std::path::{Path, PathBuf};
 
-pub use commits::{Change, Commit, Commits, Reader};
+pub use commits::{Change, Commit, Commits, Lag, Reader};
 pub use history::Added;
 pub use snapshot::{Gap, Snapshot, text_of};
 

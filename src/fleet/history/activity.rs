@@ -90,7 +90,7 @@ fn activity(job: &Job, deliveries: &[Delivery<'_>], history: &History, period: P
         let remedy = "`git fetch --unshallow` or `fetch-depth: 0` would show the rest";
         activity.unseen.push(format!("This clone's history starts on {day}; {remedy}."));
     }
-    if let Some(day) = history.commits.stale_since {
+    if let Some(crate::repo::Lag::NotFetchedSince(day)) = history.commits.lag {
         activity.unseen.push(format!("This clone was last updated on {day}; `git pull` would show what came since."));
         return activity;
     }

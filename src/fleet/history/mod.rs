@@ -4,8 +4,9 @@ mod activity;
 mod authors;
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use chrono::{DateTime, Utc};
 use git2::Oid;
 
 pub(super) use self::activity::activities;
@@ -27,7 +28,7 @@ const MOST_COMMITS_READ: usize = 1200;
 const FEWEST_READ_OF_A_JOB: usize = 35;
 
 pub struct History {
-    pub commits: Commits,
+    pub commits: Arc<Commits>,
     period: Period,
     /// One for each commit.
     authors: Vec<Author>,
@@ -37,6 +38,22 @@ pub struct History {
 }
 
 impl Fleet {
+    /// The default branch's first-parent commits and when each landed, oldest first: those of the period, and the
+    /// last before it. Nothing is known before the first, and there are none where the clone may lack the newest.
+    pub fn tips(&self) -> &[(DateTime<Utc>, String)] {
+        let tips = self.commits().filter(|commits| commits.lag.is_none()).map_or(&[][..], |commits| &commits.tips);
+        &tips[tips.partition_point(|(at, _)| at.date_naive() < self.period.from).saturating_sub(1)..]
+    }
+
+    fn commits(&self) -> Option<&Arc<Commits>> {
+        self.commits.get_or_init(|| self.repo.snapshot.commits(self.days_of_history()).map(Arc::new)).as_ref()
+    }
+
+    fn days_of_history(&self) -> Period {
+        let Period { from, to } = self.period;
+        Period::new(from.clamp(days_before(to, MOST_DAYS), days_before(to, FEWEST_DAYS)), to)
+    }
+
     /// Walked when it is first needed. `None` outside a git repository.
     pub fn history(&self) -> Option<&History> {
         self.history.get_or_init(|| History::read(self)).as_ref()
@@ -50,9 +67,7 @@ impl Fleet {
 
 impl History {
     fn read(fleet: &Fleet) -> Option<Self> {
-        let Period { from, to } = fleet.period;
-        let period = Period::new(from.clamp(days_before(to, MOST_DAYS), days_before(to, FEWEST_DAYS)), to);
-        let commits = fleet.repo.snapshot.commits(period)?;
+        let (commits, period) = (Arc::clone(fleet.commits()?), fleet.days_of_history());
         let mut declared = declared(&fleet.repo.settings);
         declared.retain(|(name, ..)| fleet.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
         let history =

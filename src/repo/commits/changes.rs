@@ -25,7 +25,7 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
         let (old, new) = (read(old)?, read(new)?);
         let [mut old, mut new] = [&old, &new].map(|tree| tree.as_ref().map_or(&[][..], |tree| tree.data()));
         loop {
-            let (before, after) = (Entry::first_of(old), Entry::first_of(new));
+            let (before, after) = (TreeEntry::first_of(old), TreeEntry::first_of(new));
             let (before, after) = match (before, after) {
                 (Some(a), Some(b)) if a.name != b.name || a.is_folder() != b.is_folder() => match a.order(b) {
                     Ordering::Less => (before, None),
@@ -34,8 +34,8 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
                 both => both,
             };
             let Some(entry) = after.or(before) else { break };
-            old = &old[before.map_or(0, Entry::len)..];
-            new = &new[after.map_or(0, Entry::len)..];
+            old = &old[before.map_or(0, TreeEntry::len)..];
+            new = &new[after.map_or(0, TreeEntry::len)..];
             if before.map(|entry| entry.id) == after.map(|entry| entry.id) {
                 continue;
             }
@@ -54,13 +54,13 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
 
 /// `MODE NAME\0ID`.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct TreeEntry<'a> {
     mode: &'a [u8],
     name: &'a [u8],
     id: &'a [u8],
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TreeEntry<'a> {
     fn first_of(tree: &'a [u8]) -> Option<Self> {
         let (space, end) = (tree.iter().position(|byte| *byte == b' ')?, memchr::memchr(0, tree)?);
         Some(Self { mode: &tree[..space], name: tree.get(space + 1..end)?, id: tree.get(end + 1..=end + ID_BYTES)? })

@@ -53,12 +53,36 @@ pub struct Commits {
     root: PathBuf,
     /// Those of the period, newest first and without merges.
     pub all: Vec<Commit>,
-    /// The branch's own tree at the end of each day on which it changed, newest first.
-    days: Vec<(Date, Oid)>,
+    /// The branch's first-parent commits and when each landed, oldest first, back to one before the period.
+    pub tips: Vec<(DateTime<Utc>, String)>,
+    /// The tree of each tip.
+    trees: Vec<Oid>,
     /// The day before which this clone lacks commits that the period needs.
     pub cut_off: Option<Date>,
-    /// The day on which this clone last heard from its origin, if that was some days ago.
-    pub stale_since: Option<Date>,
+    pub lag: Option<Lag>,
+}
+
+/// Why a clone may lack the newest commits.
+#[derive(Debug, Clone, Copy)]
+pub enum Lag {
+    /// It last heard from its origin on this day.
+    NotFetchedSince(Date),
+    /// The origin's default branch has commits that the checked-out one lacks.
+    Behind,
+}
+
+/// What is kept of every commit that the walk meets.
+#[derive(Clone, Copy)]
+struct Link {
+    committed: i64,
+    tree: Oid,
+    first_parent: Option<Oid>,
+}
+
+impl Link {
+    fn of(committed: i64, commit: &Commit) -> Self {
+        Self { committed, tree: commit.tree, first_parent: commit.parents.first().copied() }
+    }
 }
 
 impl Commits {
@@ -66,40 +90,37 @@ impl Commits {
     pub(super) fn walk(root: &Path, tip: Option<Oid>, period: Period) -> Option<Self> {
         let repository = open_git(root).ok()??;
         let (objects, tip) = (repository.odb().ok()?, tip.or_else(|| repository.head().ok()?.target())?);
-        let stale_since = stale_since(&repository).filter(|day| *day < period.to);
-        let mut commits = Self { root: root.to_owned(), all: Vec::new(), days: Vec::new(), cut_off: None, stale_since };
         let (committed, first) = parse(&objects, tip)?;
-        let mut trees = FxHashMap::from_iter([(tip, first.tree)]);
+        let mut links = FxHashMap::from_iter([(tip, Link::of(committed, &first))]);
         let (mut waiting, mut queue) = (FxHashMap::from_iter([(tip, first)]), BinaryHeap::from([(committed, tip)]));
-        let (mut on_branch, mut old) = (Some(tip), 0);
+        let (mut all, mut cut_off, mut old) = (Vec::new(), None, 0);
         while let Some((committed, id)) = queue.pop().filter(|_| old < OLD_IN_A_ROW) {
             let (mut commit, landed) = (waiting.remove(&id)?, day_of(committed));
             old = if landed < period.from { old + 1 } else { 0 };
             for &parent in &commit.parents {
-                if trees.contains_key(&parent) {
+                if links.contains_key(&parent) {
                     continue;
                 }
                 let Some((committed, found)) = parse(&objects, parent) else {
-                    commits.cut_off = commits.cut_off.max(Some(landed).filter(|day| *day >= period.from));
+                    cut_off = cut_off.max(Some(landed).filter(|day| *day >= period.from));
                     continue;
                 };
-                trees.insert(parent, found.tree);
+                links.insert(parent, Link::of(committed, &found));
                 waiting.insert(parent, found);
                 queue.push((committed, parent));
             }
-            commit.parent_tree = commit.parents.first().and_then(|parent| trees.get(parent).copied());
-            if on_branch == Some(id) {
-                on_branch = commit.parents.first().copied();
-                if landed <= period.to && commits.days.last().is_none_or(|(day, _)| landed < *day) {
-                    commits.days.push((landed, commit.tree));
-                }
-            }
+            commit.parent_tree = commit.parents.first().and_then(|parent| Some(links.get(parent)?.tree));
             if commit.parents.len() <= 1 && period.contains(commit.date) {
-                commits.all.push(commit);
+                all.push(commit);
             }
         }
-        commits.all.sort_by_key(|commit| std::cmp::Reverse(commit.time));
-        Some(commits)
+        all.sort_by_key(|commit| std::cmp::Reverse(commit.time));
+        let lag = match stale_since(&repository).filter(|day| *day < period.to) {
+            Some(day) => Some(Lag::NotFetchedSince(day)),
+            None => origin_before(&repository, period).filter(|id| !links.contains_key(id)).map(|_| Lag::Behind),
+        };
+        let (tips, trees) = first_parents(&links, tip, period).into_iter().rev().unzip();
+        Some(Self { root: root.to_owned(), all, tips, trees, cut_off, lag })
     }
 
     pub fn read_changes(&self, mut wanted: Vec<&Commit>) {
@@ -126,7 +147,10 @@ impl Commits {
     /// The versions that a folder had at the ends of days, each with the first such day, newest first.
     pub fn versions_of(&self, folder: &RepoPath) -> Vec<(Date, Oid)> {
         let Some(reader) = self.reader() else { return Vec::new() };
-        let days = self.days.iter().map_while(|(day, tree)| Some((*day, reader.entry(*tree, folder.as_str())?)));
+        let mut days: Vec<(Date, &Oid)> =
+            self.tips.iter().map(|(at, _)| at.date_naive()).zip(&self.trees).rev().collect();
+        days.dedup_by_key(|(day, _)| *day);
+        let days = days.into_iter().map_while(|(day, tree)| Some((day, reader.entry(*tree, folder.as_str())?)));
         days.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1).filter_map(<[_]>::last).copied().collect()
     }
 
@@ -144,11 +168,46 @@ impl Reader {
         Some(self.0.find_tree(folder).ok()?.get_path(Path::new(path)).ok()?.id())
     }
 
+    /// In bytes. It takes no reading of the file.
+    pub fn size(&self, file: Oid) -> Option<usize> {
+        Some(self.0.odb().ok()?.read_header(file).ok()?.0)
+    }
+
+    /// `None` for a file that is missing from a partial clone.
+    pub fn bytes(&self, file: Oid) -> Option<Vec<u8>> {
+        Some(self.0.odb().ok()?.read(file).ok()?.data().to_vec())
+    }
+
     /// `None` for a file that is binary, larger than `most_bytes` or missing from a partial clone.
     pub fn text(&self, file: Oid, most_bytes: usize) -> Option<String> {
-        let objects = self.0.odb().ok()?;
-        objects.read_header(file).ok().filter(|(size, _)| *size <= most_bytes)?;
-        decode_lossy(objects.read(file).ok()?.data().to_vec())
+        self.size(file).filter(|size| *size <= most_bytes)?;
+        decode_lossy(self.bytes(file)?)
+    }
+}
+
+/// Newest first, each with its tree.
+fn first_parents(links: &FxHashMap<Oid, Link>, tip: Oid, period: Period) -> Vec<((DateTime<Utc>, String), Oid)> {
+    let (mut tips, mut next, mut landed) = (Vec::new(), Some(tip), i64::MAX);
+    while let Some((id, link)) = next.and_then(|id| Some((id, links.get(&id)?))) {
+        // Whatever its clock said, a commit landed no later than its child.
+        landed = landed.min(link.committed);
+        let at = DateTime::from_timestamp(landed, 0).filter(|at| at.date_naive() <= period.to);
+        tips.extend(at.map(|at| ((at, id.to_string()), link.tree)));
+        next = link.first_parent.filter(|_| day_of(landed) >= period.from);
+    }
+    tips
+}
+
+/// The last commit that the origin's default branch got in the period, before its last day.
+fn origin_before(repository: &Repository, period: Period) -> Option<Oid> {
+    let branch = |name: &&str| repository.refname_to_id(&format!("refs/remotes/origin/{name}")).ok();
+    let (objects, mut id) = (repository.odb().ok()?, ["HEAD", "main", "master"].iter().find_map(branch)?);
+    loop {
+        let (committed, commit) = parse(&objects, id)?;
+        if day_of(committed) < period.to {
+            return (day_of(committed) >= period.from).then_some(id);
+        }
+        id = *commit.parents.first()?;
     }
 }
 
