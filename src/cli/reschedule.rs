@@ -2,7 +2,7 @@ use super::{Context, Delivery, Output};
 use crate::formats::text::list;
 use crate::reschedule::{Reschedule, Rescheduled, Target};
 
-/// Move a job's schedule down one step: several times a day, daily, weekly, monthly
+/// Move a job's schedule down one stride: several times a day, daily, weekly, monthly
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   signal-verdict slow port-watch --deliver dry-run    Show the edit
@@ -11,7 +11,7 @@ use crate::reschedule::{Reschedule, Rescheduled, Target};
 pub struct Slow {
     /// A job's name, as `report` lists it
     job: String,
-    /// Move it to this cron schedule instead
+    /// Move it to this cron schedule instead, even if the job may lose work
     #[arg(long, value_name = "CRON")]
     to: Option<String>,
     #[command(flatten)]
@@ -30,28 +30,74 @@ pub struct Pause {
     delivery: Delivery,
 }
 
+/// Skip a workflow's scheduled runs while its code has not changed
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  signal-verdict gate nightly --deliver dry-run    Show the edit
+  signal-verdict gate nightly --deliver pr         Propose it as a pull request")]
+pub struct Gate {
+    /// A job's name, as `report` lists it
+    job: String,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+/// Run a skill on another model
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  signal-verdict model builder claude-sonnet-4-6 --deliver dry-run    Show the edit")]
+pub struct Model {
+    /// A job's name, as `report` lists it
+    job: String,
+    /// The model, as its provider names it
+    name: String,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+/// Undo a pause, or else a gate
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  signal-verdict resume builder --deliver dry-run    Show the edit")]
+pub struct Resume {
+    /// A job's name, as `report` lists it
+    job: String,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
 pub fn slow(Slow { job, to, delivery }: Slow, context: &Context) -> anyhow::Result<Output> {
-    let target = to.map_or(Target::OneStepSlower, Target::Cron);
-    Output::delivered(context.deliver(&Reschedule { job, target }, delivery)?, describe)
+    change(job, Target::Slow(to), delivery, context)
+}
+
+pub fn gate(Gate { job, delivery }: Gate, context: &Context) -> anyhow::Result<Output> {
+    change(job, Target::Gate, delivery, context)
+}
+
+pub fn model(Model { job, name, delivery }: Model, context: &Context) -> anyhow::Result<Output> {
+    change(job, Target::Model(name), delivery, context)
 }
 
 pub fn pause(Pause { job, delivery }: Pause, context: &Context) -> anyhow::Result<Output> {
-    Output::delivered(context.deliver(&Reschedule { job, target: Target::Paused }, delivery)?, describe)
+    change(job, Target::Pause, delivery, context)
+}
+
+pub fn resume(Resume { job, delivery }: Resume, context: &Context) -> anyhow::Result<Output> {
+    change(job, Target::Resume, delivery, context)
+}
+
+fn change(job: String, target: Target, delivery: Delivery, context: &Context) -> anyhow::Result<Output> {
+    Output::delivered(context.deliver(&Reschedule { job, target }, delivery)?, describe)
 }
 
 fn describe(done: &Rescheduled) -> String {
-    let name = done.named_chain.as_ref().unwrap_or(&done.job);
-    let headline = match &done.to {
-        None if done.was_off => format!("{name} is paused already."),
-        Some(to) if *to == done.from => format!("{name} has that schedule already."),
-        _ => format!("{name}: from {}.", done.change),
-    };
-    if done.named_chain.is_some() {
+    if done.names_a_chain {
         let members: Vec<_> = std::iter::once(&done.job).chain(&done.also_touches).collect();
-        return format!("{headline}\nThis is the chain of {}.", list(&members));
+        return format!("{}\nThis is the chain of {}.", done.headline, list(&members));
     }
     let lines = [
-        Some(headline),
+        Some(done.headline.clone()),
+        done.lines.as_ref().map(|lines| format!("\n{lines}")),
         done.chain.as_ref().map(|chain| format!("This is the schedule of its chain, {chain}.")),
         (!done.also_touches.is_empty()).then(|| format!("It also applies to {}.", list(&done.also_touches))),
         (!done.still_run_by.is_empty()).then(|| format!("These chains still run it: {}.", list(&done.still_run_by))),

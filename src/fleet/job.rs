@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::profile::Profile;
+use super::surroundings::Surroundings;
 use super::{Cron, Signature};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -30,6 +31,7 @@ pub struct Job {
     /// The chains that run it or hand its output on.
     pub chains: Vec<Chain>,
     pub under_review: bool,
+    pub(super) surroundings: Surroundings,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -51,6 +53,8 @@ pub struct Schedule {
     pub text: String,
     /// Empty for a job that is started by hand or by an event.
     pub crons: Vec<Cron>,
+    /// Further crons that only try again where a run was dropped or failed, so that no more work is due at them.
+    pub catch_ups: Vec<Cron>,
 }
 
 /// Jobs that run one after another, on a schedule of their own.
@@ -92,6 +96,7 @@ impl Job {
             schedule: None,
             chains: Vec::new(),
             under_review: false,
+            surroundings: Surroundings::default(),
         }
     }
 
@@ -132,6 +137,14 @@ impl Job {
         self.edited_chain().map(|chain| &chain.schedule).or(self.schedule.as_ref())
     }
 
+    /// The schedule that `edit` is to.
+    pub fn schedule_in(&self, edit: &ScheduleEdit) -> Option<&Schedule> {
+        match &edit.chain {
+            Some(name) => self.chains.iter().find(|chain| chain.name == *name).map(|chain| &chain.schedule),
+            None => self.schedule.as_ref(),
+        }
+    }
+
     pub fn edited_chain(&self) -> Option<&Chain> {
         let paused = || self.chains_that_run_it().next().filter(|_| self.leading_schedule().is_none());
         self.leading_chain().or_else(paused)
@@ -162,12 +175,19 @@ impl Schedule {
     pub fn example(text: &str) -> Self {
         let dialect = super::cron::Dialect {
             steps_from_zero: false,
-            seven_is_sunday: true,
+            least_minutes_apart: 5,
             either_day_matches: true,
             reads_names: true,
         };
         let crons = Cron::parse(text, dialect).into_iter().collect();
-        Self { file: RepoPath::fixed("schedule.yml"), line: 1, enabled: true, text: text.to_owned(), crons }
+        Self {
+            file: RepoPath::fixed("schedule.yml"),
+            line: 1,
+            enabled: true,
+            text: text.to_owned(),
+            crons,
+            catch_ups: Vec::new(),
+        }
     }
 
     pub fn runs_a_month(&self) -> f64 {

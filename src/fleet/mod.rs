@@ -23,9 +23,11 @@ mod signature;
 mod spending;
 mod state;
 mod steps;
+mod surroundings;
 mod template;
 mod ties;
 mod timetable;
+mod timing;
 mod tokens;
 mod watchdog;
 mod workflows;
@@ -76,6 +78,16 @@ trait Adapter: Send + Sync {
 
     /// The files that hold the job's schedule, with only the bytes changed that must be.
     fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem>;
+
+    /// Why [`Self::edit`] would fail.
+    fn rehearse(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<(), Problem> {
+        self.edit(snapshot, job, edit).map(drop)
+    }
+
+    /// The file that holds the instructions of one of its jobs, where it is not a workflow.
+    fn source_of(&self, _name: &JobName) -> Option<crate::formats::path::RepoPath> {
+        None
+    }
 }
 
 const ADAPTERS: [&dyn Adapter; 4] = [&aeon::Aeon, &agentic::Agentic, &workflows::Workflows, &external::External];
@@ -103,8 +115,10 @@ impl Jobs {
             jobs.extend(found);
             workflows::rename_namesakes(&mut jobs);
         }
+        let shared = std::sync::Arc::new(snapshot.clone());
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
+            job.surroundings = surroundings::Surroundings::new(&shared);
         }
         Self::new(jobs, trackers).with_removed(RunRecords::names_in(snapshot))
     }
@@ -148,7 +162,10 @@ impl Fleet {
 impl Job {
     /// The files that change. An edit is to the job's own schedule unless it names a chain.
     pub fn edit(&self, snapshot: &Snapshot, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
-        let adapter = ADAPTERS.into_iter().find(|adapter| adapter.kind() == self.fleet);
-        adapter.unwrap_or(&external::External).edit(snapshot, self, edit)
+        self.adapter().edit(snapshot, self, edit)
+    }
+
+    fn adapter(&self) -> &'static dyn Adapter {
+        ADAPTERS.into_iter().find(|adapter| adapter.kind() == self.fleet).unwrap_or(&external::External)
     }
 }

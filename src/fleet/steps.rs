@@ -1,5 +1,8 @@
 //! The steps by which a schedule slows, and a schedule in words.
 
+use std::collections::BTreeSet;
+
+use super::cron::as_field;
 use super::{Cron, Schedule};
 use crate::formats::text::{list, rounded};
 
@@ -9,51 +12,50 @@ const MOST_TIMES_NAMED: usize = 3;
 
 impl Schedule {
     pub fn runs_several_times_a_day(&self) -> bool {
-        Cron::sample_days().take(366).any(|day| self.crons.iter().map(|cron| cron.runs_on(day)).sum::<u32>() > 1)
+        Cron::sample_days().take(366).any(|day| self.crons.iter().map(|cron| cron.local_runs_on(day)).sum::<u32>() > 1)
     }
 
-    /// The next step down: once a day, weekly or monthly, at the first minute and hour. `None` below monthly.
+    /// The next stride down: once a day, weekly or monthly. `None` below monthly.
     pub fn one_step_slower(&self) -> Option<Cron> {
-        let first = self.crons.first()?;
-        let (hour, minute) = first.times().next()?;
-        let share_days = self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]);
-        let [_, _, day, month, weekday] = if share_days { first.fields() } else { ["*"; 5] };
-        let weekdays = first.weekdays();
-        let first_weekday = if weekdays.len() < 7 { weekdays.first().copied().unwrap_or(MONDAY) } else { MONDAY };
-        let steps = [
-            self.runs_several_times_a_day().then(|| format!("{minute} {hour} {day} {month} {weekday}")),
-            Some(format!("{minute} {hour} * {month} {first_weekday}")),
-            Some(format!("{minute} {hour} 1 {month} *")),
-        ];
-        let now: f64 = self.crons.iter().map(Cron::runs_a_month).sum();
-        steps.iter().flatten().filter_map(|step| first.sibling(step)).find(|step| step.runs_a_month() < now * 0.99)
+        let is_a_stride =
+            |step: &Cron| step.times().count() == 1 && (step.weekdays().len() != 2 || self.keeps_days(step));
+        self.slower_steps().into_iter().find(is_a_stride)
     }
 
-    /// Every step that runs less often, fastest first. Each keeps the first minute and hour.
+    fn keeps_days(&self, step: &Cron) -> bool {
+        self.crons.iter().all(|cron| cron.weekdays() == step.weekdays())
+    }
+
+    /// Every step that runs less often, fastest first. Each keeps the first minute and hour, and a job that rests
+    /// at night or on some days goes on doing so.
     pub fn slower_steps(&self) -> Vec<Cron> {
-        let Some((first, (hour, minute))) = self.crons.first().and_then(|cron| Some((cron, cron.times().next()?)))
-        else {
-            return Vec::new();
-        };
+        let Some(first) = self.crons.first() else { return Vec::new() };
+        let Some((hour, minute)) = first.times().next() else { return Vec::new() };
         let share_days = self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]);
         let [_, _, day, month, weekday] = if share_days { first.fields() } else { ["*"; 5] };
-        let every = |first: u32, step: u32, end: u32| match first % step {
-            _ if step == 1 => "*".to_owned(),
-            0 => format!("*/{step}"),
-            start => format!("{start}-{}/{step}", end - 1),
+
+        let hours: BTreeSet<u32> = self.crons.iter().flat_map(Cron::times).map(|(hour, _)| hour).collect();
+        let never_rests = even_gap(&hours.iter().copied().collect::<Vec<_>>(), 24).is_some();
+        let hours_apart = |step| every(hour, step, 24, |hour| never_rests || hours.contains(hour));
+        let by_minutes = [15, 30].map(|step| format!("{} {}", every(minute, step, 60, |_| true), hours_apart(1)));
+        let by_hours = [1, 2, 3, 6, 12, 24].map(|step| format!("{minute} {}", hours_apart(step)));
+        let within_a_day =
+            by_minutes.into_iter().chain(by_hours).map(|times| format!("{times} {day} {month} {weekday}"));
+
+        let weekdays: BTreeSet<u32> = self.crons.iter().flat_map(Cron::weekdays).collect();
+        let one = weekdays.first().copied().filter(|_| weekdays.len() < 7).unwrap_or(MONDAY);
+        let twice = weekdays.range(one + 3..).next().map(|other| format!("* {month} {one},{other}"));
+        let first_day = day.split([',', '-']).next().and_then(|day| day.parse::<u8>().ok()).filter(|day| *day <= 28);
+        let rarer =
+            twice.into_iter().chain([format!("* {month} {one}"), format!("{} {month} *", first_day.unwrap_or(1))]);
+
+        let steps = within_a_day.chain(rarer.map(|days| format!("{minute} {hour} {days}")));
+        let mut most: f64 = self.crons.iter().map(Cron::runs_a_month).sum();
+        let is_rarer = |step: &Cron| {
+            let runs = step.runs_a_month();
+            (runs > 0.0 && runs < most * 0.99).then(|| most = runs).is_some()
         };
-        let minutes = [15, 30].map(|step| format!("{} *", every(minute, step, 60)));
-        let hours = [1, 2, 3, 6, 12].map(|step| format!("{minute} {}", every(hour, step, 24)));
-        let within_a_day = minutes.into_iter().chain(hours).chain([format!("{minute} {hour}")]);
-        let weekdays = first.weekdays();
-        let one = if weekdays.len() < 7 { weekdays.first().copied().unwrap_or(MONDAY) } else { MONDAY };
-        let other = weekdays.iter().find(|day| **day >= one + 3);
-        let steps = within_a_day
-            .map(|times| format!("{times} {day} {month} {weekday}"))
-            .chain(other.map(|other| format!("{minute} {hour} * {month} {one},{other}")))
-            .chain([format!("{minute} {hour} * {month} {one}"), format!("{minute} {hour} 1 {month} *")]);
-        let now: f64 = self.crons.iter().map(Cron::runs_a_month).sum();
-        steps.filter_map(|step| first.sibling(&step)).filter(|step| step.runs_a_month() < now * 0.99).collect()
+        steps.filter_map(|step| Some(first.sibling(&step)?.portable())).filter(is_rarer).collect()
     }
 
     pub fn in_words(&self) -> String {
@@ -65,15 +67,44 @@ impl Schedule {
     }
 }
 
+/// The field for every `step`th of `end` values, through `first`. Old schedulers know lists and `*/N`, but no `7-59/N`.
+fn every(first: u32, step: u32, end: u32, is_wanted: impl Fn(&u32) -> bool) -> String {
+    let values: Vec<u32> = (first % step..end).step_by(step as usize).filter(is_wanted).collect();
+    match values.as_slice() {
+        all if all.len() == end as usize => "*".to_owned(),
+        [0, _, ..] if values.len() == (end / step) as usize => format!("*/{step}"),
+        _ => as_field(values),
+    }
+}
+
+/// The distance between rising `values`, if they are spread evenly around a circle of `round`.
+fn even_gap(values: &[u32], round: u32) -> Option<u32> {
+    steady_gap(values).filter(|gap| gap * values.len() as u32 == round)
+}
+
+fn steady_gap(values: &[u32]) -> Option<u32> {
+    let gap = values.get(1)? - values[0];
+    values.windows(2).all(|pair| pair[1] - pair[0] == gap).then_some(gap)
+}
+
 impl Cron {
-    /// Such as `daily at 12:00` or `Mondays at 06:30`.
+    /// Such as `every 3 hours` or `Mondays at 06:30 (Asia/Seoul)`.
     pub fn in_words(&self) -> String {
         let Some(days) = self.days_in_words() else { return format!("{} times a month", rounded(self.runs_a_month())) };
+        let zone = self.zone().map(|zone| format!(" ({zone})")).unwrap_or_default();
+        let minutes: Vec<u32> = self.times().map(|(hour, minute)| hour * 60 + minute).collect();
         let times: Vec<String> = self.times().map(|(hour, minute)| format!("{hour:02}:{minute:02}")).collect();
-        let often = match times.len() {
-            ..=MOST_TIMES_NAMED => return format!("{days} at {}", in_a_row(&times)),
-            24 if self.fields()[1] == "*" => "hourly".to_owned(),
-            count => format!("{count} times a day"),
+        let pace = |gap: u32| match gap {
+            1 => "every minute".to_owned(),
+            60 => "hourly".to_owned(),
+            _ if gap.is_multiple_of(60) => format!("every {} hours", gap / 60),
+            _ => format!("every {gap} minutes"),
+        };
+        let often = match (steady_gap(&minutes), times.as_slice()) {
+            _ if times.len() <= MOST_TIMES_NAMED => return format!("{days} at {}{zone}", in_a_row(&times)),
+            (Some(gap), _) if even_gap(&minutes, 24 * 60).is_some() => pace(gap),
+            (Some(gap), [first, .., last]) => format!("{} from {first} to {last}{zone}", pace(gap)),
+            _ => format!("{} times a day", times.len()),
         };
         if days == "daily" { often } else { format!("{often}, {days}") }
     }
@@ -108,10 +139,38 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_steps_stay_within_the_jobs_hours_and_days() {
+        let cases = [
+            (
+                "*/5 * * * *",
+                "*/15 * * * *|*/30 * * * *|0 * * * *|0 */2 * * *|0 */3 * * *|0 */6 * * *|0 */12 * * *|0 0 * * *\
+                 |0 0 * * 1,4|0 0 * * 1|0 0 1 * *",
+            ),
+            ("7 1-23/4 * * *", "7 1,7,13,19 * * *|7 1,13 * * *|7 1 * * *|7 1 * * 1,4|7 1 * * 1|7 1 1 * *"),
+            (
+                "7-59/15 9-17 * * 1-5",
+                "7,37 9-17 * * 1-5|7 9-17 * * 1-5|7 9,11,13,15,17 * * 1-5|7 9,12,15 * * 1-5|7 9,15 * * 1-5\
+                 |7 9 * * 1-5|7 9 * * 1,4|7 9 * * 1|7 9 1 * *",
+            ),
+            ("0 8,14,20 * * 7", "0 8,20 * * 0|0 8 * * 0|0 8 1 * *"),
+            ("0 6 10,25 * *", "0 6 10 * *"),
+            ("0 6 15 * *", ""),
+        ];
+        for (text, expected) in cases {
+            let steps: Vec<String> = Schedule::example(text).slower_steps().iter().map(Cron::to_string).collect();
+            assert_eq!(steps.join("|"), expected, "{text}");
+        }
+    }
+
+    #[test]
     fn each_step_keeps_the_first_minute_and_hour() {
         let cases = [
             ("0 8,14,20 * * *", "daily at 08:00, 14:00 and 20:00", Some("0 8 * * *")),
-            ("*/15 9-17 * * MON-FRI", "36 times a day, weekdays", Some("0 9 * * MON-FRI")),
+            ("*/15 9-17 * * MON-FRI", "every 15 minutes from 09:00 to 17:45, weekdays", Some("0 9 * * MON-FRI")),
+            ("0 9,15 * * 2,6", "Tuesdays and Saturdays at 09:00 and 15:00", Some("0 9 * * 2,6")),
+            ("10 1-23/3 * * *", "every 3 hours", Some("10 1 * * *")),
+            ("0 1,2,9,20 * * *", "4 times a day", Some("0 1 * * *")),
+            ("0 6 * * 1,4", "Mondays and Thursdays at 06:00", Some("0 6 * * 1")),
             ("5 * * * *", "hourly", Some("5 0 * * *")),
             ("0 6 * * *", "daily at 06:00", Some("0 6 * * 1")),
             ("30 6 * * 3,5", "Wednesdays and Fridays at 06:30", Some("30 6 * * 3")),

@@ -1,14 +1,12 @@
-//! `slow` and `pause`: one job's schedule, changed on request.
+//! `slow`, `gate`, `model`, `pause` and `resume`: one job, changed on request.
 
 use serde::Serialize;
 
-use crate::assess::Action;
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
-use crate::fleet::StaleComment;
-use crate::fleet::{Chain, Cron, Job, Jobs, Schedule, ScheduleEdit};
+use crate::fleet::{Chain, Cron, Job, Jobs, Obstacle, Schedule, ScheduleEdit, StaleComment};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{one_line, shorten};
+use crate::formats::text::{list, one_line, shorten};
 use crate::problem::{Problem, Problems};
 
 pub struct Reschedule {
@@ -17,32 +15,48 @@ pub struct Reschedule {
     pub target: Target,
 }
 
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Target {
-    OneStepSlower,
-    Cron(String),
-    Paused,
+    /// To this cron, or else by one stride.
+    Slow(Option<String>),
+    Gate,
+    Model(String),
+    Pause,
+    Resume,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Rescheduled {
     pub job: JobName,
-    pub action: Action,
+    pub action: &'static str,
     pub file: RepoPath,
     pub from: String,
-    /// `None` for a pause.
+    /// The new cron or model.
     pub to: Option<String>,
-    #[serde(skip)]
-    pub was_off: bool,
-    /// The chain, where that was typed in place of a job.
-    #[serde(skip)]
-    pub named_chain: Option<JobName>,
     /// The edit in words.
     pub change: String,
+    /// What happened, as a sentence.
+    #[serde(skip)]
+    pub headline: String,
+    /// Whether a chain was typed in place of a job.
+    #[serde(skip)]
+    pub names_a_chain: bool,
     /// The chain whose schedule was changed, and its other members.
     pub chain: Option<JobName>,
     pub also_touches: Vec<JobName>,
     /// The chains that go on running the job.
     pub still_run_by: Vec<JobName>,
+    /// The gate to add by hand, where we may not write the file.
+    pub lines: Option<String>,
+}
+
+/// What a request comes to.
+struct Plan {
+    edit: ScheduleEdit,
+    change: String,
+    /// What the job is already, if there turns out to be nothing to do.
+    already: &'static str,
 }
 
 impl Check for Reschedule {
@@ -60,50 +74,68 @@ impl Check for Reschedule {
         let (member, named_chain) = self.named_chain(&jobs).unzip();
         let job = member.map_or_else(|| jobs.find(&self.job), Ok)?;
         let name = named_chain.map_or(&job.name, |chain| &chain.name);
-        let chain = named_chain.or(job.edited_chain());
+        let chain = named_chain.or_else(|| self.chain_of(job));
         let schedule = chain.map(|chain| &chain.schedule).or(job.schedule.as_ref()).ok_or_else(|| {
-            Problem::error(
-                format!("`{}` has no schedule in this repository", job.name),
-                "change it where it is started",
-            )
+            let cause = format!("`{}` has no schedule in this repository", job.name);
+            Problem::error(cause, "change it where it is started")
         })?;
-        let to = self.target.cron(name, schedule).map_err(|problem| problem.at(&schedule.file, schedule.line))?;
-        let (action, edit) = match &to {
-            Some(cron) => (Action::Slow, ScheduleEdit::to(&cron.to_string())),
-            None => (Action::Pause, ScheduleEdit::switch(false)),
-        };
-        let is_off_already = action == Action::Pause && !schedule.starts_runs();
+        let here = |problem: Problem| problem.at(&schedule.file, schedule.line);
+        let Plan { edit, change, already } = self.target.plan(name, job, schedule).map_err(here)?;
+        let is_asked = edit.schedule.is_some() || edit.enabled.is_some() || edit.gate.is_some() || edit.model.is_some();
         let edit = ScheduleEdit { chain: chain.map(|chain| chain.name.clone()), ..edit };
-        let edited = if is_off_already { Vec::new() } else { job.edit(&repo.snapshot, &edit)? };
-        let stale = to.as_ref().and_then(|to| StaleComment::beside(&to.to_string(), schedule.line, edited.first()?));
+
+        let action: &str = (&self.target).into();
+        let objection = is_asked.then(|| job.obstacle(&edit)).flatten();
+        let lines =
+            job.gate_lines().filter(|_| edit.gate == Some(true) && matches!(objection, Some(Obstacle::ByHand(_))));
+        let attempt = || if is_asked { job.edit(&repo.snapshot, &edit) } else { Ok(Vec::new()) };
+        let mut edited = match objection.map(|obstacle| here(self.target.objection(name, &edit, obstacle))) {
+            None => attempt()?,
+            Some(problem) if lines.is_some() => {
+                warnings.push(problem);
+                Vec::new()
+            }
+            // The owner's own choice stands.
+            Some(problem) if matches!(self.target, Target::Slow(Some(_))) => {
+                warnings.push(problem.into_warning());
+                attempt()?
+            }
+            Some(problem) => return Err(problem.into()),
+        };
+        edited.retain(|new| {
+            !repo.snapshot.document(new.path()).is_ok_and(|old| old.is_some_and(|old| old.text() == new.text()))
+        });
+        let stale = edit.schedule.as_ref().and_then(|to| StaleComment::beside(to, schedule.line, edited.first()?));
         warnings.extend(stale.map(|StaleComment { file, line, text }| {
             Problem::warning(format!("the comment “{text}” may describe the old schedule"), "reword it").at(&file, line)
         }));
-        let chains = job.chains_that_run_it().filter(|chain| chain.schedule.runs_a_month() > 0.0);
+
+        let headline = match &lines {
+            Some(_) => format!("To gate {name}, add these lines by hand."),
+            None if edited.is_empty() => format!("{name} {already}."),
+            None if matches!(self.target, Target::Slow(_) | Target::Pause) => format!("{name}: from {change}."),
+            None => format!("{name}: {change}."),
+        };
+        let starts = (!edited.is_empty() && edit.model.is_none() && !job.profile.starts.is_empty())
+            .then(|| format!("\nThis also changes when it starts {}.", list(&job.profile.starts)));
+        let running = job.chains_that_run_it().filter(|chain| chain.schedule.starts_runs() && edit.model.is_none());
+        let members = chain.iter().flat_map(|chain| &chain.members);
         let findings = Rescheduled {
             job: job.name.clone(),
             action,
             file: schedule.file.clone(),
             from: one_line(&schedule.text),
-            was_off: is_off_already,
-            named_chain: named_chain.map(|chain| chain.name.clone()),
-            change: format!(
-                "{}, to {}",
-                schedule.in_words(),
-                to.as_ref().map_or_else(|| "paused".to_owned(), Cron::in_words)
-            ),
-            to: to.map(|cron| cron.to_string()),
-            chain: chain.map(|chain| chain.name.clone()),
-            also_touches: chain
-                .iter()
-                .flat_map(|chain| &chain.members)
-                .filter(|name| **name != job.name)
-                .cloned()
-                .collect(),
-            still_run_by: chains
+            to: edit.schedule.or_else(|| edit.model.clone()),
+            change,
+            headline: headline + starts.as_deref().unwrap_or_default(),
+            names_a_chain: named_chain.is_some(),
+            also_touches: members.filter(|name| **name != job.name).cloned().collect(),
+            still_run_by: running
                 .map(|other| other.name.clone())
-                .filter(|other| Some(other) != chain.map(|chain| &chain.name))
+                .filter(|other| Some(other) != edit.chain.as_ref())
                 .collect(),
+            chain: edit.chain,
+            lines,
         };
         let subject = format!("chore(signal-verdict): {action} {name}");
         let changes = ChangeSet { subject, edits: edited.iter().map(FileEdit::from).collect(), ..ChangeSet::default() };
@@ -114,41 +146,101 @@ impl Check for Reschedule {
 impl Reschedule {
     /// With a member, through which it is moved. A job with a schedule and the same name comes first.
     fn named_chain<'a>(&self, jobs: &'a Jobs) -> Option<(&'a Job, &'a Chain)> {
-        let name: JobName = self.job.parse().ok()?;
+        let name: JobName = self.job.parse().ok().filter(|_| !matches!(self.target, Target::Model(_)))?;
         let is_taken = jobs.get(&name).is_some_and(|job| job.schedule.is_some());
         let mut members = jobs.iter().flat_map(|job| job.chains_that_run_it().map(move |chain| (job, chain)));
         members.find(|(_, chain)| !is_taken && chain.name == name)
     }
+
+    /// The chain whose schedule stands for the job's.
+    fn chain_of<'a>(&self, job: &'a Job) -> Option<&'a Chain> {
+        match self.target {
+            Target::Model(_) => None,
+            // A chain that was paused comes before an entry of the job's own that is off.
+            Target::Resume if !job.schedule.as_ref().is_some_and(Schedule::starts_runs) => {
+                let paused = job.chains_that_run_it().find(|chain| !chain.schedule.starts_runs());
+                paused.or_else(|| job.edited_chain().filter(|_| job.schedule.is_none()))
+            }
+            _ => job.edited_chain(),
+        }
+    }
 }
 
 impl Target {
-    /// `None` for a pause.
-    fn cron(&self, name: &JobName, schedule: &Schedule) -> Result<Option<Cron>, Problem> {
-        let current = || {
-            let cause = format!("`{name}` has no cron schedule: it is started by hand or by an event");
-            schedule
-                .crons
-                .first()
-                .ok_or_else(|| Problem::error(cause, "there is nothing to slow; give it a schedule first"))
+    fn plan(&self, name: &JobName, job: &Job, schedule: &Schedule) -> Result<Plan, Problem> {
+        let (now, none) = (schedule.in_words(), ScheduleEdit::default());
+        let (edit, change, already) = match self {
+            Self::Slow(typed) => {
+                let to = slower(name, schedule, typed.as_deref())?;
+                (ScheduleEdit::to(&to.to_string()), format!("{now}, to {}", to.in_words()), "has that schedule already")
+            }
+            Self::Gate => {
+                let edit = ScheduleEdit { gate: (!job.is_gated()).then_some(true), ..none };
+                (
+                    edit,
+                    "a scheduled run is skipped on unchanged code, except once a week".to_owned(),
+                    "is gated already",
+                )
+            }
+            Self::Model(model) => {
+                if model.is_empty() || !model.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@[]".contains(c)) {
+                    let cause = format!("`{}` is not a model's name", shorten(model, 60));
+                    return Err(Problem::error(cause, "give one such as `claude-sonnet-4-6`"));
+                }
+                (
+                    ScheduleEdit { model: Some(model.clone()), ..none },
+                    format!("runs on {model}"),
+                    "has that model already",
+                )
+            }
+            Self::Pause => {
+                let edit = ScheduleEdit { enabled: schedule.starts_runs().then_some(false), ..none };
+                (edit, format!("{now}, to paused"), "is paused already")
+            }
+            Self::Resume if schedule.starts_runs() => {
+                let edit = ScheduleEdit { gate: job.is_gated().then_some(false), ..none };
+                (edit, "its gate is gone".to_owned(), "is not paused, and has no gate of ours")
+            }
+            Self::Resume => (ScheduleEdit::switch(true), "runs on its schedule again".to_owned(), "is not paused"),
         };
-        match self {
-            Self::Paused => Ok(None),
-            Self::OneStepSlower if !schedule.enabled => {
-                Err(Problem::error(format!("`{name}` is switched off, so it does not run"), "switch it on first"))
+        Ok(Plan { edit, change, already })
+    }
+
+    fn objection(&self, name: &JobName, edit: &ScheduleEdit, obstacle: Obstacle) -> Problem {
+        match (obstacle, self, &edit.schedule) {
+            (Obstacle::Breaks(why), Self::Slow(Some(_)), _) => {
+                Problem::error(format!("`{name}` may lose work on this schedule. {why}"), "adapt the job to it")
             }
-            Self::OneStepSlower => {
-                current()?;
-                let remedy = format!("the next step is `signal-verdict pause {name}`");
-                let slowest = || Problem::error(format!("`{name}` already runs monthly or less often"), remedy);
-                schedule.one_step_slower().ok_or_else(slowest).map(Some)
-            }
-            Self::Cron(typed) => {
-                let cause = format!("`{}` is not a cron schedule that this job's scheduler runs", shorten(typed, 60));
-                let invalid = || {
-                    Problem::error(cause, "give minute, hour, day, month and weekday as numbers, such as '0 6 * * 1'")
-                };
-                current()?.sibling(typed).filter(Cron::is_runnable).ok_or_else(invalid).map(Some)
-            }
+            (Obstacle::Breaks(why), _, Some(to)) => Problem::error(
+                format!("`{name}` would lose work on a slower schedule. {why}"),
+                format!("adapt the job first, or insist with `signal-verdict slow {name} --to '{to}'`"),
+            ),
+            (Obstacle::Breaks(why), _, None) => Problem::error(
+                format!("this change does not suit `{name}`. {why}"),
+                "choose another, or make it by hand",
+            ),
+            (Obstacle::ByHand(how), ..) => Problem::error(format!("`{name}` must be changed by hand"), how),
         }
     }
+}
+
+fn slower(name: &JobName, schedule: &Schedule, typed: Option<&str>) -> Result<Cron, Problem> {
+    if typed.is_none() && !schedule.enabled {
+        let remedy = format!("switch it on with `signal-verdict resume {name}`");
+        return Err(Problem::error(format!("`{name}` is switched off, so it does not run"), remedy));
+    }
+    let current = schedule.crons.first().ok_or_else(|| {
+        let cause = format!("`{name}` has no cron schedule: it is started by hand or by an event");
+        Problem::error(cause, "there is nothing to slow; give it a schedule first")
+    })?;
+    let Some(typed) = typed else {
+        let remedy = format!("the next step is `signal-verdict pause {name}`");
+        return schedule
+            .one_step_slower()
+            .ok_or_else(|| Problem::error(format!("`{name}` already runs monthly or less often"), remedy));
+    };
+    current.sibling(typed).map(|cron| cron.portable()).filter(Cron::is_runnable).ok_or_else(|| {
+        let cause = format!("`{}` is not a cron schedule that this job's scheduler runs", shorten(typed, 60));
+        Problem::error(cause, "give minute, hour, day, month and weekday as numbers, such as '0 6 * * 1'")
+    })
 }

@@ -4,6 +4,7 @@
 mod action;
 mod architecture;
 mod beats;
+mod changes;
 mod chat;
 mod compatibility;
 mod delivery;

@@ -28,7 +28,7 @@ use crate::settings::Settings;
 /// Forks disagree on whether a day and a weekday must both match. This takes the rarer reading, so that an edit
 /// based on it never adds runs.
 const DIALECT: Dialect =
-    Dialect { steps_from_zero: true, seven_is_sunday: false, either_day_matches: false, reads_names: false };
+    Dialect { steps_from_zero: true, least_minutes_apart: 1, either_day_matches: false, reads_names: false };
 
 pub(super) struct Aeon;
 
@@ -72,18 +72,23 @@ impl Adapter for Aeon {
     }
 
     fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        schedule_file::refusal(snapshot, job, edit)?;
         let file = snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))?.map(ScheduleFile::parse);
         let edited = file.as_ref().and_then(|file| match &edit.chain {
             Some(chain) => file.edited_chain(chain, edit),
             None => file.edited(&job.name, edit),
         });
-        edited.map(|file| vec![file]).ok_or_else(|| {
-            Problem::error(
-                format!("`{}` has no `schedule` to change", job.name),
-                "give its entry one, in double quotes",
-            )
-            .in_file(SCHEDULE_FILE)
-        })
+        edited.map(|file| vec![file]).ok_or_else(|| schedule_file::no_schedule(&job.name))
+    }
+
+    /// One file holds every skill, so parsing it for each would grow with the square of their number.
+    fn rehearse(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<(), Problem> {
+        let is_resuming = edit.enabled == Some(true);
+        if is_resuming { self.edit(snapshot, job, edit).map(drop) } else { schedule_file::refusal(snapshot, job, edit) }
+    }
+
+    fn source_of(&self, name: &JobName) -> Option<RepoPath> {
+        Some(RepoPath::fixed(format!("skills/{name}/SKILL.md")))
     }
 }
 
@@ -91,10 +96,12 @@ impl Adapter for Aeon {
 fn never_fires(name: &JobName, schedule: &Schedule) -> Option<Problem> {
     let is_meant_as_cron = schedule.text.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '@');
     (schedule.enabled && is_meant_as_cron && !schedule.crons.iter().any(|cron| cron.is_runnable())).then(|| {
-        let cause = format!(
-            "Aeon may never start `{name}` on the schedule `{}`",
-            crate::formats::text::shorten(&schedule.text, 60)
-        );
+        let text = crate::formats::text::shorten(&schedule.text, 60);
+        let cause = if schedule.runs_a_month() > 0.0 {
+            format!("only newer versions of Aeon read the schedule `{text}` of `{name}`")
+        } else {
+            format!("Aeon may never start `{name}` on the schedule `{text}`")
+        };
         Problem::warning(cause, "write five fields of numbers, with 0 for Sunday: `1-5`, not `MON-FRI`")
             .at(&schedule.file, schedule.line)
     })

@@ -5,12 +5,49 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::DIALECT;
-use crate::fleet::{Chain, Cron, Schedule, ScheduleEdit};
+use crate::fleet::{Chain, Cron, Job, Schedule, ScheduleEdit};
 use crate::formats::markdown::Splices;
 use crate::formats::name::JobName;
 use crate::formats::text::{Document, split_lines};
+use crate::problem::Problem;
+use crate::repo::Snapshot;
 
 pub const SCHEDULE_FILE: &str = "aeon.yml";
+/// After an `enabled` that a pause had to add.
+const ADDED: &str = " # while paused";
+/// At the end of a paused chain's line, before the schedule that it had.
+const PAUSED: &str = " # paused: ";
+const BY_HAND: &str = "workflow_dispatch";
+
+/// What stands in the way of an edit, found without parsing the file again.
+pub fn refusal(snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<(), Problem> {
+    let Some(schedule) = job.schedule_in(edit) else { return Err(no_schedule(&job.name)) };
+    let refuse = |cause: String, remedy: &str| Err(Problem::error(cause, remedy).at(&schedule.file, schedule.line));
+    if edit.gate == Some(true) {
+        return refuse(
+            "Aeon's scheduler has no way to skip a run on unchanged code".to_owned(),
+            "slow the skill instead",
+        );
+    }
+    let Some(model) = &edit.model else {
+        return if schedule.text.is_empty() { Err(no_schedule(&job.name)) } else { Ok(()) };
+    };
+    let file = snapshot.document(&schedule.file)?;
+    let line =
+        file.as_ref().and_then(|file| split_lines(file.text()).nth(schedule.line - 1)).map_or("", |(_, line)| line);
+    let entry = without_comment(line);
+    // The runner takes the last `model: "…"` of that line, even from a comment.
+    if edit.chain.is_some() || !entry.ends_with('}') || line[entry.len()..].contains("model: \"") {
+        let cause = format!("Aeon reads the model of `{}` only from the first line of its entry", job.name);
+        return refuse(cause, &format!("write the entry on one line, in braces, with `model: \"{model}\"`"));
+    }
+    Ok(())
+}
+
+pub fn no_schedule(name: &JobName) -> Problem {
+    Problem::error(format!("`{name}` has no `schedule` to change"), "give its entry one, in double quotes")
+        .in_file(SCHEDULE_FILE)
+}
 
 #[derive(Debug)]
 pub struct ScheduleFile {
@@ -34,6 +71,10 @@ struct Entry {
     schedule_span: Option<Range<usize>>,
     enabled_span: Option<Range<usize>>,
     schedule_key: Option<usize>,
+    enabled_key: Option<usize>,
+    model_span: Option<Range<usize>>,
+    /// The end of the last value, where another can follow.
+    last_value: Option<usize>,
 }
 
 impl ScheduleFile {
@@ -66,26 +107,51 @@ impl ScheduleFile {
             enabled: entry.enabled,
             text: entry.schedule.clone(),
             crons: Cron::parse(&entry.schedule, DIALECT).into_iter().collect(),
+            catch_ups: Vec::new(),
         }
     }
 
     /// `None` if the skill's entry has no place for the edit.
     pub fn edited(&self, skill: &JobName, edit: &ScheduleEdit) -> Option<Document> {
-        match (edit.enabled, &edit.schedule) {
-            (Some(enabled), Some(schedule)) => {
-                Self::parse(self.with_enabled(skill, enabled)?).with_schedule(skill, schedule)
-            }
-            (Some(enabled), None) => self.with_enabled(skill, enabled),
-            (None, Some(schedule)) => self.with_schedule(skill, schedule),
-            (None, None) => Some(self.file.clone()),
+        let mut file = self.file.clone();
+        if let Some(enabled) = edit.enabled {
+            file = self.with_enabled(skill, enabled)?;
+        }
+        if let Some(schedule) = &edit.schedule {
+            file = Self::parse(file).with_schedule(skill, schedule)?;
+        }
+        match &edit.model {
+            Some(model) => Self::parse(file).with_model(skill, model),
+            None => Some(file),
         }
     }
 
-    /// A chain has no `enabled`, so it is paused by leaving it to be started by hand.
+    /// A chain has no `enabled`, so it is paused by leaving it to be started by hand. A comment keeps its schedule.
     pub fn edited_chain(&self, chain: &JobName, edit: &ScheduleEdit) -> Option<Document> {
-        let schedule = if edit.enabled == Some(false) { "workflow_dispatch" } else { edit.schedule.as_deref()? };
+        let (text, entry) = (self.file.text(), &self.chains.get(chain)?.entry);
+        let span = entry.schedule_span.clone()?;
+        let rest = split_lines(&text[span.end..]).next().map_or("", |(_, rest)| rest);
+        let note = rest.rsplit_once(PAUSED).filter(|_| entry.schedule == BY_HAND);
+        let (kept, earlier) = note.map_or((rest, None), |(kept, earlier)| (kept, Some(earlier)));
+        let running = Some(entry.schedule.as_str()).filter(|schedule| *schedule != BY_HAND);
+        let schedule = edit.schedule.as_deref().or(earlier).or(running);
+        let line = match (edit.enabled, schedule) {
+            (Some(false), None) => return Some(self.file.clone()),
+            (Some(false), Some(schedule)) => format!("{BY_HAND}{kept}{PAUSED}{schedule}"),
+            (_, schedule) => format!("{}{kept}", schedule?),
+        };
         let mut splices = Splices::new(&self.file);
-        splices.replace(self.chains.get(chain)?.entry.schedule_span.clone()?, schedule);
+        splices.replace(span.start..span.end + rest.len(), &line);
+        Some(splices.apply())
+    }
+
+    /// The runner reads a model only in double quotes.
+    fn with_model(&self, skill: &JobName, model: &str) -> Option<Document> {
+        let (entry, mut splices) = (self.entries.get(skill)?, Splices::new(&self.file));
+        match (entry.model_span.clone(), entry.last_value) {
+            (Some(span), _) => splices.replace(span, &format!("\"{model}\"")),
+            (None, end) => splices.replace(end?..end?, &format!(", model: \"{model}\"")),
+        }
         Some(splices.apply())
     }
 
@@ -101,8 +167,15 @@ impl ScheduleFile {
         let (file, entry) = (&self.file, self.entries.get(skill)?);
         let mut splices = Splices::new(file);
         if let Some(span) = entry.enabled_span.clone() {
-            splices.replace(span, &enabled.to_string());
+            let after = file.text()[span.end..].trim_start_matches(',').strip_prefix(ADDED);
+            match entry.enabled_key.zip(after).filter(|(_, after)| enabled && after.starts_with(['\r', '\n'])) {
+                Some((key, after)) => splices.remove(key..file.text().len() - after.trim_start().len()),
+                None => splices.replace(span, &enabled.to_string()),
+            }
             return Some(splices.apply());
+        }
+        if entry.enabled == enabled {
+            return Some(file.clone());
         }
         let key = entry.schedule_key?;
         let before = &file.text()[..key];
@@ -110,7 +183,8 @@ impl ScheduleFile {
         let starts_line = before[..key - indent.len()].ends_with(['\n', '\r']);
         let in_braces = split_lines(before).skip(entry.line - 1).any(|(_, line)| without_comment(line).contains('{'));
         let comma = if in_braces { "," } else { "" };
-        let gap = if starts_line { format!("\n{indent}") } else { " ".to_owned() };
+        let note = if enabled { "" } else { ADDED };
+        let gap = if starts_line { format!("{note}\n{indent}") } else { " ".to_owned() };
         splices.replace(key..key, &format!("enabled: {enabled}{comma}{gap}"));
         Some(splices.apply())
     }
@@ -162,10 +236,12 @@ impl Member {
                 tokens.windows(3).filter(|run| &text[unquoted(text, &run[0])] == name && &text[run[1].clone()] == ":");
             let run = matches.min_by_key(|run| depth_at(&text[self.body.start..run[0].start]))?;
             let on_same_line = !text[run[1].end..run[2].start].contains(['\n', '\r']);
-            (on_same_line && !matches!(&text[run[2].clone()], "," | "}"))
-                .then(|| (run[0].start, unquoted(text, &run[2])))
+            (on_same_line && !matches!(&text[run[2].clone()], "," | "}")).then(|| (run[0].start, run[2].clone()))
         };
-        let (schedule, enabled_span) = (field("schedule"), field("enabled").map(|(_, span)| span));
+        let bare = |name: &str| field(name).map(|(key, span)| (key, unquoted(text, &span)));
+        let (schedule, (enabled_key, enabled_span)) = (bare("schedule"), bare("enabled").unzip());
+        let closed = tokens.split_last().filter(|(last, _)| &text[(*last).clone()] == "}");
+        let last_value = closed.and_then(|(_, before)| before.iter().rfind(|token| &text[(*token).clone()] != ","));
         let several_lines = text[self.body.clone()].contains(['\n', '\r']);
         Entry {
             line: self.line,
@@ -174,6 +250,9 @@ impl Member {
             schedule_key: schedule.as_ref().map(|(key, _)| *key),
             schedule_span: schedule.map(|(_, span)| span),
             enabled_span,
+            enabled_key,
+            model_span: field("model").map(|(_, span)| span),
+            last_value: last_value.map(|token| token.end),
         }
     }
 

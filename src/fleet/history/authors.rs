@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MOST_COMMITS_READ, series_of};
 use crate::fleet::{Fleet, FleetKind, Job, Signature, Template, Work, workflows};
-use crate::formats::date::days_before;
+use crate::formats::date::Period;
 use crate::formats::name::JobName;
 use crate::formats::text::pattern;
 use crate::repo::{Commit, Commits};
@@ -195,15 +195,11 @@ fn by_neighbour<'a>(
 
 /// The one that was due last before the commit.
 fn by_schedule<'a>(commit: &Commit, tied: &[&'a Committer<'a>]) -> Option<&'a Committer<'a>> {
-    const DAY: i64 = 24 * 60 * 60;
     let lateness = |committer: &Committer<'_>| {
-        let crons = committer.job?.schedule.iter().flat_map(|schedule| &schedule.crons);
-        let days = crons.flat_map(|cron| [0, 1].map(|ago| (cron, ago)));
-        let due =
-            days.filter(|(cron, ago)| cron.runs_on(days_before(commit.date, *ago)) > 0).flat_map(|(cron, ago)| {
-                cron.times().map(move |(hour, minute)| i64::from(hour * 3600 + minute * 60) - ago.cast_signed() * DAY)
-            });
-        due.map(|due| commit.time.rem_euclid(DAY) - due).filter(|late| (0..LATEST_COMMIT).contains(late)).min()
+        let schedule = committer.job?.schedule.as_ref()?;
+        let days = Period::new(commit.date, commit.date).with_lead(1);
+        let due = schedule.crons.iter().chain(&schedule.catch_ups).flat_map(|cron| cron.due_in(days));
+        due.map(|due| commit.time - due.timestamp()).filter(|late| (0..LATEST_COMMIT).contains(late)).min()
     };
     only_best(tied.iter().filter_map(|committer| Some((-lateness(committer)?, *committer))))
 }

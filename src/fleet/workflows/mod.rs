@@ -1,6 +1,7 @@
 //! GitHub workflows that have a `schedule`.
 
 mod cues;
+pub(super) mod gate;
 mod messages;
 mod program;
 mod reschedule;
@@ -13,8 +14,8 @@ use serde::de::IgnoredAny;
 
 pub(super) use self::cues::work;
 use self::program::Program;
-pub(super) use self::reschedule::{paused, reschedule};
-pub(super) use self::triggers::{Triggers, block, resumed, schedule_block};
+pub(super) use self::reschedule::{cron_test, paused, reschedule};
+pub(super) use self::triggers::{PAUSED, Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
 use super::{Adapter, Cron, FleetKind, Job, Jobs, Schedule, ScheduleEdit, Signature, aeon};
 use crate::formats::limits::{Limit, Limits};
@@ -31,7 +32,7 @@ pub const LOCK_ENDING: &str = ".lock.yml";
 /// Between the crons of a workflow that has several.
 const CRON_SEPARATOR: &str = "; ";
 const DIALECT: Dialect =
-    Dialect { steps_from_zero: false, seven_is_sunday: true, either_day_matches: true, reads_names: true };
+    Dialect { steps_from_zero: false, least_minutes_apart: 5, either_day_matches: true, reads_names: true };
 const OUR_NAME: &str = "signal-verdict";
 /// gh-aw generates it, to close what has expired.
 const GENERATED: &str = "agentics-maintenance.yml";
@@ -68,7 +69,7 @@ impl Adapter for Workflows {
 
     fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
         let file = file_of(snapshot, job)?;
-        Ok(vec![reschedule(&file, edit, &job.instructions)?])
+        Ok(vec![reschedule(&gate::edited(&file, edit)?, edit)?])
     }
 }
 
@@ -105,7 +106,7 @@ pub(super) fn scheduled(
 ) -> Vec<Job> {
     let read = |file: &RepoPath, problems: &mut Problems| {
         let text = problems.tolerate(snapshot.text(file, Limit::State))??;
-        let Some(Triggers { line, crons, is_paused }) = Triggers::read(&text) else {
+        let Some(triggers) = Triggers::read(&text) else {
             // A fault in the file may be what hides its schedule.
             if text.lines().any(|line| line.trim_start().starts_with("- cron:")) {
                 problems.tolerate(yaml::parse::<IgnoredAny>(&text, file, 1, &Limits::default()));
@@ -113,11 +114,12 @@ pub(super) fn scheduled(
             return None;
         };
         let job = Job {
-            schedule: Some(schedule_of(file, line, &crons, !is_paused, problems)),
+            schedule: Some(triggers.schedule(file, problems)),
             file: Some(file.clone()),
             ..Job::new(name_of(file)?, fleet)
         };
-        describe(job, file, &text, problems)
+        // Our gate is no part of what the job does.
+        describe(job, file, &gate::without(&text).unwrap_or(text), problems)
     };
     let with_problems = |file| {
         let mut problems = Problems::default();
@@ -133,8 +135,18 @@ fn name_of(file: &RepoPath) -> Option<JobName> {
     stem.parse().or_else(|_| slug(stem).parse()).or_else(|_| "workflow".parse()).ok()
 }
 
-/// A workflow whose name an earlier job has is called `NAME-workflow`, and the next `NAME-workflow-2`.
+/// Beside `digest.yml`, `digest.weekly.yml` is called `digest.weekly`. Any other workflow whose name an earlier job has
+/// is called `NAME-workflow`, and the next `NAME-workflow-2`.
 pub(super) fn rename_namesakes(jobs: &mut [Job]) {
+    let mut names = BTreeSet::new();
+    let shared: BTreeSet<JobName> =
+        jobs.iter().map(|job| job.name.clone()).filter(|name| !names.insert(name.clone())).collect();
+    for job in jobs.iter_mut().filter(|job| shared.contains(&job.name)) {
+        let stem = job.file.as_ref().and_then(|file| {
+            file.file_name().trim_end_matches(".yml").trim_end_matches(".yaml").trim_end_matches(".lock").parse().ok()
+        });
+        job.name = stem.unwrap_or_else(|| job.name.clone());
+    }
     let mut taken: BTreeSet<JobName> = jobs.iter().map(|job| job.name.clone()).collect();
     let mut seen = BTreeSet::new();
     for job in jobs.iter_mut().filter(|job| !seen.insert(job.name.clone())) {
@@ -156,7 +168,7 @@ pub(super) fn schedule_of(
 ) -> Schedule {
     let parsed = |cron: &String| problems.tolerate(parse_cron(cron).map_err(|problem| problem.at(file, line)));
     let (text, crons) = (crons.join(CRON_SEPARATOR), crons.iter().filter_map(parsed).collect());
-    Schedule { file: file.clone(), line, enabled, text, crons }
+    Schedule { file: file.clone(), line, enabled, text, crons, catch_ups: Vec::new() }
 }
 
 fn parse_cron(text: &str) -> Result<Cron, Problem> {

@@ -1,8 +1,7 @@
 //! Changing, pausing and resuming a workflow's schedule, with every other byte kept.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Captures, Regex};
+use serde::de::IgnoredAny;
 
 use super::triggers::{
     PAUSED, STAND_IN, Triggers, below_first_line, block, comment_out, content_lines, cron_spans, indent, resumed,
@@ -10,26 +9,22 @@ use super::triggers::{
 };
 use super::{CRON_SEPARATOR, parse_cron};
 use crate::fleet::ScheduleEdit;
+use crate::formats::limits::Limits;
 use crate::formats::text::{Document, one_line, pattern, split_lines};
+use crate::formats::yaml;
 use crate::problem::Problem;
 
 /// Before each line of a cron that a slower schedule has no use for.
 const SLOWED: &str = "# slowed: ";
-/// What tells a run which cron started it.
-const STARTING_CRON: &str = "event.schedule";
-
-static READS_THE_CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"\bdate\b[^\n|;)]*\+["']?%-?[Hkuwa]["']?[\s)`]|\.hour\b|\.weekday\(|get(?:UTC)?(?:Hours|Day)\("#)
-});
-static READS_PART_OF_THE_CRON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)(?:contains|startsWith|endsWith)\(\s*github\.event\.schedule|case\b.*event\.schedule")
-});
 
 /// Why no edit is safe.
 type Refusal = &'static str;
 
-/// `instructions` are the workflow's steps with the scripts that they call.
-pub fn reschedule(file: &Document, edit: &ScheduleEdit, instructions: &str) -> Result<Document, Problem> {
+/// Makes what `edit` asks of the schedule. Whether the job would still work is not asked here.
+pub fn reschedule(file: &Document, edit: &ScheduleEdit) -> Result<Document, Problem> {
+    if edit.schedule.is_none() && edit.enabled.is_none() {
+        return Ok(file.clone());
+    }
     let wanted: Option<Vec<String>> =
         edit.schedule.as_ref().map(|text| text.split(CRON_SEPARATOR.trim()).map(one_line).collect());
     wanted.iter().flatten().try_for_each(|cron| parse_cron(cron).map(drop))?;
@@ -38,7 +33,7 @@ pub fn reschedule(file: &Document, edit: &ScheduleEdit, instructions: &str) -> R
         let is_paused = edit.enabled.map_or(resumed.is_some(), |enabled| !enabled);
         let mut text = resumed.unwrap_or_else(|| file.text().to_owned());
         if let Some(wanted) = &wanted {
-            text = with_crons(&text, wanted, instructions)?;
+            text = with_crons(&text, wanted)?;
         }
         if is_paused {
             text = paused(&text, file.newline())?;
@@ -46,9 +41,9 @@ pub fn reschedule(file: &Document, edit: &ScheduleEdit, instructions: &str) -> R
         let is_as_asked = Triggers::read(&text).is_some_and(|found| {
             found.is_paused == is_paused && wanted.as_ref().is_none_or(|wanted| found.crons == *wanted)
         });
-        let on = block(&text, 0..text.len(), "on").map_or("", |on| &text[on]);
-        let is_yaml = serde_yaml::from_str::<serde::de::IgnoredAny>(on).is_ok();
-        if is_as_asked && is_yaml { Ok(text) } else { Err("its `on:` is in a form that cannot be edited safely") }
+        // A line that became a comment may have held an anchor.
+        let is_sound = is_yaml(&text, file) || !is_yaml(file.text(), file);
+        if is_as_asked && is_sound { Ok(text) } else { Err("its `on:` is in a form that cannot be edited safely") }
     };
     edited().map(|text| file.with_text(text)).map_err(|cause: Refusal| {
         let line = Triggers::read(file.text()).map_or(1, |triggers| triggers.line);
@@ -56,32 +51,54 @@ pub fn reschedule(file: &Document, edit: &ScheduleEdit, instructions: &str) -> R
     })
 }
 
-fn with_crons(text: &str, wanted: &[String], instructions: &str) -> Result<String, Refusal> {
+/// Of a Markdown file, only the front matter counts.
+fn is_yaml(text: &str, file: &Document) -> bool {
+    let is_markdown = file.path().as_str().ends_with(".md");
+    let end = split_lines(text).skip(1).find(|(_, line)| is_markdown && line.trim() == "---");
+    yaml::parse::<IgnoredAny>(&text[..end.map_or(text.len(), |(at, _)| at)], file.path(), 1, &Limits::default()).is_ok()
+}
+
+fn with_crons(text: &str, wanted: &[String]) -> Result<String, Refusal> {
+    let spans_in = |text: &str| cron_spans(text).ok_or("its cron is split over lines, or written with escapes");
     let mut text = text.to_owned();
     let slowed = split_lines(&text).find(|(_, line)| line.trim_start().starts_with(SLOWED)).map(|(at, _)| at);
-    if let Some(start) = slowed.filter(|_| wanted.len() > cron_spans(&text).len()) {
+    if let Some(start) = slowed
+        && wanted.len() > spans_in(&text)?.len()
+    {
         text = uncomment(&text, start, SLOWED);
     }
-    let spans = cron_spans(&text);
-    let present: Vec<String> = spans.iter().map(|span| text[span.clone()].to_owned()).collect();
+    let present: Vec<String> = spans_in(&text)?.into_iter().map(|span| text[span].to_owned()).collect();
     if present == wanted {
         return Ok(text);
     }
     if present.len() < wanted.len() {
         return Err("it has fewer crons than the schedule asked for");
     }
-    let knows_its_cron = text.contains(STARTING_CRON);
-    if present.len() > 1 && (knows_its_cron || READS_THE_CLOCK.is_match(instructions)) {
-        return Err("it has several crons and may do other work at each, so one cron could drop some of that work");
-    }
     if present.len() > wanted.len() {
         text = without_crons_from(&text, wanted.len())?;
     }
-    for (span, cron) in spans.into_iter().zip(wanted).rev() {
-        let needs_quotes = !text[..span.start].ends_with(['"', '\'']) && (cron.starts_with('*') || cron.contains(','));
+    let mut changes: Vec<_> = spans_in(&text)?.into_iter().zip(wanted).collect();
+    changes.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    changes.dedup_by_key(|(span, _)| span.start);
+    for (span, cron) in changes {
+        let before = text[..span.start].trim_end();
+        let is_bare = !before.ends_with(['"', '\'', '>', '|']) && !before.ends_with(">-") && !before.ends_with("|-");
+        let needs_quotes = is_bare && (cron.starts_with('*') || cron.contains(','));
         text.replace_range(span, &if needs_quotes { format!("\"{cron}\"") } else { cron.clone() });
     }
-    if knows_its_cron { with_comparisons(text, &present[0], &wanted[0], instructions) } else { Ok(text) }
+    // A step that asks whether the old cron started the run must now ask about the new one.
+    let (old, new) = (&present[0], &wanted[0]);
+    if !text.contains(old) {
+        return Ok(text);
+    }
+    Ok(cron_test(old).replace_all(&text, |test: &Captures<'_>| test[0].replace(old, new)).into_owned())
+}
+
+/// A plain comparison of `cron` with the one that started the run. An edit carries these along in the workflow's file.
+pub fn cron_test(cron: &str) -> Regex {
+    let (started_by, is) = (r#"github\.event\.schedule[ }"']*"#, r"[ \t\r\n]*[!=]?=[ \t\r\n]*");
+    let cron = format!(r#"["']{}["']"#, regex::escape(cron));
+    pattern(&format!(r#"{started_by}{is}{cron}|{cron}{is}["'${{ ]*{started_by}"#))
 }
 
 /// They become comments, so that their own comments and time zones can come back.
@@ -91,17 +108,6 @@ fn without_crons_from(text: &str, first: usize) -> Result<String, Refusal> {
     let mut entries = content_lines(text, schedule.clone()).filter(|(_, line)| line.trim_start().starts_with('-'));
     let (start, _) = entries.nth(first).ok_or(in_brackets)?;
     Ok(comment_out(text, start..schedule.end, SLOWED))
-}
-
-/// A step that asks whether the old cron started the run must now ask about the new one.
-fn with_comparisons(text: String, old: &str, new: &str, instructions: &str) -> Result<String, Refusal> {
-    let quoted = |cron: &str| ['\'', '"'].map(|quote| format!("{quote}{cron}{quote}"));
-    let mut mentions = instructions.lines().filter(|line| quoted(old).iter().any(|form| line.contains(form)));
-    let is_in_a_script = mentions.any(|line| !line.contains(STARTING_CRON) && !text.contains(line.trim()));
-    if is_in_a_script || READS_PART_OF_THE_CRON.is_match(&text) {
-        return Err("its steps look at `github.event.schedule` in a way that another cron could break");
-    }
-    Ok(quoted(old).iter().zip(quoted(new)).fold(text, |text, (old, new)| text.replace(old, &new)))
 }
 
 pub fn paused(text: &str, newline: &str) -> Result<String, Refusal> {
@@ -125,12 +131,14 @@ mod tests {
 
     fn edited(text: &str, edit: &ScheduleEdit) -> Result<String, String> {
         let file = Document::new(RepoPath::fixed("digest.yml"), text);
-        reschedule(&file, edit, text.split("jobs:").nth(1).unwrap_or(""))
-            .map(|file| file.text().to_owned())
-            .map_err(|problem| problem.cause)
+        reschedule(&file, edit).map(|file| file.text().to_owned()).map_err(|problem| problem.cause)
     }
 
-    const SHAPES: [&str; 9] = [
+    const SHAPES: [&str; 13] = [
+        "# Häfen 港\non:\n  schedule:\n    - { é: 港, cron: !!str '5 6 * * *' }\n",
+        "env:\n  WHEN: &when '5 6 * * *'\non:\n  schedule:\n    - cron: *when\n",
+        "on:\n  push:\n    branches: [\n    main\n  ]\n  schedule:\n    - cron: '5 6 * * *'\n",
+        "on:\n  schedule:\n    - cron: '5 6 * * *'\njobs:\n  a:\n    run: test \"5 6 * * *\" = \"${{ github.event.schedule }}\"\n",
         "on:\n  schedule:\n    - cron: '5 6 * * *'  # early\n  push:\njobs: {}\n",
         "---\n\"on\":\n  push:\n  schedule:\n  # why\n  - cron: 5 6 * * *\n\njobs: {}\n",
         "name: x\non: # when\n    schedule:\n        # - cron: '1 1 * * *'\n        -   cron: \"5 6 * * *\"\n            timezone: Asia/Tokyo",
@@ -187,23 +195,19 @@ mod tests {
     }
 
     #[test]
-    fn an_edit_that_could_change_what_a_run_does_is_refused() {
-        let two = "on:\n  schedule:\n    - cron: '0 6 * * *'\n    - cron: '0 18 * * *'\njobs:\n";
+    fn an_edit_that_would_spoil_the_file_is_refused() {
+        let anchored = "on:\n  schedule:\n    - cron: &when '5 6 * * *'\nenv:\n  WHEN: *when\n";
+        let (slow, pause) = (ScheduleEdit::to("0 6 * * 1"), ScheduleEdit::switch(false));
+        assert_eq!(edited(anchored, &slow), Ok(anchored.replace("5 6 * * *", "0 6 * * 1")));
         let cases = [
-            (format!("{two}  if: github.event.schedule == '0 18 * * *'"), "several crons"),
-            (format!("{two}  run: HOUR=$(date -u +%H)"), "several crons"),
-            (format!("{}  if: startsWith(github.event.schedule, '5 6')", SHAPES[0]), "github.event.schedule"),
-            ("on:\n  schedule: [{cron: '0 6 * * *'}, {cron: '0 7 * * *'}]\n".to_owned(), "in brackets"),
+            (anchored, &pause, "cannot be edited safely"),
+            ("on:\n  schedule: [{cron: '0 6 * * *'}, {cron: '0 7 * * *'}]\n", &slow, "in brackets"),
+            ("on:\n  schedule:\n    - cron: 0 6\n        * * *\n", &slow, "split over lines"),
+            ("on: {schedule: [{cron: '0 6 * * *'}]}", &pause, "in braces"),
+            (SHAPES[0], &ScheduleEdit::to("0 6 * * 1'\nx: y"), "not a cron"),
         ];
-        for (text, cause) in cases {
-            assert!(edited(&text, &ScheduleEdit::to("0 6 * * 1")).unwrap_err().contains(cause), "{text}");
+        for (text, edit, cause) in cases {
+            assert!(edited(text, edit).unwrap_err().contains(cause), "{text}");
         }
-        assert!(edited(SHAPES[0], &ScheduleEdit::to("0 6 * * 1'\nx: y")).unwrap_err().contains("not a cron"));
-        let passed_on = format!("{}  run: ./pick.sh '${{{{ github.event.schedule }}}}'", SHAPES[0]);
-        let file = Document::new(RepoPath::fixed("digest.yml"), passed_on);
-        assert!(reschedule(&file, &ScheduleEdit::to("0 6 * * 1"), "echo $1").is_ok());
-        assert!(reschedule(&file, &ScheduleEdit::to("0 6 * * 1"), "[ \"$1\" = '5 6 * * *' ]").is_err());
-        let in_braces = edited("on: {schedule: [{cron: '0 6 * * *'}]}", &ScheduleEdit::switch(false));
-        assert!(in_braces.unwrap_err().contains("in braces"));
     }
 }

@@ -1,62 +1,173 @@
-//! A workflow's `on:` block, read by line so that it can be edited in place.
+//! A workflow's schedule, found with a YAML parser, and the lines of its blocks, so that it can be edited in place.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
+use saphyr_parser::{Event, Marker, Parser, StrInput};
 
-use super::CRON_SEPARATOR;
-use crate::fleet::Schedule;
-use crate::formats::text::{Lines, pattern, split_lines};
+use super::{CRON_SEPARATOR, parse_cron};
+use crate::fleet::timing::cues;
+use crate::fleet::{Cron, Schedule};
+use crate::formats::path::RepoPath;
+use crate::formats::text::{Lines, one_line, shorten, split_lines};
+use crate::problem::{Problem, Problems};
 
 /// Before each line of a schedule that is paused.
 pub const PAUSED: &str = "# paused: ";
 /// The trigger that a paused workflow gets if it has no other, since GitHub refuses an empty `on:`.
 pub const STAND_IN: &str = "workflow_dispatch: # while paused";
 
-static CRON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"#.*|\bcron["']?\s*:\s*(?:[>|][-+]?\s+)?("[^"\r\n]*"|'[^'\r\n]*'|[^\s#}\]][^#}\]\r\n]*)"#)
-});
+const DEEPEST: usize = 64;
+/// How far behind its start a cron's text may begin: after a quote, or on the line below `>-`.
+const LONGEST_LEAD: usize = 200;
+
+static RETRY: LazyLock<Regex> = LazyLock::new(|| cues::any_of("retry"));
+static DONE_TODAY: LazyLock<Regex> = LazyLock::new(|| cues::any_of("done today"));
 
 pub struct Triggers {
     /// That of the first cron.
     pub line: usize,
     pub crons: Vec<String>,
     pub is_paused: bool,
+    places: Vec<Place>,
+}
+
+/// One item of `schedule`.
+struct Place {
+    cron: String,
+    /// Without quotes, and at the anchor for an alias. `None` if escapes or line breaks hide the text.
+    span: Option<Range<usize>>,
+    line: usize,
+    zone: Option<String>,
+    is_catch_up: bool,
 }
 
 impl Triggers {
     /// `None` for a workflow with no schedule.
     pub fn read(text: &str) -> Option<Self> {
         let resumed = resumed(text);
-        let text = resumed.as_deref().unwrap_or(text);
-        let spans = cron_spans(text);
-        Some(Self {
-            line: Lines::of(&text[..spans.first()?.end]).number_at(spans[0].start),
-            crons: spans.into_iter().map(|span| text[span].trim().to_owned()).collect(),
-            is_paused: resumed.is_some(),
-        })
+        let places = places(resumed.as_deref().unwrap_or(text));
+        let crons = places.iter().map(|place| place.cron.clone()).collect();
+        Some(Self { line: places.first()?.line, crons, is_paused: resumed.is_some(), places })
     }
 
     pub fn is(&self, schedule: &Schedule) -> bool {
         self.is_paused != schedule.enabled && self.crons.join(CRON_SEPARATOR) == schedule.text
     }
+
+    pub fn schedule(&self, file: &RepoPath, problems: &mut Problems) -> Schedule {
+        let (mut crons, mut catch_ups) = (Vec::new(), Vec::new());
+        for place in &self.places {
+            let unknown = |zone: &str| {
+                Problem::error(format!("`{}` is not a time zone", shorten(zone, 60)), "name one such as `Europe/Paris`")
+            };
+            let zone = place.zone.as_deref().map(|zone| zone.parse().map_err(|_| unknown(zone))).transpose();
+            let cron = zone.and_then(|zone| Ok(parse_cron(&place.cron)?.in_zone(zone)));
+            let Some(cron) = problems.tolerate(cron.map_err(|problem| problem.at(file, place.line))) else { continue };
+            // A cron for other weekdays, or beside one that runs all day, is more than a second try.
+            let repeats = |main: &Cron| main.times().count() == 1 && cron.fields()[4] == main.fields()[4];
+            if place.is_catch_up && crons.first().is_some_and(repeats) { &mut catch_ups } else { &mut crons }
+                .push(cron);
+        }
+        let text = self.crons.join(CRON_SEPARATOR);
+        Schedule { file: file.clone(), line: self.line, enabled: !self.is_paused, text, crons, catch_ups }
+    }
 }
 
-/// Where each cron stands, without its quotes.
-pub fn cron_spans(text: &str) -> Vec<Range<usize>> {
-    let Some(on) = block(text, 0..text.len(), "on") else { return Vec::new() };
-    // In `on: { schedule: … }` the schedule has no line of its own.
-    let in_braces = || Some(on.clone()).filter(|on| value_of(&text[on.clone()]).starts_with('{'));
-    let Some(within) = schedule_block(text).or_else(in_braces) else { return Vec::new() };
-    let values = CRON.captures_iter(&text[within.clone()]).filter_map(|found| found.get(1));
-    let span = |value: regex::Match<'_>| {
-        let (start, typed) = (within.start + value.start(), value.as_str().trim_end());
-        let is_in = |quote: char| typed.strip_prefix(quote).is_some_and(|rest| rest.ends_with(quote));
-        let quote = usize::from(is_in('"') || is_in('\''));
-        start + quote..start + typed.len() - quote
+/// Where each cron stands. `None` if one of them cannot be found in the text.
+pub fn cron_spans(text: &str) -> Option<Vec<Range<usize>>> {
+    places(text).into_iter().map(|place| place.span).collect()
+}
+
+fn places(text: &str) -> Vec<Place> {
+    if !text.contains("cron") {
+        return Vec::new();
+    }
+    let lines = Lines::of(text);
+    // GitHub forgives some indentation that the standard forbids, so a fault in another trigger must not hide this one.
+    let alone = || {
+        let block = schedule_block(text)?;
+        Some((Reader::value_of(&text[block.clone()], "schedule")?, lines.number_at(block.start) - 1))
     };
-    values.map(span).collect()
+    let found = Reader::value_of(text, "on").and_then(|on| Some((on.get("schedule")?, 0))).or_else(alone);
+    let Some((schedule, lines_above)) = found else { return Vec::new() };
+    let Node::List(items) = &*schedule else { return Vec::new() };
+    let is_guarded = items.len() > 1 && DONE_TODAY.is_match(text);
+    let mut previous: Option<usize> = None;
+    let place = |item: &Rc<Node>| {
+        let cron = item.get("cron")?;
+        let Node::Text(value, mark) = &*cron else { return None };
+        let line = mark.line() + lines_above;
+        let whole = lines.span(line, line);
+        let start = text[whole.clone()].char_indices().nth(mark.col()).map_or(whole.end, |(at, _)| whole.start + at);
+        let near = &text[start..text.floor_char_boundary(start + value.len() + LONGEST_LEAD)];
+        let span = near.find(value.trim()).map(|at| start + at..start + at + value.trim().len());
+        let below_previous = previous.replace(whole.end).and_then(|from| text.get(from..whole.end));
+        let mut comments = below_previous.into_iter().flat_map(str::lines).filter_map(|line| line.split_once('#'));
+        let is_catch_up = is_guarded || comments.any(|(_, comment)| RETRY.is_match(comment));
+        let zone = item.get("timezone").and_then(|zone| zone.text().map(str::to_owned));
+        Some(Place { cron: one_line(value), span, line, zone, is_catch_up })
+    };
+    items.iter().filter_map(place).collect()
+}
+
+/// An alias shares its anchor's node, so that nothing expands.
+enum Node {
+    Text(String, Marker),
+    List(Vec<Rc<Node>>),
+    /// Keys and values in turn.
+    Map(Vec<Rc<Node>>),
+}
+
+impl Node {
+    fn text(&self) -> Option<&str> {
+        if let Self::Text(text, _) = self { Some(text) } else { None }
+    }
+
+    fn get(&self, key: &str) -> Option<Rc<Self>> {
+        let Self::Map(pairs) = self else { return None };
+        pairs.chunks_exact(2).find(|pair| pair[0].text() == Some(key)).map(|pair| Rc::clone(&pair[1]))
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: FxHashMap<usize, Rc<Node>>,
+}
+
+impl<'a> Reader<'a> {
+    /// That of a key at the top. It reads no further, since a compiled workflow is long.
+    fn value_of(text: &'a str, key: &str) -> Option<Rc<Node>> {
+        let mut reader = Self { parser: Parser::new_from_str(text), anchors: FxHashMap::default() };
+        let is_lead = |event: &Event<'_>| matches!(event, Event::StreamStart | Event::DocumentStart(_));
+        let (first, _) = reader.parser.by_ref().map_while(Result::ok).find(|(event, _)| !is_lead(event))?;
+        matches!(first, Event::MappingStart(..)).then_some(())?;
+        loop {
+            let (name, value) = (reader.node(0).ok()??, reader.node(0).ok()??);
+            if name.text() == Some(key) {
+                return Some(value);
+            }
+        }
+    }
+
+    /// `None` at the end of a list or map.
+    fn node(&mut self, depth: usize) -> Result<Option<Rc<Node>>, ()> {
+        let (event, span) = self.parser.next().filter(|_| depth < DEEPEST).ok_or(())?.map_err(drop)?;
+        let mut children = || std::iter::from_fn(|| self.node(depth + 1).transpose()).collect::<Result<Vec<_>, ()>>();
+        let (node, anchor) = match event {
+            Event::Alias(anchor) => return self.anchors.get(&anchor).cloned().map(Some).ok_or(()),
+            Event::Scalar(text, _, anchor, _) => (Node::Text(text.into_owned(), span.start), anchor),
+            Event::SequenceStart(anchor, _) => (Node::List(children()?), anchor),
+            Event::MappingStart(anchor, _) => (Node::Map(children()?), anchor),
+            _ => return Ok(None),
+        };
+        let node = Rc::new(node);
+        self.anchors.extend((anchor != 0).then(|| (anchor, Rc::clone(&node))));
+        Ok(Some(node))
+    }
 }
 
 pub fn schedule_block(text: &str) -> Option<Range<usize>> {
@@ -91,10 +202,6 @@ pub fn content_lines(text: &str, within: Range<usize>) -> impl Iterator<Item = (
 
 pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
-}
-
-fn value_of(block: &str) -> &str {
-    block.split_once(':').map_or("", |(_, value)| value.trim_start())
 }
 
 /// The text as it was before its schedule was paused, if it was.

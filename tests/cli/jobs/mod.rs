@@ -2,7 +2,6 @@
 
 mod advice;
 mod pull_requests;
-mod reschedule;
 mod weekly;
 
 use std::ops::Range;

@@ -1,5 +1,63 @@
-use super::{SCHEDULES, fleet};
-use crate::support::Repo;
+//! Aeon's skills and chains.
+
+use super::*;
+
+const SCHEDULES: &str = r#"skills:
+  courier: { enabled: true, schedule: "30 11 * * *" } # sends the parcels
+  tender-watch: { enabled: true, schedule: "0 6 * * *" }
+"#;
+
+fn fleet() -> Repo {
+    Repo::with(&[("aeon.yml", SCHEDULES)])
+}
+
+#[test]
+fn a_pause_is_undone_byte_for_byte_in_every_shape() {
+    let shapes = [
+        SCHEDULES,
+        "skills:\n  courier:\n    var: x\n    schedule: \"0 7 * * *\" # early\n",
+        "skills:\n  courier:\n    {\n      schedule: \"0 7 * * *\",\n    }",
+        "chains:\n  dawn:\n    schedule: \"0 7 * * *\" # first\n    steps:\n      - skill: courier\n",
+    ];
+    for text in shapes.iter().flat_map(|shape| ["\n", "\r\n"].map(|ending| shape.replace('\n', ending))) {
+        let repo = Repo::with(&[("aeon.yml", &text)]);
+        assert!(repo.run(&["pause", "courier"]).ok().stdout.contains("to paused"));
+        assert!(repo.run(&["pause", "courier"]).ok().stdout.contains("paused already"));
+        repo.run(&["resume", "courier"]).ok();
+        assert_eq!(repo.read("aeon.yml"), text);
+        assert!(repo.run(&["resume", "courier"]).ok().stdout.contains("is not paused"));
+    }
+}
+
+#[test]
+fn a_model_is_written_where_aeon_reads_it() {
+    let repo = fleet();
+    for model in ["claude-haiku-4-5", "z-ai/glm-5", "z-ai/glm-5"] {
+        assert_eq!(repo.json(&["model", "courier", model])["to"], model);
+        assert_eq!(repo.read("aeon.yml"), SCHEDULES.replacen("\" }", &format!("\", model: \"{model}\" }}"), 1));
+    }
+    assert_refused(&repo, "model courier a\"b", "is not a model's name");
+    assert_refused(&repo, "gate courier", "Only a workflow");
+    repo.write("aeon.yml", "skills:\n  courier:\n    schedule: \"0 7 * * *\"\n");
+    assert_refused(&repo, "model courier glm-5", "on one line");
+}
+
+#[test]
+fn a_chain_is_not_slowed_past_the_window_of_any_member() {
+    let chain = "chains:\n  dawn:\n    schedule: \"0 7 * * *\"\n    steps:\n      - parallel: [brief, sweep]\n";
+    let repo = Repo::with(&[("aeon.yml", chain), ("skills/sweep/SKILL.md", "List the posts of the last 24 hours.")]);
+    assert_refused(&repo, "slow dawn", "`sweep` runs when it does, and looks back 24 hours");
+}
+
+#[test]
+fn a_typed_schedule_is_written_in_numbers() {
+    let repo = fleet();
+    for (typed, written) in [("0 6 * * MON", "0 6 * * 1"), ("00 06 * * 7", "0 6 * * 0")] {
+        repo.run(&["slow", "courier", "--to", typed]).ok();
+        assert_eq!(repo.read("aeon.yml"), SCHEDULES.replace("30 11 * * *", written));
+        assert!(repo.run(&["slow", "courier", "--to", typed]).ok().stdout.contains("has that schedule already"));
+    }
+}
 
 #[test]
 fn each_step_changes_only_the_schedule() {
@@ -21,7 +79,7 @@ fn what_cannot_be_done_safely_changes_nothing() {
     let repo = fleet();
     repo.write("aeon.yml", format!("{SCHEDULES}  by-hand: {{ enabled: true, schedule: \"workflow_dispatch\" }}\n"));
     let before = repo.files();
-    for cron in ["daily", "0 6 * * MON", "0 6 * * 7", "0 6 * * 1\" } # x", "0 6 31 2 *"] {
+    for cron in ["daily", "0 6 * * 1\" } # x", "0 6 31 2 *"] {
         repo.run(&["slow", "courier", "--to", cron]).exits(1).says("as numbers");
     }
     repo.run(&["slow", "by-hand"]).exits(1).says("no cron schedule");
@@ -38,7 +96,10 @@ fn a_chains_member_is_moved_with_its_chain() {
     assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "0 7 * * 1"));
     assert_eq!(repo.json(&["slow", "dawn"])["to"], "0 7 1 * *");
     repo.run(&["pause", "brief"]).ok();
-    assert_eq!(repo.read("aeon.yml"), chain.replace("0 7 * * *", "workflow_dispatch"));
+    assert_eq!(
+        repo.read("aeon.yml"),
+        chain.replace("0 7 * * *\" # first", "workflow_dispatch\" # first # paused: 0 7 1 * *")
+    );
 }
 
 #[test]
@@ -50,7 +111,7 @@ fn a_chain_is_answered_by_its_own_name_and_can_be_paused_twice() {
         let first = repo.run(&["pause", "dawn"]).ok().stdout;
         assert!(first.contains("dawn: from ") && first.contains("This is the chain of "), "{first}");
         assert!(repo.run(&["pause", "dawn"]).ok().stdout.contains("dawn is paused already."));
-        assert_eq!(repo.read("aeon.yml"), schedules.replace("0 7 * * *", "workflow_dispatch"));
+        assert_eq!(repo.read("aeon.yml"), schedules.replace("0 7 * * *\"", "workflow_dispatch\" # paused: 0 7 * * *"));
     }
     let paused = Repo::with(&[("aeon.yml", chain.replace("0 7 * * *", "workflow_dispatch").as_str())]);
     assert!(paused.run(&["pause", "brief"]).ok().stdout.contains("brief is paused already."));
@@ -60,7 +121,7 @@ fn a_chain_is_answered_by_its_own_name_and_can_be_paused_twice() {
 fn weekday_names_are_a_schedule_that_aeon_may_not_read() {
     let repo = fleet();
     repo.replace("aeon.yml", "30 11 * * *", "30 11 * * TUE-FRI");
-    repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: Aeon may never start `courier`");
+    repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: only newer versions of Aeon read");
     assert_eq!(repo.read("aeon.yml"), SCHEDULES.replace("30 11 * * *", "30 11 * * 2"));
 }
 
