@@ -98,7 +98,7 @@ impl Auditor {
                 Ok(None) => warnings.push(
                     quote.place.warning("the model gave this quote no grade", "run again, or use a stronger model"),
                 ),
-                Err(error @ ModelError::OverBudget { .. }) => {
+                Err(error) if error.is_of_one_prompt() => {
                     warnings.push(Problem::from(error).into_warning().at(&quote.place.file, quote.place.line))
                 }
                 Err(error) if opinions.is_empty() => return Err(Problem::from(error).into()),

@@ -135,7 +135,7 @@ fn read_whole(body: impl Read, limits: Limits) -> Result<Vec<u8>, Failure> {
 pub fn is_transient(result: &Result<Reply, Failure>) -> bool {
     match result {
         Ok(reply) => reply.status.is_server_error() || matches!(reply.status.as_u16(), 408 | 429),
-        Err(failure) => matches!(failure, Failure::Timeout | Failure::Connection(_) | Failure::Unreached(_)),
+        Err(failure) => failure.may_pass(),
     }
 }
 
@@ -158,6 +158,10 @@ impl Reply {
 }
 
 impl Failure {
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Timeout | Self::Connection(_) | Self::Unreached(_))
+    }
+
     pub fn is_about_certificate(&self) -> bool {
         matches!(self, Self::Connection(words) if words.contains("certificate"))
     }

@@ -5,23 +5,30 @@
 mod endpoint;
 mod prompt;
 mod redact;
+mod refusal;
 mod reply;
 mod wire;
 
 use std::time::Duration;
+
+use serde_json::Value;
 
 pub use prompt::Prompt;
 pub use redact::redact;
 pub use reply::first_json_block;
 
 use self::endpoint::Endpoint;
+use self::refusal::Refusal;
 use self::wire::LengthField;
 use crate::formats::limits::Limits;
 use crate::problem::Problem;
-use crate::services::http::{self, Client, Failure, Reply, Request};
+use crate::services::http::{Client, Failure, Request};
 use crate::services::wait::Wait;
 use crate::settings::model::ModelSettings;
 use crate::settings::{self, Settings};
+
+/// Gemini names the limit only after some 300 characters.
+const LONGEST_DETAIL: usize = 500;
 
 pub struct Model {
     endpoint: Endpoint,
@@ -40,10 +47,23 @@ pub enum ModelError {
     Unreachable(#[from] Failure),
     #[error("the model's server answered {status}: {detail}")]
     Refused { status: u16, detail: String },
+    #[error("the model's quota or credit is spent ({status}): {detail}")]
+    QuotaSpent { status: u16, detail: String },
+    #[error("the model's reply was cut off before its answer was whole")]
+    CutOff,
+    #[error("the model's reply holds no answer, at most its thinking")]
+    NoAnswer,
     #[error("the server's reply is not in the provider's format")]
     Malformed,
     #[error("the system gave no random bytes for the fence: {0}")]
     NoNonce(getrandom::Error),
+}
+
+impl ModelError {
+    /// Whether another prompt may still get its answer.
+    pub fn is_of_one_prompt(&self) -> bool {
+        matches!(self, Self::OverBudget { .. } | Self::CutOff | Self::NoAnswer)
+    }
 }
 
 impl Model {
@@ -88,26 +108,40 @@ impl Model {
         let (system, user) = (prompt.system(), prompt.user().map_err(ModelError::NoNonce)?);
         let send = |field| self.send(&wire::body(&self.endpoint, &system, &user, (field, self.output_tokens)));
         let mut reply = send(LengthField::MaxTokens)?;
-        if wire::wants_newer_length_field(&reply) {
+        if reply.as_ref().is_err_and(Refusal::wants_newer_length_field) {
             reply = send(LengthField::MaxCompletionTokens)?;
         }
-        if !reply.status.is_success() {
-            let detail = self.endpoint.without_key(&wire::error_message(&reply));
-            return Err(ModelError::Refused {
-                status: reply.status.as_u16(),
-                detail: crate::formats::text::shorten(&detail, 200),
-            });
-        }
-        wire::text(self.endpoint.provider, &reply.body).ok_or(ModelError::Malformed)
+        let reply = reply.map_err(|Refusal { status, message, is_quota_spent, .. }| {
+            let detail = crate::formats::text::shorten(&self.endpoint.without_key(&message), LONGEST_DETAIL);
+            if is_quota_spent {
+                ModelError::QuotaSpent { status, detail }
+            } else {
+                ModelError::Refused { status, detail }
+            }
+        })?;
+        wire::answer(self.endpoint.provider, &reply)
     }
 
-    fn send(&self, body: &serde_json::Value) -> Result<Reply, Failure> {
+    /// The last attempt's result.
+    fn send(&self, body: &Value) -> Result<Result<Value, Refusal>, Failure> {
         let headers = self.endpoint.headers();
         let headers: Vec<(&str, &str)> = headers.iter().map(|(name, value)| (*name, value.as_str())).collect();
         let request = Request { url: &self.endpoint.url, headers: &headers, json: Some(body) };
-        self.client.send_retrying(request, self.wait.retries(self.attempts), |result| {
-            http::is_transient(result) && !result.as_ref().is_ok_and(wire::is_out_of_credit)
-        })
+        let mut retries = self.wait.retries(self.attempts);
+        loop {
+            let result = self.client.send(request).map(|reply| {
+                let body = serde_json::from_str(&String::from_utf8_lossy(&reply.body)).unwrap_or_default();
+                Refusal::of(&reply, &body).map_or(Ok(body), Err)
+            });
+            let goes_again = match &result {
+                Ok(Ok(_)) => false,
+                Ok(Err(refusal)) => refusal.may_pass() && retries.wait(refusal.asked_wait),
+                Err(failure) => failure.may_pass() && retries.wait(None),
+            };
+            if !goes_again {
+                return result;
+            }
+        }
     }
 }
 
@@ -116,6 +150,8 @@ impl From<ModelError> for Problem {
         let setting = |advice: &str| format!("{advice} in {}", settings::PATH);
         let remedy = match &error {
             ModelError::OverBudget { .. } => setting("raise `model.input-tokens`"),
+            ModelError::CutOff | ModelError::NoAnswer => setting("raise `model.output-tokens` or change `model.name`"),
+            ModelError::QuotaSpent { .. } => "add credit, raise the limit, or wait until it is reset".to_owned(),
             ModelError::Unreachable(Failure::Timeout) => setting("raise `model.timeout-seconds`"),
             ModelError::Refused { status: 401 | 403, .. } => "check the API key in the environment".to_owned(),
             ModelError::Refused { status: 402 | 408 | 429 | 500.., .. } => {

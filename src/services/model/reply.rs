@@ -21,7 +21,7 @@ pub fn first_json_block<T: DeserializeOwned>(reply: &str) -> Option<T> {
 }
 
 /// Local reasoning models put their drafts before the answer.
-fn without_thinking(reply: &str) -> &str {
+pub fn without_thinking(reply: &str) -> &str {
     match reply.trim_start().strip_prefix("<think>") {
         Some(thinking) => thinking.split_once("</think>").map_or("", |(_, answer)| answer),
         None => reply,

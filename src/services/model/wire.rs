@@ -1,9 +1,11 @@
 //! The two APIs' requests and replies.
 
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use super::ModelError;
 use super::endpoint::Endpoint;
-use crate::services::http::Reply;
+use super::reply::{first_json_block, without_thinking};
 use crate::settings::model::Provider;
 
 /// Most servers know only the first, and OpenAI's reasoning models only the second.
@@ -30,39 +32,56 @@ pub fn body(endpoint: &Endpoint, system: &str, user: &str, (field, tokens): (Len
     body
 }
 
-pub fn text(provider: Provider, body: &[u8]) -> Option<String> {
-    let reply: Value = serde_json::from_str(&String::from_utf8_lossy(body)).ok()?;
-    let content = match provider {
-        Provider::Anthropic => reply.get("content")?,
-        Provider::OpenAi => &reply.pointer("/choices/0/message")?["content"],
+/// The answer in a reply that is no refusal of the server's. It is empty if the model declined.
+pub fn answer(provider: Provider, reply: &Value) -> Result<String, ModelError> {
+    let choice = &reply["choices"][0];
+    let (content, stop) = match provider {
+        Provider::Anthropic => (reply.get("content"), &reply["stop_reason"]),
+        Provider::OpenAi => (choice.get("message").map(|message| &message["content"]), &choice["finish_reason"]),
     };
-    match content {
-        Value::Null => Some(String::new()),
-        Value::String(text) => Some(text.clone()),
-        Value::Array(blocks) => Some(
-            blocks.iter().filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str()).collect(),
-        ),
-        _ => None,
+    let text: String = match content {
+        Some(Value::Null) => String::new(),
+        Some(Value::String(text)) => text.clone(),
+        Some(Value::Array(blocks)) => {
+            blocks.iter().filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str()).collect()
+        }
+        _ => return Err(ModelError::Malformed),
+    };
+    match stop.as_str().unwrap_or_default() {
+        "refusal" | "content_filter" => Ok(String::new()),
+        _ if choice["message"]["refusal"].as_str().is_some_and(|words| !words.is_empty()) => Ok(String::new()),
+        // What was cut may be only a remark after the answer.
+        _ if first_json_block::<IgnoredAny>(&text).is_some() => Ok(text),
+        "max_tokens" | "length" | "model_context_window_exceeded" => Err(ModelError::CutOff),
+        _ if without_thinking(&text).trim().is_empty() => Err(ModelError::NoAnswer),
+        _ => Ok(text),
     }
 }
 
-fn error(reply: &Reply) -> Value {
-    let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-    body.get("error").cloned().unwrap_or(body)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub fn error_message(reply: &Reply) -> String {
-    let error = error(reply);
-    let message = error["message"].as_str().or(error.as_str()).or(reply.status.canonical_reason());
-    message.unwrap_or("no reason was given").to_owned()
-}
-
-/// The one 429 that waiting does not cure.
-pub fn is_out_of_credit(reply: &Reply) -> bool {
-    let error = error(reply);
-    error["code"] == "insufficient_quota" || error["type"] == "insufficient_quota"
-}
-
-pub fn wants_newer_length_field(reply: &Reply) -> bool {
-    reply.status == 400 && error_message(reply).contains("max_completion_tokens")
+    #[test]
+    fn a_reply_is_read_with_its_stop_reason() {
+        let (whole, torn) = ("```json\n[1]\n```\nAnd so", "```json\n[1,");
+        for (stop, text, expected) in [
+            ("stop", "No.", "Ok(\"No.\")"),
+            ("length", whole, &format!("Ok({whole:?})")),
+            ("length", torn, "Err(CutOff)"),
+            ("max_tokens", "", "Err(CutOff)"),
+            ("model_context_window_exceeded", torn, "Err(CutOff)"),
+            ("end_turn", "", "Err(NoAnswer)"),
+            ("stop", "<think>```json\n[1]\n```", "Err(NoAnswer)"),
+            ("refusal", torn, "Ok(\"\")"),
+            ("content_filter", "", "Ok(\"\")"),
+        ] {
+            let blocks = json!([{ "type": "thinking", "thinking": "Hm." }, { "type": "text", "text": text }]);
+            let reply = json!({ "content": blocks, "stop_reason": stop,
+                "choices": [{ "message": { "content": text }, "finish_reason": stop }] });
+            for provider in [Provider::Anthropic, Provider::OpenAi] {
+                assert_eq!(format!("{:?}", answer(provider, &reply)), expected, "{stop}: {text}");
+            }
+        }
+    }
 }

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::item::{Found, host_of};
 use super::pace::Pace;
-use super::{Question, feed, gdelt, json};
+use super::{Question, feed, gdelt, hacker_news, json};
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::shorten;
 use crate::problem::Problem;
@@ -74,23 +74,32 @@ impl Call {
         let key = key.as_ref().map(ExposeSecret::expose_secret);
         let headers = key.map(|key| [("x-subscription-token", key), ("accept", "application/json")]);
         let request = Request { url: &self.url, headers: headers.as_ref().map_or(&[], |headers| headers), json: None };
-        let results = match pace.send(|| client.send(request).map(|reply| self.with_true_status(reply))) {
-            Some(Ok(reply)) => self.read(&reply),
-            Some(Err(failure)) => Err(failure.to_string()),
-            None => Err("not asked, since the provider kept failing or asked for a long pause".to_owned()),
-        };
+        let results =
+            match pace.send(|| client.send(request).map(|reply| self.with_true_status(reply))) {
+                Some(Ok(reply)) => self.read(&reply),
+                Some(Err(failure)) => Err(failure.to_string()),
+                None => Err("not asked, since the provider kept failing, asked for a long pause or has no quota left"
+                    .to_owned()),
+            };
         let remedy =
             "the next run searches these days again; if it keeps failing, change the query or `beats.providers`";
         results.map_err(|cause| Problem::warning(format!("{self} failed: {cause}"), remedy))
     }
 
     fn with_true_status(&self, reply: Reply) -> Reply {
-        let is_throttled = self.service == Some(Service::Gdelt) && gdelt::is_rate_limit(&reply.body);
-        if is_throttled { Reply { status: StatusCode::TOO_MANY_REQUESTS, ..reply } } else { reply }
+        let status = match self.service {
+            Some(Service::Gdelt) if gdelt::is_rate_limit(&reply.body) => StatusCode::TOO_MANY_REQUESTS,
+            Some(Service::Brave) if reply.status == 429 && json::is_brave_quota_spent(&reply.body) => {
+                StatusCode::PAYMENT_REQUIRED
+            }
+            _ => reply.status,
+        };
+        Reply { status, ..reply }
     }
 
     fn read(&self, reply: &Reply) -> Result<Found, String> {
         match (reply.status.as_u16(), self.service) {
+            (402, _) => Err("the provider's quota is spent".to_owned()),
             (429, _) => Err("the provider's rate limit was reached".to_owned()),
             (status @ (401 | 403 | 422), Some(Service::Brave)) => {
                 Err(format!("HTTP {status}; check {BRAVE_KEY} and its plan"))
@@ -150,12 +159,18 @@ fn parameters(service: Service, Question { query, period }: &Question) -> Vec<(&
             ("startdatetime", from.format("%Y%m%d000000").to_string()),
             ("enddatetime", to.format("%Y%m%d235959").to_string()),
         ],
-        Service::HackerNews => vec![
-            ("query", query.clone()),
-            ("tags", "story".into()),
-            ("numericFilters", format!("created_at_i>={},created_at_i<{}", second(from), second(next_day))),
-            ("hitsPerPage", "200".into()),
-        ],
+        Service::HackerNews => {
+            let (query, optional) = hacker_news::query(query);
+            let mut parameters = vec![
+                ("query", query),
+                ("tags", "story".into()),
+                ("numericFilters", format!("created_at_i>={},created_at_i<{}", second(from), second(next_day))),
+                // The most that it gives, since other news of the names comes too.
+                ("hitsPerPage", "1000".into()),
+            ];
+            parameters.extend((!optional.is_empty()).then_some(("optionalWords", optional)));
+            parameters
+        }
         Service::GoogleNews => vec![("q", format!("{query} after:{} before:{next_day}", days_before(from, 1)))],
         Service::Brave => vec![
             ("q", query.clone()),

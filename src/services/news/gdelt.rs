@@ -17,7 +17,7 @@ pub fn is_rate_limit(body: &[u8]) -> bool {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-enum Part {
+pub enum Part {
     Words(String),
     Excluded(String),
     /// Such as `domain:example.org`.
@@ -53,7 +53,7 @@ pub fn query(typed: &str) -> String {
     spelt.join(" ")
 }
 
-fn parts(typed: &str) -> Vec<Part> {
+pub fn parts(typed: &str) -> Vec<Part> {
     static PART: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(-?)(?:([a-z][a-z0-9]*[:<>](?:"[^"]*"|[^ "()]+))|["“]([^"”]*)["”]|([^ "“”()]+))"#));
     let part = |found: regex::Captures<'_>| {

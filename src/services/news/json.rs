@@ -92,6 +92,11 @@ pub fn hacker_news(body: &[u8]) -> Result<Vec<NewsItem>, String> {
     Ok(json::<Found>(&String::from_utf8_lossy(body))?.hits.into_iter().filter_map(item).collect())
 }
 
+/// Brave gives its monthly quota the same status as its rate limit.
+pub fn is_brave_quota_spent(body: &[u8]) -> bool {
+    serde_json::from_slice::<serde_json::Value>(body).is_ok_and(|reply| reply["error"]["code"] == "QUOTA_LIMITED")
+}
+
 pub fn brave(body: &[u8]) -> Result<Vec<NewsItem>, String> {
     #[derive(Deserialize)]
     #[serde(tag = "type", rename_all = "lowercase")]

@@ -3,6 +3,7 @@
 mod call;
 mod feed;
 mod gdelt;
+mod hacker_news;
 mod item;
 mod json;
 mod pace;

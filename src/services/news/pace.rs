@@ -3,6 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use ureq::http::StatusCode;
+
 use crate::services::http::{Failure, Reply, is_transient};
 use crate::services::wait::{LONGEST_WAIT, Wait};
 
@@ -30,6 +32,10 @@ impl Pace {
         let (mut last, mut retries) = (None, Wait(self.interval).retries(ATTEMPTS));
         while self.wait_for_turn() {
             let result = last.insert(request());
+            if result.as_ref().is_ok_and(|reply| reply.status == StatusCode::PAYMENT_REQUIRED) {
+                self.state().failures = MOST_FAILURES;
+                break;
+            }
             if !is_transient(result) {
                 self.state().record_answer();
                 break;

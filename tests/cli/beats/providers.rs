@@ -73,6 +73,7 @@ fn hacker_news() {
     let (beat, request) = found_by("hacker-news", Reply::json(200, &hits));
     assert_eq!(beat, format!("Hacker News — {} (https://news.ycombinator.com/item?id=7)", MEDIATOR.2));
     assert!(request.url.contains("tags=story&numericFilters=created_at_i%3E%3D1778025600%2Ccreated_at_i%3C1778716800"));
+    assert!(request.url.contains("query=Skerry%20Ferries%20strike&") && request.url.ends_with("&optionalWords=strike"));
 }
 
 #[test]
@@ -169,6 +170,13 @@ fn a_failure_is_a_warning_and_no_quiet_week() {
             "{service}: {body}"
         );
     }
+}
+
+#[test]
+fn a_spent_quota_is_not_tried_again() {
+    let server = Server::replying(vec![Reply::new(429, r#"{"error":{"code":"QUOTA_LIMITED","status":429}}"#)]);
+    let result = search(&served(&server, "brave", ONE_THREAD), "2026-05-08").says("quota is spent").json();
+    assert_eq!((&result["threads"][0]["search_failed"], server.requests().len()), (&true.into(), 1));
 }
 
 #[test]

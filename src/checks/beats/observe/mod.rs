@@ -54,8 +54,8 @@ struct Asking {
 
 impl Asking {
     fn reply(&mut self, prompt: &Prompt, warnings: &mut Problems) -> Option<String> {
-        let reply = (!self.has_failed).then(|| warnings.tolerate(self.model.ask(prompt).map_err(Problem::from)))?;
-        self.has_failed = reply.is_none();
-        reply
+        let reply = (!self.has_failed).then(|| self.model.ask(prompt))?;
+        self.has_failed = reply.as_ref().is_err_and(|error| !error.is_of_one_prompt());
+        warnings.tolerate(reply.map_err(Problem::from))
     }
 }
