@@ -18,13 +18,22 @@ pub fn judge(session: &Session, skill: &SkillId) -> Reasoned {
     let span = session.trace(skill).map(|trace| &trace.span);
     let by_shape = span.map_or_else(|| never_invoked(session), |span| of_span(span, session));
     let closing_words = span.map_or(&session.closing_words, |span| &span.closing_words);
-    let (applied, completed, percent, why) = match by_shape {
+    let by_turn = match by_shape {
         (_, No, ..) => by_shape,
         _ if !closing_words.as_ref().is_some_and(|words| admits_failure(words, skill)) => by_shape,
         (applied, ..) if span.is_some_and(|span| span.handed_over) => {
             (applied, Unknown, 40, "another skill took over, and the closing words say that work was left undone")
         }
         (applied, ..) => (applied, No, 65, "the closing words say that the work could not be done"),
+    };
+    // People interrupt to correct, and answer when the assistant is stuck. What follows may well be the same work.
+    let went_on = span.is_some_and(|span| span.start == Start::Loaded && session.went_on_after(span));
+    let (applied, completed, percent, why) = match by_turn {
+        (applied, No, ..) if went_on => {
+            let applied = if applied == Yes { Yes } else { Unknown };
+            (applied, Unknown, 40, "its turn stopped short, and work went on after the next prompt")
+        }
+        _ => by_turn,
     };
     let judgment = Judgment { skill: skill.clone(), applied, completed, confidence: Confidence::percent(percent) };
     Reasoned { judgment, why }

@@ -5,16 +5,29 @@ use serde::Serialize;
 
 use super::judgment::Reasoned;
 use super::sidecar::{Line, SessionKey};
-use super::transcript::Skipped;
+use super::transcript::{Agent, Skipped};
 
 /// In the order of the gates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
 pub enum Status {
-    EmptyInput { reason: &'static str },
-    NoEvidence { reason: &'static str },
-    BudgetExceeded { used: usize, budget: usize },
+    EmptyInput {
+        reason: &'static str,
+    },
+    NoEvidence {
+        reason: &'static str,
+    },
+    /// The file is no transcript of Claude Code's. `agent` wrote it, if that can be told.
+    Unsupported {
+        agent: Option<Agent>,
+    },
+    BudgetExceeded {
+        used: usize,
+        budget: usize,
+    },
     Ok,
+    /// The reply was cut off or held no answer.
+    Unanswered,
     ModelFailed,
 }
 

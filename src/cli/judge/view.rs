@@ -63,6 +63,8 @@ fn session_text(judged: &JudgedSession) -> String {
         Status::EmptyInput { .. } => "empty-input: no skill was selected.\n".to_owned(),
         Status::NoEvidence { .. } => "no-evidence: the transcript shows nothing to judge.\n".to_owned(),
         Status::BudgetExceeded { used, budget } => format!("budget-exceeded: {used} tokens of {budget}.\n"),
+        Status::Unsupported { .. } => "unsupported: this is no transcript of Claude Code.\n".to_owned(),
+        Status::Unanswered => "unanswered: nothing was recorded, so the next run asks again.\n".to_owned(),
         Status::ModelFailed => "model-failed: nothing was recorded for this session.\n".to_owned(),
     };
     let evidence = judged.evidence.as_ref().map(|evidence| format!("{evidence}\n")).unwrap_or_default();

@@ -125,6 +125,22 @@ fn nothing_to_judge_is_a_status_and_writes_nothing() {
 }
 
 #[test]
+fn another_agents_log_is_named_as_such() {
+    for (record, said) in [
+        (json!({ "type": "session_meta", "payload": { "id": "s1" } }), "a log of Codex"),
+        (json!({ "type": "session.start", "data": {} }), "a log of Copilot CLI"),
+        (json!({ "role": "user", "message": { "content": [] } }), "a log of Cursor"),
+        (json!({ "sessionId": "s1", "projectHash": "0f", "messages": [] }), "a log of Gemini CLI"),
+        (json!({ "info": { "id": "s1" }, "messages": [] }), "a log of OpenCode"),
+        (json!({ "type": "novel" }), "no transcript of Claude Code"),
+    ] {
+        let repo = repo_with(&Script::of("s1").record(record));
+        assert_eq!(judge(&repo, &["--skill", "ship"]).ok().says(said).json()["status"], "unsupported");
+        assert_eq!(sidecar(&repo), json!([]));
+    }
+}
+
+#[test]
 fn wrong_input_is_named() {
     let repo = Repo::with(&[("empty/notes.md", "")]);
     judge(&repo, &[]).exits(1).says("session.jsonl: cannot be read");

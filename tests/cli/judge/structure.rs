@@ -40,6 +40,19 @@ fn how_the_turn_ends_decides_completion() {
 }
 
 #[test]
+fn a_turn_that_stops_short_is_final_only_if_no_work_follows() {
+    let crashed = loaded().work().say("API Error: 529").with("isApiErrorMessage", true);
+    let stuck = loaded().work().say("I could not build anything.");
+    for stopped in [loaded().work().interrupt(), loaded().work().denied().close(), crashed, stuck] {
+        check(stopped.clone().user("Use develop, then carry on.").work().close(), &["ship yes unknown"]);
+        check(stopped.user("Leave it.").say("Very well."), &["ship yes no"]);
+    }
+    check(loaded().interrupt().user("Carry on.").work().close(), &["ship unknown unknown"]);
+    let resumed = loaded().work().interrupt().user("Carry on.").call("Bash", json!({}));
+    check(resumed.with("attributionSkill", "ship").result("built", false).close(), &["ship yes yes"]);
+}
+
+#[test]
 fn loading_alone_is_not_applying() {
     check(loaded(), &["ship unknown unknown"]);
     check(loaded().close(), &["ship unknown unknown"]);

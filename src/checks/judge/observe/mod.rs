@@ -10,7 +10,7 @@ use super::judged::{JudgedSession, Status};
 use super::judgment::{Reasoned, SkillId};
 use super::session::{Session, SessionBuilder};
 use super::sidecar::{Line, SessionKey};
-use super::transcript::{self, Reading, SessionFiles, Skipped};
+use super::transcript::{self, Agent, Reading, SessionFiles, Skipped};
 use super::{by_structure, evidence};
 use crate::formats::text::{counted, shorten};
 use crate::problem::{Problem, Problems};
@@ -40,7 +40,7 @@ impl Judge<'_> {
     pub(super) fn all(&self, path: &Path, problems: &mut Problems) -> Result<Vec<JudgedSession>, Problem> {
         let mut sessions: Vec<JudgedSession> = Vec::new();
         for files in transcript::find(path)? {
-            let judged = self.one(&files, problems);
+            let judged = self.one(&files, files.main == path, problems);
             sessions.extend(problems.keep(judged));
             if sessions.last().is_some_and(|judged| judged.status == Status::ModelFailed) {
                 break;
@@ -49,8 +49,9 @@ impl Judge<'_> {
         Ok(sessions)
     }
 
-    fn one(&self, files: &SessionFiles, problems: &mut Problems) -> Result<JudgedSession, Problem> {
-        let session = self.read(files, problems)?;
+    /// A folder may hold any JSON, so there only a known agent's log is pointed out.
+    fn one(&self, files: &SessionFiles, is_named: bool, problems: &mut Problems) -> Result<JudgedSession, Problem> {
+        let (session, main) = self.read(files, problems)?;
         let skills = self.select(&session);
         let needs_evidence = self.shows_evidence || (self.model.is_some() && !skills.is_empty());
         let evidence = needs_evidence.then(|| evidence::window(&session, &skills, self.evidence_budget(&skills)));
@@ -63,6 +64,11 @@ impl Judge<'_> {
             skipped: session.skipped,
             evidence: evidence.clone().filter(|_| self.shows_evidence),
         };
+        let is_unknown = is_named && !main.has_known_records && main.skipped.unknown_type > 0;
+        if session.closing.is_empty() && (main.other_agent.is_some() || is_unknown) {
+            problems.push(unsupported(main.other_agent).in_file(&judged.transcript));
+            return Ok(JudgedSession { status: Status::Unsupported { agent: main.other_agent }, ..judged });
+        }
         if skills.is_empty() || session.closing.is_empty() {
             let status = if skills.is_empty() { Status::EMPTY_INPUT } else { Status::NO_EVIDENCE };
             return Ok(JudgedSession { status, ..judged });
@@ -80,17 +86,19 @@ impl Judge<'_> {
         })
     }
 
-    fn read(&self, files: &SessionFiles, problems: &mut Problems) -> Result<Session, Problem> {
-        let (mut builder, mut skipped) = (SessionBuilder::default(), Skipped::default());
+    /// The session, and how the reading of its main file went.
+    fn read(&self, files: &SessionFiles, problems: &mut Problems) -> Result<(Session, Reading), Problem> {
+        let (mut builder, mut skipped, mut main) = (SessionBuilder::default(), Skipped::default(), None);
         files.read_each(|path, source| {
             let reading = transcript::read(source, self.settings.record_bytes(), |step| builder.follow(step))?;
             problems.extend(damage(path, &reading));
             skipped += reading.skipped;
+            main.get_or_insert(reading);
             Ok(())
         })?;
         let mut session = builder.finish(skipped);
         session.id = self.session_id.as_deref().or(session.id.as_deref()).map(|id| shorten(id, 200));
-        Ok(session)
+        Ok((session, main.unwrap_or_default()))
     }
 
     fn select(&self, session: &Session) -> Vec<SkillId> {
@@ -139,11 +147,20 @@ impl Judge<'_> {
 fn unjudged(judged: JudgedSession, error: ModelError, problems: &mut Problems) -> JudgedSession {
     let status = match error {
         ModelError::OverBudget { used, budget } => Status::BudgetExceeded { used, budget },
+        ModelError::CutOff | ModelError::NoAnswer => Status::Unanswered,
         _ => Status::ModelFailed,
     };
     let problem = Problem::from(error).in_file(&judged.transcript);
-    problems.push(if status == Status::ModelFailed { problem } else { problem.into_warning() });
+    problems.push(if status > Status::Ok { problem } else { problem.into_warning() });
     JudgedSession { status, ..judged }
+}
+
+fn unsupported(agent: Option<Agent>) -> Problem {
+    let cause = match agent {
+        Some(agent) => format!("this is a log of {agent}, which is not supported"),
+        None => "this is no transcript of Claude Code, since none of its records is of a known type".to_owned(),
+    };
+    Problem::warning(cause, "give a Claude Code session, such as one in ~/.claude/projects")
 }
 
 fn key_of(session: &Session) -> SessionKey {

@@ -32,6 +32,8 @@ pub struct Session {
     /// Of a headless run.
     pub closing_words: Option<Clip>,
     pub skipped: Skipped,
+    /// The tool calls of the main conversation that succeeded.
+    done: usize,
     index: FxHashMap<SkillId, usize>,
 }
 
@@ -72,6 +74,11 @@ impl Session {
         let exact = self.index.get(skill).map(|at| &self.traces[*at]).filter(|trace| trace.invoked);
         let alike = self.traces.iter().filter(|trace| trace.span.skill.may_be(skill));
         exact.or_else(|| alike.max_by_key(|trace| trace.span.rank()))
+    }
+
+    /// Whether the assistant did more work after the span's turn.
+    pub fn went_on_after(&self, span: &Span) -> bool {
+        span.done_by_then.is_some_and(|done| done < self.done)
     }
 
     fn trace_mut(&mut self, skill: &SkillId) -> &mut Trace {

@@ -16,6 +16,8 @@ pub struct Span {
     /// What the assistant said last in the turn, unless work followed.
     pub closing_words: Option<Clip>,
     pub in_subagent: bool,
+    /// How many tool calls of the main conversation had succeeded when the turn ended.
+    pub done_by_then: Option<usize>,
 }
 
 /// From the weakest sign that the skill was used to the strongest.
@@ -81,6 +83,7 @@ impl Span {
             ending,
             closing_words: None,
             in_subagent: false,
+            done_by_then: None,
         }
     }
 

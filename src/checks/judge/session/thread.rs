@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::commands::is_built_in;
 use super::{Ending, Entry, Excerpt, Invocation, Session, Span, Start};
 use crate::checks::judge::judgment::SkillId;
-use crate::checks::judge::transcript::{Clip, Event};
+use crate::checks::judge::transcript::{Clip, Event, Outcome};
 
 const CLOSING_ENTRIES: usize = 12;
 const ENTRIES_AFTER_INVOCATION: usize = 3;
@@ -126,6 +126,7 @@ impl Thread {
                     }
                     return;
                 }
+                session.done += usize::from(*outcome == Outcome::Done && !entry.in_subagent);
             }
             Event::ToolCall { .. } => session.shows_tool_calls = true,
             Event::Reply { .. } => session.shows_replies = true,
@@ -182,7 +183,8 @@ impl Thread {
         }
         for (span, handover) in std::mem::take(&mut self.open) {
             let end = if span.handed_over { handover } else { self.latest() };
-            session.add_span(Span { ending, closing_words: self.closing_words(), ..span }, end);
+            let done_by_then = (!span.in_subagent).then_some(session.done);
+            session.add_span(Span { ending, closing_words: self.closing_words(), done_by_then, ..span }, end);
         }
     }
 

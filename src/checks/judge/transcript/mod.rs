@@ -1,5 +1,6 @@
 //! Reading Claude Code's transcripts and headless output as a stream of events.
 
+mod agent;
 mod clip;
 mod event;
 mod files;
@@ -8,6 +9,7 @@ mod record;
 
 use std::io::{self, Read};
 
+pub use agent::Agent;
 pub use clip::Clip;
 pub use event::{Effort, Event, Outcome, Stop};
 pub use files::{SessionFiles, find};
@@ -57,12 +59,16 @@ impl std::ops::AddAssign for Skipped {
 pub struct Reading {
     pub skipped: Skipped,
     pub first_damaged_line: Option<usize>,
+    /// Whether any record is of a type that Claude Code writes.
+    pub has_known_records: bool,
+    pub other_agent: Option<Agent>,
 }
 
 pub fn read(source: impl Read, record_limit: usize, mut each: impl FnMut(Step<'_>)) -> io::Result<Reading> {
     let mut reading = Reading::default();
     frames::split(source, record_limit, |frame| match parse(&frame, &mut reading.skipped) {
         Some(mut record) => {
+            reading.has_known_records = true;
             let events = record.events();
             let sidechain = (record.is_sidechain == Some(true)).then(|| record.agent.as_deref().unwrap_or_default());
             each(Step {
@@ -72,8 +78,14 @@ pub fn read(source: impl Read, record_limit: usize, mut each: impl FnMut(Step<'_
                 events,
             });
         }
-        None if reading.skipped.damaged() > 0 => drop(reading.first_damaged_line.get_or_insert(frame.line)),
-        None => {}
+        None => {
+            if reading.skipped.damaged() > 0 {
+                reading.first_damaged_line.get_or_insert(frame.line);
+            }
+            if !reading.has_known_records && reading.other_agent.is_none() {
+                reading.other_agent = frame.bytes.and_then(Agent::that_wrote);
+            }
+        }
     })?;
     Ok(reading)
 }
