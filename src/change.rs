@@ -18,6 +18,11 @@ pub trait Check {
     /// Names the check's notification file, its own log file and its branches.
     fn name(&self) -> &'static str;
 
+    /// What a person asked to change, such as a job, if this is no record that gathers from run to run.
+    fn request(&self) -> Option<&str> {
+        None
+    }
+
     /// Asks the outside for what `observed` still lacks, so that a second attempt asks nothing twice.
     fn observe(&self, _repo: &Repo, _observed: &mut Self::Observed) -> anyhow::Result<()> {
         Ok(())
@@ -227,6 +232,6 @@ pub enum ReviewState {
     Merged,
     /// A person closed it unmerged.
     Declined,
-    /// We closed it.
+    /// We closed it, or a bot did.
     Withdrawn,
 }

@@ -3,7 +3,6 @@ use serde::Serialize;
 use super::{Context, Output};
 use crate::formats::text::counted;
 use crate::problem::{Problem, Problems, Severity};
-use crate::repo::Snapshot;
 use crate::settings::Settings;
 
 /// Find mistakes in the settings and in the files that signal-verdict keeps; changes nothing
@@ -24,7 +23,7 @@ struct Counts {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
-    let (snapshot, mut found) = (Snapshot::working_tree(&context.root)?, Problems::default());
+    let (snapshot, mut found) = (context.files.whole()?, Problems::default());
     // Broken settings must not hide what is wrong with the other files.
     let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
     let snapshot = snapshot.with_limits(settings.limits);

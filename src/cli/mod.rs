@@ -132,6 +132,8 @@ struct Delivery {
 /// The global flags, resolved.
 struct Context {
     root: PathBuf,
+    /// The working tree. Every step shares it, so that no file is read twice.
+    files: Snapshot,
     today: Date,
     /// For GitHub. Without it, delivery looks in the environment and then in the checkout.
     token: Option<secrecy::SecretString>,
@@ -146,12 +148,16 @@ impl Context {
         let missing =
             || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
         let root = root.canonicalize().ok().filter(|root| root.is_dir()).ok_or_else(missing)?;
-        Ok(Self { root, today: global.today.unwrap_or_else(|| chrono::Utc::now().date_naive()), token: None })
+        Ok(Self::at(root, global.today.unwrap_or_else(|| chrono::Utc::now().date_naive())))
+    }
+
+    fn at(root: PathBuf, today: Date) -> Self {
+        Self { files: Snapshot::on_disk(&root), root, today, token: None }
     }
 
     /// The working tree and its settings, for commands that change nothing.
     fn open(&self) -> anyhow::Result<(Snapshot, Settings)> {
-        Ok(Settings::open(Snapshot::working_tree(&self.root)?)?)
+        Ok(Settings::open(self.files.whole()?)?)
     }
 
     fn deliver<C: Check>(&self, check: &C, delivery: Delivery) -> anyhow::Result<Delivered<C::Findings>> {
@@ -161,6 +167,7 @@ impl Context {
     fn request(&self, mode: deliver::Mode) -> deliver::Request<'_> {
         deliver::Request {
             root: &self.root,
+            files: &self.files,
             today: self.today,
             mode,
             token: self.token.as_ref(),
@@ -175,6 +182,7 @@ fn parse_day(typed: &str) -> Result<Date, String> {
 }
 
 pub fn main() -> ExitCode {
+    crate::formats::secret::learn(crate::process::environment::variables());
     if judge::is_hook() {
         return judge::hook_main();
     }

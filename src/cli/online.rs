@@ -4,7 +4,6 @@ use super::Context;
 use crate::change::Repo;
 use crate::deliver;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
 use crate::services::github::Client;
 use crate::settings::Settings;
 use crate::weekly::observe::{Observed, history_needed};
@@ -16,7 +15,7 @@ impl Context {
     /// `None` without a remote on GitHub or a token. With both, a shallow clone is deepened as far as the jobs need.
     pub(super) fn connect(&self, problems: &mut Problems) -> anyhow::Result<Option<Client>> {
         // The settings that count may be the remote's, and a fault in these is reported where they are used.
-        let snapshot = Snapshot::on_disk(&self.root);
+        let snapshot = self.files.clone();
         let settings = Settings::load(&snapshot).unwrap_or_default();
         let Some(client) = deliver::github_client(&self.root, self.token.as_ref(), settings.limits)? else {
             return Ok(None);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::deliver::{Delivered, PullRequest, Receipt};
+use crate::formats::secret::redact_json;
 use crate::formats::text::{list, one_line, steers_display};
 use crate::problem::{MOST_LISTED, MOST_PRINTED, Problem, Problems, Severity};
 use crate::process::console::{self, BAD, DIM, GOOD, paint};
@@ -81,7 +82,7 @@ impl Output {
         let objects = [&first].into_iter().chain(&self.objects).chain([&last]);
         let fields: Vec<&str> = objects.filter_map(|object| object.strip_prefix("{\n")?.strip_suffix("\n}")).collect();
         // The escape reads as the same string, and cannot start a workflow command.
-        format!("{{\n{}\n}}", fields.join(",\n")).replace("##[", "##\\u005b")
+        redact_json(&format!("{{\n{}\n}}", fields.join(",\n"))).replace("##[", "##\\u005b")
     }
 }
 
@@ -119,6 +120,8 @@ fn describe_pull(pull: &PullRequest) -> String {
             .as_deref()
             .map_or_else(|| "Make this change".to_owned(), |run| format!("Run `{}`", one_line(run)));
         let remedy = paint(DIM, format!("The token may not push a workflow. {how} in a clone, and push."));
+        let edit = pull.edit_url.as_deref().map(|url| paint(DIM, format!("\nOr edit the file at {}", one_line(url))));
+        let remedy = remedy + &edit.unwrap_or_default();
         return format!("{}: {}\n{}{remedy}", pull.outcome, one_line(&pull.title), painted(diff));
     }
     let name = pull.number.map_or_else(|| pull.branch.clone(), |number| format!("#{number}"));

@@ -133,7 +133,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         delivery: args.delivery,
         stamp: RunStamp::new(context.today, chrono::Utc::now(), fastrand::u32(..)),
     };
-    let reader = || files::Reader::new(&context.root);
+    let reader = || files::Reader::new(&context.root, &context.files);
     let inputs = |named: Files| Inputs::new(reader().all(&named.files), !named.no_list);
     let Some(command) = args.command.filter(|_| args.stray.words.is_empty()) else {
         return run.logged(Unknown::new(args.stray.words.first().map_or("", String::as_str)));

@@ -21,6 +21,7 @@ impl PullUpdater<'_> {
     pub fn is_settled(&self, branch: &str, marker: &Marker) -> bool {
         self.remote.pull_on(branch).is_some_and(|pull| {
             matches!(state_of(pull), ReviewState::Merged | ReviewState::Declined)
+                && !pull.has_lapsed()
                 && Marker::of(pull).is_some_and(|old| old.since >= marker.since)
         })
     }

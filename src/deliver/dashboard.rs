@@ -1,13 +1,17 @@
 //! Opening the dashboard issue, or editing it in place.
 
-use crate::problem::Problem;
-use crate::services::github::{Client, DashboardIssue, dashboard_failure};
+use crate::problem::{Problem, Severity};
+use crate::services::github::{ApiError, Client, DashboardIssue, dashboard_failure};
 
 /// Returns the issue's address. `before` is the issue as the run read it, if there was one.
 pub fn dashboard(client: &Client, before: Option<&DashboardIssue>, title: &str, body: &str) -> Result<String, Problem> {
-    let failed = |error| dashboard_failure(&error, "update the dashboard issue");
+    let failed = |error: ApiError| match dashboard_failure(&error, "update the dashboard issue") {
+        warning if error.rules_out_dashboard() => warning,
+        // The dashboard may be the only place where this run's advice would have been kept.
+        problem => Problem { severity: Severity::Error, ..problem },
+    };
     let Some(before) = before else { return Ok(client.open_dashboard(title, body).map_err(failed)?.html_url) };
-    if before.body().replace("\r\n", "\n") == body.replace("\r\n", "\n") {
+    if before.body().replace("\r\n", "\n") == body.replace("\r\n", "\n") && !before.needs_mending() {
         return Ok(before.html_url.clone());
     }
     let now = client.dashboard().map_err(failed)?;

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::Days;
 
+use super::marker::state_of;
+use crate::change::ReviewState;
 use crate::formats::date::Date;
 use crate::services::github::{ApiError, Client, Pull};
 
@@ -64,6 +66,19 @@ impl KnownPulls {
             unknown.iter().map(from).collect::<Result<Vec<_>, _>>()?.concat()
         };
         Ok(self.extend(found))
+    }
+
+    /// For those of `branches` whose pull request someone else closed unmerged.
+    pub fn ask_who_closed(&mut self, client: &Client, branches: &[String]) -> Result<(), ApiError> {
+        for branch in branches {
+            if let Some(pull) = self.by_branch.get_mut(branch)
+                && pull.closed_by.is_none()
+                && state_of(pull) == ReviewState::Declined
+            {
+                pull.closed_by = Some(client.closer_of(pull.number)?);
+            }
+        }
+        Ok(())
     }
 
     /// What is known of a pull request stays as it was first read, which was before the fetch.

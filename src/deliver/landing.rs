@@ -33,7 +33,7 @@ pub struct Landed<F> {
     /// The files after the edits.
     pub draft: Oid,
     pub pushed: Option<Oid>,
-    /// Why the edits are not on the remote after all.
+    /// Why a branch that needed only rebuilding was not.
     pub locked_out: Option<Problem>,
 }
 
@@ -48,7 +48,11 @@ pub fn land<C: Check>(remote: &mut Remote, check: &C, today: Date, mode: Mode) -
             Pushed::Protected(Rule::Lock, problem)
                 if landed.route == Mode::Pr && remote.listed_tip(&landed.unmerged.branch).is_some() =>
             {
-                return Ok(Landed { locked_out: Some(locked(&landed.unmerged.branch, &problem)), ..landed });
+                let locked = locked(&landed.unmerged.branch, &problem);
+                return match landed.plan.is_empty() {
+                    true => Ok(Landed { locked_out: Some(locked.into_warning()), ..landed }),
+                    false => Err(locked.into()),
+                };
             }
             Pushed::Protected(_, problem) if landed.route == Mode::Pr => return Err(problem.into()),
             Pushed::Protected(_, problem) => {
@@ -76,8 +80,13 @@ fn decide<C: Check>(
     protection: Option<Problem>,
 ) -> anyhow::Result<Landed<C::Findings>> {
     let wants_review = mode == Mode::Pr || protection.is_some();
-    let branch = remote.branch_for(check.name(), &standing::key());
-    let unmerged = Unmerged::on(remote, branch, if wants_review { Closed::StillCounts } else { Closed::IsDropped })?;
+    let branch = remote.branch_for(check.name(), &standing::key_of(check));
+    let closed = match check.request() {
+        Some(_) => Closed::IsDropped,
+        None if wants_review => Closed::StillCounts,
+        None => Closed::CountsIfLapsed,
+    };
+    let unmerged = Unmerged::on(remote, branch, closed)?;
     // Committing past state that waits for review would count its weeks twice, and committing it would skip the review.
     let is_queued = !wants_review && !unmerged.is_empty(remote);
     let route = if wants_review || is_queued { Mode::Pr } else { Mode::Commit };
@@ -85,12 +94,15 @@ fn decide<C: Check>(
 
     // Settings never come from a branch that is still to be reviewed.
     let root = &remote.checkout.root;
-    let settings = Settings::load(&Snapshot::at_commit(root, remote.tip)?)?;
-    let snapshot = Snapshot::at_commit(root, unmerged.replayed.commit)?.with_limits(settings.limits);
+    let (base, settings) = Settings::open(Snapshot::at_commit(root, remote.tip)?)?;
+    let snapshot = match unmerged.is_empty(remote) {
+        true => base,
+        false => Snapshot::at_commit(root, unmerged.replayed.commit)?.with_limits(settings.limits),
+    };
     let web = remote.web();
     let decision = loop {
         let mut reviews = remote.reviews(check.name(), today)?;
-        reviews.remove(&standing::key());
+        reviews.remove(&standing::key_of(check));
         let repo =
             &Repo { reviews, mode: route, web: web.clone(), ..Repo::new(snapshot.clone(), settings.clone(), today) };
         check.observe(repo, observed)?;
@@ -123,11 +135,11 @@ fn decide<C: Check>(
     })
 }
 
-/// A merge queue locks a branch for minutes, and the next run covers the gap.
+/// A merge queue locks a branch for minutes.
 fn locked(branch: &str, rejection: &Problem) -> Problem {
-    Problem::warning(
+    Problem::error(
         format!("{branch} is locked, so this run recorded nothing ({})", rejection.cause),
-        "run again once its pull request is merged or it is unlocked, or let the next run cover the gap",
+        "run again once its pull request is merged or it is unlocked",
     )
 }
 

@@ -5,6 +5,7 @@ use crate::formats::date::Date;
 use crate::formats::limits::Limit;
 use crate::formats::markdown::{LoggedBullet, LoggedSection, Splices, plain_text};
 use crate::formats::path::RepoPath;
+use crate::formats::secret::redact;
 use crate::formats::text::{Document, split_lines};
 use crate::problem::Problem;
 use crate::repo::Snapshot;
@@ -19,6 +20,8 @@ pub fn own_name(today: Date, check: &str) -> String {
 }
 
 pub fn edit(snapshot: &Snapshot, name: &str, section: &LogSection) -> Result<FileEdit, Problem> {
+    let bullets = section.bullets.iter().map(|bullet| redact(bullet).into_owned()).collect();
+    let section = &LogSection { bullets, ..*section };
     let path = &RepoPath::fixed(section.folder).child(name);
     let bytes = snapshot.bytes(path, Limit::State)?.unwrap_or_default();
     if let Ok(log) = Document::decode(path.clone(), &bytes) {

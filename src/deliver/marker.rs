@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::{ProposalKey, ReviewState};
 use crate::formats::date::Date;
-use crate::formats::text::{pattern, shorten};
+use crate::formats::secret::redact;
+use crate::formats::text::{pattern, shorten, split_lines};
 use crate::services::github::Pull;
 
+const BEGINNING: &str = "<!-- signal-verdict: rewritten from here -->";
 const OPENING: &str = "<!-- signal-verdict ";
 const CLOSING: &str = " -->";
-/// GitHub's limit is 65,536. The rest is for the marker and what a person wrote below it.
+/// GitHub's limit is 65,536. The rest is for the marker and what a person wrote around it.
 const LONGEST_TEXT: usize = 50_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,9 +54,11 @@ pub fn state_of(pull: &Pull) -> ReviewState {
     }
 }
 
-/// A pull request's body. What stands above the marker is ours, and the rest is a person's.
+/// A pull request's body. What stands between our two comments is ours, and the rest is a person's.
 #[derive(Debug, Default)]
 pub struct Body {
+    /// `None` where the first comment is missing, as in the bodies that version 0.2 wrote.
+    pub above: Option<String>,
     pub ours: String,
     pub marker: Option<Marker>,
     pub theirs: String,
@@ -66,24 +70,37 @@ impl Body {
         let marker =
             |line: &str| serde_json::from_str(line.trim_end().strip_prefix(OPENING)?.strip_suffix(CLOSING)?).ok();
         let join = |lines: &[&str]| lines.join("\n").trim().to_owned();
-        match lines.iter().enumerate().find_map(|(at, line)| Some((at, marker(line)?))) {
-            Some((at, marker)) => {
-                Self { ours: join(&lines[..at]), marker: Some(marker), theirs: join(&lines[at + 1..]) }
-            }
-            None => Self { theirs: join(&lines), ..Self::default() },
-        }
+        let Some((end, marker)) = lines.iter().enumerate().find_map(|(at, line)| Some((at, marker(line)?))) else {
+            return Self { theirs: join(&lines), ..Self::default() };
+        };
+        let before = join(&lines[..end]);
+        let (above, ours) = match before.split_once(BEGINNING) {
+            Some((above, ours)) => (Some(above.trim().to_owned()), ours.trim().to_owned()),
+            None => (None, before),
+        };
+        Self { above, ours, marker: Some(marker), theirs: join(&lines[end + 1..]) }
     }
 
     /// Too long a text is cut between lines, since half a code span would let its mentions out.
     pub fn with_ours(self, text: &str, marker: Marker) -> Self {
-        let mut length = 0;
+        let (text, mut length) = (redact(text), 0);
         let fits = |line: &&str| {
             length += line.chars().count() + 1;
             length <= LONGEST_TEXT
         };
         let kept = text.lines().take_while(fits).collect::<Vec<_>>().join("\n");
         let cut = if length > LONGEST_TEXT { "\n\n(Cut to fit GitHub's limit.)" } else { "" };
-        Self { ours: format!("{}{cut}", kept.trim()), marker: Some(marker), ..self }
+        let above = self.above.clone().unwrap_or_else(|| self.note_above(&kept, &marker.key));
+        Self { above: Some(above), ours: format!("{}{cut}", kept.trim()), marker: Some(marker), ..self }
+    }
+
+    /// Without the first comment, our text starts at a line that opens as ours do.
+    fn note_above(&self, new: &str, key: &ProposalKey) -> String {
+        let job = format!("`{}`", key.0.rsplit('/').next().unwrap_or_default());
+        let first = new.trim().lines().next().unwrap_or(&job);
+        let openings = [first, &job, "No outward article has cited `", "This is what the runs of `"];
+        let start = split_lines(&self.ours).find(|(_, line)| openings.iter().any(|opening| line.starts_with(opening)));
+        self.ours[..start.map_or(0, |(at, _)| at)].trim().to_owned()
     }
 
     /// Links name the base commit, which moves every few minutes. The old ones still work.
@@ -94,7 +111,8 @@ impl Body {
 
     pub fn render(&self) -> String {
         let marker = self.marker.as_ref().map(Marker::comment).unwrap_or_default();
-        format!("{}\n\n{marker}\n\n{}", self.ours, self.theirs).trim().to_owned()
+        let above = self.above.as_ref().map(|above| format!("{above}\n\n{BEGINNING}\n\n")).unwrap_or_default();
+        format!("{above}{}\n\n{marker}\n\n{}", self.ours, self.theirs).trim().to_owned()
     }
 }
 
@@ -150,6 +168,16 @@ mod tests {
         let marker = Marker::new("check", ProposalKey("key".to_owned()), Date::default());
         let body = Body::default().with_ours(&"`@ada`\n".repeat(10_000), marker).render();
         assert!(body.len() < 65_536 && body.contains("`@ada`\n\n(Cut to fit"));
+    }
+
+    #[test]
+    fn a_note_above_our_text_stays_with_or_without_the_first_comment() {
+        let marker = Marker::new("check", ProposalKey("slow/tides".to_owned()), Date::default());
+        let current = Body::default().with_ours("Old words.", marker.clone()).render();
+        for old in [current, format!("`tides`: old words.\n\n{}", marker.comment())] {
+            let new = Body::parse(&format!("Ask first.\r\n\r\n{old}\n\nSeen.")).with_ours("New.", marker.clone());
+            assert_eq!(new.render(), format!("Ask first.\n\n{BEGINNING}\n\nNew.\n\n{}\n\nSeen.", marker.comment()));
+        }
     }
 
     proptest! {

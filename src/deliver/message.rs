@@ -3,6 +3,7 @@
 use super::receipt::{PullOutcome, PullRequest};
 use super::{Request, notify, voice};
 use crate::change::{Message, Proposal, SendWhen};
+use crate::formats::secret::redact;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
@@ -16,7 +17,7 @@ pub fn announce(
     settings: &Settings,
     warnings: &mut Problems,
 ) -> String {
-    let text = voice::reword(message, snapshot, settings, warnings).text;
+    let text = redact(&voice::reword(message, snapshot, settings, warnings).text).into_owned();
     warnings.extend(notify::send(
         request.root,
         settings,

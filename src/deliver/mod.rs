@@ -47,6 +47,8 @@ use crate::repo::Snapshot;
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub root: &'a Path,
+    /// The working tree at `root`, with what the command has read of it.
+    pub files: &'a Snapshot,
     pub today: Date,
     pub mode: Mode,
     /// For GitHub. Without it, the environment is asked, and then the checkout.
@@ -73,8 +75,11 @@ pub fn sync<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Deliver
 
 fn within<C: Check>(scope: Scope, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
-    match request.mode {
-        Mode::DryRun | Mode::Write => working_tree::run(check, request),
+    let delivered = match request.mode {
+        Mode::DryRun => return working_tree::run(check, request),
+        Mode::Write => working_tree::run(check, request),
         Mode::Commit | Mode::Pr => publish::run(check, request, scope),
-    }
+    };
+    request.files.forget();
+    delivered
 }

@@ -7,6 +7,7 @@ use super::log;
 use crate::change::{ChangeSet, FileEdit};
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
+use crate::formats::secret::redact;
 use crate::formats::text::decode_lossy;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
@@ -46,6 +47,7 @@ impl Plan {
         self.edits().map(|edit| edit.path.clone()).collect()
     }
 
+    /// For showing: a secret in a line beside the change is left out.
     pub fn diff(&self) -> String {
         let text = |bytes: &[u8]| decode_lossy(bytes.to_vec()).unwrap_or_default();
         let diff_of = |Replacement { edit, before, .. }: &Replacement| {
@@ -53,7 +55,7 @@ impl Plan {
             let (old, new) = (text(before.as_deref().unwrap_or_default()), text(&edit.bytes));
             TextDiff::from_lines(&old, &new).unified_diff().header(&from, &format!("b/{}", edit.path)).to_string()
         };
-        self.changes.iter().map(diff_of).collect()
+        redact(&self.changes.iter().map(diff_of).collect::<String>()).into_owned()
     }
 }
 

@@ -25,13 +25,10 @@ pub enum Scope {
 }
 
 pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::Result<Delivered<C::Findings>> {
-    let mut remote = Remote::open(request.root, request.token, request.today)?;
+    let mut remote = Remote::open(request)?;
     let mut landed = landing::land(&mut remote, check, request.today, request.mode)?;
     let mut warnings = std::mem::take(&mut landed.decision.warnings);
     warnings.extend(landed.locked_out.clone());
-    if landed.locked_out.is_some() && !landed.plan.is_empty() {
-        return Ok(Delivered { findings: landed.decision.findings, receipt: Receipt::new(request.mode), warnings });
-    }
     let mut receipt = receipt(&remote, &landed, request.mode);
     warnings.extend(landed.unmerged.replayed.overruled.iter().cloned());
     warnings.extend(landed.fallback.clone().filter(|_| receipt.fallback.is_some()));
@@ -49,7 +46,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     }
 
     let mut updater = PullUpdater::new(&mut remote, &landed.settings.delivery, scope == Scope::Everything);
-    updater.attempt(|updater| settle_standing(updater, check.name(), request.today, &landed));
+    updater.attempt(|updater| settle_standing(updater, check, request.today, &landed));
     // Only the next full run tells whether the state in a closed pull request, and what follows from it, still counts.
     let is_closed =
         updater.remote.pull_on(&landed.unmerged.branch).is_some_and(|pull| state_of(pull) == ReviewState::Declined);
@@ -96,23 +93,23 @@ fn catch_up(remote: &Remote) -> Option<Problem> {
     Some(Problem::warning(cause, "run `git pull --rebase --autostash`"))
 }
 
-fn settle_standing<F>(
+fn settle_standing<C: Check>(
     updater: &mut PullUpdater<'_>,
-    check: &str,
+    check: &C,
     today: Date,
-    landed: &Landed<F>,
+    landed: &Landed<C::Findings>,
 ) -> anyhow::Result<()> {
     let branch = &landed.unmerged.branch;
     let pull = updater.remote.pull_on(branch).cloned();
     let since = pull.as_ref().filter(|pull| pull.is_open()).and_then(Marker::of).map_or(today, |marker| marker.since);
-    let marker = Marker::new(check, standing::key(), since);
+    let marker = Marker::new(check.name(), standing::key_of(check), since);
     let paths = updater.remote.checkout.paths_between(updater.remote.tip, landed.draft)?;
     if !paths.is_empty() {
-        let description = Description {
-            marker,
-            title: standing::title(check),
-            text: standing::body(check, &updater.remote.base, &paths),
+        let (title, text) = match check.request() {
+            Some(_) => (landed.decision.changes.subject.clone(), standing::request_body(&paths)),
+            None => (standing::title(check.name()), standing::body(check.name(), &updater.remote.base, &paths)),
         };
+        let description = Description { marker, title, text };
         let outcome = if landed.pushed.is_some() { PullOutcome::Updated } else { PullOutcome::Unchanged };
         return updater.present(branch, description, outcome);
     }
@@ -171,10 +168,15 @@ fn settle_proposal<F>(
     *room -= usize::from(is_new);
     let description = Description { marker, title: proposal.title.clone(), text: proposal.body.clone() };
     let proposed = updater.propose(&branch, replayed.commit, description);
+    let Remote { origin, base, .. } = &*updater.remote;
     if let Some(done) =
         updater.done.last_mut().filter(|done| done.branch == branch && done.outcome == PullOutcome::ByHand)
     {
         (done.diff, done.command) = (Some(plan.diff()), proposal.command.clone());
+        // An edit of two files, such as a source and what is compiled from it, would be half made there.
+        if let (Some(project), [path]) = (&origin.project, &plan.paths()[..]) {
+            done.edit_url = Some(project.edit_page(base, path.as_str()));
+        }
         *room += usize::from(is_new);
     }
     proposed

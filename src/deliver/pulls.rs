@@ -6,6 +6,7 @@ use super::marker::{Body, Marker, inert_line};
 use super::receipt::{PullOutcome, PullRequest};
 use super::remote::{Api, Remote};
 use crate::change::ProposalKey;
+use crate::formats::secret::redact;
 use crate::problem::{Problem, Problems};
 use crate::services::github::{Client, NewPull, Pull};
 use crate::settings::delivery::DeliverySettings;
@@ -126,7 +127,8 @@ impl<'s> PullUpdater<'s> {
         let Api::Ready(client) = &self.remote.api else { return Ok(()) };
         let key = marker.key.clone();
         let body = Body { marker: Some(Marker { withdrawn: true, ..marker }), ..Body::parse(pull.body()) };
-        let closed = client.comment_once(pull, comment, CLOSING_TAG).and_then(|()| client.close(pull, &body.render()));
+        let closed =
+            client.comment_once(pull, &redact(comment), CLOSING_TAG).and_then(|()| client.close(pull, &body.render()));
         self.remote.note_pull(closed.map_err(|error| error.during(&format!("close #{}", pull.number)))?);
         self.record(&pull.head.branch, key, pull.title.clone(), PullOutcome::Withdrawn);
         Ok(())

@@ -59,11 +59,15 @@ pub struct PullRequest {
     /// What makes that change in a clone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// The page on which that file is edited in a browser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit_url: Option<String>,
 }
 
 impl PullRequest {
     pub(super) fn new(branch: &str, key: ProposalKey, title: String, outcome: PullOutcome) -> Self {
-        Self { key, title, branch: branch.to_owned(), outcome, number: None, url: None, diff: None, command: None }
+        let branch = branch.to_owned();
+        Self { key, title, branch, outcome, number: None, url: None, diff: None, command: None, edit_url: None }
     }
 }
 

@@ -1,10 +1,8 @@
 //! One run's view of the remote: its branches and its pull requests.
 
-use std::path::Path;
-
 use git2::Oid;
-use secrecy::SecretString;
 
+use super::Request;
 use super::git::{Checkout, Depth, Heads, Origin, branch_ref};
 use super::known_pulls::KnownPulls;
 use super::marker::{self, Marker};
@@ -49,12 +47,12 @@ pub enum Signing {
 }
 
 impl Remote {
-    pub fn open(root: &Path, token: Option<&SecretString>, today: Date) -> anyhow::Result<Self> {
+    pub fn open(Request { root, files, token, today, .. }: Request<'_>) -> anyhow::Result<Self> {
         let (checkout, pause) = (Checkout::open(root)?, Wait::from_env()?);
         let origin = Origin::find(&checkout.git, root, token, pause)?;
         checkout.remove_stale_locks(&origin);
         // Pull requests come first: one that is merged by now is then sure to be in what we fetch.
-        let (api, pulls) = list_pulls(&origin, root, pause, today)?;
+        let (api, pulls) = list_pulls(&origin, files, pause, today)?;
         let base = match origin.branch.clone() {
             Some(branch) => branch,
             None => {
@@ -134,7 +132,15 @@ impl Remote {
     /// Returns whether that brought an unknown pull request to light.
     pub fn look_up_pulls(&mut self, branches: impl IntoIterator<Item = String>) -> Result<bool, Problem> {
         let Api::Ready(client) = &self.api else { return Ok(false) };
-        self.pulls.look_up(client, branches.into_iter()).map_err(|error| error.during(LISTING))
+        let branches: Vec<_> = branches.into_iter().collect();
+        let has_learnt = self.pulls.look_up(client, branches.iter().cloned()).map_err(|error| error.during(LISTING))?;
+        self.look_up_closers(&branches)?;
+        Ok(has_learnt)
+    }
+
+    pub fn look_up_closers(&mut self, branches: &[String]) -> Result<(), Problem> {
+        let Api::Ready(client) = &self.api else { return Ok(()) };
+        self.pulls.ask_who_closed(client, branches).map_err(|error| error.during("read who closed a pull request"))
     }
 
     pub fn pull_on(&self, branch: &str) -> Option<&Pull> {
@@ -156,12 +162,12 @@ impl Remote {
     }
 }
 
-fn list_pulls(origin: &Origin, root: &Path, pause: Wait, today: Date) -> anyhow::Result<(Api, KnownPulls)> {
+fn list_pulls(origin: &Origin, files: &Snapshot, pause: Wait, today: Date) -> anyhow::Result<(Api, KnownPulls)> {
     let Some((project, token)) = origin.project.clone().zip(origin.token.clone()) else {
         return Ok((Api::Absent, KnownPulls::default()));
     };
     // The settings that count are not fetched yet, and a fault in these is no reason to stop.
-    let limits = Settings::load(&Snapshot::on_disk(root)).unwrap_or_default().limits;
+    let limits = Settings::load(files).unwrap_or_default().limits;
     let client = Client::new(project, token, limits, pause)?;
     match KnownPulls::read(&client, today) {
         Ok(pulls) => Ok((Api::Ready(Box::new(client)), pulls)),

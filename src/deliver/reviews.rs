@@ -18,6 +18,9 @@ impl Remote {
         let branches = self.branches_in(&folder);
         self.look_up_pulls(branches.iter().cloned())?;
         self.restore_markers(check, &folder, today)?;
+        let ours =
+            self.our_pulls().filter(|(marker, _)| marker.check == check).map(|(_, pull)| pull.head.branch.clone());
+        self.look_up_closers(&ours.collect::<Vec<_>>())?;
         let review = |marker: Marker, number, state| (marker.key, Review { number, since: marker.since, state });
         let mut reviews = Reviews::new();
         for branch in branches {
@@ -27,7 +30,9 @@ impl Remote {
             }
         }
         let pulls = self.our_pulls().filter(|(marker, _)| marker.check == check);
-        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, state_of(pull))));
+        // Nobody has answered one that a bot closed, so it may be proposed again.
+        let state = |pull: &Pull| if pull.has_lapsed() { ReviewState::Withdrawn } else { state_of(pull) };
+        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, state(pull))));
         Ok(reviews)
     }
 

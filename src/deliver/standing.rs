@@ -1,7 +1,8 @@
-//! The one pull request in which a check's state waits for review.
+//! The one pull request in which a check's state, or a person's request, waits for review.
 
-use crate::change::ProposalKey;
+use crate::change::{Check, ProposalKey};
 use crate::formats::markdown::escape;
+use crate::formats::text::list;
 
 const FILES_SHOWN: usize = 40;
 
@@ -10,6 +11,16 @@ pub const SUPERSEDED: &str = "A later run committed its state directly, so these
 
 pub fn key() -> ProposalKey {
     ProposalKey("state".to_owned())
+}
+
+/// Each request has its own, so that it is merged or closed alone.
+pub fn key_of(check: &impl Check) -> ProposalKey {
+    check.request().map_or_else(key, |subject| ProposalKey(format!("change/{subject}")))
+}
+
+pub fn request_body(paths: &[String]) -> String {
+    let files: Vec<_> = paths.iter().map(|path| escape::code(path)).collect();
+    format!("This edits {}, as was asked. **Merge** it to make the change, or **close** it to drop it.\n", list(&files))
 }
 
 pub fn title(check: &str) -> String {

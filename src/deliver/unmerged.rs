@@ -20,10 +20,11 @@ pub struct Unmerged {
     keeps: Option<Oid>,
 }
 
-/// Whether the changes of a pull request that a person closed still count.
+/// Whether the changes of a closed pull request still count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Closed {
     StillCounts,
+    CountsIfLapsed,
     IsDropped,
 }
 
@@ -37,6 +38,7 @@ impl Unmerged {
         let reference = match (state, &pull) {
             (Some(ReviewState::Merged | ReviewState::Withdrawn), _) => None,
             (Some(ReviewState::Declined), _) if closed == Closed::IsDropped => None,
+            (Some(ReviewState::Declined), Some(pull)) if closed == Closed::CountsIfLapsed && !pull.has_lapsed() => None,
             (_, Some(pull)) if tip.is_none() => Some(pull.reference()),
             _ => Some(branch_ref(&branch)),
         };

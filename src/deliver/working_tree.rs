@@ -4,9 +4,9 @@ use super::message::announce;
 use super::plan::Plan;
 use super::{Delivered, Mode, Receipt, Request, disk, log};
 use crate::change::{Check, Decision, Repo};
+use crate::formats::secret::redact;
 use crate::problem::Problem;
 use crate::process::console;
-use crate::repo::Snapshot;
 use crate::settings::Settings;
 
 const ATTEMPTS: u32 = 5;
@@ -15,7 +15,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
     let Request { root, today, mode, .. } = request;
     let (mut observed, mut attempt) = (C::Observed::default(), 1);
     loop {
-        let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?.steady())?;
+        let (snapshot, settings) = Settings::open(request.files.whole()?)?;
         let repo = &Repo { mode, ..Repo::new(snapshot.clone(), settings.clone(), today) };
         check.observe(repo, &mut observed)?;
         let Decision { findings, changes, mut warnings } = check.decide(repo, &observed)?;
@@ -23,7 +23,8 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
         let message = changes.message.filter(|_| !plan.is_empty());
         let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
         if mode == Mode::DryRun {
-            (receipt.notification, receipt.diff) = (message.map(|message| message.text), Some(plan.diff()));
+            (receipt.notification, receipt.diff) =
+                (message.map(|message| redact(&message.text).into_owned()), Some(plan.diff()));
             return Ok(Delivered { findings, receipt, warnings });
         }
         match disk::replace_all(root, plan.replacements())? {
@@ -40,6 +41,7 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
                 console::note(&format!("{path} changed meanwhile; starting again."))
             }
         }
+        request.files.forget();
         attempt += 1;
     }
 }
@@ -87,6 +89,7 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let request = Request {
                 root: folder.path(),
+                files: &crate::repo::Snapshot::on_disk(folder.path()),
                 today: Default::default(),
                 mode: Mode::Write,
                 token: None,

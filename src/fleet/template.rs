@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::text::{one_line, pattern};
+use crate::formats::text::{pattern, single_spaced};
 
 /// Stands for a gap while a template is put together.
 pub const GAP: char = '\u{fffc}';
@@ -42,7 +42,7 @@ impl Template {
 
     /// The form in which subjects are compared.
     pub fn fold(subject: &str) -> String {
-        one_line(subject).to_lowercase()
+        single_spaced(subject).to_lowercase()
     }
 
     /// How much it says. Of two that match, the heavier is meant.

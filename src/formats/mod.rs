@@ -6,5 +6,6 @@ pub mod limits;
 pub mod markdown;
 pub mod name;
 pub mod path;
+pub mod secret;
 pub mod text;
 pub mod yaml;

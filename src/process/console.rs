@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
+use crate::formats::secret::redact;
 use crate::formats::text::{one_line, pattern};
 use crate::problem::{Problem, Severity};
 
@@ -23,7 +24,7 @@ pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
 
 /// Results, for people.
 pub fn print(text: &str) -> std::io::Result<()> {
-    print_verbatim(&for_log(text.trim_end()))
+    print_verbatim(&for_log(&redact(text.trim_end())))
 }
 
 /// For text that holds nobody else's words unescaped. A closed pipe, as under `| head`, is not a failure.

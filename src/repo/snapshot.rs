@@ -1,15 +1,17 @@
 //! The repository's files at one moment, with the size limits and the guard against links that lead out.
 
+mod memory;
 mod versions;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Context;
 use git2::Oid;
 
+use self::memory::Memory;
 pub use self::walk::Gap;
 use super::commit_tree::CommitTree;
 use super::working_tree::WorkingTree;
@@ -29,14 +31,18 @@ pub struct Snapshot {
     source: Arc<dyn Source>,
     overlay: BTreeMap<RepoPath, Arc<[u8]>>,
     limits: Limits,
-    /// Each state file as it was first read, where that is remembered.
-    first_read: Option<Arc<Mutex<StateFiles>>>,
+    /// Its clones share it.
+    memory: Arc<Memory>,
 }
-
-type StateFiles = BTreeMap<RepoPath, Option<Vec<u8>>>;
 
 impl Snapshot {
     pub fn working_tree(root: &Path) -> anyhow::Result<Self> {
+        Self::on_disk(root).whole()
+    }
+
+    /// The same working tree, unless it is sparse.
+    pub fn whole(&self) -> anyhow::Result<Self> {
+        let root = &self.root;
         if root.join(".git/info/sparse-checkout").exists() || root.join(".git").is_file() {
             let config = open_git(root)?.map(|repository| repository.config()).transpose()?;
             if config.is_some_and(|config| config.get_bool("core.sparseCheckout").unwrap_or(false)) {
@@ -45,7 +51,7 @@ impl Snapshot {
                 return Err(Problem::error(cause, remedy).into());
             }
         }
-        Ok(Self::on_disk(root))
+        Ok(self.clone())
     }
 
     /// The working tree, even if it is sparse: for finding where to write, not for deciding.
@@ -65,7 +71,7 @@ impl Snapshot {
             source,
             overlay: BTreeMap::new(),
             limits: Limits::default(),
-            first_read: None,
+            memory: Arc::default(),
         }
     }
 
@@ -73,9 +79,9 @@ impl Snapshot {
         Self { limits, ..self }
     }
 
-    /// The same snapshot, in which a state file keeps the bytes of its first reading. An edit then knows what it replaces.
-    pub fn steady(self) -> Self {
-        Self { first_read: Some(Arc::default()), ..self }
+    /// For after the working tree has changed: it and its clones read every file anew.
+    pub fn forget(&self) {
+        self.memory.clear();
     }
 
     /// The same snapshot as if `path` held `bytes`.
@@ -152,31 +158,25 @@ impl Snapshot {
         }
     }
 
-    /// A file's bytes, or `None` if there is no such file.
+    /// A file's bytes as they were first read, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
-        let now = self.bytes_now(path, limit)?;
-        let (Some(first_read), Limit::State) = (&self.first_read, limit) else { return Ok(now) };
-        let real = self.resolve(path)?;
-        if self.overlay.contains_key(&real) {
-            return Ok(now);
-        }
-        Ok(first_read.lock().unwrap_or_else(PoisonError::into_inner).entry(real).or_insert(now).clone())
-    }
-
-    fn bytes_now(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
         let (real, kind) = self.locate(path)?;
-        crate::process::progress::count_file();
         if let Some(bytes) = self.overlay.get(&real) {
             return Ok(Some(bytes.to_vec()));
         }
-        match kind {
-            None => Ok(None),
-            Some(Kind::File) => match self.source.read(&real, self.limits.bytes(limit)).map_err(unreadable(path))? {
-                None => Err(self.limits.exceeded(limit).in_file(path)),
-                bytes => Ok(bytes),
-            },
-            Some(_) => Err(Problem::error("this is a folder, not a file", "move it away").in_file(path)),
+        let (most, too_large) = (self.limits.bytes(limit), || self.limits.exceeded(limit).in_file(path));
+        match self.memory.recall(&real) {
+            Some(Some(bytes)) if bytes.len() as u64 > most => return Err(too_large()),
+            Some(bytes) => return Ok(bytes.map(|bytes| bytes.to_vec())),
+            None => crate::process::progress::count_file(),
         }
+        let bytes = match kind {
+            None => None,
+            Some(Kind::File) => Some(self.source.read(&real, most).map_err(unreadable(path))?.ok_or_else(too_large)?),
+            Some(_) => return Err(Problem::error("this is a folder, not a file", "move it away").in_file(path)),
+        };
+        self.memory.keep(real, bytes.as_deref(), limit);
+        Ok(bytes)
     }
 
     /// A state or settings file, decoded exactly so that it can be edited.

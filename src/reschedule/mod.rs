@@ -67,6 +67,10 @@ impl Check for Reschedule {
         "schedule"
     }
 
+    fn request(&self) -> Option<&str> {
+        Some(&self.job)
+    }
+
     fn decide(&self, repo: &Repo, _: &()) -> anyhow::Result<Decision<Rescheduled>> {
         let mut warnings = Problems::default();
         let jobs = Jobs::load(&repo.snapshot, &repo.settings, &[], &mut warnings);

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::services::github::{ApiError, DashboardIssue, dashboard_failure};
 
 /// People's own text may stand before and after these.
-pub const START: &str = "<!-- signal-verdict: dashboard -->";
+pub const START: &str = crate::services::github::DASHBOARD_START;
 pub const END: &str = "<!-- signal-verdict: end -->";
 /// The table of schedule changes follows this, up to the end.
 pub const CHANGES: &str = "<!-- signal-verdict: changes -->";

@@ -16,6 +16,7 @@ mod judge;
 mod manual;
 mod people;
 mod report;
+mod secrets;
 mod settings;
 mod support;
 mod testimonials;

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use self::inputs::{Inputs, Request};
 use super::{Cli, Context, Output};
 use crate::deliver::OwnClone;
+use crate::formats::secret::redact;
 use crate::problem::{MOST_PRINTED, Problem, Severity};
 use crate::process::{console, environment};
 
@@ -33,7 +34,7 @@ pub fn main() -> ExitCode {
         }
         output
     });
-    let summarized = append("GITHUB_STEP_SUMMARY", &summary::render(&inputs.command, &output));
+    let summarized = append("GITHUB_STEP_SUMMARY", &redact(&summary::render(&inputs.command, &output)));
     output.problems.tolerate(summarized);
     let published = append("GITHUB_OUTPUT", &outputs::render(&output));
     output.problems.keep(published);

@@ -70,7 +70,8 @@ fn by_hand(receipt: &Receipt) -> String {
         let diff = pull.diff.as_deref()?;
         room = room.saturating_sub(diff.len());
         let command = pull.command.iter().map(|command| fenced("sh", command));
-        let blocks: Vec<_> = command.chain((room > 0).then(|| fenced("diff", diff))).collect();
+        let edit = pull.edit_url.as_deref().map(|url| format!("{}.\n", link("Edit the file on GitHub", Some(url))));
+        let blocks: Vec<_> = command.chain((room > 0).then(|| fenced("diff", diff))).chain(edit).collect();
         Some(format!("\n#### {}\n\n{}", prose(&pull.title), blocks.join("\n")))
     };
     let sections: String = receipt.pull_requests.iter().filter_map(section).collect();

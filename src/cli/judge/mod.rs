@@ -14,7 +14,7 @@ use crate::checks::judge::sidecar::{self, NewLines};
 use crate::checks::judge::{Findings, HookInput, Judge, JudgeCheck, Observed, SkillId};
 use crate::deliver::{self, Delivered};
 use crate::problem::{Problem, Problems};
-use crate::repo::{self, Snapshot};
+use crate::repo;
 use crate::services::model::Model;
 use crate::settings::model::Provider;
 use crate::settings::{self, Settings};
@@ -59,7 +59,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let Some(transcript) = &args.transcript else {
         return Err(Problem::error("`--hook` works only on the command line", "use `--transcript`").into());
     };
-    let settings = Settings::load(&Snapshot::on_disk(&context.root))?;
+    let settings = Settings::load(&context.files)?;
     let judge = judge(&args, context, &settings, model(&args, &settings)?)?;
     deliver(
         &args,
@@ -102,7 +102,7 @@ fn hook(Cli { mut global, command }: Cli) -> anyhow::Result<Output> {
             .map(|cwd| repo::find_root(cwd, crate::fleet::aeon::SCHEDULE_FILE))
     });
     let (context, mut problems) = (Context::new(&global)?, Problems::default());
-    let settings = problems.tolerate(Settings::load(&Snapshot::on_disk(&context.root))).unwrap_or_default();
+    let settings = problems.tolerate(Settings::load(&context.files)).unwrap_or_default();
     let model = problems.tolerate(model(&args, &settings)).flatten();
     let judge =
         Judge { session_id: input.session_id.clone(), falls_back: true, ..judge(&args, &context, &settings, model)? };
@@ -158,7 +158,7 @@ fn deliver(args: &Args, context: &Context, settings: &Settings, check: &JudgeChe
     }
     // Other programs append to the sidecar meanwhile, so it is added to and never replaced.
     let (mut observed, mut appended) = (Observed::default(), 0);
-    check.observe(&Repo::new(Snapshot::on_disk(&context.root), settings.clone(), context.today), &mut observed)?;
+    check.observe(&Repo::new(context.files.clone(), settings.clone(), context.today), &mut observed)?;
     let receipt = deliver::append(&context.root, &sidecar::path(), || {
         let new = NewLines::on_disk(&context.root, check.lines(&observed))?;
         appended = new.count;

@@ -21,9 +21,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(root: &'a Path) -> Self {
+    pub fn new(root: &'a Path, files: &Snapshot) -> Self {
         // Faulty settings are reported when the run opens the repository.
-        Self { root, limits: Settings::load(&Snapshot::on_disk(root)).unwrap_or_default().limits }
+        Self { root, limits: Settings::load(files).unwrap_or_default().limits }
     }
 
     pub fn one(&self, typed: &Path) -> Result<Source, Problem> {

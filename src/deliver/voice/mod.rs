@@ -11,10 +11,11 @@ use serde_json::json;
 use crate::change::{Message, Voiced};
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
+use crate::formats::secret::redact;
 use crate::formats::text::{pattern, split_lines, steers_display};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
-use crate::services::model::{Model, Prompt, first_json_block, redact};
+use crate::services::model::{Model, Prompt, first_json_block};
 use crate::settings::Settings;
 
 const INSTRUCTIONS: &str = r#"You reword passages of a short notification so that they sound like the person whom the soul and style notes describe. Take only the manner of writing from those notes.

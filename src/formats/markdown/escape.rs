@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::formats::secret::redact;
 use crate::formats::text::{one_line, pattern};
 
 /// One line that adds no markup, link or table cell. [`super::plain_text`] gives the words back.
@@ -63,12 +64,16 @@ pub fn inert(sentence: &str) -> String {
 
 /// A URL that cannot end its own link.
 pub fn url(address: &str) -> String {
-    percent_encode(address, |c| c.is_whitespace() || c.is_control() || "()<>[]\\\"`|".contains(c))
+    percent_encode(&redact(address), ends_a_link)
+}
+
+fn ends_a_link(character: char) -> bool {
+    character.is_whitespace() || character.is_control() || "()<>[]\\\"`|".contains(character)
 }
 
 /// A file's path as part of a URL.
 pub fn path(path: &str) -> String {
-    url(&percent_encode(path, |c| "%#?&".contains(c)))
+    percent_encode(path, |c| ends_a_link(c) || "%#?&".contains(c))
 }
 
 fn percent_encode(text: &str, special: impl Fn(char) -> bool) -> String {

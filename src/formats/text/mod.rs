@@ -13,8 +13,13 @@ pub fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).unwrap_or_else(|error| unreachable!("a built-in pattern is invalid: {error}"))
 }
 
-/// One line with single spaces, and without characters that steer a terminal or reorder text.
+/// The door for other people's text: [`single_spaced`], and without secrets. Whatever cuts or escapes starts here.
 pub fn one_line(text: &str) -> String {
+    single_spaced(&super::secret::redact(text))
+}
+
+/// One line without characters that steer a terminal or reorder text. It is for comparing, and never for showing.
+pub fn single_spaced(text: &str) -> String {
     let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
     if is_plain && !text.contains("  ") {
         return text.trim_ascii().to_owned();

@@ -76,6 +76,11 @@ impl Project {
         format!("{}/compare/{}...{}?expand=1", self.page(), escape::path(base), escape::path(branch))
     }
 
+    /// The page on which a person edits a file of `branch`.
+    pub fn edit_page(&self, branch: &str, path: &str) -> String {
+        format!("{}/edit/{}/{}", self.page(), escape::path(branch), escape::path(path))
+    }
+
     pub(super) fn api(&self) -> &Url {
         &self.server.api
     }

@@ -26,6 +26,22 @@ pub struct Pull {
     user: Option<User>,
     created_at: Option<String>,
     updated_at: Option<String>,
+    /// `None` until [`Client::closer_of`] is asked.
+    #[serde(skip)]
+    pub closed_by: Option<Closer>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Closer {
+    Person,
+    Bot,
+}
+
+#[derive(Deserialize)]
+struct IssueEvent {
+    event: String,
+    actor: Option<User>,
+    label: Option<Label>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -44,13 +60,21 @@ struct Repository {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-struct User {
-    login: String,
+pub(super) struct User {
+    pub login: String,
+    #[serde(rename = "type")]
+    kind: Option<String>,
+}
+
+impl User {
+    pub fn is_bot(&self) -> bool {
+        self.kind.as_deref() == Some("Bot")
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
-struct Label {
-    name: String,
+pub(super) struct Label {
+    pub name: String,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +137,11 @@ impl Pull {
         self.merged_at.is_some()
     }
 
+    /// Whether a bot closed it, which is nobody's answer.
+    pub fn has_lapsed(&self) -> bool {
+        self.closed_by == Some(Closer::Bot)
+    }
+
     pub fn has_label(&self, name: &str) -> bool {
         self.labels.iter().any(|label| label.name.to_lowercase() == name.to_lowercase())
     }
@@ -141,6 +170,22 @@ impl Client {
         let head = format!("{}:{branch}", owner.unwrap_or(&self.project.owner));
         let head: String = url::form_urlencoded::byte_serialize(head.as_bytes()).collect();
         self.get(&format!("pulls?state=all&head={head}"))
+    }
+
+    /// Who last closed an issue or a pull request. Where the token may not see that, it is taken for a person.
+    pub fn closer_of(&self, number: u64) -> Result<Closer, ApiError> {
+        let events: Vec<IssueEvent> = match self.list(&format!("issues/{number}/events?per_page=100")) {
+            Err(error) if error.is_forbidden() => Vec::new(),
+            events => events?,
+        };
+        let close = events.iter().rfind(|event| event.event == "closed");
+        let Some(closer) = close.and_then(|event| event.actor.as_ref()) else { return Ok(Closer::Person) };
+        // A stale bot that runs with a person's token gives itself away by its label.
+        let is_stale =
+            |event: &&IssueEvent| event.label.as_ref().is_some_and(|it| it.name.to_lowercase().contains("stale"));
+        let marked = events.iter().rfind(is_stale).filter(|event| event.event == "labeled");
+        let has_marked = marked.and_then(|event| event.actor.as_ref()).is_some_and(|actor| actor.login == closer.login);
+        Ok(if closer.is_bot() || has_marked { Closer::Bot } else { Closer::Person })
     }
 
     /// If the branch has an open pull request already, as after a lost reply, that one is returned.

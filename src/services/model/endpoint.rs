@@ -3,7 +3,7 @@
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
-use super::redact;
+use crate::formats::secret::{self, redact};
 use crate::problem::Problem;
 use crate::process::environment::variable;
 use crate::settings;
@@ -73,8 +73,10 @@ impl Endpoint {
     /// Servers quote a key that they reject.
     pub fn without_key(&self, text: &str) -> String {
         match &self.key {
-            Some(Key::Plain(key) | Key::Bearer(key)) => redact(&text.replace(key.expose_secret(), redact::MARK)),
-            None => redact(text),
+            Some(Key::Plain(key) | Key::Bearer(key)) => {
+                redact(&text.replace(key.expose_secret(), secret::MARK)).into_owned()
+            }
+            None => redact(text).into_owned(),
         }
     }
 }

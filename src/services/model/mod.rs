@@ -4,7 +4,6 @@
 
 mod endpoint;
 mod prompt;
-mod redact;
 mod refusal;
 mod reply;
 mod wire;
@@ -14,7 +13,6 @@ use std::time::Duration;
 use serde_json::Value;
 
 pub use prompt::Prompt;
-pub use redact::redact;
 pub use reply::first_json_block;
 
 use self::endpoint::Endpoint;

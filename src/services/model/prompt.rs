@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::redact;
+use crate::formats::secret::redact;
 use crate::formats::text::pattern;
 
 pub const CHARACTERS_PER_TOKEN: usize = 4;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Subject;
 use crate::formats::date::{Period, days_before};
 use crate::formats::language::{fold, is_unspaced, normalize, plurals};
-use crate::formats::text::one_line;
+use crate::formats::text::single_spaced;
 use crate::problem::Problem;
 
 /// Up to here the fastest kind of automaton is also small and quick to build.
@@ -91,7 +91,7 @@ impl Keywords {
 
 /// A keyword and its plural, with `&` and `and` for each other.
 fn spellings(typed: &str) -> Vec<String> {
-    let keyword = one_line(&fold(&normalize(typed)));
+    let keyword = single_spaced(&fold(&normalize(typed)));
     if keyword.is_empty() {
         return Vec::new();
     }
@@ -106,7 +106,7 @@ fn spellings(typed: &str) -> Vec<String> {
 }
 
 fn singular(typed: &str) -> Option<String> {
-    let keyword = one_line(&fold(&normalize(typed)));
+    let keyword = single_spaced(&fold(&normalize(typed)));
     let rest = keyword.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s'))?;
     Some(rest.strip_suffix("ie").map_or_else(|| rest.to_owned(), |stem| format!("{stem}y")))
 }

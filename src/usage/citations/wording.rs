@@ -11,6 +11,7 @@ use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
 use super::{Finding, Kind, Origin, Sighting};
+use crate::formats::secret::redact_part;
 use crate::formats::text::{Lines, counted, one_line, shorten, split_lines};
 use crate::usage::marks::MarkKind;
 
@@ -115,7 +116,7 @@ impl Wording<'_> {
     fn quote(&self, span: Range<usize>) -> String {
         let text = &self.parsed.prose.text;
         let start = text[..span.start].strip_suffix(['$', '€', '£', '¥', '@']).map_or(span.start, str::len);
-        format!("“{}”", shorten(&text[start..span.end], 60))
+        format!("“{}”", shorten(&redact_part(text, start..span.end), 60))
     }
 }
 
@@ -174,8 +175,9 @@ fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Ra
         text[at..found.start].find(' ').map_or(at, |space| at + space + 1)
     });
     let dots = if cut.is_some() { "…" } else { "" };
-    let line = shorten(&format!("{dots}{}", &text[start..end]), EXCERPT_CHARACTERS);
-    let (before, matched) = (dots.len() + one_line(&text[start..found.start]).len(), one_line(&text[found]));
+    let line = shorten(&format!("{dots}{}", redact_part(text, start..end)), EXCERPT_CHARACTERS);
+    let shown = |part| one_line(&redact_part(text, part));
+    let (before, matched) = (dots.len() + shown(start..found.start).len(), shown(found));
     let at = line.get(before..).and_then(|rest| rest.find(&matched)).map(|at| before + at);
     let highlight = at.map_or(0..0, |at| at..at + matched.len());
     (line, highlight)

@@ -2,6 +2,7 @@
 
 mod api;
 mod checkouts;
+mod decisions;
 mod demotions;
 mod faults;
 mod jobs;
@@ -9,6 +10,7 @@ mod kills;
 mod people;
 mod plain;
 mod races;
+mod reads;
 mod rules;
 mod standing;
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::support::github::SIGNER;
 
 /// Refuses the pushes over HTTP for which `condition` holds.
-fn refuse(world: &World, condition: &str, words: &str) {
+pub fn refuse(world: &World, condition: &str, words: &str) {
     world.before_receiving(&format!(
         "#!/bin/sh\n[ -n \"$REMOTE_USER\" ] || exit 0\nwhile read old new ref; do\n\
          if {condition}; then echo '{words}' >&2; exit 1; fi\ndone\n"
@@ -33,14 +33,14 @@ fn where_force_is_blocked_our_branches_grow_and_stay_ours() {
 }
 
 #[test]
-fn a_locked_base_gets_a_pull_request_and_a_locked_branch_waits_for_the_next_run() {
+fn a_locked_base_gets_a_pull_request_and_a_change_that_lands_nowhere_fails() {
     let world = World::new();
     refuse(&world, "[ $ref = refs/heads/main ]", "Cannot change this locked branch");
     assert_eq!(outcomes(&world.verdict("commit", DEADLINE))[0], "state opened");
 
     refuse(&world, "true", "GH006: Branches that\nare queued for merging cannot be updated.");
-    let run = world.attempt("commit", WEEKS[3]).ok().says("so this run recorded nothing");
-    assert_eq!((run.json()["changed"].clone(), world.notifications()), (serde_json::json!([]), 1));
+    world.attempt("commit", WEEKS[3]).exits(1).says("so this run recorded nothing");
+    assert_eq!(world.notifications(), 1);
     world.squash(2);
     world.run(&["sync", "--today", WEEKS[3]]).ok().says(&format!("{DEMOTE_QUAKES} is locked"));
 }
@@ -114,6 +114,7 @@ fn a_workflow_that_the_token_may_not_push_is_given_as_a_diff() {
     let log = Run::of(action.env("INPUT_TODAY", DEADLINE).env("GITHUB_STEP_SUMMARY", summary.path())).ok().stdout;
     for shown in [log, std::fs::read_to_string(summary).unwrap()] {
         assert!(shown.contains("may not push a workflow") && shown.contains(change), "{shown}");
+        assert!(shown.contains(&format!("{}/edit/main/.github/workflows/skills.yml", world.clone_url())), "{shown}");
     }
     assert_eq!((world.branches(), world.tip("main")), (vec!["main".to_owned()], tip));
 }

@@ -1,7 +1,7 @@
 //! The start of a payload, which is all of it that is ever kept.
 
+use crate::formats::secret::redact;
 use crate::formats::text::steers_display;
-use crate::services::model::redact;
 
 /// Room for the longest excerpt in any script, and for the end of a secret that starts within it.
 const KEPT_BYTES: usize = 8000;

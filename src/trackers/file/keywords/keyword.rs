@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::text::{one_line, pattern};
+use crate::formats::text::{pattern, single_spaced};
 
 /// No article repeats a longer phrase word for word.
 const MOST_WORDS: usize = 6;
 
 /// Without the quotes or emphasis around it. `None` for a blank, and for the template's `<keyword 1>`.
 pub fn clean(typed: &str) -> Option<String> {
-    let line = one_line(typed);
+    let line = single_spaced(typed);
     let pairs = [("**", "**"), ("`", "`"), ("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’"), ("«", "»"), ("「", "」")];
     let bare = pairs.into_iter().fold(line.as_str(), |text, (open, close)| {
         text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).unwrap_or(text).trim()

@@ -110,7 +110,7 @@ pub fn workflow_run(hub: &Hub, file: &str, run: &WorkflowRun) -> Value {
 pub fn issue(hub: &Hub, issue: &Dashboard) -> Value {
     let object = json!({
         "number": 900, "title": "Scheduled jobs", "body": issue.body, "state": if issue.open { "open" } else { "closed" },
-        "html_url": format!("{}/issues/900", hub.clone_url()), "user": user(hub), "labels": [], "locked": false, "comments": 0,
+        "html_url": format!("{}/issues/900", hub.clone_url()), "user": user(hub), "labels": [{ "name": "signal-verdict-dashboard" }], "locked": false, "comments": 0,
     });
     let object = fill(object, "assignee closed_at milestone", Value::Null);
     resource(hub, 900, "comments events labels repository", fill(object, "created_at updated_at", TIME))
