@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::Cron;
+use super::agentic::imported;
 use super::job::{FleetKind, Job, Schedule, ScheduleEdit};
 use super::surroundings::{EditKind, Ties};
 use super::timing::{self, Timing, cues};
@@ -148,7 +149,9 @@ impl Job {
             self.file.as_ref().filter(|_| self.fleet == FleetKind::Workflow).and_then(read).unwrap_or_default();
         let own = without_comments(&gate::without(&workflow).unwrap_or_else(|| workflow.clone()));
         let called = called_by(&own, snapshot);
-        let everything = format!("{}\n{own}\n{called}", self.instructions);
+        let source = self.source.as_ref().filter(|_| self.fleet == FleetKind::Agentic);
+        let imported = source.map(|source| imported(snapshot, source, &self.instructions)).unwrap_or_default();
+        let everything = format!("{}\n{own}\n{called}\n{imported}", self.instructions);
         let mut timings = vec![(None, Timing::read(&everything))];
         let mut followers = Vec::new();
 

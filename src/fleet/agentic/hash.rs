@@ -62,6 +62,14 @@ impl Method {
     }
 }
 
+/// The files that a source imports, one after another.
+pub fn imported(snapshot: &Snapshot, path: &RepoPath, source: &str) -> String {
+    let method = Method { imports_from_the_top: false, covers_imported_expressions: false };
+    let mut imports = Imports { snapshot, method, top: path.folder(), seen: BTreeSet::new(), found: Vec::new() };
+    imports.follow(split(source).0, &path.folder());
+    imports.found.into_iter().map(|(_, text)| text + "\n").collect()
+}
+
 pub fn stored(lock: &str) -> Option<&str> {
     Some(STORED.captures(lock)?.get(1)?.as_str())
 }

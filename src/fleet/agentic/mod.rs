@@ -6,6 +6,7 @@ mod hash;
 
 use serde_yaml::Value;
 
+pub(super) use self::hash::imported;
 use super::template::GAP;
 use super::workflows::{LOCK_ENDING, file_of, scheduled, work};
 use super::{Adapter, FleetKind, Job, ScheduleEdit, Signature, Template};

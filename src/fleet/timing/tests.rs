@@ -89,6 +89,10 @@ fn a_window_is_found_with_its_length() {
         ("while (Date.now() - started < 4 * 60 * 1000) {", 0),
         ("Compare with last week's table, on the last day of the month.", 0),
         ("retention-days: 1", 0),
+        ("Take the best idea from yesterday's list, and the ranks from last week's.", 0),
+        ("Never pick a repository that you featured in the last 2 days.", 0),
+        ("test -z $(git rev-list --after=\"24 hours\" HEAD)", 24),
+        ("curl https://forum.example/top.json?t=day", 24),
     ];
     let hours = |text| Timing::read(text).windows.into_keys().next().map_or(0, |minutes| minutes / HOUR);
     let wrong: Vec<_> =

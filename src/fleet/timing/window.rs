@@ -15,6 +15,7 @@ pub const DAY: u64 = 24 * HOUR;
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
+static HINT: LazyLock<Regex> = LazyLock::new(|| any_of("window hint"));
 static WINDOWS: LazyLock<Vec<Regex>> = LazyLock::new(|| each_of("window"));
 static NO_WINDOW: LazyLock<Regex> = LazyLock::new(|| any_of("no window"));
 static NO_WINDOW_AFTER: LazyLock<Regex> = LazyLock::new(|| any_of("no window after"));
@@ -39,8 +40,9 @@ pub fn windows<'a>(lines: &[&'a str]) -> BTreeMap<u64, &'a str> {
         name.parse().ok().or_else(spelled).or_else(constant)
     };
     let mut windows = BTreeMap::new();
-    for &line in lines {
-        for found in WINDOWS.iter().flat_map(|window| window.captures_iter(line)) {
+    for &line in lines.iter().filter(|line| HINT.is_match(line)) {
+        for found in WINDOWS.iter().filter(|window| window.is_match(line)).flat_map(|window| window.captures_iter(line))
+        {
             let Some(minutes) = length(&found, line, term).filter(|minutes| *minutes > 0) else { continue };
             let Some(at) = found.iter().skip(1).flatten().map(|group| group.start()).min() else { continue };
             let (before, after) = clause_around(line, at);

@@ -169,7 +169,7 @@ mod tests {
     #[test]
     fn a_torn_file_is_refused_or_edited_and_never_panics() {
         for shape in SHAPES {
-            for text in (0..shape.len()).map(|end| format!("{}é", &shape[..end])) {
+            for text in shape.char_indices().map(|(end, _)| format!("{}é", &shape[..end])) {
                 if let Ok(slowed) = edited(&text, &ScheduleEdit::to("5 6 * * 1")) {
                     assert!(slowed.contains("5 6 * * 1"), "{text}");
                 }

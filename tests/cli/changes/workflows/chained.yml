@@ -4,7 +4,7 @@ on:
         - cron: "0 2 * * *"
     push:
 permissions: {}
-concurrency: chained
+concurrency: { group: chained, cancel-in-progress: true }
 jobs:
     build:
         name: Build

@@ -4,7 +4,7 @@ on:
     - cron: "0 2 * * *"
   push:
 permissions: {}
-concurrency: flat
+concurrency: { group: flat, cancel-in-progress: true }
 defaults:
   run:
     working-directory: /tmp
