@@ -79,6 +79,7 @@ fn where_we_may_not_write_the_lines_are_given() {
         let repo = Repo::with(&[(FILE, text)]);
         let told = repo.run(&["gate", "nightly"]).exits(1).says("by hand").stdout;
         assert!(told.contains("  schedule-gate:\n") && told.contains("    needs: schedule-gate\n"), "{told}");
+        assert!(!told.contains("\n    if: github.event_name"), "a skipped gate would stop the other triggers");
         assert_eq!(repo.read(FILE), text);
     }
 }
