@@ -119,6 +119,8 @@ pub struct ChangeSet {
     pub log: Option<LogSection>,
     /// Sent once, after the edits have landed.
     pub message: Option<Message>,
+    /// What `log` becomes once the message is out. A run that is killed before then has told nothing.
+    pub log_once_sent: Option<LogSection>,
     pub proposals: Vec<Proposal>,
     pub withdrawals: Vec<Withdrawal>,
 }
@@ -175,6 +177,8 @@ pub struct PullLink {
 pub enum SendWhen {
     FilesChanged,
     FilesChangedOrPullOpened,
+    /// It has news that a record will soon show as told.
+    Always,
 }
 
 /// How much of a message may be reworded in the operator's voice.

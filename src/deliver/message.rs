@@ -1,6 +1,6 @@
 //! Sending a check's message: when, and with which addresses of pull requests in it.
 
-use super::receipt::{PullOutcome, PullRequest};
+use super::receipt::{PullOutcome, PullRequest, Receipt};
 use super::{Request, notify, voice};
 use crate::change::{Message, Proposal, SendWhen};
 use crate::formats::secret::redact;
@@ -8,25 +8,20 @@ use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 
-/// Sends the message, and returns what was sent.
+/// Sends the message, and notes that in `receipt`.
 pub fn announce(
     check: &str,
     request: Request<'_>,
     message: &Message,
     snapshot: &Snapshot,
     settings: &Settings,
+    receipt: &mut Receipt,
     warnings: &mut Problems,
-) -> String {
+) {
     let text = redact(&voice::reword(message, snapshot, settings, warnings).text).into_owned();
-    warnings.extend(notify::send(
-        request.root,
-        settings,
-        check,
-        request.today,
-        (request.subject_prefix)(snapshot),
-        &text,
-    ));
-    text
+    let prefix = (request.subject_prefix)(snapshot);
+    receipt.is_unheard = notify::send(request.root, settings, check, request.today, prefix, &text, warnings);
+    receipt.notification = Some(text);
 }
 
 /// Whether the message can be sent only once the pull requests are settled.
@@ -36,7 +31,11 @@ pub fn awaits_links(message: &Message, proposals: &[Proposal]) -> bool {
 
 /// Whether a run that changed no file has a reason to send the message.
 pub fn is_news(message: &Message, pulls: &[PullRequest]) -> bool {
-    message.when == SendWhen::FilesChangedOrPullOpened && pulls.iter().any(|pull| pull.outcome == PullOutcome::Opened)
+    match message.when {
+        SendWhen::FilesChanged => false,
+        SendWhen::FilesChangedOrPullOpened => pulls.iter().any(|pull| pull.outcome == PullOutcome::Opened),
+        SendWhen::Always => true,
+    }
 }
 
 /// An address that would make the message too long gives way to the pull request's number.

@@ -9,7 +9,7 @@ use super::receipt::{Commit, PullOutcome, Receipt};
 use super::remote::Remote;
 use super::replay::Change;
 use super::{Delivered, Mode, Request, standing};
-use crate::change::{Check, Message, Proposal, ReviewState};
+use crate::change::{ChangeSet, Check, Decision, LogSection, Message, Proposal, Repo, ReviewState};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
 use crate::problem::{Problem, Problems};
@@ -33,13 +33,14 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     warnings.extend(landed.unmerged.replayed.overruled.iter().cloned());
     warnings.extend(landed.fallback.clone().filter(|_| receipt.fallback.is_some()));
     let (changes, has_changes) = (&landed.decision.changes, !landed.plan.is_empty());
-    let send = |message: &Message, warnings: &mut Problems| {
-        announce(check.name(), request, message, &landed.snapshot, &landed.settings, warnings)
+    let send = |message: &Message, receipt: &mut Receipt, warnings: &mut Problems| {
+        announce(check.name(), request, message, &landed.snapshot, &landed.settings, receipt, warnings);
     };
     // At once if it can be, since a run that is killed before this loses its message.
     let mut message = changes.message.as_ref();
-    let ready = message.take_if(|message| has_changes && !awaits_links(message, &changes.proposals));
-    receipt.notification = ready.map(|message| send(message, &mut warnings));
+    if let Some(message) = message.take_if(|message| has_changes && !awaits_links(message, &changes.proposals)) {
+        send(message, &mut receipt, &mut warnings);
+    }
     if landed.route == Mode::Commit && scope == Scope::Everything {
         remote.tip = landed.pushed.unwrap_or(landed.draft);
         warnings.extend(catch_up(&remote));
@@ -58,13 +59,50 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
         updater.rebuild_others(decides.then(|| check.name()));
     }
     if let Some(message) = message.filter(|message| has_changes || is_news(message, &updater.done)) {
-        receipt.notification = Some(send(&with_links(message, &updater.done), &mut warnings));
+        send(&with_links(message, &updater.done), &mut receipt, &mut warnings);
     }
     updater.label_the_rest();
     updater.tidy(check.name());
     warnings.extend(updater.problems);
     receipt.pull_requests = updater.done;
+    if let Some(section) =
+        changes.log_once_sent.as_ref().filter(|_| receipt.notification.is_some() && !receipt.is_unheard)
+    {
+        let noted = note_as_told(&mut remote, &Told { check: check.name(), section }, request.today, landed.route);
+        warnings.tolerate(noted.map_err(Problem::of));
+    }
     Ok(Delivered { findings: landed.decision.findings, receipt, warnings })
+}
+
+/// The second, small commit of a run whose message had news.
+struct Told<'a> {
+    check: &'static str,
+    section: &'a LogSection,
+}
+
+impl Check for Told<'_> {
+    type Observed = ();
+    type Findings = ();
+
+    fn name(&self) -> &'static str {
+        self.check
+    }
+
+    fn decide(&self, _: &Repo, (): &()) -> anyhow::Result<Decision<()>> {
+        let subject = format!("chore({}): note what was told", self.check);
+        let changes = ChangeSet { subject, log: Some(self.section.clone()), ..ChangeSet::default() };
+        Ok(Decision { findings: (), changes, warnings: Problems::default() })
+    }
+}
+
+fn note_as_told(remote: &mut Remote, told: &Told<'_>, today: Date, route: Mode) -> anyhow::Result<()> {
+    let landed = landing::land(remote, told, today, route)?;
+    if let Some(commit) = landed.pushed.filter(|_| landed.route == Mode::Commit) {
+        remote.tip = commit;
+        // The run has warned already if the checkout cannot follow.
+        catch_up(remote);
+    }
+    Ok(())
 }
 
 fn receipt<F>(remote: &Remote, landed: &Landed<F>, mode: Mode) -> Receipt {

@@ -10,6 +10,9 @@ pub struct Receipt {
     pub deliver: Mode,
     pub changed: Vec<RepoPath>,
     pub notification: Option<String>,
+    /// Whether every channel refused it, so that its news is still to be told.
+    #[serde(skip)]
+    pub is_unheard: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     /// The commit that holds `changed`.
@@ -25,6 +28,7 @@ impl Receipt {
             deliver,
             changed: Vec::new(),
             notification: None,
+            is_unheard: false,
             diff: None,
             commit: None,
             pull_requests: Vec::new(),

@@ -18,7 +18,8 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
         let (snapshot, settings) = Settings::open(request.files.whole()?)?;
         let repo = &Repo { mode, ..Repo::new(snapshot.clone(), settings.clone(), today) };
         check.observe(repo, &mut observed)?;
-        let Decision { findings, changes, mut warnings } = check.decide(repo, &observed)?;
+        let Decision { findings, mut changes, mut warnings } = check.decide(repo, &observed)?;
+        changes.log = changes.log_once_sent.take().or(changes.log);
         let plan = Plan::new(&snapshot, &changes, &log::daily_name(today))?;
         let message = changes.message.filter(|_| !plan.is_empty());
         let mut receipt = Receipt { changed: plan.paths(), ..Receipt::new(mode) };
@@ -29,8 +30,9 @@ pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivere
         }
         match disk::replace_all(root, plan.replacements())? {
             disk::Written::All => {
-                receipt.notification = message
-                    .map(|message| announce(check.name(), request, &message, &snapshot, &settings, &mut warnings));
+                if let Some(message) = message {
+                    announce(check.name(), request, &message, &snapshot, &settings, &mut receipt, &mut warnings);
+                }
                 return Ok(Delivered { findings, receipt, warnings });
             }
             disk::Written::NoneSinceChanged(path) if attempt == ATTEMPTS => {

@@ -17,6 +17,7 @@ use crate::settings::Settings;
 const FOLDER: &str = ".pending-notify-temp";
 
 /// `./notify` posts to the same channels as we do, so they are ours only if it was never started.
+/// Returns whether there were channels, and all of them failed.
 pub fn send(
     root: &Path,
     settings: &Settings,
@@ -24,8 +25,8 @@ pub fn send(
     today: Date,
     subject_prefix: Option<&str>,
     text: &str,
-) -> Problems {
-    let mut problems = Problems::default();
+    problems: &mut Problems,
+) -> bool {
     let path = RepoPath::fixed(format!("{FOLDER}/{job}-{today}.md"));
     let written = problems.tolerate(write_pending(root, &path, text)).is_some();
     if written
@@ -33,15 +34,18 @@ pub fn send(
         && let Some(Some(script)) = problems.tolerate(script::start(root, &path, text))
     {
         problems.tolerate(script.wait(settings.notify.timeout()));
-        return problems;
+        return false;
     }
+    let (mut tried, mut failed) = (0, 0);
     for channel in settings.notify.channels() {
         let Some(Some(post)) = problems.tolerate(chat::prepare(channel, subject_prefix, text)) else { continue };
-        if problems.tolerate(post.send(&Client::new(settings.notify.timeout(), settings.limits))).is_some() {
-            console::note(&format!("Notified by {channel}."));
+        tried += 1;
+        match problems.tolerate(post.send(&Client::new(settings.notify.timeout(), settings.limits))) {
+            Some(()) => console::note(&format!("Notified by {channel}.")),
+            None => failed += 1,
         }
     }
-    problems
+    tried > 0 && failed == tried
 }
 
 /// The folder ignores itself, so that an agent's `git add -A` never commits it.
