@@ -7,6 +7,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::Context;
 use git2::Oid;
@@ -28,6 +29,8 @@ const MOST_LINKS: usize = 40;
 pub struct Snapshot {
     root: PathBuf,
     commit: Option<Oid>,
+    /// Its moment, so that deciding needs no clock.
+    taken: SystemTime,
     source: Arc<dyn Source>,
     overlay: BTreeMap<RepoPath, Arc<[u8]>>,
     limits: Limits,
@@ -68,6 +71,7 @@ impl Snapshot {
         Self {
             root: root.to_owned(),
             commit,
+            taken: SystemTime::now(),
             source,
             overlay: BTreeMap::new(),
             limits: Limits::default(),
@@ -215,7 +219,7 @@ impl Snapshot {
 
     /// The commits of `period` that lead to this snapshot. `None` in a plain folder.
     pub fn commits(&self, period: Period) -> Option<Commits> {
-        Commits::walk(&self.root, self.commit, period)
+        Commits::walk(&self.root, self.commit, period, self.taken)
     }
 
     /// When each of `paths` was committed, where the history tells. The history is read back to `since`.

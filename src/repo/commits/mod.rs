@@ -7,7 +7,7 @@ mod changes;
 use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Utc};
 use git2::{Odb, Oid, Repository};
@@ -87,7 +87,7 @@ impl Link {
 
 impl Commits {
     /// `None` where there is no repository or no commit.
-    pub(super) fn walk(root: &Path, tip: Option<Oid>, period: Period) -> Option<Self> {
+    pub(super) fn walk(root: &Path, tip: Option<Oid>, period: Period, now: SystemTime) -> Option<Self> {
         let repository = open_git(root).ok()??;
         let (objects, tip) = (repository.odb().ok()?, tip.or_else(|| repository.head().ok()?.target())?);
         let (committed, first) = parse(&objects, tip)?;
@@ -115,7 +115,7 @@ impl Commits {
             }
         }
         all.sort_by_key(|commit| std::cmp::Reverse(commit.time));
-        let lag = match stale_since(&repository).filter(|day| *day < period.to) {
+        let lag = match stale_since(&repository, now).filter(|day| *day < period.to) {
             Some(day) => Some(Lag::NotFetchedSince(day)),
             None => origin_before(&repository, period).filter(|id| !links.contains_key(id)).map(|_| Lag::Behind),
         };
@@ -211,12 +211,12 @@ fn origin_before(repository: &Repository, period: Period) -> Option<Oid> {
     }
 }
 
-fn stale_since(repository: &Repository) -> Option<Date> {
+fn stale_since(repository: &Repository, now: SystemTime) -> Option<Date> {
     repository.find_remote("origin").ok()?;
     // A fetch writes the first, and a clone the second.
     let files = [repository.path().join("FETCH_HEAD"), repository.commondir().join("packed-refs")];
     let heard = files.iter().filter_map(|file| file.metadata().ok()?.modified().ok()).max()?;
-    (heard.elapsed().ok()? > FRESH_FOR).then(|| DateTime::<Utc>::from(heard).date_naive())
+    (now.duration_since(heard).ok()? > FRESH_FOR).then(|| DateTime::<Utc>::from(heard).date_naive())
 }
 
 /// The commit, and when it was committed.
