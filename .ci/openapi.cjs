@@ -18,6 +18,10 @@ const CALLS = [
   "issues/update",
   "actions/list-repo-workflows",
   "actions/list-workflow-runs",
+  "actions/list-jobs-for-workflow-run",
+  "actions/list-workflow-run-artifacts",
+  "actions/download-artifact",
+  "Search on Issue",
   "Items on Issue",
   "Items on PullRequest",
   "Items on Discussion",
@@ -65,8 +69,8 @@ function operationOf({ method, path }) {
 function queryFaults(operation, query) {
   return Object.entries(query).flatMap(([name, text]) => {
     const schema = operation.parameters.map(resolve).find((known) => known.in === "query" && known.name === name)?.schema;
-    // `created` is described as a time, and documented as a range such as `>=2026-01-01`.
-    if (name === "created" && schema) return /^>=\d{4}-\d\d-\d\d$/.test(text) ? [] : ["`created` is no range"];
+    // `created` is described as a time, and documented as a range such as `>=2026-01-01T00:00:00Z`.
+    if (name === "created" && schema) return /^[<>]=\d{4}-\d\d-\d\dT[\d:]{8}Z$/.test(text) ? [] : ["`created` is no range"];
     return faultsOf(`the parameter ${name}`, schema, ["integer", "boolean"].includes(schema?.type) ? JSON.parse(text) : text);
   });
 }
@@ -82,8 +86,8 @@ function bodyFaults(operation, body) {
 
 function replyFaults(operation, { status, reply }) {
   const response = operation.responses[status];
-  // A few refusals are described without a body.
-  if (status >= 400 && response && !jsonSchema(response)) return [];
+  // Redirects and a few refusals are described without a body.
+  if (status >= 300 && response && !jsonSchema(response)) return [];
   return faultsOf(`the ${status} reply`, jsonSchema(response), reply);
 }
 

@@ -11,6 +11,9 @@ pub struct ReportSettings {
     /// Prices by model name, in US dollars for a million tokens. They replace or add to the built-in ones.
     #[serde(deserialize_with = "super::or_default")]
     pub prices: BTreeMap<String, PriceSettings>,
+    /// Prices by runner label, in US dollars for a minute. They replace or add to the built-in ones.
+    #[serde(deserialize_with = "super::or_default")]
+    pub runners: BTreeMap<String, MinutePrice>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
@@ -36,6 +39,16 @@ pub struct Rate(#[schemars(range(min = 0, max = 1_000_000))] pub f64);
 impl<'de> Deserialize<'de> for Rate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         dollars(deserializer, "dollars for a million tokens, from 0 to 1000000, such as 3.75").map(Self)
+    }
+}
+
+/// US dollars for a minute.
+#[derive(Debug, Clone, Copy, JsonSchema)]
+pub struct MinutePrice(#[schemars(range(min = 0, max = 1_000_000))] pub f64);
+
+impl<'de> Deserialize<'de> for MinutePrice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        dollars(deserializer, "dollars for a minute, from 0 to 1000000, such as 0.008").map(Self)
     }
 }
 

@@ -78,7 +78,7 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use
         usages.entry(name).or_default().uses.push(found);
     }
     for (name, activity) in activities {
-        people::add(activity, fleet.period.to, usages.entry(name.clone()).or_default());
+        people::add(activity, fleet.period, usages.entry(name.clone()).or_default());
     }
     for job in fleet.jobs.iter().filter(|job| job.signature.delivers_elsewhere) {
         let unseen = "Output goes to chat, mail, a site or a database, where its use cannot be seen.";

@@ -38,10 +38,14 @@ impl Origin {
         };
         let remote = git.find_remote(&name)?;
         let typed = String::from_utf8_lossy(remote.pushurl_bytes().unwrap_or(remote.url_bytes())).into_owned();
-        let (server, address) = (Server::from_env()?, network_address(&typed));
+        let address = network_address(&typed);
+        let known_to_gh = address.as_ref().and_then(Server::known_to_gh);
+        let server = known_to_gh.clone().map_or_else(Server::from_env, Ok)?;
         let hosted = address.as_ref().and_then(|address| server.project_at(address));
         let project = hosted.clone().or_else(|| workflows_own(&server, root));
-        let for_github = if project.is_some() { Credentials::for_github(token)? } else { None };
+        // The environment's token is for the environment's server.
+        let for_github =
+            if project.is_some() && known_to_gh.is_none() { Credentials::for_github(token)? } else { None };
         let mut token = for_github.as_ref().map(|credentials| credentials.secret.clone());
         let transport = match address {
             None => Transport::folder(git, root, &typed)?,
@@ -49,6 +53,9 @@ impl Origin {
                 let address = over_http(address, hosted.as_ref(), &server)?;
                 let credentials = for_github.filter(|_| server.serves(&address));
                 let credentials = credentials.or_else(|| Credentials::of_clone(git, &address));
+                let signed_in =
+                    || Credentials::for_github(Some(&hosted.as_ref().and_then(|_| server.gh_token())?)).ok()?;
+                let credentials = credentials.or_else(signed_in);
                 if server.serves(&address) {
                     token = credentials.as_ref().map(|credentials| credentials.secret.clone());
                 }

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::formats::text::{pattern, split_lines};
 
-const DOLLARS_A_CREDIT: f64 = 0.01;
+pub const DOLLARS_A_CREDIT: f64 = 0.01;
 
 /// The name of the workflow's file, without its extensions. Of several markers, as in a quote, the last is the item's.
 pub fn workflow_id(body: &str) -> Option<&str> {

@@ -1,26 +1,44 @@
 //! What GitHub knows of the jobs: their runs, and the issues, pull requests and discussions that they opened.
 
+mod billing;
+mod costs;
+mod credits;
+mod deliveries;
+mod failures;
 mod links;
 mod observe;
 mod owners;
 mod runs;
+mod sample;
 
 use std::collections::BTreeMap;
 
-use super::{Activity, Charge, Dollars, Fleet, FleetKind, Job};
+use self::owners::Opened;
+use self::sample::Sample;
+use super::{Activity, Fleet, FleetKind, Job};
+use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
-use crate::services::github::{ApiError, Item, ItemKind, Listing, PullAddress, WorkflowRuns, WorkflowState};
+use crate::services::github::{
+    ApiError, Conclusion, Item, ItemKind, Listing, PullAddress, RunList, Trigger, WorkflowRun, WorkflowState,
+};
 
-const NOT_ASKED: &str = "GitHub was not asked. A token in `GITHUB_TOKEN` that may read `actions`, `issues`, `pull-requests` \
-                         and `discussions` would show runs, and what people did with the output.";
+const NOT_ASKED: &str = "GitHub was not asked. After `gh auth login`, or with a token in `GITHUB_TOKEN`, it would show \
+                         runs, their cost, and what people did with the output.";
+const SWITCHED_OFF: &str = "GitHub switched it off after 60 days without activity in the repository. Enable it again \
+                            on its page under Actions.";
 
 /// The answers of one run. Each is kept with its failure, since a failed request is not silence.
 #[derive(Debug, Clone, Default)]
 pub struct GitHubRecords {
-    was_asked: bool,
+    /// `None` if it was not asked at all.
+    asked_from: Option<Date>,
     /// By the workflow's path.
     states: BTreeMap<String, WorkflowState>,
-    runs: BTreeMap<JobName, Result<WorkflowRuns, ApiError>>,
+    runs: BTreeMap<JobName, Result<RunList, ApiError>>,
+    /// By run.
+    samples: BTreeMap<u64, Sample>,
+    /// Why a job has fewer samples than it should.
+    unsampled: BTreeMap<JobName, ApiError>,
     listings: BTreeMap<ItemKind, Result<Listing, ApiError>>,
     /// The pull requests that logs link to.
     linked: Option<Result<BTreeMap<PullAddress, Option<Item>>, ApiError>>,
@@ -29,6 +47,11 @@ pub struct GitHubRecords {
 impl GitHubRecords {
     pub(super) fn is_switched_off(&self, job: &Job) -> bool {
         self.state(job).is_some_and(|state| state != WorkflowState::Active)
+    }
+
+    /// The part of `period` that it was asked about.
+    fn within(&self, period: Period) -> Period {
+        Period::new(period.from.max(self.asked_from.unwrap_or(Date::MIN)), period.to)
     }
 
     fn state(&self, job: &Job) -> Option<WorkflowState> {
@@ -40,19 +63,14 @@ impl GitHubRecords {
         let (mut opened, strays) = owners::items_by_job(self, fleet);
         for job in fleet.jobs.iter().filter(|job| is_workflow(job)) {
             let activity = activities.entry(job.name.clone()).or_default();
-            let all = opened.remove(&job.name).unwrap_or_default();
-            activity.charges.extend(charges(&all));
-            activity.items = all.into_iter().filter(|item| !owners::is_notice(item)).cloned().collect();
-            activity.unseen_items.extend(self.unseen_items(job));
-            // An agentic workflow marks its items, so no stray can be its own.
-            let strays = if job.fleet == FleetKind::Agentic { &[] } else { strays.as_slice() };
-            runs::add(job, self, strays, activity, fleet.period);
+            let opened = Opened::of(job, opened.remove(&job.name).unwrap_or_default(), &strays);
+            activity.items = opened.own.iter().copied().cloned().collect();
+            activity.unseen_items.extend(self.unseen_items(job, &opened));
+            runs::add(job, self, &opened, activity, fleet);
             if self.state(job) == Some(WorkflowState::DisabledInactivity) {
-                activity
-                    .unseen
-                    .push("GitHub switched it off after 60 days without activity in the repository.".to_owned());
+                activity.unseen.push(SWITCHED_OFF.to_owned());
             }
-            if !self.was_asked && activity.unseen_items.is_empty() {
+            if self.asked_from.is_none() && activity.unseen_items.is_empty() {
                 activity.unseen.push(NOT_ASKED.to_owned());
             }
         }
@@ -78,16 +96,46 @@ impl GitHubRecords {
         }
     }
 
-    fn unseen_items(&self, job: &Job) -> Vec<String> {
-        let unseen = |kind: ItemKind| match self.listings.get(&kind) {
-            Some(Ok(_)) => None,
-            Some(Err(error)) => {
-                Some(failure(error, &format!("its {}s", kind.noun()), &format!("{}s", kind.noun().replace(' ', "-"))))
+    fn unseen_items(&self, job: &Job, opened: &Opened<'_>) -> Vec<String> {
+        let unseen = |kind: ItemKind| {
+            let failed = |error| {
+                failure(error, &format!("its {}s", kind.noun()), &format!("{}s", kind.noun().replace(' ', "-")))
+            };
+            match self.listings.get(&kind) {
+                None => Some(NOT_ASKED.to_owned()),
+                Some(Err(error) | Ok(Listing { cut: Some(error), .. })) => Some(failed(error)),
+                Some(Ok(listing)) => Some(whole_from(listing, opened))
+                    .filter(|day| *day > listing.from)
+                    .map(|day| format!("There are so many {}s that only those since {day} were read.", kind.noun())),
             }
-            None => Some(NOT_ASKED.to_owned()),
         };
         ItemKind::ALL.into_iter().filter(|kind| may_open(job, *kind)).filter_map(unseen).collect()
     }
+
+    /// The day from which every item that the job opened is known.
+    fn items_whole_from(&self, job: &Job, opened: &Opened<'_>) -> Option<Date> {
+        let mut kinds = ItemKind::ALL.into_iter().filter(|kind| may_open(job, *kind));
+        kinds.try_fold(Date::MIN, |day, kind| {
+            Some(day.max(whole_from(self.listings.get(&kind)?.as_ref().ok()?, opened)))
+        })
+    }
+}
+
+/// A job is taken to post under the accounts that it has been seen to use.
+fn whole_from(listing: &Listing, opened: &Opened<'_>) -> Date {
+    listing.complete_from(&opened.own.iter().filter_map(|item| Some(item.author.as_ref()?.login.clone())).collect())
+}
+
+/// The finished runs of `period` that its schedule started, or a person on the same branch. Oldest first.
+fn own_runs(list: &RunList, period: Period) -> Vec<&WorkflowRun> {
+    let branch = list.runs.iter().find(|run| run.event == Trigger::Schedule).map(|run| &run.head_branch);
+    let is_own = |run: &&WorkflowRun| match run.event {
+        Trigger::Schedule => true,
+        Trigger::WorkflowDispatch => branch.is_none_or(|branch| *branch == run.head_branch),
+        Trigger::Other => false,
+    };
+    let has_worked = |run: &&WorkflowRun| run.conclusion.is_some_and(|conclusion| conclusion != Conclusion::Other);
+    list.runs.iter().rev().filter(|run| period.contains(run.date())).filter(is_own).filter(has_worked).collect()
 }
 
 fn is_workflow(job: &Job) -> bool {
@@ -109,18 +157,4 @@ fn failure(error: &ApiError, what: &str, permission: &str) -> String {
     } else {
         format!("The request for {what} failed, and a later run may show them ({error}).")
     }
-}
-
-/// Every item of a run has that run's cost in its footer, so each run counts once.
-fn charges(items: &[&Item]) -> Vec<Charge> {
-    let mut by_run = BTreeMap::new();
-    for item in items {
-        if let Some(usd) = super::agentic::footer::dollars(&item.body) {
-            let run = owners::run_id(&item.body).ok_or(item.number);
-            by_run.entry(run).or_insert(Charge { date: item.date(), model: None, usd: Some(Dollars(usd)) });
-        }
-    }
-    let mut charges: Vec<Charge> = by_run.into_values().collect();
-    charges.sort_by_key(|charge| charge.date);
-    charges
 }

@@ -1,23 +1,41 @@
-//! Asking GitHub, with as few requests as the jobs call for.
+//! Asking GitHub, within a small part of the hour's requests.
 
-use super::{GitHubRecords, is_workflow, links, may_open};
-use crate::fleet::{Archive, Job, Jobs};
-use crate::formats::date::{Period, days_before};
-use crate::services::github::{ApiError, Client, ItemKind};
+use std::cmp::Reverse;
+
+use super::credits::{AgentUsage, is_usage, was_agent_skipped};
+use super::sample::{self, Sample};
+use super::{GitHubRecords, is_workflow, links, may_open, own_runs, owners};
+use crate::fleet::{Archive, FleetKind, Job, Jobs};
+use crate::formats::date::{Date, Period};
+use crate::services::github::{ApiError, Client, ItemKind, RunList, WorkflowRun};
 
 /// For all workflows together, beyond the first page of each.
-const SPARE_PAGES_OF_RUNS: usize = 30;
-const DAYS_OF_RUNS_NEEDED: u64 = 29;
+const REQUESTS_FOR_PAGES: usize = 80;
+/// A month of a run every quarter of an hour.
+const MOST_PAGES_OF_A_JOB: usize = 30;
+/// For all workflows together, unless there are more of them than this.
+const REQUESTS_FOR_SAMPLES: usize = 130;
+/// What a model costs varies more than minutes do.
+const MOST_SAMPLES: usize = 8;
+const MOST_AGENTIC_SAMPLES: usize = 16;
+/// Each of the two takes at most one in this many of the requests that are left.
+const SHARE_OF_THE_LIMIT: usize = 3;
+/// These are left for delivering, and for the repository's other workflows.
+const RESERVE: usize = 30;
+/// One for each attempt.
+const MOST_ARTIFACTS_OF_A_RUN: usize = 3;
 /// The newest of the pull requests that logs link to.
 const MOST_LINKED: usize = 500;
 
 impl GitHubRecords {
     pub fn observe(client: &Client, jobs: &Jobs, archive: &Archive, period: Period) -> Self {
-        let mut records = Self { was_asked: true, ..Self::default() };
+        let mut records = Self { asked_from: Some(period.from), ..Self::default() };
         let workflows: Vec<&Job> = jobs.iter().filter(|job| is_workflow(job)).collect();
-        let mut asker = Asker::default();
+        let mut asker = Asker { client, outage: None };
         for kind in ItemKind::ALL.into_iter().filter(|kind| workflows.iter().any(|job| may_open(job, *kind))) {
-            records.listings.insert(kind, asker.ask(|| client.items(kind, period.from)));
+            let items =
+                || client.items(kind, period.from, period.to, |item| owners::by_text(&workflows, item).is_some());
+            records.listings.insert(kind, asker.ask(items));
         }
         let links = links::first_links(archive, period);
         let ours = links.into_iter().rev().filter(|link| client.serves_host(link.host)).take(MOST_LINKED);
@@ -25,36 +43,118 @@ impl GitHubRecords {
         let found = asker.ask(|| client.pulls_at(&addresses));
         records.linked = Some(found.map(|found| addresses.into_iter().zip(found).collect()));
         if !workflows.is_empty() {
-            records.observe_runs(client, &workflows, period, &mut asker);
+            // The REST API has a rate limit of its own.
+            asker.outage.take_if(|error| matches!(error, ApiError::RateLimited(_)));
+            records.list_runs(&workflows, period.from, &mut asker);
+            records.list_older_runs(&mut asker);
+            records.sample_runs(&workflows, period, &mut asker);
         }
         records
     }
 
-    fn observe_runs(&mut self, client: &Client, workflows: &[&Job], period: Period, asker: &mut Asker) {
+    fn list_runs(&mut self, workflows: &[&Job], from: Date, asker: &mut Asker<'_>) {
+        let client = asker.client;
         let known = asker.ask(|| client.workflows());
         self.states = known.iter().flatten().map(|workflow| (workflow.path.clone(), workflow.state)).collect();
-        let (mut spare_pages, needed_from) = (SPARE_PAGES_OF_RUNS, days_before(period.to, DAYS_OF_RUNS_NEEDED));
         for job in workflows {
-            let runs = match (&known, &job.file) {
+            let list = match (&known, &job.file) {
                 (Err(error), _) => Err(error.clone()),
                 (Ok(_), Some(file)) if self.states.contains_key(file.as_str()) => {
-                    asker.ask(|| client.scheduled_runs(file.file_name(), period.from, needed_from, &mut spare_pages))
+                    let mut list = RunList::of(file.file_name(), from);
+                    asker.ask_rest(|| list.read_more(client)).map(|()| list)
                 }
                 // GitHub knows only the workflows of the default branch.
                 (Ok(_), _) => continue,
             };
-            self.runs.insert(job.name.clone(), runs);
+            self.runs.insert(job.name.clone(), list);
+        }
+    }
+
+    /// A page for each in turn, so that all reach about as far.
+    fn list_older_runs(&mut self, asker: &mut Asker<'_>) {
+        let (client, budget) = (asker.client, Budget::new(asker.client, REQUESTS_FOR_PAGES));
+        for _ in 1..MOST_PAGES_OF_A_JOB {
+            for list in self.runs.values_mut().flatten().filter(|list| list.has_more() && list.cut.is_none()) {
+                list.cut = match budget.is_spent(client) {
+                    true => budget.shortfall(),
+                    false => asker.ask_rest(|| list.read_more(client)).err(),
+                };
+            }
+        }
+    }
+
+    /// A run of each in turn, starting with the workflows that run longest.
+    fn sample_runs(&mut self, workflows: &[&Job], period: Period, asker: &mut Asker<'_>) {
+        let (client, mut plans) = (asker.client, Vec::new());
+        for job in workflows {
+            let Some(Ok(list)) = self.runs.get(&job.name) else { continue };
+            let (own, is_agentic) = (own_runs(list, period), job.fleet == FleetKind::Agentic);
+            let order = sample::order(&own, period.to, if is_agentic { MOST_AGENTIC_SAMPLES } else { MOST_SAMPLES });
+            plans.push((own.iter().map(|run| sample::size(run) as u64).sum::<u64>(), &job.name, is_agentic, order));
+        }
+        plans.sort_by_key(|(minutes, ..)| Reverse(*minutes));
+        let one_of_each = plans.iter().map(|(_, _, is_agentic, _)| if *is_agentic { 3 } else { 1 }).sum();
+        let budget = Budget::new(client, REQUESTS_FOR_SAMPLES.max(one_of_each));
+        for round in 0..MOST_AGENTIC_SAMPLES {
+            for (_, name, is_agentic, order) in &plans {
+                let Some(run) = order.get(round).filter(|_| !self.unsampled.contains_key(*name)) else { continue };
+                let failure = match budget.is_spent(client) {
+                    true => budget.shortfall(),
+                    false => match asker.ask_rest(|| sample_of(client, run, *is_agentic)) {
+                        Ok(sample) => self.samples.insert(run.id, sample).and(None),
+                        // It was deleted since it was listed.
+                        Err(ApiError::Refused { status: 404 | 410, .. }) => None,
+                        Err(error) => Some(error),
+                    },
+                };
+                self.unsampled.extend(failure.map(|error| ((*name).clone(), error)));
+            }
         }
     }
 }
 
+/// An artifact that cannot be had only leaves the model's cost to the footers.
+fn sample_of(client: &Client, run: &WorkflowRun, is_agentic: bool) -> Result<Sample, ApiError> {
+    let jobs = client.jobs_of_run(run.id)?;
+    let usage = || {
+        let artifacts = client.artifacts_of_run(run.id).ok()?;
+        let kept = artifacts.iter().filter(|it| is_usage(&it.name) && !it.expired).take(MOST_ARTIFACTS_OF_A_RUN);
+        let usages = kept.filter_map(|artifact| AgentUsage::read(&client.zip_of(artifact).ok()?));
+        usages.reduce(|all, usage| AgentUsage([all.0, usage.0].concat()))
+    };
+    Ok(Sample { usage: (is_agentic && !was_agent_skipped(&jobs)).then(usage).flatten(), jobs })
+}
+
+/// The requests for one purpose.
+struct Budget {
+    last: usize,
+    is_cut_by_the_limit: bool,
+}
+
+impl Budget {
+    fn new(client: &Client, wanted: usize) -> Self {
+        let meter = client.meter();
+        let allowed = meter.left.map_or(wanted, |left| wanted.min(left / SHARE_OF_THE_LIMIT));
+        Self { last: meter.sent + allowed, is_cut_by_the_limit: allowed < wanted }
+    }
+
+    fn is_spent(&self, client: &Client) -> bool {
+        client.meter().sent >= self.last
+    }
+
+    /// Whether another run may see more.
+    fn shortfall(&self) -> Option<ApiError> {
+        self.is_cut_by_the_limit.then_some(ApiError::RateLimited(None))
+    }
+}
+
 /// Once GitHub is out of reach or the rate limit is used up, asking for each job would only waste time.
-#[derive(Default)]
-struct Asker {
+struct Asker<'a> {
+    client: &'a Client,
     outage: Option<ApiError>,
 }
 
-impl Asker {
+impl Asker<'_> {
     fn ask<T>(&mut self, request: impl FnOnce() -> Result<T, ApiError>) -> Result<T, ApiError> {
         let answer = self.outage.clone().map_or_else(request, Err);
         if let Err(
@@ -64,5 +164,10 @@ impl Asker {
             self.outage = Some(error.clone());
         }
         answer
+    }
+
+    fn ask_rest<T>(&mut self, request: impl FnOnce() -> Result<T, ApiError>) -> Result<T, ApiError> {
+        let is_low = self.client.meter().left.is_some_and(|left| left <= RESERVE);
+        self.ask(|| if is_low { Err(ApiError::RateLimited(None)) } else { request() })
     }
 }

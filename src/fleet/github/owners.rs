@@ -11,7 +11,24 @@ use crate::services::github::{ActorKind, Item, ItemKind};
 /// Some fleets post with a person's token. Their titles must say this much, or that person's own would match.
 const WEIGHT_FOR_A_USER: usize = 10;
 
-/// Each job's items, oldest first, and those that are no job's.
+/// The items that bear on one job. Each list is oldest first.
+pub struct Opened<'a> {
+    pub own: Vec<&'a Item>,
+    pub notices: Vec<&'a Item>,
+    /// Those that no job is known to have opened, and that this one may have.
+    pub strays: &'a [&'a Item],
+}
+
+impl<'a> Opened<'a> {
+    pub fn of(job: &Job, all: Vec<&'a Item>, strays: &'a [&'a Item]) -> Self {
+        let (notices, own) = all.into_iter().partition(|item| is_notice(item));
+        // An agentic workflow marks its items.
+        let may_be_its = job.fleet != FleetKind::Agentic && ItemKind::ALL.into_iter().any(|kind| may_open(job, kind));
+        Self { own, notices, strays: if may_be_its { strays } else { &[] } }
+    }
+}
+
+/// Each job's items, and those that are no job's. Both are oldest first.
 pub fn items_by_job<'a>(
     records: &'a GitHubRecords,
     fleet: &Fleet,
@@ -21,24 +38,31 @@ pub fn items_by_job<'a>(
     let runs: BTreeMap<u64, _> =
         runs.flat_map(|(job, all)| all.runs.iter().map(move |run| (run.id, (job, run)))).collect();
     let by_run = |item: &Item| {
-        let (job, run) = runs.get(&run_id(&item.body)?)?;
+        let (job, run) = runs.get(&run_id(&item.body)?).filter(|_| footer::workflow_id(&item.body).is_none())?;
         (run.created_at..=run.updated_at).contains(&item.created_at).then_some(*job)
     };
-    let (mut items, mut strays) = (BTreeMap::<JobName, Vec<&Item>>::new(), Vec::new());
     let listed = records.listings.values().flatten().flat_map(|listing| &listing.items);
-    for item in listed.filter(|item| fleet.period.contains(item.date()) && !item.body.contains("<!-- signal-verdict")) {
-        let owner = match footer::workflow_id(&item.body) {
-            Some(id) => by_marker(&jobs, id),
-            None => by_run(item).or_else(|| by_title(&jobs, item)),
-        };
+    let is_ours = |item: &Item| item.body.contains("<!-- signal-verdict");
+    let mut listed: Vec<&Item> = listed.filter(|item| item.date() <= fleet.period.to && !is_ours(item)).collect();
+    listed.sort_by_key(|item| item.created_at);
+    let (mut items, mut strays) = (BTreeMap::<JobName, Vec<&Item>>::new(), Vec::new());
+    for item in listed {
+        let owner = by_run(item).or_else(|| by_text(&jobs, item));
         owner.map_or(&mut strays, |owner| items.entry(owner.clone()).or_default()).push(item);
     }
-    items.values_mut().for_each(|items| items.sort_by_key(|item| item.created_at));
     (items, strays)
 }
 
+/// As far as the item alone tells.
+pub fn by_text<'a>(jobs: &[&'a Job], item: &Item) -> Option<&'a JobName> {
+    match footer::workflow_id(&item.body) {
+        Some(id) => by_marker(jobs, id),
+        None => by_title(jobs, item),
+    }
+}
+
 /// An agentic workflow's word that it failed, or had nothing to do. That is no output.
-pub fn is_notice(item: &Item) -> bool {
+fn is_notice(item: &Item) -> bool {
     ["[aw]", "[agentics]"].iter().any(|mark| item.title.trim_start().starts_with(mark))
 }
 

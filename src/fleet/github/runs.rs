@@ -1,152 +1,131 @@
 //! A workflow's runs: GitHub says whether each failed, and its commits and items say whether it produced.
 
-use chrono::TimeDelta;
+use super::costs::{Costs, in_footer};
+use super::deliveries::{self, Deliveries};
+use super::failures::Failures;
+use super::owners::Opened;
+use super::{GitHubRecords, failure, own_runs};
+use crate::fleet::{Activity, Cost, Coverage, Dollars, Fleet, Job, Outcome, Run, Start};
+use crate::formats::date::{Date, Period, days_after, days_before};
+use crate::services::github::{Conclusion, Item, RunList, Trigger, WorkflowRun};
 
-use super::{GitHubRecords, failure};
-use crate::fleet::{Activity, FleetKind, Job, Outcome, Run, Work};
-use crate::formats::date::{Date, Period, days_before};
-use crate::formats::text::shorten;
-use crate::services::github::{Conclusion, Item, WorkflowRun, WorkflowRuns};
+/// A list that is cut to less than this is worth a word.
+const DAYS_OF_A_MONTH: u64 = 29;
 
-const RUNS_TIMED: usize = 20;
-/// Steps that deliver without a commit or a new item, so that a run with neither may still have produced.
-const UNSEEN_STEPS: [&str; 16] = [
-    "add-comment",
-    "add-labels",
-    "update-issue",
-    "update-discussion",
-    "update-pull-request",
-    "update-project",
-    "push-to-pull-request",
-    "target-repo",
-    "dispatch-workflow",
-    "assign-to",
-    "issue comment",
-    "pr comment",
-    "issue edit",
-    "createcomment",
-    "issues.update",
-    "/comments",
-];
-
-/// `strays` are the items that no job is known to have opened.
-pub fn add(job: &Job, records: &GitHubRecords, strays: &[&Item], activity: &mut Activity, period: Period) {
-    match records.runs.get(&job.name) {
-        Some(Ok(listed)) => with_listed_runs(job, records, strays, listed, activity, period),
-        other => {
-            activity
-                .unseen
-                .extend(other.and_then(|runs| runs.as_ref().err()).map(|error| failure(error, "its runs", "actions")));
-            activity.lacks_runs = other.is_some();
-            with_items_as_runs(activity);
+pub fn add(job: &Job, records: &GitHubRecords, opened: &Opened<'_>, activity: &mut Activity, fleet: &Fleet) {
+    let listed = records.runs.get(&job.name);
+    let error = listed.and_then(|listed| listed.as_ref().map_or_else(Some, |list| list.cut.as_ref()));
+    match listed.and_then(|listed| listed.as_ref().ok()).filter(|list| !list.runs.is_empty()) {
+        Some(list) => with_listed_runs(job, records, opened, list, activity, fleet),
+        None => {
+            let commits = std::mem::take(&mut activity.runs);
+            activity.runs = deliveries_as_runs(commits, &opened.own, records.within(fleet.period));
+            // Its runs were deleted or never started, and neither is a quiet run.
+            if listed.is_some_and(Result::is_ok) {
+                activity.coverage = Coverage::Deliveries;
+            }
         }
     }
-    activity.runs.sort_by_key(|run| run.date);
+    activity.unseen.extend(error.map(|error| failure(error, "its runs", "actions")));
+    activity.lacks_runs |= error.is_some();
+    activity.runs.sort_by_key(|run| (run.date, run.at));
     activity.last_seen = activity.last_seen.max(activity.runs.last().map(|run| run.date));
 }
 
-/// Without the list of runs, each day with a new item shows one. A commit may be that item's merge.
-fn with_items_as_runs(activity: &mut Activity) {
-    if activity.items.is_empty() {
-        return;
-    }
-    let has_merges = activity.items.iter().any(|item| item.merged);
-    activity.runs.retain(|run| !has_merges && activity.items.iter().all(|item| item.date() != run.date));
-    let days = activity.items.chunk_by(|a, b| a.date() == b.date()).map(|day| &day[0]);
-    activity.runs.extend(days.map(|item| run(item.date(), Outcome::Produced, opened(item), &item.url)));
+/// Where no run is listed, each commit shows one, and so do the items of one moment.
+fn deliveries_as_runs(mut commits: Vec<Run>, items: &[&Item], period: Period) -> Vec<Run> {
+    let items: Vec<&Item> = items.iter().copied().filter(|item| period.contains(item.date())).collect();
+    // A commit may be an item's merge, or come from the same run.
+    let has_merges = items.iter().any(|item| item.merged);
+    commits.retain(|run| !has_merges && items.binary_search_by_key(&run.date, |item| item.date()).is_err());
+    let batches = items.chunk_by(|a, b| (b.created_at - a.created_at).num_minutes() < 10);
+    commits.extend(batches.map(|batch| Run {
+        at: Some(batch[0].created_at),
+        url: Some(batch[0].url.clone()),
+        cost: Cost { model_usd: in_footer(batch[0]), ..Cost::default() },
+        ..Run::new(batch[0].date(), Outcome::Produced, deliveries::opened(batch[0]))
+    }));
+    commits.sort_by_key(|run| (run.date, run.at));
+    commits
 }
 
 fn with_listed_runs(
     job: &Job,
     records: &GitHubRecords,
-    strays: &[&Item],
-    listed: &WorkflowRuns,
+    opened: &Opened<'_>,
+    list: &RunList,
     activity: &mut Activity,
-    period: Period,
+    fleet: &Fleet,
 ) {
-    let runs: Vec<&WorkflowRun> =
-        listed.runs.iter().rev().filter(|run| period.contains(run.created_at.date_naive())).collect();
-    let Some(first) = runs.first().map(|run| run.created_at.date_naive()) else { return with_items_as_runs(activity) };
-    let seen_from = silence_tells_from(job, records, activity);
-    let (earlier, mut commits): (Vec<Run>, Vec<Run>) =
-        std::mem::take(&mut activity.runs).into_iter().partition(|run| run.date < first);
-    activity.runs = earlier;
-    for listed in &runs {
-        let date = listed.created_at.date_naive();
-        let failed = |reason: &str| run(date, Outcome::Failed, reason.to_owned(), &listed.html_url);
-        activity.runs.push(match listed.conclusion {
-            Some(Conclusion::Failure) => failed("The workflow run failed"),
-            Some(Conclusion::TimedOut) => failed("The workflow run timed out"),
-            Some(Conclusion::StartupFailure) => failed("The workflow could not start"),
-            Some(Conclusion::Success) => succeeded(
-                listed,
-                &activity.items,
-                &mut commits,
-                seen_from.is_some_and(|from| from <= date) && !strays.iter().any(|item| is_during(listed, item)),
-            ),
-            Some(Conclusion::Other) | None => continue,
+    let (Some(oldest), own, period) = (list.runs.last(), own_runs(list, fleet.period), fleet.period) else { return };
+    let (earlier, commits) = std::mem::take(&mut activity.runs)
+        .into_iter()
+        .partition(|run| run.at.map_or(run.date < oldest.date(), |at| at < oldest.created_at));
+    let items = &opened.own[..opened.own.partition_point(|item| item.created_at < oldest.created_at)];
+    let mut runs = deliveries_as_runs(earlier, items, records.within(period));
+    let mut deliveries = Deliveries::of(job, records, opened, list, commits, activity, fleet);
+    let failures = Failures::of(job, &own, &records.samples, fleet);
+    let costs = Costs::of(job, &own, &records.samples, opened, fleet);
+    for listed in &own {
+        let found = match failures.reason(listed) {
+            Some(reason) => Run::new(listed.date(), Outcome::Failed, reason),
+            None if listed.conclusion == Some(Conclusion::Success) => deliveries.of_run(listed, opened.strays),
+            // A cancelled run is no repair, and so must not part one failure from the next.
+            None => match runs.last_mut().filter(|last| last.outcome == Outcome::Failed) {
+                Some(last) => {
+                    add_cost(&mut last.cost, &costs.of_run(listed));
+                    continue;
+                }
+                None => Run::new(listed.date(), Outcome::Unknown, "The run was cancelled".to_owned()),
+            },
+        };
+        runs.push(Run {
+            date: listed.date(),
+            at: Some(listed.created_at),
+            start: if listed.event == Trigger::Schedule { Start::Schedule } else { Start::Hand },
+            head: Some(listed.head_sha.clone()),
+            cost: costs.of_run(listed),
+            url: Some(listed.html_url.clone()),
+            ..found
         });
     }
-    activity.minutes_a_run = minutes(&runs);
-    activity.last_seen = activity.last_seen.max(runs.last().map(|run| run.created_at.date_naive()));
-    activity.watched_since = Some(first);
-    activity.coverage = crate::fleet::Coverage::Runs;
-    activity.runs_known_from = first.succ_opt().filter(|_| !listed.is_whole);
-    if !listed.is_whole && first >= days_before(period.to, 29) {
-        activity.unseen.push(format!("There are so many runs that only those since {first} were read."));
+    let known_from = known_from(job, list, &runs, period);
+    activity.unseen.extend(costs.unseen());
+    if let Some(error) = records.unsampled.get(&job.name).filter(|_| !costs.has_samples()) {
+        activity.unseen.push(failure(error, "the minutes of its runs", "actions"));
+        activity.lacks_runs = true;
     }
-}
-
-/// Each of `commits` shows one run, so it is taken out once it has.
-fn succeeded(listed: &WorkflowRun, items: &[Item], commits: &mut Vec<Run>, silence_tells: bool) -> Run {
-    let (date, url) = (listed.created_at.date_naive(), &listed.html_url);
-    let commit = commits.iter().position(|commit| (date..=listed.updated_at.date_naive()).contains(&commit.date));
-    match (items.iter().find(|item| is_during(listed, item)), commit.map(|at| commits.remove(at))) {
-        (Some(item), _) => run(date, Outcome::Produced, opened(item), url),
-        (None, Some(commit)) => Run { date, url: Some(url.clone()), ..commit },
-        (None, None) if silence_tells => run(date, Outcome::Quiet, "It committed and opened nothing".to_owned(), url),
-        (None, None) => run(date, Outcome::Produced, "The workflow run succeeded".to_owned(), url),
+    if let Some(day) = known_from.filter(|day| *day > days_before(period.to, DAYS_OF_A_MONTH) && list.cut.is_none()) {
+        activity.unseen.push(match list.has_more() {
+            true => format!("There are so many runs that only those since {day} were read."),
+            false => format!("GitHub keeps its runs only from {day} on."),
+        });
     }
+    // A run that was skipped, or is not over yet, still shows that the schedule works.
+    let started = list.runs.iter().find(|run| run.event == Trigger::Schedule && run.date() <= period.to);
+    activity.last_seen = activity.last_seen.max(started.map(WorkflowRun::date));
+    (activity.runs, activity.coverage, activity.runs_known_from) = (runs, Coverage::Runs, known_from);
+    activity.watched_since = Some(oldest.date());
 }
 
-fn is_during(run: &WorkflowRun, item: &Item) -> bool {
-    (run.created_at..=run.updated_at + TimeDelta::minutes(1)).contains(&item.created_at)
+fn add_cost(cost: &mut Cost, more: &Cost) {
+    let sum = |a: Option<Dollars>, b| a.and(Dollars::total(a.into_iter().chain(b)));
+    cost.minutes = cost.minutes.map(|minutes| minutes + more.minutes.unwrap_or(0.0));
+    cost.minutes_usd = sum(cost.minutes_usd, more.minutes_usd);
+    cost.model_usd = sum(cost.model_usd, more.model_usd);
 }
 
-/// The day from which we would have seen, and known for the job's, whatever a run delivered.
-fn silence_tells_from(job: &Job, records: &GitHubRecords, activity: &Activity) -> Option<Date> {
-    let (signature, instructions) = (&job.signature, job.instructions.to_lowercase());
-    let opens_items = signature.opens_issues || signature.opens_pull_requests;
-    let delivers_unseen = signature.delivers_elsewhere
-        || signature.has_unknown_steps
-        || UNSEEN_STEPS.iter().any(|step| instructions.contains(step));
-    let knows_its_items =
-        job.fleet == FleetKind::Agentic || !activity.items.is_empty() || !signature.item_titles.is_empty();
-    let knows_its_commits = activity.last_seen.is_some() || activity.watched_since.is_some();
-    let is_recognised = if opens_items { knows_its_items } else { signature.commits && knows_its_commits };
-    let saw_all = activity.unseen.is_empty() && activity.unseen_items.is_empty();
-    let listed_from =
-        records.listings.values().flatten().map(|listing| listing.complete_from).max().filter(|_| opens_items);
-    (job.work != Work::Automation && is_recognised && saw_all && !delivers_unseen)
-        .then(|| listed_from.unwrap_or(Date::MIN))
-}
-
-/// The median time from a recent run's start to its end.
-fn minutes(runs: &[&WorkflowRun]) -> Option<f64> {
-    let worked =
-        runs.iter().rev().filter(|run| run.conclusion.is_some_and(|conclusion| conclusion != Conclusion::Other));
-    let seconds = worked
-        .take(RUNS_TIMED)
-        .map(|run| (run.updated_at - run.run_started_at.unwrap_or(run.created_at)).num_seconds());
-    let mut seconds: Vec<i64> = seconds.filter(|seconds| *seconds > 0).collect();
-    seconds.sort_unstable();
-    seconds.get(seconds.len() / 2).map(|seconds| *seconds as f64 / 60.0)
-}
-
-fn opened(item: &Item) -> String {
-    format!("Opened {} {}: {}", item.kind.noun(), item.number, shorten(&item.title, 160))
-}
-
-fn run(date: Date, outcome: Outcome, reason: String, url: &str) -> Run {
-    Run { url: Some(url.to_owned()), ..Run::new(date, outcome, reason) }
+/// The day from which no run is missing, unless none is in all of `period`. GitHub deletes old runs without a word, so
+/// a list that ends is whole only if it ends with the workflow's first run.
+fn known_from(job: &Job, list: &RunList, runs: &[Run], period: Period) -> Option<Date> {
+    let oldest = list.runs.last().filter(|oldest| oldest.run_number > 1 || list.has_more())?;
+    let crons = job.schedule.iter().flat_map(|schedule| &schedule.crons);
+    let due = |day: Date| crons.clone().map(|cron| cron.runs_on(day) as usize).sum::<usize>();
+    let shown = |day: Date| {
+        let from = &runs[runs.partition_point(|run| run.date < day)..];
+        from.iter().take_while(|run| run.date == day).filter(|run| run.start == Start::Schedule).count()
+    };
+    // Before the list, a day is whole if its commits and items show as many runs as were due.
+    let mut days = std::iter::successors(Some(oldest.date()), Date::pred_opt).take_while(|day| *day >= period.from);
+    days.find(|day| *day < list.from || shown(*day) < due(*day)).map(|day| days_after(day, 1))
 }

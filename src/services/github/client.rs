@@ -13,7 +13,7 @@ use ureq::http::{Method, Request};
 
 use super::error::ApiError;
 use super::project::Project;
-use super::service::Service;
+use super::service::{Meter, Service};
 use crate::formats::limits::Limits;
 use crate::process::console;
 use crate::services::http::Remote;
@@ -26,7 +26,7 @@ const MOST_PAGES: usize = 2000;
 pub struct Client {
     crab: Octocrab,
     runtime: tokio::runtime::Runtime,
-    remote: Remote,
+    service: Service,
     pub(super) project: Project,
     pause: Wait,
     longest_wait: Duration,
@@ -37,14 +37,18 @@ impl Client {
     pub fn new(project: Project, token: SecretString, limits: Limits, pause: Wait) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().build()?;
         let remote = Remote::new(project.api().clone(), Some(format!("Bearer {}", token.expose_secret()).into()));
-        let service = Service { remote: remote.clone(), graphql: project.graphql(), token, limits };
-        let crab = runtime.block_on(async { service.into_octocrab() });
-        Ok(Self { crab, runtime, remote, project, pause, longest_wait: LONGEST_WAIT, last_write: Cell::new(None) })
+        let service = Service { remote, graphql: project.graphql(), token, limits, meter: Default::default() };
+        let crab = runtime.block_on(async { service.clone().into_octocrab() });
+        Ok(Self { crab, runtime, service, project, pause, longest_wait: LONGEST_WAIT, last_write: Cell::new(None) })
     }
 
     /// A rate limit that lasts longer is an error at once.
     pub fn waiting_at_most(self, longest_wait: Duration) -> Self {
         Self { longest_wait, ..self }
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.service.meter.lock().map(|meter| *meter).unwrap_or_default()
     }
 
     fn url(&self, route: &str) -> String {
@@ -61,6 +65,15 @@ impl Client {
 
     pub(super) fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, ApiError> {
         self.retrying(|| self.wait_for(self.crab.get(self.url(route), None::<&()>)))
+    }
+
+    pub(super) fn page<T: DeserializeOwned>(&self, route: &str) -> Result<Page<T>, ApiError> {
+        self.retrying(|| self.wait_for(self.crab.get(self.url(route), None::<&()>)))
+    }
+
+    /// A file that GitHub keeps on another host.
+    pub(super) fn download(&self, route: &str) -> Result<Vec<u8>, ApiError> {
+        self.retrying(|| Ok(self.service.receive(self.service.remote.download(&self.url(route))?, true)?.body))
     }
 
     /// A list's pages, each asked for only when it is wanted. An error is the last item.
@@ -88,9 +101,20 @@ impl Client {
 
     /// For queries alone, since it is repeated after a failure. A field that the token may not see is null.
     pub(super) fn graphql<T: DeserializeOwned>(&self, query: &str, variables: &Value) -> Result<T, ApiError> {
+        self.retrying(|| self.query(query, variables))
+    }
+
+    /// `None` where a smaller query may do. Repeating one that timed out would only cost time and points.
+    pub(super) fn graphql_unless_heavy(&self, query: &str, variables: &Value) -> Result<Option<Value>, ApiError> {
+        self.retrying(|| match self.query(query, variables) {
+            Err(ApiError::Refused { status: 502 | 504, .. } | ApiError::Unusable(_)) => Ok(None),
+            answer => answer.map(Some),
+        })
+    }
+
+    fn query<T: DeserializeOwned>(&self, query: &str, variables: &Value) -> Result<T, ApiError> {
         let body = json!({ "query": query, "variables": variables });
-        let reply: GraphqlOkResponse<T> =
-            self.retrying(|| self.wait_for(self.crab.post(self.project.graphql(), Some(&body))))?;
+        let reply: GraphqlOkResponse<T> = self.wait_for(self.crab.post(self.project.graphql(), Some(&body)))?;
         Ok(reply.data)
     }
 
@@ -125,7 +149,7 @@ impl Client {
                 _ if error.says("could not resolve to a node") => None,
                 _ => return Err(error),
             };
-            let wait = retries.next_wait(asked).filter(|_| !self.remote.is_given_up());
+            let wait = retries.next_wait(asked).filter(|_| !self.service.remote.is_given_up());
             let Some(wait) = wait else { return Err(error) };
             console::note(&format!("{error}; trying again in {:.0} s", wait.as_secs_f64()));
             std::thread::sleep(wait);

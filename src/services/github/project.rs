@@ -1,7 +1,9 @@
 //! Which GitHub server there is, and which of its repositories a remote is.
 
+use secrecy::SecretString;
 use url::Url;
 
+use super::signed_in::gh_token;
 use crate::formats::markdown::escape;
 use crate::problem::Problem;
 use crate::process::environment::variable;
@@ -22,6 +24,19 @@ impl Server {
         };
         let web = parse("GITHUB_SERVER_URL", "https://github.com")?;
         Ok(Self { api: parse("GITHUB_API_URL", &usual_api(&web))?, web })
+    }
+
+    /// The server of a remote's `address`, if the environment names none and `gh` is signed in to that one.
+    pub fn known_to_gh(address: &Url) -> Option<Self> {
+        let is_named = variable("GITHUB_SERVER_URL").or(variable("GITHUB_API_URL")).is_some();
+        let host = address.host_str().filter(|host| !is_named && !host.eq_ignore_ascii_case("github.com"))?;
+        let port = address.port().filter(|_| address.scheme() == "https").map(|port| format!(":{port}"));
+        let web = Url::parse(&format!("https://{host}{}", port.unwrap_or_default())).ok()?;
+        Some(Self { api: Url::parse(&usual_api(&web)).ok()?, web }).filter(|server| server.gh_token().is_some())
+    }
+
+    pub fn gh_token(&self) -> Option<SecretString> {
+        gh_token(self.web.authority())
     }
 
     /// Whether `url` may be sent the token.

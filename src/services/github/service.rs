@@ -1,5 +1,7 @@
 //! Carries octocrab's requests over our own HTTP client. A refusal becomes an error here, while its headers are at hand.
 
+use std::sync::{Arc, Mutex};
+
 use http_body_util::BodyExt;
 use octocrab::{AuthState, OctoBody, Octocrab, OctocrabBuilder};
 use secrecy::SecretString;
@@ -9,7 +11,7 @@ use ureq::http::{HeaderValue, Request, Response};
 use super::error::ApiError;
 use super::graphql;
 use crate::formats::limits::Limits;
-use crate::services::http::{Failure, Remote};
+use crate::services::http::{Download, Failure, Remote, Reply};
 
 #[derive(Clone)]
 pub struct Service {
@@ -18,6 +20,15 @@ pub struct Service {
     pub graphql: String,
     pub token: SecretString,
     pub limits: Limits,
+    pub meter: Arc<Mutex<Meter>>,
+}
+
+/// The use of the REST API's hourly limit.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Meter {
+    pub sent: usize,
+    /// `None` until a reply tells, and on a server with no limit.
+    pub left: Option<usize>,
 }
 
 impl Service {
@@ -35,15 +46,21 @@ impl Service {
         head.headers.remove(CONTENT_LENGTH);
         head.headers.insert(ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
         let body = body.collect().await.map_err(|_| Failure::Invalid)?.to_bytes().to_vec();
-        let reply = self.remote.send(&Request::from_parts(head, body))?.whole(self.limits)?;
-        if !reply.status.is_success() {
-            return Err(ApiError::of_reply(&reply, &self.token));
-        }
+        let reply = self.receive(self.remote.send(&Request::from_parts(head, body))?, !is_graphql)?;
         if is_graphql {
             graphql::check(&reply, &self.token)?;
         }
         let mut response = Response::new(OctoBody::from(reply.body));
         *response.headers_mut() = reply.headers;
         Ok(response)
+    }
+
+    pub fn receive(&self, download: Download, is_rest: bool) -> Result<Reply, ApiError> {
+        let reply = download.whole(self.limits)?;
+        if is_rest && let Ok(mut meter) = self.meter.lock() {
+            let left = reply.header("x-ratelimit-remaining").and_then(|left| left.parse().ok());
+            *meter = Meter { sent: meter.sent + 1, left: left.or(meter.left) };
+        }
+        if reply.status.is_success() { Ok(reply) } else { Err(ApiError::of_reply(&reply, &self.token)) }
     }
 }

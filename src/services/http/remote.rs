@@ -59,9 +59,23 @@ impl Remote {
                 break;
             }
             let download = self.send_to(url, request)?;
-            let location = download.headers.get(LOCATION).filter(|_| download.status.is_redirection());
-            match location.and_then(|location| download.url.join(location.to_str().ok()?).ok()) {
+            match download.redirect() {
                 Some(next) => url = next,
+                None => return Ok(download),
+            }
+        }
+        Err(Failure::Redirected)
+    }
+
+    /// Follows redirects to other servers too. Those get no authorization, and nor does any request after them.
+    pub fn download(&self, url: &str) -> Result<Download, Failure> {
+        let (mut url, mut remote) = (Url::parse(url).map_err(|_| Failure::Invalid)?, self.clone());
+        for _ in 0..=MOST_REDIRECTS {
+            remote.authorization.take_if(|_| !self.serves(&url));
+            let download = remote.send_to(url, &Request::new(Vec::new()))?;
+            match download.redirect() {
+                Some(next) if next.scheme() == "https" || next.scheme() == download.url.scheme() => url = next,
+                Some(_) => break,
                 None => return Ok(download),
             }
         }
@@ -118,6 +132,11 @@ fn forward(mut body: impl Read, pieces: &SyncSender<io::Result<Vec<u8>>>) {
 }
 
 impl Download {
+    fn redirect(&self) -> Option<Url> {
+        let location = self.headers.get(LOCATION).filter(|_| self.status.is_redirection())?;
+        self.url.join(location.to_str().ok()?).ok()
+    }
+
     pub fn whole(mut self, limits: Limits) -> Result<Reply, Failure> {
         Ok(Reply { body: read_whole(&mut self, limits)?, status: self.status, headers: self.headers })
     }

@@ -1,8 +1,10 @@
 //! Jobs outside Aeon, with the stand-in for GitHub: their runs, what people did with their items, and the dashboard.
 
 mod acts;
+mod costs;
 mod dashboard;
 mod runs;
+mod token;
 
 use chrono::{Days, NaiveDate};
 use serde_json::Value;
@@ -30,15 +32,45 @@ fn workflow(title: &str) -> String {
 }
 
 fn daily(conclusion: &'static str) -> Vec<WorkflowRun> {
-    (0..30).map(|number| WorkflowRun { id: 100 + number as usize, day: day(number), conclusion }).collect()
+    (0..30).map(|number| WorkflowRun::new(100 + number as usize, &day(number), conclusion)).collect()
+}
+
+fn listed(github: &GitHub, file: &str, runs: Vec<WorkflowRun>) {
+    github.state().jobs.workflows.insert(file.to_owned(), ("active", runs));
+}
+
+/// A digest that has opened nothing.
+fn hosting(runs: Vec<WorkflowRun>) -> GitHub {
+    let github = GitHub::hosting(&Repo::with(&[(DIGEST, &workflow("Harbour digest"))]));
+    listed(&github, "digest.yml", runs);
+    github
+}
+
+/// An agentic workflow that has opened nothing.
+fn scout(runs: Vec<WorkflowRun>) -> GitHub {
+    let source = "---\non:\n  schedule: daily\nsafe-outputs:\n  create-issue:\n  create-discussion:\n---\nReport on the harbour.\n";
+    let lock =
+        "# gh-aw-metadata: {\"frontmatter_hash\":\"0\"}\non:\n  schedule:\n    - cron: \"0 6 * * *\"\njobs: {}\n";
+    let github = GitHub::hosting(&Repo::with(&[
+        (".github/workflows/scout.md", source),
+        (".github/workflows/scout.lock.yml", lock),
+    ]));
+    listed(&github, "scout.lock.yml", runs);
+    github
 }
 
 /// A daily digest that has opened one item on each of 30 days, each as `fate` leaves it.
 fn digest(kind: &str, fate: impl Fn(Item) -> Item) -> GitHub {
-    let github = GitHub::hosting(&Repo::with(&[(DIGEST, &workflow("Harbour digest"))]));
-    let item = |number| fate(Item::new(kind, &day(number), &format!("Harbour digest {}", day(number)), "The news."));
+    let github = hosting(daily("success"));
+    let item = |number| {
+        fate(Item::new(
+            kind,
+            &day(number),
+            &format!("Harbour digest {}", day(number)),
+            &format!("{number} ships came."),
+        ))
+    };
     github.state().jobs.items = (0..30).map(item).collect();
-    github.state().jobs.workflows.insert("digest.yml".to_owned(), ("active", daily("success")));
     github
 }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 pub fn binary() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_signal-verdict"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("NO_COLOR", "1");
+    command.env("GH_PATH", "/dev/null").env("GH_CONFIG_DIR", "/dev/null");
     command
 }
 

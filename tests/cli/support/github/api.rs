@@ -28,7 +28,7 @@ pub fn answer(hub: &Hub, route: &str, request: &Request) -> Reply {
     }
     let reply = dispatch(hub, &request.method, &path, &query, &body);
     if let Some(folder) = std::env::var_os(RECORD) {
-        let answer: Value = serde_json::from_slice(&reply.body).unwrap();
+        let answer: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
         let exchange = json!({
             "method": request.method, "path": path, "query": query, "body": body,
             "status": reply.status, "reply": answer,

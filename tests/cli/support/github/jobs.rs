@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 
-use super::api::{Query, page_of, refusal};
+use super::actions::WorkflowRun;
+use super::api::Query;
 use super::{Hub, shapes};
 use crate::support::server::Reply;
 
@@ -12,17 +14,12 @@ use crate::support::server::Reply;
 pub struct Jobs {
     /// By file name: its state, and its runs, oldest first.
     pub workflows: BTreeMap<String, (&'static str, Vec<WorkflowRun>)>,
+    pub is_private: bool,
+    /// The filtered lists of runs, and searches, know nothing later.
+    pub indexed_until: Option<DateTime<Utc>>,
     /// Oldest first.
     pub items: Vec<Item>,
     pub dashboards: Vec<Dashboard>,
-}
-
-#[derive(Clone)]
-pub struct WorkflowRun {
-    pub id: usize,
-    /// It starts at 06:00, and takes four minutes.
-    pub day: String,
-    pub conclusion: &'static str,
 }
 
 #[derive(Debug, Clone)]
@@ -53,10 +50,18 @@ impl Item {
             "kind": kind, "title": title, "body": body, "createdAt": format!("{day}T06:02:00Z"), "closed": false,
             "author": actor("bot:github-actions"), "reactions": nodes(Vec::new()), "events": nodes(Vec::new()),
         });
+        item["updatedAt"] = item["createdAt"].clone();
+        if kind != "Discussion" {
+            item["comments"] = json!({ "totalCount": 0 });
+        }
         if kind == "PullRequest" {
             (item["merged"], item["files"]) = (json!(false), nodes(vec![json!({ "path": "src/fix.rs" })]));
         }
         Self(item)
+    }
+
+    fn time(&self, field: &str) -> DateTime<Utc> {
+        self.0[field].as_str().unwrap().parse().unwrap()
     }
 
     pub fn by(mut self, login: &str) -> Self {
@@ -69,23 +74,35 @@ impl Item {
         self
     }
 
-    /// That evening. `what` is a type of event, `COMPLETED`, `NOT_PLANNED` or an emoji's name.
-    pub fn then(mut self, login: &str, what: &str) -> Self {
-        let time = self.0["createdAt"].as_str().unwrap().replace("T06", "T18");
+    /// That evening.
+    pub fn then(self, login: &str, what: &str) -> Self {
+        self.after(12 * 3600, login, what)
+    }
+
+    /// `what` is a type of event, an emoji's name, `APPROVED`, or a close: `COMPLETED`, `NOT_PLANNED` or by a `Commit`.
+    pub fn after(mut self, seconds: i64, login: &str, what: &str) -> Self {
+        let time = json!(self.time("createdAt") + chrono::TimeDelta::seconds(seconds));
+        let event = |kind: &str| json!({ "kind": kind, "createdAt": time, "actor": actor(login) });
         let (list, entry) = match what {
             "HEART" | "THUMBS_DOWN" => {
                 ("reactions", json!({ "content": what, "createdAt": time, "user": actor(login) }))
             }
-            "COMPLETED" | "NOT_PLANNED" => {
-                self.0["closed"] = json!(true);
-                (
-                    "events",
-                    json!({ "kind": "ClosedEvent", "createdAt": time, "actor": actor(login), "stateReason": what }),
-                )
+            "COMPLETED" | "NOT_PLANNED" | "Commit" => {
+                let (mut close, is_by_commit) = (event("ClosedEvent"), what == "Commit");
+                close["stateReason"] = json!(if is_by_commit { "COMPLETED" } else { what });
+                (close["closer"], self.0["closed"]) =
+                    (json!(is_by_commit.then(|| json!({ "kind": what }))), json!(true));
+                ("events", close)
+            }
+            "APPROVED" => {
+                let mut review = event("PullRequestReview");
+                review["state"] = json!(what);
+                ("events", review)
             }
             "AutoMergeEnabledEvent" => ("events", json!({ "kind": what })),
-            _ => ("events", json!({ "kind": what, "createdAt": time, "actor": actor(login) })),
+            _ => ("events", event(what)),
         };
+        self.0["updatedAt"] = time;
         if what == "MergedEvent" {
             (self.0["merged"], self.0["closed"]) = (json!(true), json!(true));
         }
@@ -101,7 +118,7 @@ impl Jobs {
         item
     }
 
-    /// Answers the product's two queries. Pull requests exist in any repository but `acme/private`.
+    /// Answers the product's queries. Pull requests exist in any repository but `acme/private`.
     pub fn graphql(&self, hub: &Hub, request: &Value) -> Value {
         let (query, variables) = (request["query"].as_str().unwrap(), &request["variables"]);
         if query.starts_with("query Pulls") {
@@ -118,33 +135,37 @@ impl Jobs {
             return if errors.is_empty() { json!({ "data": data }) } else { json!({ "data": data, "errors": errors }) };
         }
         let kind = query.split("fragment Item on ").nth(1).unwrap().split(' ').next().unwrap();
-        let size: usize = query.split("(first: ").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
-        let all: Vec<usize> = (0..self.items.len()).rev().filter(|at| self.items[*at].0["kind"] == kind).collect();
+        let mut all: Vec<usize> = (0..self.items.len()).rev().filter(|at| self.items[*at].0["kind"] == kind).collect();
+        match variables["terms"].as_str() {
+            Some(terms) => {
+                all.retain(|at| self.is_found(&self.items[*at], terms));
+                all.truncate(1000);
+            }
+            None => all.sort_by_cached_key(|at| std::cmp::Reverse(self.items[*at].time("updatedAt"))),
+        }
+        let size = variables["size"].as_u64().unwrap() as usize;
         let from: usize = variables["after"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
         let page: Vec<Value> = all.iter().skip(from).take(size).map(|at| self.numbered(hub, *at)).collect();
         let more = json!({ "hasNextPage": from + size < all.len(), "endCursor": (from + size).to_string() });
-        json!({ "data": { "repository": { "items": { "nodes": page, "pageInfo": more } } } })
+        let items = json!({ "items": { "nodes": page, "pageInfo": more } });
+        json!({ "data": if variables["terms"].is_null() { json!({ "repository": items }) } else { items } })
+    }
+
+    fn is_found(&self, item: &Item, terms: &str) -> bool {
+        let fits = |term: &str| match term.split_once(':') {
+            Some(("author", login)) => item.0["author"] == actor(&login.replace("app/", "bot:")),
+            Some(("created", range)) => item.time("createdAt") <= range[2..].parse::<DateTime<Utc>>().unwrap(),
+            _ => true,
+        };
+        terms.split(' ').all(fits) && self.indexed_until.is_none_or(|time| item.time("createdAt") <= time)
     }
 
     /// `None` for a route that is not about jobs.
     pub fn rest(&mut self, hub: &Hub, method: &str, route: &str, query: &Query, body: &Value) -> Option<Reply> {
-        let wrapped = |key: &str, all: Vec<Value>| {
-            let (total, page) = (all.len(), page_of(hub, route, query, 100, all));
-            let list: Value = serde_json::from_slice(&page.body).unwrap();
-            Reply { body: json!({ "total_count": total, key: list }).to_string().into(), ..page }
-        };
+        if let Some(reply) = self.actions(hub, route, query) {
+            return Some(reply);
+        }
         Some(match (method, &route.split('/').collect::<Vec<_>>()[..]) {
-            ("GET", ["actions", "workflows"]) => wrapped(
-                "workflows",
-                self.workflows.iter().map(|(file, (state, _))| shapes::workflow(hub, file, state)).collect(),
-            ),
-            ("GET", ["actions", "workflows", file, "runs"]) => match self.workflows.get(*file) {
-                Some((_, runs)) => wrapped(
-                    "workflow_runs",
-                    runs.iter().rev().map(|run| shapes::workflow_run(hub, file, run)).collect(),
-                ),
-                None => refusal(404, "Not Found"),
-            },
             ("GET", ["issues"]) => {
                 Reply::json(200, &self.dashboards.iter().map(|issue| shapes::issue(hub, issue)).collect())
             }

@@ -1,6 +1,7 @@
 //! A stand-in for GitHub on loopback: a real git server, and a stateful model of the API for pull requests.
 //! `.ci/openapi` checks what passes through it against GitHub's own description.
 
+mod actions;
 mod api;
 mod backend;
 mod git_data;
@@ -15,8 +16,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use base64::prelude::*;
 use tempfile::TempDir;
 
+pub use self::actions::{RunJob, WorkflowRun};
 pub use self::git_data::SIGNER;
-pub use self::jobs::{Item, WorkflowRun};
+pub use self::jobs::Item;
 use super::server::{Reply, Request, Server};
 use super::{Repo, Run};
 
@@ -220,7 +222,10 @@ impl Hub {
     fn answer(&self, request: &Request) -> Reply {
         let serve = || match request.url.strip_prefix("/api/v3").or(request.url.strip_prefix("/api")) {
             Some(route) => api::answer(self, route, request),
-            None => backend::answer(self, request),
+            None => match request.url.strip_prefix("/blobs/") {
+                Some(id) => self.state().jobs.blob(id, request),
+                None => backend::answer(self, request),
+            },
         };
         let interceptor = self.interceptor.lock().unwrap().clone();
         interceptor.map_or_else(serve, |interceptor| interceptor(self, request, &serve))

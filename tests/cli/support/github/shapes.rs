@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::jobs::{Dashboard, WorkflowRun};
+use super::actions::{RunJob, WorkflowRun};
+use super::jobs::Dashboard;
 use super::{Hub, Pull, REPOSITORY};
 
 const TIME: &str = "2026-01-01T00:00:00Z";
@@ -95,16 +96,38 @@ pub fn workflow(hub: &Hub, file: &str, state: &str) -> Value {
     resource(hub, 1, "html badge", fill(object, "created_at updated_at", TIME))
 }
 
-pub fn workflow_run(hub: &Hub, file: &str, run: &WorkflowRun) -> Value {
+pub fn workflow_run(hub: &Hub, file: &str, run: &WorkflowRun, tip: &str, is_private: bool) -> Value {
     let object = json!({
-        "head_branch": "main", "head_sha": "0".repeat(40), "head_commit": null, "run_number": run.id, "workflow_id": 1,
-        "display_title": file, "path": format!(".github/workflows/{file}"), "event": "schedule", "status": "completed",
+        "head_branch": run.branch, "head_sha": run.commit.as_deref().unwrap_or(tip), "head_commit": null,
+        "run_number": run.id, "run_attempt": run.jobs.iter().map(|job| job.attempt).max().unwrap_or(1), "workflow_id": 1,
+        "display_title": file, "path": format!(".github/workflows/{file}"), "event": run.event, "status": "completed",
         "conclusion": run.conclusion, "pull_requests": [], "html_url": format!("{}/actions/runs/{}", hub.clone_url(), run.id),
-        "updated_at": format!("{}T06:04:00Z", run.day),
+        "updated_at": run.end(),
     });
-    let object = fill(object, "created_at run_started_at", format!("{}T06:00:00Z", run.day));
-    let object = fill(object, "repository head_repository", repository(hub, false));
+    let object = fill(object, "created_at run_started_at", json!(run.start));
+    let object = fill(object, "repository head_repository", fill(repository(hub, false), "private", is_private));
     resource(hub, run.id, "jobs logs check_suite cancel rerun artifacts workflow", object)
+}
+
+pub fn run_job(hub: &Hub, run: &WorkflowRun, job: &RunJob) -> Value {
+    let (ran, step) = (
+        job.seconds > 0,
+        |name, conclusion| json!({ "name": name, "number": 1, "status": "completed", "conclusion": conclusion }),
+    );
+    let steps = [step("Set up job", "success"), step("Do the work", run.conclusion)];
+    let object = json!({
+        "run_id": run.id, "run_attempt": job.attempt, "name": job.name, "labels": [job.label], "status": "completed",
+        "conclusion": if ran { run.conclusion } else { "skipped" }, "head_sha": "0".repeat(40), "head_branch": run.branch,
+        "completed_at": run.start + chrono::TimeDelta::seconds(job.seconds), "runner_name": ran.then_some("GitHub Actions 1"),
+        "steps": steps[..2 * usize::from(ran)],
+    });
+    let object = fill(object, "runner_id runner_group_id runner_group_name workflow_name", Value::Null);
+    resource(hub, run.id, "run html check_run", fill(object, "created_at started_at", json!(run.start)))
+}
+
+pub fn artifact(hub: &Hub, run: &WorkflowRun) -> Value {
+    let object = json!({ "name": "usage", "size_in_bytes": 900, "expired": false });
+    resource(hub, run.id, "archive_download", fill(object, "created_at updated_at expires_at", TIME))
 }
 
 pub fn issue(hub: &Hub, issue: &Dashboard) -> Value {
