@@ -36,7 +36,7 @@ pub struct Ties {
     pub knows_its_cron: bool,
     /// It does so in a way that an edit cannot carry along.
     pub needs_its_cron: bool,
-    /// The jobs that nothing else starts.
+    /// The jobs that it starts, and that have no schedule of their own.
     pub followers: Vec<JobName>,
     /// What the file says of the program that writes it.
     pub generator: Option<String>,

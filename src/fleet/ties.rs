@@ -13,7 +13,7 @@ use super::workflows::{FOLDER, LOCK_ENDING, block, cron_test, gate};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{list, pattern, shorten, split_lines};
+use crate::formats::text::{list, pattern, shorten, slug, split_lines};
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 
@@ -50,7 +50,9 @@ impl Job {
             return Some(Obstacle::Breaks(loss));
         }
         let (Some(snapshot), true) = (&self.surroundings.snapshot, self.can_be_edited()) else {
-            return Some(Obstacle::ByHand("Change it where it is started.".to_owned()));
+            return Some(Obstacle::ByHand(
+                "Its scheduler is not in this repository, so change it where it is started.".to_owned(),
+            ));
         };
         let lines = self.gate_lines().filter(|_| edit.gate == Some(true));
         let lines = lines.map(|_| format!(" `signal-verdict gate {}` gives the lines.", self.name)).unwrap_or_default();
@@ -89,8 +91,10 @@ impl Job {
                 Some(format!("{subject} {}.", lost(timing)?))
             })
         };
-        let strands =
-            || (!ties.followers.is_empty()).then(|| format!("Nothing else starts {}.", list(&ties.followers)));
+        let strands = || {
+            (!ties.followers.is_empty())
+                .then(|| format!("It starts work that has no schedule of its own: {}.", list(&ties.followers)))
+        };
         let picks_its_work = || {
             let has_several = schedule.crons.len() + schedule.catch_ups.len() > 1;
             (has_several && ties.knows_its_cron)
@@ -206,8 +210,11 @@ fn workflow_at(path: &RepoPath, snapshot: &Snapshot) -> Option<(String, String)>
 }
 
 fn workflow_named(name: &JobName, snapshot: &Snapshot) -> Option<(String, String)> {
-    let paths = [".yml", ".yaml", LOCK_ENDING].map(|ending| RepoPath::fixed(format!("{FOLDER}/{name}{ending}")));
-    paths.iter().find_map(|path| workflow_at(path, snapshot))
+    let is_it = |file: &str| {
+        let stem = file.split('.').next().unwrap_or(file);
+        (file.ends_with(".yml") || file.ends_with(".yaml")) && slug(stem) == slug(name.as_str())
+    };
+    snapshot.files(&RepoPath::fixed(FOLDER), is_it).ok()?.iter().find_map(|path| workflow_at(path, snapshot))
 }
 
 /// The workflows of this repository that `workflow` calls, and those that they call.

@@ -76,7 +76,8 @@ impl Check for Reschedule {
         let jobs = Jobs::load(&repo.snapshot, &repo.settings, &[], &mut warnings);
         warnings.stop_on_error()?;
         let (member, named_chain) = self.named_chain(&jobs).unzip();
-        let job = member.map_or_else(|| jobs.find(&self.job), Ok)?;
+        // A fault in its file may be why a job is unknown.
+        let Some(job) = member.or_else(|| warnings.keep(jobs.find(&self.job))) else { return Err(warnings.into()) };
         let name = named_chain.map_or(&job.name, |chain| &chain.name);
         let chain = named_chain.or_else(|| self.chain_of(job));
         let schedule = chain.map(|chain| &chain.schedule).or(job.schedule.as_ref()).ok_or_else(|| {

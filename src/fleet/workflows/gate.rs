@@ -42,7 +42,10 @@ pub fn edited(file: &Document, edit: &ScheduleEdit) -> Result<Document, Problem>
     }
     let refusal = |remedy: &'static str| move |cause: String| Problem::error(cause, remedy).in_file(file.path());
     match (edit.gate, without(file.text())) {
-        (Some(true), None) => with(file).map_err(refusal("add the gate by hand")),
+        (Some(true), None) => {
+            yaml::parse::<Value>(file.text(), file.path(), 1, &Limits::default())?;
+            with(file).map_err(refusal("add the gate by hand"))
+        }
         (Some(false), Some(text)) => {
             taken_out(file, file.with_text(text)).map_err(refusal("take the gate out by hand"))
         }
@@ -73,7 +76,7 @@ pub fn is_in(text: &str, program: &str) -> bool {
         let calls_a_check = code.trim().lines().count() == 1 && code.contains("commit") && !code.contains("git ");
         let is_heeded = step["id"].as_str().is_some_and(|id| text.contains(&format!("steps.{id}.outputs.")));
         let is_heeded =
-            is_heeded && conditions.contains(".outputs.") || code.contains("GITHUB_ENV") && conditions.contains("env.");
+            is_heeded && conditions.contains("outputs.") || code.contains("GITHUB_ENV") && conditions.contains("env.");
         let asks = NEW_CODE.is_match(code) || calls_a_check && NEW_CODE.is_match(program);
         asks && (is_heeded || code.contains("gh run cancel"))
             || step["uses"].as_str().is_some_and(|uses| GATING_ACTION.is_match(uses))

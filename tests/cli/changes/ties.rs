@@ -71,3 +71,9 @@ fn a_zone_is_kept_and_named_and_a_catch_up_is_no_second_run() {
     repo.write(FILE, workflow("- cron: '0 9 * * *'\n# In case the first is dropped.\n- cron: '0 12 * * *'", "make"));
     assert_eq!(repo.json(&["pause", "nightly"])["change"], "daily at 09:00, to paused");
 }
+
+#[test]
+fn a_broken_file_is_refused_with_its_fault() {
+    assert_refused(&Repo::with(&[(FILE, &daily("make").replace("  ", "\t"))]), "slow nightly", "indent with spaces");
+    assert_refused(&Repo::with(&[(FILE, &(daily("make") + "  bad: [\n"))]), "gate nightly", "invalid YAML");
+}

@@ -65,7 +65,7 @@ fn a_pause_leaves_a_valid_workflow_with_its_encoding() {
 fn a_script_that_knows_the_cron_stops_the_edit() {
     let text = workflow("0 6 * * *", "scripts/pick.sh '${{ github.event.schedule }}'");
     let repo = Repo::with(&[(&path_of("digest"), &text), ("scripts/pick.sh", "[ \"$1\" = '0 6 * * *' ] && brief\n")]);
-    repo.run(&["slow", "digest"]).exits(1).says("digest.yml:3").says("change the schedule by hand");
+    repo.run(&["slow", "digest"]).exits(1).says("digest.yml:3").says("github.event.schedule");
     assert_eq!(repo.read(&path_of("digest")), text);
 }
 
