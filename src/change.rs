@@ -91,6 +91,11 @@ impl Web {
         format!("{}/pull/{number}", self.repository)
     }
 
+    /// The same repository at `commit`, if one is given.
+    pub fn at(&self, commit: Option<&str>) -> Self {
+        Self { commit: commit.unwrap_or(&self.commit).to_owned(), ..self.clone() }
+    }
+
     /// A lasting link to a file, or to one of its lines.
     pub fn file(&self, path: &RepoPath, line: Option<usize>) -> String {
         // Rendered Markdown has no line anchors.

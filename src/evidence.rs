@@ -1,88 +1,75 @@
-//! Everything that scoring needs from the repository, read once for a period.
+//! What the repository and GitHub show of every job, read once: runs, outputs, uses, and what could not be seen.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use crate::change::Repo;
-use crate::fleet::{Activity, Archive, Article, Fleet, FleetKind, Job, Lifetime, Outcome, Prices};
-use crate::fleet::{GitHubRecords, Jobs};
+use crate::fleet::{Activity, Archive, Article, Fleet, GitHubRecords, Jobs, Outcome};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
+use crate::ledger::{Ledger, Tracker};
 use crate::problem::Problems;
-use crate::usage::citations::{Findings, Keep, LEAD_DAYS, Search, Sighting, Subject};
-use crate::usage::corrections::{Act, Correction};
-
-/// What a survey looks for.
-pub struct Scope {
-    pub subjects: Vec<Subject>,
-    pub period: Period,
-    pub keep: Keep,
-    pub corrections: Vec<Correction>,
-    /// If those days have more articles now, some landed late, and they are searched too.
-    pub last_scanned: Option<Scanned>,
-    /// After a first run, nothing depends on the day of the oldest article, which is slow to find.
-    pub has_run_before: bool,
-    pub runs_from: Date,
-}
-
-/// How many outward articles a period had when it was counted.
-#[derive(Clone, Copy)]
-pub struct Scanned {
-    pub period: Period,
-    pub count: usize,
-}
-
-impl Scanned {
-    pub fn has_grown_in(self, archive: &Archive) -> bool {
-        let articles = within(&archive.articles, self.period, |article| article.date);
-        articles.iter().filter(|article| article.is_outward()).count() > self.count
-    }
-}
+use crate::usage::citations::{Findings, Keep, LEAD_DAYS, Search, Sighting};
+use crate::usage::corrections::Act;
+use crate::usage::{self, Usage};
 
 pub struct Evidence {
     pub fleet: Fleet,
+    /// Where articles may cite the trackers.
     pub findings: Findings,
-
     /// The trackers with a credit by hand whose article was not found.
     pub lost_credits: BTreeSet<JobName>,
     /// The day of some article, outward or not. It is the first of all, or else before the period.
     pub published_by: Option<Date>,
-
-    /// Telling the outcome of every run takes time, and most weeks need none.
-    activities: OnceCell<BTreeMap<JobName, Activity>>,
+    /// Every use but citations. Empty until [`Self::with_every_job`].
+    pub usages: BTreeMap<JobName, Usage>,
+    /// Telling the outcome of every run takes time, and a backtest seldom needs it.
+    activities: OnceLock<BTreeMap<JobName, Arc<Activity>>>,
 }
 
 impl Evidence {
-    pub fn take(repo: &Repo, github: &GitHubRecords, scope: Scope, problems: &mut Problems) -> Result<Self, Problems> {
-        let Scope { subjects, mut period, keep, corrections, last_scanned, has_run_before, runs_from } = scope;
-        let names: Vec<JobName> = subjects.iter().map(|subject| subject.name.clone()).collect();
-        let (Repo { snapshot, settings, .. }, jobs) =
-            (repo, Jobs::load(&repo.snapshot, &repo.settings, &names, problems));
-        let read = |period: Period| {
-            Period::new(period.with_lead(LEAD_DAYS).from.min(runs_from).min(jobs.period(period.to).from), period.to)
-        };
-        let mut load = |period: Period| Archive::load(snapshot, settings, &jobs, read(period), problems);
-        let mut archive = load(period);
-        if let Some(late) = last_scanned.filter(|it| it.period.from < period.from && it.has_grown_in(&archive)) {
-            period.from = late.period.from;
-            archive = load(period);
-        }
+    /// Searches the articles of `period` for the ledger's trackers. Runs are read from `runs_from`, or from earlier
+    /// where the rules need more.
+    pub fn read(
+        repo: &Repo,
+        github: &GitHubRecords,
+        ledger: &Ledger,
+        mut period: Period,
+        runs_from: Date,
+        keep: Keep,
+        problems: &mut Problems,
+    ) -> Result<Self, Problems> {
+        let Repo { snapshot, settings, .. } = repo;
+        let jobs = Jobs::load(snapshot, settings, &ledger.names(), problems);
+        let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
+        let traced = late.map_or(period, |scanned| scanned.period).with_lead(LEAD_DAYS);
+        let read = Period::new(traced.from.min(runs_from).min(jobs.period(period.to).from), period.to);
+        let archive = Archive::load(snapshot, settings, &jobs, read, problems);
         problems.stop_on_error()?;
+        period.from = late.filter(|scanned| scanned.has_grown_in(&archive)).map_or(period.from, |it| it.period.from);
+
+        let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
         let search = Search { snapshot, jobs: &jobs, archive: &archive, subjects: &subjects, period, keep };
         let (mut findings, mut lost_credits) = (search.run(problems), BTreeSet::new());
-        for correction in corrections {
+        for correction in &ledger.corrections {
             let is_lost = problems.keep(correction.apply(&mut findings, snapshot, &archive, period)).is_none();
-            lost_credits.extend((is_lost && correction.act == Act::Credit).then_some(correction.tracker));
+            lost_credits.extend((is_lost && correction.act == Act::Credit).then(|| correction.tracker.clone()));
         }
-
-        let published_by = match archive.articles.first() {
-            Some(first) if first.date <= period.from => Some(first.date),
-            first if has_run_before => first.map(|article| article.date),
+        // After a first run, nothing depends on the day of the oldest article, which is slow to find.
+        let published_by = match archive.articles.first().map(|article| article.date) {
+            Some(first) if first <= period.from => Some(first),
+            first if !ledger.entries.is_empty() => first,
             _ => crate::fleet::first_article_date(snapshot, settings, period.to),
         };
-        let period = read(period);
-        let fleet = Fleet::new(repo, jobs, archive, github, period, problems);
-        Ok(Self { fleet, findings, lost_credits, published_by, activities: OnceCell::new() })
+        let fleet = Fleet::new(repo, jobs, archive, github, read, problems);
+        Ok(Self { fleet, findings, lost_credits, published_by, usages: BTreeMap::new(), activities: OnceLock::new() })
+    }
+
+    /// Adds what every job did, and who used it. Without `acts_on_use`, people's commits are not searched for reuse.
+    pub fn with_every_job(mut self, acts_on_use: bool, problems: &mut Problems) -> Self {
+        let activities = self.fleet.activity(problems);
+        self.usages = usage::find(&self.fleet, &activities, acts_on_use);
+        Self { activities: shared(activities).into(), ..self }
     }
 
     pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {
@@ -96,14 +83,14 @@ impl Evidence {
         self.outward_in(period).filter(move |article| article.can_cite(name))
     }
 
-    /// What a tracker did, from as far back as a citation can be traced.
-    pub fn activity(&self, name: &JobName) -> Option<&Activity> {
-        self.activities.get_or_init(|| self.fleet.activity(&mut Problems::default())).get(name)
+    /// What a job did, from as far back as a citation can be traced.
+    pub fn activity(&self, name: &JobName) -> Option<&Arc<Activity>> {
+        self.activities.get_or_init(|| shared(self.fleet.activity(&mut Problems::default()))).get(name)
     }
 
     /// The day of its first output that an article of `period` could be traced to.
     pub fn first_output(&self, name: &JobName, period: Period) -> Option<Date> {
-        let Activity { runs, outputs, .. } = self.activity(name)?;
+        let Activity { runs, outputs, .. } = &**self.activity(name)?;
         let produced = runs.iter().filter(|run| run.outcome == Outcome::Produced).map(|run| run.date);
         let days = produced.chain(outputs.iter().map(|output| output.date));
         days.filter(|day| period.with_lead(LEAD_DAYS).contains(*day)).min()
@@ -120,11 +107,6 @@ impl Evidence {
         in_undated.contains(name)
             || unreadable.iter().any(|(date, _)| period.contains(*date))
             || self.fleet.archive.unread.iter().any(|unread| unread.may_fall_in(period))
-    }
-
-    pub fn cost(&self, name: &JobName, prices: &Prices) -> Lifetime {
-        let unlisted = Job::new(name.clone(), FleetKind::Aeon);
-        Lifetime::of(self.fleet.jobs.get(name).unwrap_or(&unlisted), &self.fleet.records, &self.fleet.archive, prices)
     }
 
     /// The day of the newest article or log.
@@ -162,4 +144,8 @@ fn within<T>(oldest_first: &[T], period: Period, date: impl Fn(&T) -> Date) -> &
 /// The strongest evidence, and of equals the earliest.
 pub fn strongest<'a>(evidence: impl IntoIterator<Item = &'a Sighting>) -> Option<&'a Sighting> {
     evidence.into_iter().min_by(|a, b| b.strength.total_cmp(&a.strength))
+}
+
+fn shared(activities: BTreeMap<JobName, Activity>) -> BTreeMap<JobName, Arc<Activity>> {
+    activities.into_iter().map(|(name, activity)| (name, Arc::new(activity))).collect()
 }

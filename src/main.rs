@@ -8,11 +8,13 @@ mod cli;
 mod deliver;
 mod evidence;
 // Only a development build has the command, so a release links none of this.
+mod document;
 #[cfg_attr(not(debug_assertions), allow(dead_code))]
 mod fit;
 mod fleet;
 mod formats;
 mod init;
+mod ledger;
 mod problem;
 mod process;
 mod proposals;
@@ -23,6 +25,7 @@ mod services;
 mod settings;
 mod trackers;
 mod usage;
+mod verdict;
 mod weekly;
 
 /// A run is short and allocates much on several threads, which the system's allocator is slow at.

@@ -1,41 +1,24 @@
-//! An action as an owner is told it: the edit, the saving and the reason.
-
-use std::cmp::Ordering;
+//! The one change that we recommend for a job, and the evidence for it in words.
 
 use serde::Serialize;
 
-use super::JobVerdict;
-use super::changes::{Change, key};
-use super::rules::{Action, Finding};
-use super::use_state::UseState;
+use super::options::Change;
+use super::{Assessment, UseState};
 use crate::change::ProposalKey;
-use crate::fleet::{Cron, Dollars, Job, Outcome, Schedule, State};
-use crate::formats::date::Date;
-use crate::formats::markdown::escape::{code, inert};
+use crate::fleet::{Dollars, Outcome, State};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, list, shorten};
-use crate::trackers::demotion::Step;
+use crate::proposals::{Action, Reason, key};
 
 const QUOTE_LENGTH: usize = 160;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Advice {
-    pub action: Action,
-    pub finding: Finding,
-    /// The new cron, for `slow` and `restore`.
-    pub schedule: Option<String>,
-    /// An estimate for a month. For `repair`, what the runs that achieve nothing cost.
-    pub saves_usd: Option<Dollars>,
-    pub saves_runs: Option<f64>,
-    pub saves_minutes: Option<f64>,
+    #[serde(flatten)]
+    pub change: Change,
+    #[serde(rename = "finding")]
+    pub reason: Reason,
     pub why: Why,
-    /// The edit in words, such as `daily at 12:00, to Mondays at 12:00`.
-    pub change: Option<String>,
-    /// The command that makes the edit.
-    pub command: Option<String>,
-    /// The chain whose schedule the edit changes, and its other members.
-    pub chain: Option<JobName>,
-    pub also_touches: Vec<JobName>,
     pub pull_request: Option<u64>,
 }
 
@@ -50,76 +33,31 @@ pub struct Why {
 }
 
 impl Advice {
-    /// `to` is the schedule after `slow` or `restore`.
-    pub fn new(job: &Job, verdict: &JobVerdict, action: Action, finding: Finding, to: Option<String>) -> Self {
-        let (schedule, chain) = (job.edited_schedule(), job.edited_chain().filter(|_| action != Action::Repair));
-        let cron = schedule.and_then(|schedule| schedule.crons.first()?.sibling(to.as_deref()?));
-        let saves_runs = runs_saved(job, verdict, action, cron.as_ref());
-        let also_touches: Vec<JobName> =
-            chain.iter().flat_map(|chain| &chain.members).filter(|name| **name != job.name).cloned().collect();
-        let in_chain = chain.map(|chain| match also_touches.as_slice() {
-            [] => format!("The edit is to its chain, {}.", chain.name),
+    pub fn new(job: &Assessment, reason: Reason, change: Change) -> Self {
+        let in_chain = change.chain.as_ref().map(|chain| match change.also_touches.as_slice() {
+            [] => format!("The edit is to its chain, {chain}."),
             others => format!(
-                "The edit is to its chain, {}, and so also touches {}; or take it out of the chain.",
-                chain.name,
+                "The edit is to its chain, {chain}, and so also touches {}; or take it out of the chain.",
                 list(others)
             ),
         });
-        let quote = verdict.condition.quote.as_deref().filter(|_| is_shown_now(verdict, finding));
-        let is_used = finding == Finding::Idle && verdict.use_state == UseState::Used;
-        let used =
-            is_used.then(|| "Its output is used, so check that news can wait for the slower schedule.".to_owned());
-        let why = Why {
-            finding: evidence(verdict, finding),
-            quote: quote.map(as_quoted),
-            more: loss(verdict, finding)
-                .into_iter()
-                .chain(in_chain)
-                .chain(used.filter(|_| action == Action::Slow))
-                .collect(),
-        };
-        Self {
-            action,
-            finding,
-            saves_usd: saves_runs.zip(verdict.spending.usd_a_due_run).map(|(runs, each)| each.times(runs)),
-            saves_minutes: saves_runs.zip(verdict.spending.minutes_a_run).map(|(runs, each)| (runs * each).round()),
-            saves_runs: saves_runs.map(|runs| (runs * 10.0).round() / 10.0),
-            why,
-            change: schedule.and_then(|schedule| change_in_words(schedule, action, cron.as_ref())),
-            command: command(job, action, cron.as_ref()).filter(|_| job.can_be_edited()),
-            chain: chain.map(|chain| chain.name.clone()),
-            also_touches,
-            pull_request: None,
-            schedule: to,
-        }
-    }
-
-    pub fn of_change(job: &Job, verdict: &JobVerdict, change: &Change) -> Self {
-        Self {
-            pull_request: change.pull_request,
-            ..Self::new(job, verdict, change.action, change.finding, change.to.clone())
-        }
-    }
-
-    /// A tracker's move to monthly, which the tracker file follows.
-    pub fn is_demotion(&self) -> bool {
-        self.finding == Finding::Uncited
-    }
-
-    /// Whether the table of schedule changes follows it.
-    pub fn is_schedule_change(&self) -> bool {
-        self.action != Action::Repair && !self.is_demotion()
+        let may_miss_news = matches!(reason, Reason::Idle | Reason::Sparse) && change.action == Action::Slow;
+        let used = "Its output is used, so check that news can wait for the slower schedule.";
+        let more = [
+            money_lost(job, reason),
+            change.loses.clone().filter(|_| !reason.is_trouble()),
+            in_chain,
+            (may_miss_news && job.use_state == UseState::Used).then(|| used.to_owned()),
+        ];
+        let quote = job.condition.quote.as_deref().filter(|_| is_shown_now(job, reason)).map(as_quoted);
+        let why =
+            Why { finding: evidence(job, reason, change.action), quote, more: more.into_iter().flatten().collect() };
+        Self { change, reason, why, pull_request: None }
     }
 
     /// That of the pull request which would carry it out.
     pub fn key(&self, job: &JobName) -> ProposalKey {
-        if self.is_demotion() { Step::Demote.key(job) } else { key(self.action, job) }
-    }
-
-    /// By dollars where they are known, and then by runs.
-    pub fn dearer_first(a: &Self, b: &Self) -> Ordering {
-        let by = |amount: fn(&Self) -> Option<f64>| amount(b).unwrap_or(0.0).total_cmp(&amount(a).unwrap_or(0.0));
-        by(|advice| advice.saves_usd.map(|usd| usd.0)).then(by(|advice| advice.saves_runs))
+        key(self.change.action, self.reason, job)
     }
 }
 
@@ -128,27 +66,19 @@ impl Why {
         self.quote == Some(as_quoted(line))
     }
 
-    pub fn in_markdown(&self) -> String {
-        self.written(inert, code)
-    }
-
     /// Leaves out the later sentences before it cuts the first.
     pub fn within(&self, length: usize) -> String {
         let mut why = self.clone();
         while why.to_string().chars().count() > length && why.more.pop().is_some() {}
         shorten(&why.to_string(), length)
     }
-
-    /// `ours` writes our own sentences, and `quoted` the job's line.
-    pub fn written(&self, ours: impl Fn(&str) -> String, quoted: impl Fn(&str) -> String) -> String {
-        let quote = self.quote.as_deref().map(|quote| format!(": {}", quoted(quote))).unwrap_or_default();
-        self.more.iter().fold(format!("{}{quote}.", ours(&self.finding)), |text, more| text + " " + &ours(more))
-    }
 }
 
 impl std::fmt::Display for Why {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.written(str::to_owned, |quote| format!("“{quote}”")))
+        let quote = self.quote.as_ref().map(|quote| format!(": “{quote}”")).unwrap_or_default();
+        write!(f, "{}{quote}.", self.finding)?;
+        self.more.iter().try_for_each(|more| write!(f, " {more}"))
     }
 }
 
@@ -162,70 +92,50 @@ fn as_quoted(line: &str) -> String {
     shorten(line, QUOTE_LENGTH).trim_end_matches('.').to_owned()
 }
 
-/// In a month, of this job alone. A gate may skip most of what a cron starts, so the runs on record set the scale.
-fn runs_saved(job: &Job, verdict: &JobVerdict, action: Action, to: Option<&Cron>) -> Option<f64> {
-    let (all, before) = (job.own_runs() + job.chained_runs(), job.leading_schedule()?.runs_a_month());
-    let fewer = match action {
-        Action::Repair => all,
-        Action::Pause => before,
-        Action::Slow => before - to?.runs_a_month(),
-        Action::Restore => return None,
-    };
-    (all > 0.0).then(|| fewer * verdict.spending.runs_a_month / all)
-}
-
 /// A proposal stays open until the job has clearly recovered, so its runs may show another state by now.
-fn is_shown_now(verdict: &JobVerdict, finding: Finding) -> bool {
-    match verdict.condition.state {
-        State::Blocked | State::Failing => matches!(finding, Finding::Blocked | Finding::Failing),
-        State::Idle => finding == Finding::Idle,
+fn is_shown_now(job: &Assessment, reason: Reason) -> bool {
+    match job.output {
+        State::Blocked | State::Failing => reason.is_trouble(),
+        State::Idle => reason == Reason::Idle,
         State::Working | State::Stopped | State::Unknown => false,
     }
 }
 
-fn evidence(verdict: &JobVerdict, finding: Finding) -> String {
-    let summary = &verdict.condition.summary;
-    match finding {
-        Finding::Blocked | Finding::Failing | Finding::Idle if is_shown_now(verdict, finding) => {
-            format!("It {summary}")
+fn evidence(job: &Assessment, reason: Reason, action: Action) -> String {
+    let summary = &job.output_why;
+    match reason {
+        _ if is_shown_now(job, reason) => format!("It {summary}"),
+        Reason::Blocked | Reason::Failing | Reason::Idle => {
+            format!("It was {reason} when this was proposed. It {summary}")
         }
-        Finding::Blocked | Finding::Failing | Finding::Idle => {
-            format!("It was {finding} when this was proposed. It {summary}")
+        Reason::Sparse => {
+            format!("It found something in {} of {}", job.timeline.count(Outcome::Produced), job.runs_in_words())
         }
-        Finding::Unused => {
-            let missed = &verdict.usage.missed_chances;
+        Reason::Unchanged => {
+            let (unchanged, all) = job.timeline.unchanged().unwrap_or_default();
+            format!(
+                "It works on the code, which had not changed before {unchanged} of its last {}",
+                job.counted_runs(all)
+            )
+        }
+        Reason::Unused => {
+            let missed = &job.usage.missed_chances;
             let since = missed.iter().min().map(|day| format!(" since {day}")).unwrap_or_default();
             format!("Nobody acted on any of its {}{since}", counted(missed.len(), "output"))
         }
-        Finding::Uncited => "No article cited it by its deadline".to_owned(),
-        Finding::Recovered => "It has earned its old schedule back".to_owned(),
+        Reason::Uncited if action == Action::Pause => "No article has cited it in three more months".to_owned(),
+        Reason::Uncited => "No article cited it by its deadline".to_owned(),
+        Reason::Cited => "It passes again".to_owned(),
+        Reason::Recovered => format!("It has earned its old schedule back. It {summary}"),
     }
 }
 
 /// What the runs since the trouble began cost, by their records.
-fn loss(verdict: &JobVerdict, finding: Finding) -> Option<String> {
-    let since = verdict.condition.since.filter(|_| finding != Finding::Idle && is_shown_now(verdict, finding))?;
-    let worked_on =
-        |day: Date| verdict.activity.runs.iter().any(|run| run.date == day && run.outcome <= Outcome::Quiet);
-    let charges = verdict.activity.charges.iter().filter(|charge| charge.date >= since && !worked_on(charge.date));
-    let amounts: Vec<Dollars> = charges.filter_map(|charge| charge.usd).collect();
-    let blocked = verdict.activity.runs.iter().filter(|run| run.date >= since && run.outcome == Outcome::Blocked);
-    let at_least = if amounts.len() < blocked.count() { "at least " } else { "" };
-    let lost = Dollars::total(amounts).filter(|lost| lost.0 > 0.0)?;
-    Some(format!("Its recorded runs since {since} cost {at_least}{lost}."))
-}
-
-fn change_in_words(schedule: &Schedule, action: Action, to: Option<&Cron>) -> Option<String> {
-    let after = if action == Action::Pause { "paused".to_owned() } else { to?.in_words() };
-    Some(format!("{}, to {after}", schedule.in_words()))
-}
-
-fn command(job: &Job, action: Action, to: Option<&Cron>) -> Option<String> {
-    let schedule = job.leading_schedule()?;
-    match action {
-        Action::Repair => None,
-        Action::Pause => Some(format!("signal-verdict pause {}", job.name)),
-        Action::Slow if schedule.one_step_slower().as_ref() == to => Some(format!("signal-verdict slow {}", job.name)),
-        Action::Slow | Action::Restore => Some(format!("signal-verdict slow {} --to '{}'", job.name, to?)),
-    }
+fn money_lost(job: &Assessment, reason: Reason) -> Option<String> {
+    let since = job.output_since.filter(|_| reason.is_trouble() && is_shown_now(job, reason))?;
+    let lost = || job.activity.runs.iter().filter(|run| run.date >= since && run.outcome >= Outcome::Blocked);
+    let at_least =
+        if lost().any(|run| run.outcome == Outcome::Blocked && run.cost.usd().is_none()) { "at least " } else { "" };
+    let usd = Dollars::total(lost().filter_map(|run| run.cost.usd())).filter(|usd| usd.0 > 0.0)?;
+    Some(format!("Its recorded runs since {since} cost {at_least}{usd}."))
 }

@@ -1,195 +1,116 @@
-//! What an owner should do about a job. Pure: facts go in, and an action comes out.
+//! Which of a job's options to advise, if any. Pure.
 
-use std::fmt;
+use super::options::{Change, Workshop};
+use super::replay::{Findings, RARE_RUNS_A_MONTH, due_in, replay, runs_a_month};
+use super::{Assessment, Trial, UseState};
+use crate::fleet::{Cron, Input, Job, Outcome, State, Work};
+use crate::formats::date::{Date, Period, days_after, days_before};
+use crate::proposals::life::DAYS_BETWEEN_STRIDES;
+use crate::proposals::{Action, Reason};
 
-use serde::Serialize;
+/// The time to repair a job before pausing it is advised.
+const DAYS_TO_REPAIR: u64 = 7;
+/// The share of its findings that a slower schedule must keep apart.
+pub const KEPT: f64 = 0.8;
+/// Those of a job that runs on weekdays.
+const DAILY_RUNS_A_MONTH: f64 = 20.0;
+/// The gate takes a minute, so a run must take more than two to be worth one.
+const GATE_MINUTES: f64 = 2.0;
 
-use super::use_state::UseState;
-use crate::fleet::{State, Work};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Repair,
-    Slow,
-    Pause,
-    /// Put back the schedule that a change of ours replaced.
-    Restore,
-}
-
-/// Why a job gets advice.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Finding {
-    Blocked,
-    Failing,
-    Idle,
-    Unused,
-    /// A tracker that no article cited by its deadline.
-    Uncited,
-    /// It has earned its old schedule back.
-    Recovered,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
-    SeveralADay,
-    DailyToWeekly,
-    Monthly,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trial {
-    /// It is no tracker.
-    None,
-    Open,
-    Lost,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Facts {
-    pub work: Work,
-    pub state: State,
-    pub use_state: UseState,
-    pub trial: Trial,
-    /// `None` where no schedule that we can see starts it.
-    pub pace: Option<Pace>,
-    pub is_pinned: bool,
-    /// It has been blocked or failing for two weeks since that could first be told.
-    pub trouble_has_lasted: bool,
-    /// Its schedule changed in the last 28 days.
-    pub has_just_moved: bool,
-    /// It runs in a chain with a job that works, is pinned or is a watchdog.
-    pub shares_a_needed_chain: bool,
-}
-
-pub fn advise(job: &Facts) -> Option<(Action, Finding)> {
-    match job.state {
-        _ if job.is_pinned => None,
-        State::Blocked => Some((repair_or_pause(job), Finding::Blocked)),
-        State::Failing => Some((repair_or_pause(job), Finding::Failing)),
-        State::Stopped => None,
-        _ if job.work == Work::Automation => None,
-        _ if job.trial == Trial::Lost => Some((Action::Slow, Finding::Uncited)),
-        State::Idle => step_down(job).map(|action| (action, Finding::Idle)),
-        State::Working if job.use_state == UseState::Unused && job.trial == Trial::None => {
-            step_down(job).map(|action| (action, Finding::Unused))
+/// `is_needed_in_chain`: it shares its schedule with a job that works, is pinned or is a watchdog.
+pub fn advise(job: &Job, seen: &Assessment, is_needed_in_chain: bool, today: Date) -> Option<(Reason, Change)> {
+    let workshop = Workshop { job, seen };
+    // What is switched off, or started by hand, wastes nothing by its schedule.
+    if seen.pinned || job.leading_schedule().is_none() && job.can_be_edited() {
+        return None;
+    }
+    let pause = || workshop.pause(Some(job.leading_schedule()?)).ok().filter(|_| !is_needed_in_chain);
+    // Tests that fail are doing their job, so ordinary automation is never switched off for that.
+    let repair_or_pause = || {
+        let may_pause = job.work != Work::Automation && trouble_has_lasted(seen, today);
+        may_pause.then(pause).flatten().unwrap_or_else(|| workshop.repair())
+    };
+    match (seen.output, seen.trial) {
+        (State::Blocked, _) => Some((Reason::Blocked, repair_or_pause())),
+        (State::Failing, _) => Some((Reason::Failing, repair_or_pause())),
+        (State::Stopped, _) => None,
+        (_, Trial::Lost { is_overdue: true, .. }) => {
+            Some((Reason::Uncited, workshop.pause(job.schedule.as_ref()).ok()?))
         }
-        State::Working | State::Unknown => None,
-    }
-}
-
-/// Tests that fail are doing their job, so ordinary automation is never switched off for that.
-fn repair_or_pause(job: &Facts) -> Action {
-    let can_be_paused = job.pace.is_some() && job.work != Work::Automation && !job.shares_a_needed_chain;
-    if job.trouble_has_lasted && can_be_paused { Action::Pause } else { Action::Repair }
-}
-
-fn step_down(job: &Facts) -> Option<Action> {
-    match job.pace? {
-        _ if job.has_just_moved => None,
-        Pace::SeveralADay => Some(Action::Slow),
-        _ if job.work == Work::Watchdog => None,
-        Pace::DailyToWeekly => Some(Action::Slow),
-        Pace::Monthly => (!job.shares_a_needed_chain).then_some(Action::Pause),
-    }
-}
-
-impl Action {
-    pub const ALL: [Self; 4] = [Self::Repair, Self::Slow, Self::Pause, Self::Restore];
-}
-
-impl Finding {
-    pub const ALL: [Self; 6] = [Self::Blocked, Self::Failing, Self::Idle, Self::Unused, Self::Uncited, Self::Recovered];
-
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Blocked => "it cannot do its job",
-            Self::Failing => "it keeps failing",
-            Self::Idle => "it nearly always has nothing to report",
-            Self::Unused => "nobody uses its output",
-            Self::Uncited => "no article cites it",
-            Self::Recovered => "it has recovered",
+        (_, Trial::Lost { .. }) => {
+            let own = job.schedule.as_ref().filter(|own| own.starts_runs())?;
+            Some((Reason::Uncited, workshop.slow(&own.crons[0].sibling(&own.crons[0].monthly()?)?, Some(own)).ok()?))
         }
+        _ if has_just_moved(job, seen, today) => None,
+        _ => slower(job, seen, today, pause).or_else(|| Some((Reason::Unchanged, gate(job, seen)?))),
     }
 }
 
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Repair => "repair",
-            Self::Slow => "slow",
-            Self::Pause => "pause",
-            Self::Restore => "restore",
-        })
+fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<Change>) -> Option<(Reason, Change)> {
+    let schedule = job.leading_schedule().filter(|_| job.work != Work::Automation)?;
+    let is_daily_or_less = !schedule.runs_several_times_a_day();
+    if !matches!(seen.output, State::Working | State::Idle) || job.work == Work::Watchdog && is_daily_or_less {
+        return None;
+    }
+    let is_idle = seen.output == State::Idle;
+    let is_unused = seen.use_state == UseState::Unused && seen.trial == Trial::None;
+    let outright = is_idle.then_some(Reason::Idle).or(is_unused.then_some(Reason::Unused));
+    let Some(stride) = schedule.one_step_slower() else { return outright.zip(pause()) };
+
+    let runs_of = |change: &Change| {
+        change.schedule.as_ref().and_then(|cron| stride.sibling(cron)).map_or(0.0, |cron| cron.runs_a_month())
+    };
+    let within_a_stride = |it: &&Change| it.action == Action::Slow && runs_of(it) >= stride.runs_a_month() * 0.99;
+    let slowest_first = || seen.options.iter().rev().filter(within_a_stride);
+    // Where the scheduler drops most runs already, halving the cron would save little.
+    let halves = |it: &&Change| {
+        runs_of(it) <= schedule.runs_a_month() * 0.51 && 3.0 * it.replay.saves_runs >= seen.spending.pace.runs_a_month
+    };
+    let keeps = |findings: Option<Findings>| findings.is_some_and(|findings| findings.kept() >= KEPT);
+    let lately = || {
+        let recent = seen.timeline.since(days_before(today, DAYS_BETWEEN_STRIDES - 1));
+        let keeps_lately = |it: &&Change| keeps(replay(&recent, &seen.spending.pace, &it.plan).findings);
+        slowest_first().filter(halves).find(keeps_lately).filter(|_| is_daily_or_less)
+    };
+    let fitting = slowest_first().filter(halves).find(|it| keeps(it.replay.findings)).or_else(lately);
+    match (fitting, outright) {
+        (_, Some(Reason::Unused)) | (None, Some(_)) => outright.zip(slowest_first().next().cloned()),
+        (fitting, _) => Some((outright.unwrap_or(Reason::Sparse), fitting?.clone())),
     }
 }
 
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Blocked => "blocked",
-            Self::Failing => "failing",
-            Self::Idle => "idle",
-            Self::Unused => "unused",
-            Self::Uncited => "uncited",
-            Self::Recovered => "recovered",
-        })
-    }
+fn gate(job: &Job, seen: &Assessment) -> Option<Change> {
+    let gate = seen.options.iter().find(|option| option.action == Action::Gate)?;
+    let pace = &seen.spending.pace;
+    let costs_more = match pace.minutes {
+        Some(minutes) => minutes > GATE_MINUTES || pace.model_usd.is_some_and(|usd| usd.0 > 0.0),
+        None => job.profile.uses_model || job.profile.runners.len() > 1,
+    };
+    let loses_nothing = gate.replay.results_changed == 0 && gate.findings_kept.is_none_or(|kept| kept >= KEPT);
+    let repeats_itself = job.profile.input == Input::Code && seen.unchanged_share >= Some(0.5);
+    (repeats_itself && seen.spending.runs_a_month >= DAILY_RUNS_A_MONTH && costs_more && loses_nothing)
+        .then(|| gate.clone())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Action::*;
-    use super::*;
+/// A run that fails in its last step may have delivered, and pausing it would stop that.
+fn trouble_has_lasted(Assessment { condition, activity, .. }: &Assessment, today: Date) -> bool {
+    let delivered =
+        activity.outputs.last().map(|output| output.date).max(activity.items.last().map(|item| item.date()));
+    let still_delivers = condition.state == State::Failing && delivered > condition.confirmed;
+    !still_delivers && condition.confirmed.is_some_and(|day| days_after(day, DAYS_TO_REPAIR) <= today)
+}
 
-    #[test]
-    fn each_finding_has_its_advice() {
-        let working = Facts {
-            work: Work::Content,
-            state: State::Working,
-            use_state: UseState::Unknown,
-            trial: Trial::None,
-            pace: Some(Pace::DailyToWeekly),
-            is_pinned: false,
-            trouble_has_lasted: false,
-            has_just_moved: false,
-            shares_a_needed_chain: false,
-        };
-        let (idle, blocked) = (Facts { state: State::Idle, ..working }, Facts { state: State::Blocked, ..working });
-        let (unused, lasting) =
-            (Facts { use_state: UseState::Unused, ..working }, Facts { trouble_has_lasted: true, ..blocked });
-        let watchdog = Facts { work: Work::Watchdog, ..idle };
-        let cases = [
-            ("use that cannot be seen", working, None),
-            ("unused", unused, Some(Slow)),
-            ("unused, with too few runs", Facts { state: State::Unknown, ..unused }, None),
-            ("a tracker waits for its deadline", Facts { trial: Trial::Open, ..unused }, None),
-            ("a tracker past it", Facts { trial: Trial::Lost, ..working }, Some(Slow)),
-            ("a blocked tracker", Facts { trial: Trial::Lost, ..blocked }, Some(Repair)),
-            ("idle", idle, Some(Slow)),
-            ("idle, though read", Facts { use_state: UseState::Used, ..idle }, Some(Slow)),
-            ("idle and monthly", Facts { pace: Some(Pace::Monthly), ..idle }, Some(Pause)),
-            ("idle and just slowed", Facts { has_just_moved: true, ..idle }, None),
-            ("idle and started by hand", Facts { pace: None, ..idle }, None),
-            ("a daily watchdog", watchdog, None),
-            ("a monthly watchdog", Facts { pace: Some(Pace::Monthly), ..watchdog }, None),
-            ("an hourly watchdog", Facts { pace: Some(Pace::SeveralADay), ..watchdog }, Some(Slow)),
-            ("blocked", blocked, Some(Repair)),
-            ("blocked for long", lasting, Some(Pause)),
-            (
-                "a watchdog failing for long",
-                Facts { state: State::Failing, work: Work::Watchdog, ..lasting },
-                Some(Pause),
-            ),
-            ("blocked for long in a working chain", Facts { shares_a_needed_chain: true, ..lasting }, Some(Repair)),
-            ("tests that fail", Facts { state: State::Failing, work: Work::Automation, ..lasting }, Some(Repair)),
-            ("idle clean-up", Facts { work: Work::Automation, ..idle }, None),
-            ("stopped", Facts { state: State::Stopped, trial: Trial::Lost, ..unused }, None),
-            ("pinned", Facts { is_pinned: true, ..lasting }, None),
-        ];
-        for (name, facts, expected) in cases {
-            assert_eq!(advise(&facts).map(|(action, _)| action), expected, "{name}");
-        }
+/// Whoever slowed it. Where the history does not say, the runs do: four weeks ago they came twice as fast as today's
+/// schedule starts them.
+fn has_just_moved(job: &Job, seen: &Assessment, today: Date) -> bool {
+    let crons: Vec<Cron> = job.schedules().flat_map(|schedule| schedule.crons.clone()).collect();
+    if let Some((day, before)) = &seen.activity.earlier_schedule {
+        return today < days_after(*day, DAYS_BETWEEN_STRIDES) && before.runs_a_month() > 1.2 * runs_a_month(&crons);
     }
+    let ran = || seen.activity.runs.iter().filter(|run| run.outcome != Outcome::Failed).map(|run| run.date);
+    let days = if runs_a_month(&crons) < RARE_RUNS_A_MONTH - 1.0 { 28 } else { 7 };
+    let from = days_before(today, DAYS_BETWEEN_STRIDES + days - 2).max(ran().next().unwrap_or(today));
+    let then = Period::new(from, days_after(from, days - 1).min(today));
+    let (due, ran) = (due_in(&crons, then).len(), ran().filter(|day| then.contains(*day)).count());
+    ran >= 2 * due && ran >= due + 2
 }

@@ -14,8 +14,9 @@ use crate::usage::{Usage, Use, UseKind};
 const FAIR_CHANCES: usize = 8;
 const FAIR_CHANCES_IF_RARE: usize = 4;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum UseState {
     Used,
     Unused,
@@ -62,16 +63,6 @@ impl UseFacts<'_> {
             () if had_its_chance && self.usage.unseen.is_empty() => UseState::Unused,
             () => UseState::Unknown,
         }
-    }
-}
-
-impl std::fmt::Display for UseState {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Used => "used",
-            Self::Unused => "unused",
-            Self::Unknown => "unknown",
-        })
     }
 }
 

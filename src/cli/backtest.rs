@@ -3,8 +3,8 @@ use crate::formats::date::Date;
 use crate::problem::{Problem, Problems};
 use crate::trackers::backtest::{Backtest, Span};
 use crate::trackers::file::TrackerFile;
-use crate::usage::citations::Keep;
-use crate::weekly::render::{summary, terminal};
+
+use crate::trackers::show;
 
 /// Show which trackers past weeks' articles cited, and the verdicts that would have followed; changes nothing
 #[derive(Debug, clap::Args)]
@@ -27,16 +27,8 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     }
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
-    let span = Span { from, to, today: context.today, runs_from: crate::formats::date::Date::MAX };
-    let backtest = Backtest::run(
-        &crate::change::Repo::new(snapshot, settings, context.today),
-        &Default::default(),
-        &file.ledger,
-        span,
-        Keep::Citations,
-        &mut problems,
-    )?;
-    Ok(Output::new(&backtest, terminal::backtest(&backtest))?
-        .with_summary(summary::backtest(&backtest))
-        .with_problems(problems))
+    let repo = crate::change::Repo::new(snapshot, settings, context.today);
+    let (backtest, _) = Backtest::run(&repo, &file.ledger, Span { from, to }, &mut problems)?;
+    let document = show::backtest(&backtest);
+    Ok(Output::new(&backtest, document.terminal())?.with_summary(document.markdown()).with_problems(problems))
 }

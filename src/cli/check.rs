@@ -27,7 +27,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     // Broken settings must not hide what is wrong with the other files.
     let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
     let snapshot = snapshot.with_limits(settings.limits);
-    crate::weekly::check(&snapshot, &settings, context.today, &mut found);
+    crate::verdict::check(&snapshot, &settings, context.today, &mut found);
     crate::checks::beats::check(&snapshot, &settings, &mut found);
     crate::checks::testimonials::check(&snapshot, &settings, &mut found);
     let mut problems = Problems::default();

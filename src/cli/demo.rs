@@ -5,17 +5,18 @@ use include_dir::{Dir, include_dir};
 use super::{Context, Output};
 use crate::change::{Check as _, Decision, Repo};
 use crate::deliver::disk;
+use crate::document::{Document, Tone, text};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
 use crate::problem::Problems;
 use crate::process::console::{BOLD, DIM, paint};
 use crate::repo::Snapshot;
-use crate::report::{self, Report};
-use crate::settings::Settings;
-use crate::weekly::Verdict;
+use crate::report::Report;
+use crate::trackers::show;
+
+use crate::verdict::Observed;
 use crate::weekly::Weekly;
-use crate::weekly::observe::Observed;
-use crate::weekly::render::terminal;
+use anyhow::Context as _;
 
 static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
 const FIRST_MONDAY: &str = "2026-04-06";
@@ -50,33 +51,30 @@ fn verdict() -> anyhow::Result<Output> {
     let root = folder.path();
     git2::Repository::init(root)?;
     EXAMPLE.extract(root)?;
-    let (mut last, mut message, mut trackers) = (Verdict::default(), None, Vec::new());
+    let (mut last, mut trackers) = (None, Vec::new());
     for monday in FIRST_MONDAY.parse::<Date>()?.iter_weeks().take(WEEKS) {
-        let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
         // Not through delivery, which would post the example to any chat in the environment.
         let Decision { findings, changes, .. } =
-            Weekly::default().observe_and_decide(&Repo::new(snapshot.clone(), settings.clone(), monday))?;
+            Weekly::default().observe_and_decide(&Repo::open(Snapshot::working_tree(root)?, monday)?)?;
         disk::write_all(root, &changes.edits)?;
         trackers = crate::trackers::backtest::with_earlier_citations(findings.trackers.clone(), trackers);
-        (last, message) = (findings, changes.message.map(|message| message.text));
+        last = Some((findings, changes.message.map(|message| message.text)));
     }
-    let (snapshot, settings) = Settings::open(Snapshot::working_tree(root)?)?;
-    let repo = &Repo::new(snapshot.clone(), settings.clone(), last.date);
-    let report = Report::gather(repo, &Observed::default(), &mut Problems::default())?;
-    let heading = |text: &str| paint(BOLD, text);
+    let (summary, message) = last.context("the example has no week")?;
+    let repo = Repo::open(Snapshot::working_tree(root)?, summary.date)?;
+    let mut document = Document::default();
+    let about = format!("An example: an agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"));
+    document.say(text(about).toned(Tone::Soft));
+    document = document.then(Report::gather(&repo, &Observed::default(), None, &mut Problems::default())?.answer());
+    let grid = summary.ledger.iter().flat_map(|ledger| show::grid(ledger, &trackers));
+    document.section("Trackers gather data for articles. In which weeks were they cited?", grid);
+    document.section("The best evidence", [show::best_passages(&trackers, None)]);
     let quoted: String =
         message.iter().flat_map(|text| text.lines()).map(|line| format!("{} {line}\n", paint(DIM, "│"))).collect();
-    let text = [
-        paint(DIM, format!("An example: an agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"))),
-        report::terminal::answer(&report),
-        format!(
-            "{}\n{}",
-            heading("Trackers gather data for articles. In which weeks were they cited?"),
-            terminal::grid(&last.ledger, &trackers)
-        ),
-        format!("{}\n{}", heading("The best evidence"), terminal::evidence(&trackers).trim_end()),
-        format!("{}\n{}", heading(&format!("The chat message of {}", last.date)), quoted.trim_end()),
-        "In your own repository, start with `signal-verdict report`.".to_owned(),
-    ];
-    Output::new(&last, text.join("\n\n"))?.with_fields(&serde_json::json!({ "notification": message }))
+    let chat = paint(BOLD, format!("The chat message of {}", summary.date));
+    let text = format!(
+        "{}\n\n{chat}\n{quoted}\nIn your own repository, start with `signal-verdict report`.",
+        document.terminal()
+    );
+    Output::new(&summary, text)?.with_fields(&serde_json::json!({ "notification": message }))
 }

@@ -1,12 +1,11 @@
-use super::{Context, Output, parse_day};
-use crate::change::Repo;
+use super::output::Output;
+use super::{Context, parse_day};
 use crate::checks::judge;
 use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
 use crate::report::{JobReport, explain};
 use crate::trackers::explain::{Explanation, Question};
-use crate::trackers::file;
-use crate::weekly::overview::Overview;
+use crate::verdict::{Depth, Verdict};
 
 /// Show a job's runs, outputs and uses, and for a tracker which articles cite it; changes nothing
 #[derive(Debug, clap::Args)]
@@ -26,30 +25,30 @@ pub struct Args {
 }
 
 pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Output> {
-    let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let period = Period::new(from.unwrap_or(Date::MIN), to.map_or(context.today, |to| to.min(context.today)));
     if period.from > period.to {
         return Err(
             Problem::error(format!("`--from {}` is after {}", period.from, period.to), "give an earlier day").into()
         );
     }
-    let repo = &Repo::new(snapshot.clone(), settings.clone(), context.today);
-    let overview = Overview::of(repo, &context.observe(repo, &mut problems)?, period.from, &mut problems)?;
-    let job = overview.backtest.survey.fleet.jobs.find(&job);
-    let job = job.map_err(|problem| if overview.suggested { problem } else { problem.in_file(file::PATH) })?;
-    let verdict = overview.verdict.jobs.get(&job.name).ok_or_else(|| {
+    let mut problems = Problems::default();
+    let (repo, observed) = context.observe(&mut problems)?;
+    let verdict = Verdict::reach(&repo, &observed, Depth::History { runs_from: period.from }, &mut problems)?;
+    let name = &verdict.evidence.fleet.jobs.find(&job)?.name;
+    let job = verdict.job(name).ok_or_else(|| {
         Problem::error(
-            format!("`{}` is not scheduled, and has no run on record", job.name),
+            format!("`{name}` is not scheduled, and has no run on record"),
             "take a name from `signal-verdict report`",
         )
     })?;
-    let report = JobReport::of(job, verdict, &judge::recorded(&snapshot, context.today, &mut problems), period);
-    let mut output = Output::new(&report, explain::render(&report))?;
-    if overview.ledger.trackers.iter().any(|tracker| tracker.name == job.name) {
-        let question = Question { tracker: job.name.as_str(), from, to: period.to };
-        let citations = Explanation::of(question, &snapshot, &overview.settings, &overview.ledger, &mut problems)?;
-        output.text += &format!("\n{}", citations.to_terminal());
-        output = output.with_fields(&citations)?;
+    let report = JobReport::of(job, &verdict, &judge::recorded(&repo.snapshot, repo.today, &mut problems), period);
+    let mut output = Output::new(&report, explain::document(&report, repo.web.as_ref()).terminal())?;
+    if verdict.ledger.tracker(name).is_some() {
+        let question = Question { tracker: name.as_str(), from, to: period.to };
+        let articles =
+            Explanation::of(question, &repo.snapshot, &verdict.repo().settings, &verdict.ledger, &mut problems)?;
+        output.text += &format!("\n\n{}", articles.to_terminal());
+        output = output.with_fields(&articles)?;
     }
     Ok(output.with_problems(problems))
 }

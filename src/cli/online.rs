@@ -4,9 +4,10 @@ use super::Context;
 use crate::change::Repo;
 use crate::deliver;
 use crate::problem::Problems;
+use crate::repo::Snapshot;
 use crate::services::github::Client;
 use crate::settings::Settings;
-use crate::weekly::observe::{Observed, history_needed};
+use crate::verdict::{Observed, history_needed};
 
 /// What cannot be seen is only unknown, so a long rate limit is not worth waiting for.
 const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(70);
@@ -26,9 +27,11 @@ impl Context {
     }
 
     /// For commands that change nothing.
-    pub(super) fn observe(&self, repo: &Repo, problems: &mut Problems) -> anyhow::Result<Observed> {
+    pub(super) fn observe(&self, problems: &mut Problems) -> anyhow::Result<(Repo, Observed)> {
+        let repo =
+            Repo { web: deliver::web_of(&self.root), ..Repo::open(Snapshot::working_tree(&self.root)?, self.today)? };
         let mut observed = Observed::default();
-        observed.complete(self.connect(problems)?.as_ref(), repo);
-        Ok(observed)
+        observed.complete(self.connect(problems)?.as_ref(), &repo);
+        Ok((repo, observed))
     }
 }

@@ -5,7 +5,7 @@ use crate::change::{Check, ProposalKey, Repo};
 use crate::deliver::{self, Delivered, Mode};
 use crate::formats::text::{counted, one_line};
 use crate::problem::Problems;
-use crate::weekly::SyncProposals;
+use crate::weekly::{SyncProposals, Weekly};
 
 /// Bring signal-verdict's open pull requests up to date with their base branch; opens no new one
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let mut problems = Problems::default();
     let github = context.connect(&mut problems)?;
     let Delivered { receipt, mut warnings, .. } =
-        deliver::sync(&SyncProposals { github: github.as_ref() }, context.request(Mode::Commit))?;
+        deliver::sync(&SyncProposals(Weekly { github: github.as_ref() }), context.request(Mode::Commit))?;
     warnings.extend(problems);
     let open = receipt.pull_requests.iter().filter(|pull| pull.outcome != deliver::PullOutcome::Withdrawn).count();
     let delivered = Delivered { findings: Synced { open }, receipt, warnings };

@@ -6,10 +6,8 @@ use crate::formats::markdown::escape;
 use crate::formats::text::one_line;
 use crate::problem::{Problem, Problems};
 use crate::services::github::Client;
-use crate::weekly::Verdict;
-use crate::weekly::Weekly;
-use crate::weekly::dashboard::Dashboard;
-use crate::weekly::render::{dashboard as page, summary, terminal};
+use crate::verdict::dashboard::Dashboard;
+use crate::weekly::{Summary, Weekly, dashboard as page};
 
 /// The weekly run: judge every job, count the trackers' citations, and propose slower schedules
 #[derive(Debug, clap::Args)]
@@ -30,17 +28,23 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let address = client.and_then(|client| problems.keep(update_dashboard(&client, &delivered))).flatten();
     let link =
         address.as_ref().map(|address| format!("\nThe [dashboard]({}) shows every job.\n", escape::url(address)));
-    let markdown = summary::verdict(&delivered.findings) + &link.unwrap_or_default();
-    let mut output = Output::delivered(delivered, terminal::verdict)?.with_fields(&json!({ "dashboard": address }))?;
+    let markdown = delivered.findings.document().markdown() + &link.unwrap_or_default();
+    let mut output = Output::delivered(delivered, |summary| summary.document().terminal())?
+        .with_fields(&json!({ "dashboard": address }))?;
     output.text.extend(address.map(|address| format!("\nDashboard: {}", one_line(&address))));
     Ok(output.with_summary(markdown).with_problems(problems))
 }
 
 /// The address, if one is kept.
-fn update_dashboard(client: &Client, delivered: &Delivered<Verdict>) -> Result<Option<String>, Problem> {
+fn update_dashboard(client: &Client, delivered: &Delivered<Summary>) -> Result<Option<String>, Problem> {
     let pulls = delivered.receipt.pull_requests.iter().filter(|pull| pull.outcome != PullOutcome::Withdrawn);
     let deliveries: Vec<_> = pulls
-        .map(|pull| page::Delivery { key: &pull.key, url: pull.url.as_deref(), diff: pull.diff.as_deref() })
+        .map(|pull| page::Delivery {
+            key: &pull.key,
+            url: pull.url.as_deref(),
+            diff: pull.diff.as_deref(),
+            edit_url: pull.edit_url.as_deref(),
+        })
         .collect();
     let before = match &delivered.findings.dashboard {
         Dashboard::Missing => None,

@@ -15,11 +15,11 @@ use crate::formats::date::{Period, find_numeric};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::counted;
+use crate::ledger::Tracker;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::trackers::file::{self as state, TrackerFile};
-use crate::trackers::ledger::Tracker;
 use crate::usage::citations::score::{Signals, WEIGHTS, Weights};
 use crate::usage::citations::{Keep, LEAD_DAYS, Search, Subject};
 

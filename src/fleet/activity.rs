@@ -34,8 +34,8 @@ pub struct Activity {
     pub lacks_runs: bool,
     /// Where it runs too often to read them all, the day from which `runs` is whole.
     pub runs_known_from: Option<Date>,
-    pub charges: Vec<Charge>,
-    /// What the settings say that a run costs. Charges come first.
+
+    /// What the settings say that a run costs. Records come first.
     pub usd_a_run: Option<Dollars>,
     /// The time of a recent run on a runner.
     pub minutes_a_run: Option<f64>,
@@ -126,15 +126,6 @@ pub struct Output {
     pub path: RepoPath,
 }
 
-/// A run whose cost is on record.
-#[derive(Debug, Clone)]
-pub struct Charge {
-    pub date: Date,
-    pub model: Option<String>,
-    /// `None` if its model has no price.
-    pub usd: Option<Dollars>,
-}
-
 #[derive(Debug, Clone)]
 pub struct Failures {
     pub in_a_row: u64,
@@ -167,6 +158,13 @@ impl Run {
         let committed =
             || web.zip(self.commit.as_ref()).map(|(web, commit)| format!("{}/commit/{commit}", web.repository));
         logged.or_else(|| self.url.clone()).or_else(committed)
+    }
+}
+
+impl Cost {
+    /// Models and minutes together.
+    pub fn usd(&self) -> Option<Dollars> {
+        Dollars::total(self.model_usd.into_iter().chain(self.minutes_usd))
     }
 }
 

@@ -1,6 +1,5 @@
 //! A comment beside a schedule that an edit has made untrue. It is the owner's text, so we tell and do not change it.
 
-use crate::formats::markdown::escape::code;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, shorten, slug, split_lines};
 
@@ -24,11 +23,6 @@ impl StaleComment {
         let above = above.and_then(|above| Some((above, lines[above].trim_start().strip_prefix('#')?)));
         let (at, comment) = after.into_iter().chain(above).find(|(_, comment)| tells_a_pace(comment))?;
         Some(Self { file: edited.path().clone(), line: at + 1, text: shorten(comment, COMMENT_LENGTH) })
-    }
-
-    /// For a pull request.
-    pub fn in_markdown(&self) -> String {
-        format!("The comment {} may describe the old schedule. It is yours to reword.", code(&self.text))
     }
 }
 

@@ -161,6 +161,11 @@ impl Job {
         busiest.filter(|_| !self.schedule.as_ref().is_some_and(Schedule::starts_runs))
     }
 
+    /// Those that start runs of it: its own, and its chains'.
+    pub fn schedules(&self) -> impl Iterator<Item = &Schedule> {
+        self.schedule.iter().chain(self.chains_that_run_it().map(|chain| &chain.schedule)).filter(|it| it.starts_runs())
+    }
+
     pub fn chains_that_run_it(&self) -> impl Iterator<Item = &Chain> {
         self.chains.iter().filter(|chain| chain.members.contains(&self.name))
     }

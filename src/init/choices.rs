@@ -11,10 +11,10 @@ use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
+use crate::ledger::{Standing, Tracker};
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 use crate::trackers::backtest::Backtest;
-use crate::trackers::ledger::{Standing, Tracker};
 
 /// The reason for whatever a person has typed already.
 pub const AS_TYPED: &str = "in the tracker file";

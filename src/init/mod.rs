@@ -23,10 +23,10 @@ use self::plan::Plan;
 pub use self::roles::unreviewed;
 pub use self::run::Init;
 use crate::formats::date::Date;
+use crate::ledger::Ledger;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::trackers::ledger::Ledger;
 
 /// The tracker file and the settings as `init` would leave them.
 pub struct Suggestion {

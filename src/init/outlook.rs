@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::settings_file::ROLLING_WINDOW_DAYS;
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
+use crate::ledger::Tracker;
 use crate::trackers::backtest::Backtest;
-use crate::trackers::ledger::Tracker;
 
 #[derive(Debug, Serialize)]
 pub struct Outlook {
@@ -29,8 +29,7 @@ pub enum CitationState {
     NoChance,
 }
 
-pub fn outlook(backtest: &Backtest, today: Date) -> Vec<Outlook> {
-    let survey = &backtest.survey;
+pub fn outlook(backtest: &Backtest, survey: &crate::evidence::Evidence, today: Date) -> Vec<Outlook> {
     let of = |tracker: &Tracker| {
         let (name, life) = (&tracker.name, Period::new(tracker.start(), today));
         let last_cited = survey.citations(name, life).last().map(|evidence| evidence.date);

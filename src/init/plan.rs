@@ -15,11 +15,11 @@ use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{counted, list};
+use crate::ledger::{Ledger, Status, Tracker};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::trackers::file::{Enrolment, PATH};
-use crate::trackers::ledger::{Ledger, Status, Tracker};
 
 pub struct Plan {
     pub choices: Choices,

@@ -10,7 +10,7 @@ use crate::formats::markdown::escape::{code, inert};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, list, one_line};
 use crate::process::console::{BAD, BOLD, DIM, GOOD, WARY, paint, table};
-use crate::weekly::render::{summary, terminal};
+use crate::trackers::show;
 
 const NO_KEYWORD: &str = "no keyword is needed, since its output is traced";
 
@@ -48,7 +48,7 @@ pub fn text(setup: &Setup) -> String {
             format!("{}: {}\n", paint(style, heading(state)), list(&names))
         };
         let by_state: String = by_state(setup, str::to_owned).into_iter().map(line).collect();
-        parts.extend([terminal::backtest(backtest) + "\n", by_state]);
+        parts.extend([show::backtest(backtest).terminal() + "\n", by_state]);
     }
     parts.extend(closing(choices));
     parts.join("\n")
@@ -88,7 +88,7 @@ pub fn markdown(setup: &Setup) -> String {
             "<details><summary>The weekly workflow, to add by hand</summary>\n\n```yaml\n{text}```\n\n</details>\n"
         ));
     }
-    parts.extend(setup.backtest.as_ref().map(summary::backtest));
+    parts.extend(setup.backtest.as_ref().map(|backtest| show::backtest(backtest).markdown()));
     parts.join("\n")
 }
 

@@ -7,8 +7,8 @@ use super::roles::RoleChoice;
 use super::settings_file::ROLLING_WINDOW_DAYS;
 use crate::formats::date::{Date, days_after, monday_of};
 use crate::formats::name::JobName;
+use crate::ledger::Ledger;
 use crate::trackers::file::Enrolment;
-use crate::trackers::ledger::Ledger;
 
 /// The time to correct a keyword before the first demotion can be proposed.
 const GRACE_DAYS: u64 = 14;

@@ -9,7 +9,6 @@ use crate::problem::{Problem, Problems};
 use crate::settings;
 use crate::trackers::backtest::{Backtest, Span};
 use crate::trackers::file::{PATH, with_replayed};
-use crate::usage::citations::Keep;
 
 const TITLE: &str = "Set up signal-verdict";
 
@@ -58,20 +57,13 @@ impl Setup {
     /// Runs the backtest, and carries it into the tracker file if that is written anyway.
     fn replay(&mut self, repo: &Repo, suggestion: &Suggestion, warnings: &mut Problems) -> Result<(), Problems> {
         let &Repo { ref settings, today, .. } = repo;
-        let span = Span { from: None, to: None, today, runs_from: crate::formats::date::Date::MAX };
-        let backtest = Backtest::run(
-            &Repo { settings: suggestion.settings.clone(), ..repo.clone() },
-            &Default::default(),
-            &suggestion.ledger,
-            span,
-            Keep::Citations,
-            warnings,
-        )?;
+        let repo = Repo { settings: suggestion.settings.clone(), ..repo.clone() };
+        let (backtest, evidence) = Backtest::run(&repo, &suggestion.ledger, Span::ALL, warnings)?;
         let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
         if let Some(file) = self.choices.files.iter_mut().find(is_written) {
             file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
         }
-        (self.outlook, self.backtest) = (outlook(&backtest, today), Some(backtest));
+        (self.outlook, self.backtest) = (outlook(&backtest, &evidence, today), Some(backtest));
         Ok(())
     }
 }

@@ -1,73 +1,83 @@
-//! One job's report for a terminal.
+//! One job in full.
 
-use super::JobReport;
-use super::figures::costs;
-use super::terminal::{paint_outcome, todo, wrap};
-use super::todo::Todo;
-use crate::formats::text::{one_line, shorten};
-use crate::process::console::{BOLD, DIM, paint};
+use super::figures::{costs, use_in_full};
+use super::job::JudgedRun;
+use super::{JobReport, answer, table};
+use crate::change::Web;
+use crate::document::{Block, Document, Phrase, Tone, code, phrase, text};
+use crate::fleet::Start;
+use crate::formats::text::shorten;
+use crate::usage::{Place, Use};
 
 /// The JSON has them all.
 const MOST_RUNS: usize = 20;
 const MOST_OTHERS: usize = 10;
 
-pub fn render(job: &JobReport) -> String {
-    let summary = &job.summary;
-    let file = summary.schedule.as_ref().map(|schedule| format!(", in {}:{}", schedule.file, schedule.line));
+pub fn document(job: &JobReport, web: Option<&Web>) -> Document {
+    let (summary, mut document) = (&job.summary, Document::default());
+    let file = summary.schedule.as_ref().map(|it| phrase![", in ", answer::place(web, &it.file, Some(it.line))]);
     let facts = [
-        format!("Schedule: {}{}.", super::columns::schedule(summary), file.unwrap_or_default()),
-        format!("State: {}. It {}.", summary.output, summary.output_why),
-        format!("Use: {}.", summary.use_state),
+        ("Schedule", phrase![table::schedule(summary), file]),
+        ("State", text(format!("{}. It {}.", summary.output, summary.output_why))),
+        ("Use", use_in_full(summary)),
     ];
-    let costs = costs(summary).into_iter().map(|(label, words)| format!("{label}: {words}."));
-    let facts =
-        facts.into_iter().chain(costs).chain(summary.unseen.iter().cloned()).map(|fact| wrap("  ", &one_line(&fact)));
-    let items = job.items.iter().map(|item| {
-        let use_seen = if item.used { "used" } else { "no use seen" };
-        format!("  {} {}\n    {} ({use_seen})", item.date, paint(DIM, one_line(&item.url)), item.title)
-    });
-    let runs = job.runs.iter().map(|judged| {
+    let facts = Block::Facts(facts.into_iter().chain(costs(summary)).collect());
+    document.section(&summary.name, [facts, Block::list(summary.unseen.iter().map(text))]);
+    document.push(Block::Steps(summary.advice.iter().map(|advice| answer::step(summary, advice, web)).collect()));
+    document.section("Options", [answer::options(summary)]);
+
+    let run = |judged: &JudgedRun| {
         let run = &judged.run;
         let place = run.path.as_ref().map(|path| format!("{path}:{}", run.line.unwrap_or(1))).or(run.url.clone());
-        let place = place.or(run.commit.as_ref().map(|commit| format!("{commit:.7}"))).unwrap_or_default();
-        let judge = judged.judge.as_ref().map(|found| format!("  judge: {found}")).unwrap_or_default();
-        let reason = if run.reason.is_empty() { String::new() } else { format!("\n    {}", shorten(&run.reason, 94)) };
-        format!(
-            "  {} {} {}{judge}{reason}",
-            run.date,
-            paint_outcome(run.outcome, format!("{:8}", run.outcome.to_string())),
-            paint(DIM, one_line(&place))
-        )
+        let place = place.or(run.commit.as_ref().map(|commit| format!("{commit:.7}")));
+        let place = place.map(|place| code(place).linked(run.address(web)).toned(Tone::Soft));
+        let head = Phrase::joined([text(run.date), outcome(judged), place.into()], " ");
+        [head, text(shorten(&run.reason, 94))].into_iter().filter(|line| !line.is_empty()).collect()
+    };
+    let items = job.items.iter().map(|item| {
+        let use_seen = if item.used { " (used)" } else { " (no use seen)" };
+        vec![
+            phrase![format!("{} ", item.date), code(&item.url).toned(Tone::Soft)],
+            phrase![text(&item.title), use_seen],
+        ]
     });
-    let uses = job.uses.iter().map(|found| {
-        format!(
-            "  {} {}\n{}",
-            found.date,
-            paint(DIM, one_line(&found.place.to_string())),
-            wrap("    ", &shorten(&found.why, 280))
-        )
-    });
-    let parts = [
-        Some(format!("{}\n{}", paint(BOLD, &summary.name), facts.collect::<Vec<_>>().join("\n"))),
-        summary.advice.as_ref().map(|advice| todo(&Todo { job: summary, advice }, "", None)),
-        latest("Runs", runs.collect(), MOST_RUNS),
-        latest(
-            "Outputs",
-            job.outputs.iter().map(|path| format!("  {}", one_line(path.as_str()))).collect(),
-            MOST_OTHERS,
-        ),
-        latest("Items", items.collect(), MOST_OTHERS),
-        latest("Uses", uses.collect(), MOST_OTHERS),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
+    let uses = job
+        .uses
+        .iter()
+        .map(|it| vec![phrase![format!("{} ", it.date), place_of_use(it, web)], text(shorten(&it.why, 280))]);
+    latest(&mut document, "Runs", job.runs.iter().map(run).collect(), MOST_RUNS);
+    latest(&mut document, "Outputs", job.outputs.iter().map(|path| vec![code(path)]).collect(), MOST_OTHERS);
+    latest(&mut document, "Items", items.collect(), MOST_OTHERS);
+    latest(&mut document, "Uses", uses.collect(), MOST_OTHERS);
+    document
 }
 
-fn latest(title: &str, lines: Vec<String>, most: usize) -> Option<String> {
-    let left_out = lines.len().saturating_sub(most);
-    let note = if left_out > 0 {
-        format!(" (the last {most} of {}; `--format json` has all)", lines.len())
-    } else {
-        String::new()
+/// With what sets the run apart from those that a state counts.
+pub fn outcome(JudgedRun { run, judge, .. }: &JudgedRun) -> Phrase {
+    let start = match run.start {
+        Start::Schedule => None,
+        Start::Rerun => Some(" (rerun)"),
+        Start::Hand => Some(" (by hand)"),
     };
-    (!lines.is_empty()).then(|| format!("{}{note}\n{}", paint(BOLD, title), lines[left_out..].join("\n")))
+    phrase![
+        text(run.outcome).toned(table::outcome_tone(run.outcome)),
+        start,
+        judge.as_ref().map(|it| format!(" (judge: {it})"))
+    ]
+}
+
+/// Linked to the version that was quoted.
+pub fn place_of_use(found: &Use, web: Option<&Web>) -> Phrase {
+    match &found.place {
+        Place::File { path, line, commit } => {
+            answer::place(web.map(|web| web.at(commit.as_deref())).as_ref(), path, *line)
+        }
+        Place::Url(address) => code(address).linked(Some(address.clone())),
+    }
+}
+
+fn latest(document: &mut Document, title: &str, mut items: Vec<Vec<Phrase>>, most: usize) {
+    let all = items.len();
+    let note = if all > most { format!(" (the last {most} of {all}; `--format json` has all)") } else { String::new() };
+    document.section(format!("{title}{note}"), [Block::List(items.split_off(all.saturating_sub(most)))]);
 }

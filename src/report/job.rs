@@ -4,22 +4,29 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::assess::{JobSummary, JobVerdict};
+use super::tracking::Tracking;
+use crate::assess::Assessment;
+use crate::checks::judge::Tally;
 use crate::checks::judge::{Answer, Recorded};
-use crate::fleet::{Job, Run, State};
+use crate::fleet::{Run, State};
 use crate::formats::date::{Date, Period};
 use crate::formats::path::RepoPath;
 use crate::formats::text::shorten;
 use crate::usage::{Place, Use};
+use crate::verdict::Verdict;
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct JobReport {
     #[serde(flatten)]
-    pub summary: JobSummary,
+    pub summary: Assessment,
     pub runs: Vec<JudgedRun>,
     pub outputs: BTreeSet<RepoPath>,
     pub items: Vec<OpenedItem>,
     pub uses: Vec<Use>,
+    /// The outward articles that it wrote.
+    pub articles_written: usize,
+    pub judgments: Option<Tally>,
+    pub tracker: Option<Tracking>,
 }
 
 /// An issue, pull request or discussion that the job opened.
@@ -57,26 +64,37 @@ impl std::fmt::Display for Judged {
 }
 
 impl JobReport {
-    pub fn of(job: &Job, verdict: &JobVerdict, judged: &[Recorded], period: Period) -> Self {
+    pub fn of(job: &Assessment, verdict: &Verdict, judged: &[Recorded], period: Period) -> Self {
         let judge_on = |day| {
             let found = judged.iter().find(|found| found.job == job.name && found.date == Some(day))?;
             Some(Judged { applied: found.applied, completed: found.completed })
         };
-        let outputs = verdict.activity.outputs.iter().filter(|output| period.contains(output.date));
-        let is_used =
-            |url: &String| verdict.usage.uses.iter().any(|it| matches!(&it.place, Place::Url(its) if its == url));
-        let items = verdict.activity.items.iter().filter(|item| period.contains(item.date())).map(|item| OpenedItem {
+        let outputs = job.activity.outputs.iter().filter(|output| period.contains(output.date));
+        let used: BTreeSet<&String> = job
+            .usage
+            .uses
+            .iter()
+            .filter_map(|it| if let Place::Url(url) = &it.place { Some(url) } else { None })
+            .collect();
+        let items = job.activity.items.iter().filter(|item| period.contains(item.date())).map(|item| OpenedItem {
             date: item.date(),
             kind: item.kind.noun(),
             number: item.number,
             title: shorten(&item.title, 160),
             url: item.url.clone(),
-            used: is_used(&item.url),
+            used: used.contains(&item.url),
         });
         Self {
             items: items.collect(),
-            summary: JobSummary::of(job, verdict),
-            runs: verdict
+            summary: job.clone(),
+            articles_written: verdict
+                .evidence
+                .outward_in(period)
+                .filter(|it| it.owner.as_ref() == Some(&job.name))
+                .count(),
+            judgments: Tally::of(judged.iter().filter(|found| found.job == job.name)),
+            tracker: Tracking::of(job, verdict),
+            runs: job
                 .activity
                 .runs
                 .iter()
@@ -84,7 +102,7 @@ impl JobReport {
                 .map(|run| JudgedRun { run: run.clone(), judge: judge_on(run.date), excerpt: Vec::new() })
                 .collect(),
             outputs: outputs.map(|output| output.path.clone()).collect(),
-            uses: verdict.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
+            uses: job.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
         }
     }
 

@@ -1,46 +1,36 @@
-//! The fleet report: what to do now, and what each job ran, made, was used for and cost.
+//! The report: what to do now, and what each job ran, made, was used for and cost.
 //!
-//! [`Report`] holds the figures and is the JSON form. `todo`, `columns`, `trackers` and `notes` put them into words
-//! once, and the other three forms only lay those out.
+//! [`Report`] holds the figures and is the JSON form. [`Report::document`] puts them into words once, for the terminal
+//! and for Markdown. The page has the same words, and draws its table of jobs.
 
-mod columns;
+pub mod answer;
 mod excerpts;
 pub mod explain;
-mod figures;
-pub mod html;
+pub mod figures;
 mod job;
-mod job_table;
-pub mod markdown;
-mod notes;
-mod phrase;
-mod prices;
-mod row;
-pub mod terminal;
+pub mod notes;
+pub mod page;
+pub mod table;
 mod testimonials;
-mod todo;
 mod trackers;
 mod tracking;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::figures::Totals;
 pub use self::job::JobReport;
-use self::row::{Role, Row};
-use self::tracking::Review;
-use crate::assess::JobSummary;
+use crate::assess::{Assessment, Budget, Todo, Totals, silent_since};
 use crate::change::{Repo, Web};
-use crate::checks::judge::{self, Tally};
+use crate::checks::judge;
 use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
-use crate::fleet::{FleetKind, Job, Price, Prices};
+use crate::document::{Block, Document};
+use crate::fleet::{Dollars, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
-use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
-use crate::weekly::observe::Observed;
-use crate::weekly::overview::Overview;
+use crate::verdict::{Depth, Observed, Verdict};
 
 /// Half a year of runs and uses.
 const DAYS_SHOWN: u64 = 182;
@@ -48,7 +38,11 @@ const DAYS_SHOWN: u64 = 182;
 #[derive(Serialize)]
 pub struct Report {
     date: Date,
-    /// Those with advice first, dearest first; then the other scheduled ones by their cost.
+    /// Dearest first.
+    todo: Vec<Todo>,
+    totals: Totals,
+    budget: Option<Budget>,
+    /// Those with advice first, dearest first; then the other scheduled ones by their cost, or their likely cost.
     jobs: Vec<JobReport>,
     /// The day of the last run of any job, if the whole fleet has stopped.
     silent_since: Option<Date>,
@@ -60,14 +54,11 @@ pub struct Report {
     articles_scanned: usize,
     /// The day of the first recorded run.
     runs_since: Option<Date>,
-    /// The trackers that no article cites, or none within the rolling window.
-    uncited: Vec<JobName>,
-    totals: Totals,
-    /// Uncited trackers first, and in each role the dearest first.
-    skills: Vec<Row>,
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
     testimonials: Option<Quotes>,
+    #[serde(skip)]
+    assessments: Vec<Assessment>,
     #[serde(skip)]
     web: Option<Web>,
     /// The files that testimonials were taken from, where the repository holds them.
@@ -76,38 +67,37 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn gather(repo: &Repo, observed: &Observed, problems: &mut Problems) -> anyhow::Result<Self> {
-        let &Repo { ref snapshot, today, .. } = repo;
-        let shown = Period::new(days_before(today, DAYS_SHOWN), today);
-        let Overview { suggested, ledger, settings, backtest, verdict } =
-            Overview::of(repo, observed, shown.from, problems)?;
-        let (prices, survey) = (Prices::new(&settings.report), &backtest.survey);
-        let review = Review { record: &ledger, backtest: &backtest, settings: &settings, prices: &prices, today };
-        let skills = skills(review, &judge::tally(snapshot, today, problems));
-        let judged = judge::recorded(snapshot, today, problems);
-        let jobs = survey
-            .fleet
-            .jobs
-            .iter()
-            .filter_map(|job| Some(JobReport::of(job, verdict.jobs.get(&job.name)?, &judged, shown)));
-        let mut jobs: Vec<JobReport> = jobs.collect();
-        jobs.sort_by(|a, b| JobSummary::by_importance(&a.summary, &b.summary));
-        let models = skills.iter().flat_map(|row| &row.cost.models).map(|used| &used.model);
+    pub fn gather(
+        repo: &Repo,
+        observed: &Observed,
+        budget: Option<Dollars>,
+        problems: &mut Problems,
+    ) -> anyhow::Result<Self> {
+        let shown = Period::new(days_before(repo.today, DAYS_SHOWN), repo.today);
+        let verdict = Verdict::reach(repo, observed, Depth::History { runs_from: shown.from }, problems)?;
+        let (prices, judged) =
+            (Prices::new(&repo.settings.report), judge::recorded(&repo.snapshot, repo.today, problems));
+        let jobs: Vec<JobReport> =
+            verdict.jobs.iter().map(|job| JobReport::of(job, &verdict, &judged, shown)).collect();
+        let models = verdict.jobs.iter().flat_map(|job| &job.activity.runs).filter_map(|run| run.cost.model.as_ref());
+        let models: std::collections::BTreeSet<&String> = models.collect();
+        let first_run = verdict.ledger.trackers.iter().map(|tracker| tracker.start()).min().unwrap_or(Date::MIN);
         Ok(Self {
-            date: today,
-            silent_since: verdict.silent_since(today),
-            suggested,
-            weeks: backtest.weeks.iter().map(|week| week.date).collect(),
-            articles_scanned: survey.outward_in(review.period()).count(),
-            runs_since: survey.fleet.records.first_day(),
-            uncited: skills.iter().filter(|row| row.role == Role::Uncited).map(|row| row.name.clone()).collect(),
-            totals: Totals::of(&jobs.iter().map(|job| &job.summary).collect::<Vec<_>>(), &skills),
-            prices: models.map(|model| (model.clone(), prices.get(model))).collect(),
-            testimonials: quotes(snapshot, &settings, problems),
+            date: repo.today,
+            budget: budget.map(|usd| Budget::of(usd, &verdict.jobs)),
+            silent_since: silent_since(&verdict.jobs, repo.today),
+            suggested: verdict.is_suggested,
+            weeks: verdict.backtest.iter().flat_map(|it| &it.weeks).map(|week| week.date).collect(),
+            articles_scanned: verdict.evidence.outward_in(Period::new(first_run, repo.today)).count(),
+            runs_since: verdict.evidence.fleet.records.first_day(),
+            prices: models.into_iter().map(|model| (model.clone(), prices.get(model))).collect(),
+            testimonials: quotes(&repo.snapshot, &repo.settings, problems),
             web: repo.web.clone(),
             quoted_files: Vec::new(),
             jobs,
-            skills,
+            todo: verdict.todo,
+            totals: verdict.totals,
+            assessments: verdict.jobs,
         })
     }
 
@@ -120,30 +110,22 @@ impl Report {
         self
     }
 
-    fn summaries(&self) -> impl Iterator<Item = &JobSummary> {
-        self.jobs.iter().map(|job| &job.summary)
+    pub fn document(&self) -> Document {
+        let mut document = Document(vec![Block::Title(format!("Fleet report, {}", self.date))]).then(self.answer());
+        document.section("Jobs", table::blocks(&self.assessments, &self.totals, self.web.as_ref()));
+        document = document.then(self.unseen_unless_told());
+        document.section(trackers::TITLE, trackers::blocks(self));
+        document.then(testimonials::document(self.testimonials.as_ref())).then(notes::method(self))
     }
 
-    fn scheduled(&self) -> impl Iterator<Item = &JobSummary> {
-        self.summaries().filter(|job| job.is_scheduled())
+    /// The headline and what to do; or, with nothing to do, what could not be seen.
+    pub fn answer(&self) -> Document {
+        let answer = answer::opening(&self.assessments, &self.todo, &self.totals, self.date, self.web.as_ref());
+        let unseen = if self.todo.is_empty() { notes::unseen(&self.assessments) } else { Document::default() };
+        answer.then(self.budget.as_ref().map(answer::budget).unwrap_or_default()).then(unseen)
     }
 
-    fn has_advice(&self) -> bool {
-        self.summaries().any(|job| job.advice.is_some())
+    fn unseen_unless_told(&self) -> Document {
+        if self.todo.is_empty() { Document::default() } else { notes::unseen(&self.assessments) }
     }
-
-    fn skill(&self, name: &JobName) -> Option<&Row> {
-        self.skills.iter().find(|row| row.name == *name)
-    }
-}
-
-fn skills(review: Review<'_>, judged: &BTreeMap<JobName, Tally>) -> Vec<Row> {
-    let survey = &review.backtest.survey;
-    let is_skill =
-        |job: &&Job| job.under_review || job.fleet == FleetKind::Aeon && (job.is_enabled() || job.chained_runs() > 0.0);
-    let in_use = survey.fleet.jobs.iter().filter(is_skill).map(|job| &job.name);
-    let names: BTreeSet<_> = in_use.chain(survey.fleet.records.names()).chain(judged.keys()).collect();
-    let mut skills: Vec<Row> = names.into_iter().map(|name| Row::of(name, review, judged.get(name))).collect();
-    skills.sort_by(Row::by_importance);
-    skills
 }

@@ -1,101 +1,103 @@
-//! What the report could not see, and what its figures rest on.
+//! What could not be seen, and what the figures rest on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::columns::{self, Column};
-use super::figures::{is_rough, monthly};
-use super::phrase::{Phrase, code, codes};
-use super::{Report, prices};
-use crate::assess::{JobSummary, UseState};
-use crate::fleet::{State, Work};
+use super::Report;
+use super::answer::scheduled;
+use super::figures::NONE;
+use crate::assess::{Assessment, UseState};
+use crate::document::{Block, Document, Phrase, code, codes, phrase, text};
+use crate::fleet::{Price, PriceSource, State, Work};
 use crate::formats::name::JobName;
-use crate::formats::text::list;
 
-pub const UNSEEN_TITLE: &str = "What could not be seen";
-pub const METHOD_TITLE: &str = "Behind the figures";
+const MOST_REASONS: usize = 12;
 
-pub fn unseen(report: &Report) -> Vec<Phrase> {
+/// Each reason says what would show it. The one that concerns most jobs comes first.
+pub fn unseen(jobs: &[Assessment]) -> Document {
     let mut reasons = BTreeMap::<&str, Vec<&JobName>>::new();
-    for job in report.scheduled() {
+    for job in jobs.iter().filter(|job| job.is_current() || job.schedule.is_some()) {
         job.unseen.iter().for_each(|reason| reasons.entry(reason).or_default().push(&job.name));
     }
-    let with = |wanted: &dyn Fn(&JobSummary) -> bool, sentence: &str| {
-        let names: Vec<_> = report.scheduled().filter(|job| wanted(job)).map(|job| &job.name).collect();
-        (!names.is_empty()).then(|| about(report, sentence, &names))
-    };
-    let is_unexplained = |job: &JobSummary| job.unseen.is_empty();
-    let shows_no_use = |job: &JobSummary| {
+    let mut reasons = Vec::from_iter(reasons);
+    reasons.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
+    let shows_no_use = |job: &Assessment| {
         job.output == State::Working && job.use_state == UseState::Unknown && job.work != Work::Automation
     };
-    let cost = format!(
-        "No cost is on record. To give one, set {} in {}.",
-        code("jobs.NAME.usd-a-run"),
-        code(crate::settings::PATH)
-    );
+    let cost = format!("No cost is on record. To give one, set `jobs.NAME.usd-a-run` in `{}`.", crate::settings::PATH);
     let general = [
-        with(&|job| job.output == State::Unknown && is_unexplained(job), "Too few runs are on record to judge."),
-        with(
-            &|job| shows_no_use(job) && is_unexplained(job),
-            "No use shows in the repository, but people may read the output elsewhere.",
-        ),
-        with(&|job| monthly(job).is_none() && job.work != Work::Automation, &cost),
+        note(jobs, "Too few runs are on record to judge.", |job| job.output == State::Unknown && job.unseen.is_empty()),
+        note(jobs, "No use shows in the repository, but people may read the output elsewhere.", |job| {
+            shows_no_use(job) && job.unseen.is_empty()
+        }),
+        note(jobs, &cost, |job| job.spending.model_usd_a_month.is_none() && job.profile.uses_model),
     ];
-    let named = reasons.iter().map(|(reason, names)| about(report, &Phrase::of_text(reason).0, names));
-    named.chain(general.into_iter().flatten()).map(Phrase).collect()
+    let named = reasons.iter().take(MOST_REASONS).map(|(reason, names)| about(jobs, reason, names));
+    let mut document = Document::default();
+    document.section("What could not be seen", [Block::list(named.chain(general.into_iter().flatten()))]);
+    document
+}
+
+pub fn method(report: &Report) -> Document {
+    let jobs = &report.assessments;
+    let unpriced: Vec<_> = report.prices.iter().filter(|(_, price)| price.is_none()).map(|(model, _)| model).collect();
+    let notes = [
+        note(jobs, "Only one or two runs have a cost on record, so the estimate for a month is rough.", |job| {
+            (1..=2).contains(&job.spending.priced_runs) && job.spending.usd_a_month.is_some_and(|usd| usd.0 > 0.0)
+        }),
+        note(jobs, "A watchdog is quiet by nature, so it is never slowed below daily.", |job| {
+            job.work == Work::Watchdog && job.output == State::Idle && job.advice.is_none()
+        }),
+        (!unpriced.is_empty()).then(|| {
+            phrase![
+                "No price is known for ",
+                codes(unpriced),
+                ", so those runs add no dollars. Set one under `report.prices`."
+            ]
+        }),
+        report
+            .totals
+            .minutes_usd_a_month
+            .map(|_| text("Minutes are at GitHub's list price, before any that your plan includes.")),
+        report
+            .prices
+            .values()
+            .flatten()
+            .next()
+            .map(|_| text("Tokens are at the prices below. A subscription or a gateway may charge otherwise.")),
+    ];
+    let rows = report.prices.iter().map(|(model, price)| [vec![code(model)], price_cells(price.as_ref())].concat());
+    let mut document = Document::default();
+    document.section("Behind the figures", [Block::list(notes.into_iter().flatten())]);
+    let prices =
+        Block::table(&["Model", "Input", "Output", "Cache read", "Cache write", "Source"], &[1, 2, 3, 4], rows);
+    document.section("Prices, in US dollars for a million tokens", [prices]);
+    document
+}
+
+fn note(jobs: &[Assessment], sentence: &str, wanted: impl Fn(&Assessment) -> bool) -> Option<Phrase> {
+    let names: Vec<_> = scheduled(jobs).filter(|job| wanted(job)).map(|job| &job.name).collect();
+    (!names.is_empty()).then(|| about(jobs, sentence, &names))
 }
 
 /// The sentence, and the jobs that it is about.
-fn about(report: &Report, sentence: &str, names: &[&JobName]) -> String {
-    match report.scheduled().count() {
-        1 => sentence.to_owned(),
-        all if all == names.len() => format!("{sentence} This concerns every job."),
-        _ => format!("{sentence} This concerns {}.", codes(names)),
+fn about(jobs: &[Assessment], sentence: &str, names: &[&JobName]) -> Phrase {
+    match jobs.iter().filter(|job| job.is_scheduled() || names.contains(&&job.name)).count() {
+        1 => text(sentence),
+        all if all == names.len() => phrase![sentence, " This concerns every job."],
+        _ => phrase![sentence, " This concerns ", codes(names), "."],
     }
 }
 
-/// What the columns of figures mean. It stands under their table.
-pub fn columns(report: &Report) -> Option<Phrase> {
-    let recent = &report.totals.last_30_days;
-    let partly = recent.priced_runs.zip(recent.runs).filter(|(priced, runs)| priced < runs);
-    let sentence = |column: &Column| match partly.filter(|_| *column == Column::Spent) {
-        Some((priced, runs)) => {
-            format!("**{}** {}, known for {priced} of the {runs} (≥ means at least).", column.title(), column.meaning())
-        }
-        None => format!("**{}** {}.", column.title(), column.meaning()),
+fn price_cells(price: Option<&Price>) -> Vec<Phrase> {
+    let Some(price) = price else { return [NONE, NONE, NONE, NONE, "not known"].map(text).into() };
+    let shown = |rate: f64| {
+        let exact = format!("{rate:.4}");
+        text(exact.strip_suffix("00").or(exact.strip_suffix('0')).unwrap_or(&exact))
     };
-    let sentences: Vec<String> = columns::shown(&report.totals).iter().map(sentence).collect();
-    (!sentences.is_empty()).then(|| Phrase(sentences.join(" ")))
-}
-
-pub fn method(report: &Report) -> Vec<Phrase> {
-    let unpriced: Vec<_> = report.prices.iter().filter(|(_, price)| price.is_none()).map(|(model, _)| model).collect();
-    let sources: BTreeSet<String> = report.prices.values().flatten().map(prices::source).collect();
-    let is_spared = |job: &&JobSummary| job.work == Work::Watchdog && job.output == State::Idle && job.advice.is_none();
-    let watchdogs: Vec<_> = report.scheduled().filter(is_spared).map(|job| &job.name).collect();
-    let rough: Vec<_> = report.scheduled().filter(|job| is_rough(job)).map(|job| &job.name).collect();
-    let notes = [
-        (!rough.is_empty()).then(|| {
-            about(report, "Only one or two runs have a cost on record, so the estimate for a month is rough.", &rough)
-        }),
-        (!watchdogs.is_empty()).then(|| {
-            format!(
-                "A watchdog is quiet by nature, so it is never slowed below daily. This concerns {}.",
-                codes(&watchdogs)
-            )
-        }),
-        (!unpriced.is_empty()).then(|| {
-            format!(
-                "No price is known for {}, so those runs add no dollars. Set one under {}.",
-                codes(unpriced),
-                code("report.prices")
-            )
-        }),
-        (!sources.is_empty()).then(|| {
-            format!(
-                "Tokens are priced from {}. A subscription or a gateway may charge otherwise.",
-                list(&Vec::from_iter(&sources))
-            )
-        }),
-    ];
-    notes.into_iter().flatten().map(Phrase).collect()
+    let source = match price.source {
+        PriceSource::BuiltIn => format!("{}'s API list", price.maker.unwrap_or_default()),
+        PriceSource::Settings => "your settings".to_owned(),
+    };
+    let source = phrase![source, price.as_of.map(|day| format!(" as of {day}"))];
+    [price.input, price.output, price.cache_read, price.cache_write].into_iter().map(shown).chain([source]).collect()
 }

@@ -2,15 +2,17 @@
 
 use super::figures::NONE;
 use crate::checks::testimonials::{Counts, Entry, Eval, Overview, Status};
+use crate::document::{Block, Document, code, quote, text};
 use crate::formats::text::{counted, shorten};
 
 pub const TITLE: &str = "Testimonials";
 pub const DIMENSIONS: [&str; 4] = ["Specificity", "Authenticity", "Impact", "Clarity"];
-pub const QUOTE_COLUMNS: [&str; 9] =
+const QUOTE_COLUMNS: [&str; 9] =
     ["Speaker", "Status", "Grade", DIMENSIONS[0], DIMENSIONS[1], DIMENSIONS[2], DIMENSIONS[3], "Total", "Quote"];
-pub const QUOTE_FIGURES: [usize; 5] = [3, 4, 5, 6, 7];
-pub const EVAL_COLUMNS: [&str; 7] = ["Run", "Action", "Score", "High", "Medium", "Low", "Issue"];
-pub const EVAL_FIGURES: [usize; 4] = [2, 3, 4, 5];
+const QUOTE_FIGURES: [usize; 5] = [3, 4, 5, 6, 7];
+const EVAL_COLUMNS: [&str; 7] = ["Run", "Action", "Score", "High", "Medium", "Low", "Issue"];
+const EVAL_FIGURES: [usize; 4] = [2, 3, 4, 5];
+const QUOTE_LENGTH: usize = 100;
 const LATEST_EVALS: usize = 10;
 
 pub fn summary(overview: &Overview) -> String {
@@ -36,15 +38,19 @@ pub fn status(entry: &Entry) -> &'static str {
     }
 }
 
-/// Other people's words pass through `quoted`, here and in [`eval_rows`].
-pub fn quote_rows(overview: &Overview, quoted: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+pub fn document(overview: Option<&Overview>) -> Document {
+    let mut document = Document::default();
+    let Some(overview) = overview else { return document };
     let cells = |entry: &Entry| {
-        let (quote, score) = (&entry.quote, &entry.quote.score);
-        let who = [quoted(&shorten(&quote.speaker, 40)), status(entry).to_owned(), score.grade.to_string()];
-        let marks = score.dimensions().into_iter().chain([score.total]).map(|mark| mark.to_string());
-        who.into_iter().chain(marks).chain([quoted(&quote.text)]).collect()
+        let (said, score) = (&entry.quote, &entry.quote.score);
+        let who = [code(shorten(&said.speaker, 40)), text(status(entry)), text(score.grade)];
+        let marks = score.dimensions().into_iter().chain([score.total]).map(text);
+        who.into_iter().chain(marks).chain([quote(&said.text, QUOTE_LENGTH)]).collect()
     };
-    entries(overview).map(cells).collect()
+    let quotes = Block::table(&QUOTE_COLUMNS, &QUOTE_FIGURES, entries(overview).map(cells));
+    document.section(TITLE, [Block::Paragraph(text(summary(overview))), quotes]);
+    document.section(eval_title(overview), [evals(overview)]);
+    document
 }
 
 pub fn eval_title(overview: &Overview) -> String {
@@ -53,14 +59,14 @@ pub fn eval_title(overview: &Overview) -> String {
 }
 
 /// The newest first.
-pub fn eval_rows(overview: &Overview, quoted: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-    let text = |text: Option<&String>| text.map_or_else(|| NONE.to_owned(), |text| quoted(&shorten(text, 80)));
+pub fn evals(overview: &Overview) -> Block {
+    let typed = |words: Option<&String>| words.map_or_else(|| text(NONE), |words| code(shorten(words, 80)));
     let cells = |eval: &Eval| {
-        let run = [text(eval.ts.as_ref()), text(eval.action.as_ref()), format!("{:.1}", eval.score)];
-        let issue = text(eval.primary_issue.as_ref().or(eval.refusal.as_ref()));
-        run.into_iter().chain(by_grade(eval.counts).map(|count| count.to_string())).chain([issue]).collect()
+        let run = [typed(eval.ts.as_ref()), typed(eval.action.as_ref()), text(format!("{:.1}", eval.score))];
+        let issue = typed(eval.primary_issue.as_ref().or(eval.refusal.as_ref()));
+        run.into_iter().chain(by_grade(eval.counts).map(text)).chain([issue]).collect()
     };
-    overview.evals.iter().rev().take(LATEST_EVALS).map(cells).collect()
+    Block::table(&EVAL_COLUMNS, &EVAL_FIGURES, overview.evals.iter().rev().take(LATEST_EVALS).map(cells))
 }
 
 /// High, medium and low.

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::change::Reviews;
+use crate::change::Repo;
+use crate::fleet::GitHubRecords;
 use crate::fleet::first_article_date;
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
 use crate::formats::name::JobName;
+use crate::ledger::{Ledger, Status, Tracker};
 use crate::problem::Problems;
-use crate::trackers::ledger::{Ledger, Status, Tracker};
 use crate::trackers::week::{OpenWeek, Score, Week};
 
 use crate::evidence::Evidence;
@@ -23,8 +24,6 @@ pub struct Backtest {
     /// The tracker file as the runs would have left it.
     #[serde(skip)]
     pub ledger: Ledger,
-    #[serde(skip)]
-    pub survey: Evidence,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -43,50 +42,56 @@ pub struct Span {
     pub from: Option<Date>,
     /// By default today, or the Monday after the repository's last article or log.
     pub to: Option<Date>,
-    pub today: Date,
-    pub runs_from: Date,
+}
+
+impl Span {
+    pub const ALL: Self = Self { from: None, to: None };
+
+    /// The days whose articles a backtest needs.
+    pub fn period(self, repo: &Repo, ledger: &Ledger) -> Period {
+        let to = self.to.map_or(repo.today, |to| to.min(repo.today));
+        let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
+        Period::new(first_run.or_else(|| first_article_date(&repo.snapshot, &repo.settings, to)).unwrap_or(to), to)
+    }
 }
 
 impl Backtest {
+    /// With the evidence that it read.
     pub fn run(
-        repo: &crate::change::Repo,
-        github: &crate::fleet::GitHubRecords,
+        repo: &Repo,
         ledger: &Ledger,
         span: Span,
-        keep: Keep,
         problems: &mut Problems,
-    ) -> Result<Self, Problems> {
-        let (snapshot, settings) = (&repo.snapshot, &repo.settings);
-        let mut ledger = ledger.blank();
-        let to = span.to.map_or(span.today, |to| to.min(span.today));
-        let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
-        let start = first_run.or_else(|| first_article_date(snapshot, settings, to)).unwrap_or(to);
-        let survey = Evidence::take(
-            repo,
-            github,
-            crate::evidence::Scope { runs_from: span.runs_from, ..ledger.scope(Period::new(start, to), keep) },
-            problems,
-        )?;
+    ) -> Result<(Self, Evidence), Problems> {
+        let (period, github) = (span.period(repo, ledger), GitHubRecords::default());
+        let evidence = Evidence::read(repo, &github, &ledger.blank(), period, period.to, Keep::Citations, problems)?;
+        Ok((Self::of(&evidence, ledger, span, period), evidence))
+    }
+
+    /// The evidence covers `period`, which is the span's.
+    pub fn of(survey: &Evidence, ledger: &Ledger, span: Span, Period { from: start, to }: Period) -> Self {
+        let (mut ledger, settings) = (ledger.blank(), &survey.fleet.repo.settings);
         let to = if span.to.is_some() { to } else { to.min(days_after(survey.last_activity().unwrap_or(to), 6)) };
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
         let (mut weeks, mut trackers) = (Vec::new(), Vec::new());
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
             let open = OpenWeek::new(&ledger, settings, date);
-            if open.is_too_early(&survey) {
+            if open.is_too_early(survey) {
                 weeks.push(PastWeek { date, ..PastWeek::default() });
                 continue;
             }
-            let week = Week::count(&open, &survey, &Reviews::new());
+            let week = Week::count(&open, survey);
             week.advance(&mut ledger);
+            ledger.queue.retain(|name, _| !week.queue.released.contains(name));
             let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
             let [cited, uncited] = [week.entry.cited, week.entry.uncited].map(Vec::from_iter);
             weeks.push(PastWeek { date, cited, uncited, verdicts });
             trackers = with_earlier_citations(week.scores, trackers);
         }
         if trackers.is_empty() {
-            trackers = OpenWeek::new(&ledger, settings, to).reviewed(&survey).map(Score::unscored).collect();
+            trackers = OpenWeek::new(&ledger, settings, to).reviewed(survey).map(Score::unscored).collect();
         }
-        Ok(Self { weeks, trackers, ledger, survey })
+        Self { weeks, trackers, ledger }
     }
 }
 

@@ -87,6 +87,19 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use
     usages
 }
 
+impl Use {
+    pub fn of_citation(found: &citations::Sighting) -> Self {
+        Self {
+            date: found.date,
+            kind: UseKind::Citation,
+            place: Place::File { path: found.article.clone(), line: Some(found.line), commit: None },
+            why: format!("An article cites it: “{}”", found.excerpt),
+            by: found.by.clone(),
+            person: None,
+        }
+    }
+}
+
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -1,21 +1,126 @@
-//! The weekly verdict: which jobs earn their schedule, which trackers were cited, and what follows for each.
+//! The weekly run: a verdict becomes files, pull requests, a message and the dashboard.
 
-mod check;
 pub mod dashboard;
-mod duties;
-mod findings;
-pub mod monthly_cost;
-pub mod observe;
-pub mod overview;
-pub mod render;
-mod run;
-mod sync;
-mod weekly_jobs;
+mod log;
+mod message;
+mod news;
+mod pull_requests;
+mod summary;
+mod trial;
 
-pub use check::check;
-pub use findings::{Outcome, Verdict};
-pub use run::Weekly;
-pub use sync::SyncProposals;
+use self::news::News;
+pub use self::summary::{Outcome, Summary};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
+use crate::formats::path::RepoPath;
+use crate::init;
+use crate::problem::Problems;
+use crate::services::github::Client;
+use crate::trackers::file::{PATH, TEMPLATE};
+use crate::trackers::week::OpenWeek;
+use crate::verdict::{Depth, Observed, Verdict};
 
 /// Names the weekly run's branches, commits and files.
 const NAME: &str = "signal-verdict";
+
+#[derive(Default)]
+pub struct Weekly<'a> {
+    /// `None` offline.
+    pub github: Option<&'a Client>,
+}
+
+/// Rebuilds the pull requests of the same verdict. It writes no week and edits no state.
+#[derive(Default)]
+pub struct SyncProposals<'a>(pub Weekly<'a>);
+
+impl Check for Weekly<'_> {
+    type Observed = Observed;
+    type Findings = Summary;
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn observe(&self, repo: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
+        observed.complete(self.github, repo);
+        Ok(())
+    }
+
+    fn decide(&self, repo: &Repo, observed: &Observed) -> anyhow::Result<Decision<Summary>> {
+        let (mut warnings, today) = (Problems::default(), repo.today);
+        let verdict = Verdict::reach(repo, observed, Depth::Week, &mut warnings)?;
+        let mut changes = pull_requests::of(&verdict, observed, &mut warnings);
+        changes.subject = format!("chore({NAME}): verdict {today}");
+        let outcome = write_files(&verdict, &mut changes)?;
+
+        let (fleet, duties) = (&verdict.evidence.fleet, verdict.duties);
+        let (mut skipped, mut unreviewed) = (Vec::new(), Vec::new());
+        if let Some(file) = &verdict.file {
+            let open = OpenWeek::new(&file.ledger, &repo.settings, today);
+            skipped.extend(open.skipped(&verdict.evidence).map(|tracker| tracker.name.clone()));
+            warnings.extend(skipped.iter().filter_map(|name| file.warning_of_skipping(name)));
+            unreviewed.extend(init::unreviewed(&repo.snapshot, &fleet.jobs, &fleet.archive, file));
+        }
+
+        let all = News::of(&verdict, &unreviewed);
+        if duties.keeps_files && !all.is_empty() {
+            changes.log = Some(log::with_jobs(changes.log.take(), all.log_lines()));
+        }
+        let new = if duties.keeps_files {
+            all.since_last_week(&fleet.archive, log::TITLE, today)
+        } else {
+            all.newly_proposed(repo)
+        };
+        let counted = verdict.file.as_ref().zip(verdict.week.as_ref().filter(|week| !week.scores.is_empty()));
+        let message = match counted {
+            Some((file, week)) => Some(message::message(&file.ledger, week, &new.paragraph(), repo.web.is_some())),
+            None => new.message(today),
+        };
+        changes.message = message.map(|message| new.with_links(message, &changes.proposals));
+        let findings = Summary::of(verdict, observed, outcome, skipped, unreviewed);
+        Ok(Decision { findings, changes, warnings })
+    }
+}
+
+/// The tracker file with its log section, and the table of schedule changes.
+fn write_files(verdict: &Verdict, changes: &mut ChangeSet) -> anyhow::Result<Outcome> {
+    if verdict.duties.keeps_files && verdict.duties.proposes {
+        changes.edits.extend(verdict.edited_table().as_ref().map(Into::into));
+    }
+    let Some(file) = &verdict.file else {
+        if !verdict.duties.seeds {
+            return Ok(Outcome::Ok);
+        }
+        changes.subject = format!("chore({NAME}): add the tracker file");
+        changes.edits.push(FileEdit { path: RepoPath::fixed(PATH), bytes: TEMPLATE.into() });
+        return Ok(Outcome::Seeded);
+    };
+    file.can_count(verdict.repo().today)?;
+    changes.log = Some(match &verdict.week {
+        None => log::idle("no articles yet"),
+        Some(week) if week.scores.is_empty() => log::idle("no trackers to review"),
+        Some(week) => {
+            changes.edits.insert(0, (&file.with_week(week)?).into());
+            log::section(&file.ledger, week)
+        }
+    });
+    Ok(if verdict.week.is_some() { Outcome::Ok } else { Outcome::NoArticles })
+}
+
+impl Check for SyncProposals<'_> {
+    type Observed = Observed;
+    type Findings = ();
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn observe(&self, repo: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
+        self.0.observe(repo, observed)
+    }
+
+    fn decide(&self, repo: &Repo, observed: &Observed) -> anyhow::Result<Decision<()>> {
+        let mut warnings = Problems::default();
+        let verdict = Verdict::reach(repo, observed, Depth::Week, &mut warnings)?;
+        Ok(Decision { findings: (), changes: pull_requests::of(&verdict, observed, &mut warnings), warnings })
+    }
+}

@@ -7,23 +7,26 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// Each imports only those after it.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 24] = [
     "cli",
     "fit",
-    "report",
     "weekly",
+    "report",
+    "verdict",
     "reschedule",
     "init",
-    "proposals",
     "assess",
+    "proposals",
     "trackers",
     "evidence",
+    "ledger",
     "checks",
     "usage",
     "fleet",
     "deliver",
     "services",
     "change",
+    "document",
     "settings",
     "repo",
     "process",

@@ -18,5 +18,5 @@ pub use hook::HookInput;
 pub use judged::{JudgedSession, Status};
 pub use judgment::{Answer, Reasoned, SkillId};
 pub use observe::Judge;
-pub use sidecar::{Recorded, Tally, recorded, tally};
+pub use sidecar::{Recorded, Tally, recorded};
 pub use transcript::Skipped;

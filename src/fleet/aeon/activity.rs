@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use super::logs::Entry;
 use super::{COUNTS_FILE, LOG_FOLDER, RunRecords};
 use crate::fleet::outcome::{self, Account};
-use crate::fleet::spending::{DAYS_SHOWN, LATEST_RUNS};
+
 use crate::fleet::timetable::Timetable;
-use crate::fleet::{Activity, Charge, Dollars, Fleet, FleetKind, Job, Log, Outcome, Output, Prices, Run, Work};
+use crate::fleet::{Activity, Dollars, Fleet, FleetKind, Job, Log, Outcome, Output, Prices, Run, Work};
 use crate::fleet::{Cost, Coverage, Start, TokenRow};
-use crate::formats::date::{Date, days_before};
+use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 
@@ -41,7 +41,7 @@ pub fn read(fleet: &Fleet) -> BTreeMap<JobName, Activity> {
 fn activity_of(job: &Job, entries: &[Entry<'_>], fleet: &Fleet, prices: &Prices) -> Activity {
     let (Fleet { archive, records, period, .. }, settings) = (fleet, &fleet.repo.settings);
     let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
-    let on_record = on_record(&job.name, records, &archive.logs, written.clone().map(|article| article.date), prices);
+    let on_record = on_record(&job.name, records, &archive.logs, written.clone().map(|article| article.date));
     let written = written.filter(|article| period.contains(article.date));
     let outputs: Vec<_> = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
     let mut runs = logged_runs(job, entries, &outputs, period.from);
@@ -67,13 +67,7 @@ fn activity_of(job: &Job, entries: &[Entry<'_>], fleet: &Fleet, prices: &Prices)
 }
 
 /// All that its cost depends on, which takes no reading of outcomes.
-pub fn on_record(
-    name: &JobName,
-    records: &RunRecords,
-    logs: &[Log],
-    article_days: impl Iterator<Item = Date>,
-    prices: &Prices,
-) -> Activity {
+fn on_record(name: &JobName, records: &RunRecords, logs: &[Log], article_days: impl Iterator<Item = Date>) -> Activity {
     let (today, rows) = (records.today(), records.recorded(name));
     let own_logs = logs.iter().filter(|log| log.sections.iter().any(|section| section.skill.as_ref() == Some(name)));
     let mut days: Vec<Date> = own_logs.map(|log| log.date).chain(article_days).filter(|day| *day <= today).collect();
@@ -82,11 +76,8 @@ pub fn on_record(
     days.extend(records.counted_days(name));
     // Nothing records when a skill was switched on, so one that has never run has not missed a run.
     let first_seen = days.iter().copied().min().or((records.kept || !logs.is_empty()).then_some(today));
-    let shown = rows.partition_point(|row| row.date < days_before(today, DAYS_SHOWN));
-    let rows = &rows[shown.min(rows.len().saturating_sub(LATEST_RUNS))..];
-    let charges = prices.of_rows(rows).map(|(row, usd)| Charge { date: row.date, model: Some(row.model.clone()), usd });
+
     Activity {
-        charges: charges.collect(),
         // The counter is out of date if the skill has written something since.
         failures: records.failures(name).filter(|failures| failures.last.is_none_or(|last| last_told <= Some(last))),
         last_seen: days.iter().copied().max(),

@@ -9,10 +9,9 @@ mod skills;
 
 use std::collections::BTreeMap;
 
-pub(super) use self::activity::on_record;
 pub use self::chain_outputs::{ChainOutput, chain_outputs, has_chain_outputs, last_chain_output};
 pub use self::logs::{LOG_FOLDER, log_files};
-pub use self::records::{COUNTS_FILE, RunCount, RunRecords};
+pub use self::records::{COUNTS_FILE, RunRecords};
 pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
 use super::cron::Dialect;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::fleet::{Charge, FleetKind, Schedule};
+use crate::fleet::{FleetKind, Schedule};
 
 const DAILY: &str = "0 6 * * *";
 const WEEKLY: &str = "0 6 * * 1";
@@ -122,8 +122,8 @@ fn trouble_is_dated_by_the_run_that_confirmed_it() {
 fn a_job_whose_runs_mostly_tell_nothing_is_not_called_idle() {
     let mut activity = activity("q q q q q q q q", 3, 0);
     assert_eq!(state(&job(DAILY), &activity), State::Idle);
-    activity.charges =
-        (0..22).rev().map(|ago| Charge { date: days_before(today(), ago), model: None, usd: None }).collect();
+    activity.runs.extend((0..22).map(|ago| Run::new(days_before(today(), ago), Outcome::Unknown, String::new())));
+    activity.runs.sort_by_key(|run| run.date);
     assert_eq!(state(&job(DAILY), &activity), State::Unknown);
 }
 

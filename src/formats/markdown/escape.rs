@@ -48,10 +48,11 @@ pub fn code(untrusted: &str) -> String {
 pub fn inert(sentence: &str) -> String {
     let is_plain = |word: &str| {
         let bare = word.trim_matches(|c| ".,;:()“”\"".contains(c));
-        let is_amount =
-            bare.strip_prefix('$').is_some_and(|rest| rest.chars().all(|c| matches!(c, '0'..='9' | '.' | ',')));
-        let is_word = bare.chars().all(|c| c.is_alphanumeric() || "'’%$-".contains(c));
-        is_amount || is_word && !bare.to_lowercase().starts_with("gh-")
+        let is_figure = bare.contains(|c: char| c.is_ascii_digit())
+            && bare.chars().all(|c| c.is_ascii_digit() || "$.,:/%≈≥".contains(c));
+        // No character beyond ASCII is markup.
+        let is_word = bare.chars().all(|c| c.is_alphanumeric() || !c.is_ascii() || "'%$-".contains(c));
+        is_figure || is_word && !bare.to_lowercase().starts_with("gh-")
     };
     static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"`([^`]+)`|([^ `]+)|`"));
     let inert_part = |part: &Captures<'_>| match (part.get(1), part.get(2)) {

@@ -16,7 +16,7 @@ mod signed_in;
 pub use actions::{Conclusion, RunJob, RunList, Trigger, WorkflowRun, WorkflowState};
 pub use client::Client;
 pub use commits::{BranchMove, NewCommit, NewFile};
-pub use dashboard::{DASHBOARD_LABEL, DASHBOARD_START, DashboardIssue, dashboard_failure};
+pub use dashboard::{DASHBOARD_START, DashboardIssue, dashboard_failure};
 pub use error::ApiError;
 pub use items::{Actor, ActorKind, CloseReason, Closer, Emoji, Event, EventKind, Item, ItemKind, Nodes, ReviewState};
 pub use listing::{Listing, PullAddress};

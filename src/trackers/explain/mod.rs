@@ -9,11 +9,11 @@ use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{did_you_mean, list_with_more, nearest, shorten};
+use crate::ledger::{Ledger, Tracker};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::trackers::file;
-use crate::trackers::ledger::{Ledger, Tracker};
 use crate::usage::citations::{Findings, Keep, LEAD_DAYS, Search, Sighting};
 
 /// The most passages shown from one article.
@@ -27,6 +27,7 @@ pub struct Question<'a> {
 
 #[derive(Debug, Serialize)]
 pub struct Explanation {
+    #[serde(skip)]
     tracker: JobName,
     from: Option<Date>,
     to: Date,

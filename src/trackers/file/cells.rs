@@ -6,8 +6,8 @@ use crate::formats::date::{Date, parse_leading};
 use crate::formats::markdown::plain_text;
 use crate::formats::name::JobName;
 use crate::formats::text::{shorten, slug};
+use crate::ledger::{Standing, Status};
 use crate::problem::Problem;
-use crate::trackers::ledger::{Standing, Status};
 
 /// The cells of `line` with their padding. Outer pipes are optional, and `\|` is text.
 pub fn split(line: &str) -> Vec<Range<usize>> {

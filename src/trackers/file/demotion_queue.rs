@@ -9,8 +9,8 @@ use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, find_numeric, parse_leading};
 use crate::formats::markdown::{BlockKind, Item, Splices};
 use crate::formats::name::JobName;
-use crate::trackers::demotion::{Demotion, Event, NoEdit, Stage, Step, ToMonthly};
-use crate::trackers::queue::Queue;
+use crate::ledger::demotion::{Demotion, Event, NoEdit, Stage, Step, ToMonthly};
+use crate::trackers::week::Queue;
 
 const LEFT: &str = "left the queue";
 
@@ -242,12 +242,7 @@ fn event_lines(events: &[Event], marker: &str) -> String {
 }
 
 fn event_words(step: Step, stage: Stage) -> String {
-    let stage = match stage {
-        Stage::Proposed => "proposed",
-        Stage::Declined => "declined",
-        Stage::Done => "done",
-    };
-    if step == Step::Demote { stage.to_owned() } else { format!("{step} {stage}") }
+    if step == Step::Demote { stage.to_string() } else { format!("{step} {stage}") }
 }
 
 /// The event, and whether a remark follows it. A person may type `declined`, as well as close the pull request;

@@ -10,10 +10,10 @@ use crate::formats::markdown::{Outline, Splices};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, slug, split_lines};
+use crate::ledger::{Ledger, Tracker};
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::trackers::ledger::{Ledger, Tracker};
 
 pub struct Enrolment {
     file: TrackerFile,

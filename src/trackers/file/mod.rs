@@ -31,10 +31,10 @@ use crate::formats::markdown::{Outline, Splices};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{Document, did_you_mean, nearest};
+use crate::ledger::Ledger;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
-use crate::trackers::ledger::Ledger;
 use crate::trackers::week::Week;
 
 /// Each suggestion compares a name with all others.

@@ -7,8 +7,8 @@ use crate::formats::limits::Limits;
 use crate::formats::markdown::Splices;
 use crate::formats::name::JobName;
 use crate::formats::text::Document;
+use crate::ledger::{Entry, Ledger, Standing, Status, Tracker};
 use crate::problem::Problems;
-use crate::trackers::ledger::{Entry, Ledger, Standing, Status, Tracker};
 
 /// Older weeks count in the table, and get an entry only if they hold a tracker's last citation.
 const WEEKS_LOGGED: usize = 8;

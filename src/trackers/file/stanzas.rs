@@ -7,7 +7,7 @@ use super::source::{Part, Source};
 use crate::formats::markdown::{Block, BlockKind, Splices};
 use crate::formats::name::JobName;
 use crate::formats::text::split_lines;
-use crate::trackers::ledger::Tracker;
+use crate::ledger::Tracker;
 
 /// A key's line and the items under it.
 struct Stanza<'a> {

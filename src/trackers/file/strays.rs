@@ -9,8 +9,8 @@ use super::table::Table;
 use crate::formats::markdown::{BlockKind, plain_text};
 use crate::formats::name::JobName;
 use crate::formats::text::{did_you_mean, nearest};
+use crate::ledger::Status;
 use crate::problem::Problem;
-use crate::trackers::ledger::Status;
 
 /// Comparing every name with every other takes long, and so many strays are no slips of the finger.
 const MOST_SPARE_NAMES: usize = 100;

@@ -4,7 +4,7 @@ mod trial;
 
 pub use self::trial::{Runs, Spared, Trial, Unread};
 use crate::formats::date::Date;
-use crate::trackers::ledger::{Standing, Status};
+use crate::ledger::{Standing, Status};
 
 /// What is known of one tracker in one week.
 #[derive(Debug, Clone, Copy, Default)]
@@ -14,7 +14,8 @@ pub struct Facts {
     pub logged: Logged,
     /// Whether its verdict bar has come.
     pub is_due: bool,
-    pub is_pinned: bool,
+    /// Why it is never demoted, if it is not.
+    pub exempt: Option<Spared>,
     pub cited_this_week: bool,
     /// `None` if it needs no citation now.
     pub trial: Option<Trial>,
@@ -73,11 +74,11 @@ impl Facts {
         self.trial.filter(|trial| !trial.was_cited && !self.is_cited())
     }
 
-    /// A pin always spares a tracker. An unfair trial spares one that is not demoted yet.
+    /// An exemption always spares a tracker. An unfair trial spares one that is not demoted yet.
     fn spared(&self) -> Option<Spared> {
         let trial = self.uncited_trial()?;
         match self.before.status {
-            _ if self.is_pinned => Some(Spared::Pinned),
+            _ if self.exempt.is_some() => self.exempt,
             Status::Demote => None,
             Status::Pending | Status::Pass => trial.unfairness(),
         }
@@ -86,8 +87,8 @@ impl Facts {
     fn status(&self) -> Status {
         let was_ever_cited = self.citation_weeks() > 0;
         match self.before.status {
-            Status::Demote if self.is_cited() || self.is_pinned && was_ever_cited => Status::Pass,
-            Status::Demote if self.is_pinned => Status::Pending,
+            Status::Demote if self.is_cited() || self.exempt.is_some() && was_ever_cited => Status::Pass,
+            Status::Demote if self.exempt.is_some() => Status::Pending,
             _ if self.uncited_trial().is_some() && self.spared().is_none() => Status::Demote,
             Status::Pending if was_ever_cited && self.is_due => Status::Pass,
             unchanged => unchanged,

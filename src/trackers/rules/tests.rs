@@ -3,6 +3,7 @@ use super::*;
 
 const SOUND: Runs = Runs { produced: 8, quiet: 0, broken: 0, days: 28, days_failing: 0 };
 const FAIR: Trial = Trial {
+    has_stopped: false,
     was_cited: false,
     had_chance: true,
     had_chance_since_output: true,
@@ -43,7 +44,7 @@ fn a_week_counts_once() {
 
 #[test]
 fn the_status_follows_from_the_bar_and_the_citations() {
-    let pinned = |facts| Facts { is_pinned: true, ..facts };
+    let pinned = |facts| Facts { exempt: Some(Spared::Pinned), ..facts };
     let cited = |facts| Facts { cited_this_week: true, ..facts };
     // The facts, the status, and whether the week counts as cited.
     let table = [
@@ -94,7 +95,9 @@ fn only_a_fair_trial_demotes() {
     ];
     for (trial, is_pinned, spared) in table {
         for (status, citation_weeks) in [(Pending, 0), (Pass, 2)] {
-            let ruling = Facts { is_pinned, ..due(status, citation_weeks, Some(trial)) }.ruling();
+            let ruling =
+                Facts { exempt: is_pinned.then_some(Spared::Pinned), ..due(status, citation_weeks, Some(trial)) }
+                    .ruling();
             assert_eq!(ruling.spared, spared, "{trial:?}");
             assert_eq!(ruling.standing.status, if spared.is_some() { status } else { Demote }, "{trial:?}");
         }

@@ -19,6 +19,8 @@ pub struct Trial {
     /// The days since its first output, if it was never cited and that output came after its verdict bar.
     pub days_since_late_start: Option<u64>,
     pub unread: Option<Unread>,
+    /// It is dead, so slowing it would save nothing.
+    pub has_stopped: bool,
     pub runs: Runs,
     /// Of all time. `None` where the repository keeps no record of runs.
     pub successful_runs: Option<u64>,
@@ -52,6 +54,7 @@ pub struct Runs {
 #[serde(rename_all = "kebab-case")]
 pub enum Spared {
     Pinned,
+    Watchdog,
     NoArticles,
     UnreadableArticle,
     UnreadableLog,
@@ -60,6 +63,7 @@ pub enum Spared {
     NoArticleSinceOutput,
     TooFewRuns,
     StartedLate,
+    Stopped,
 }
 
 impl Trial {
@@ -73,6 +77,7 @@ impl Trial {
             None if !self.had_chance_since_output => Some(Spared::NoArticleSinceOutput),
             None if self.successful_runs.is_some_and(|runs| runs < FEWEST_RUNS) => Some(Spared::TooFewRuns),
             None if self.days_since_late_start.is_some_and(|days| days < LATE_TRIAL_DAYS) => Some(Spared::StartedLate),
+            None if self.has_stopped => Some(Spared::Stopped),
             None => None,
         }
     }
@@ -92,6 +97,8 @@ impl fmt::Display for Spared {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Pinned => "pinned in the settings",
+            Self::Watchdog => "a watchdog is never slowed below daily",
+            Self::Stopped => "it has stopped running",
             Self::NoArticles => "no outward article appeared in its time",
             Self::UnreadableArticle => "an article could not be read",
             Self::UnreadableLog => "a daily log could not be read",

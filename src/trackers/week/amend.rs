@@ -7,7 +7,7 @@ use super::entry::quoting;
 use super::open::OpenWeek;
 use crate::evidence::{Evidence, strongest};
 use crate::formats::date::Period;
-use crate::trackers::ledger::{Ledger, Tracker};
+use crate::ledger::{Ledger, Tracker};
 use crate::trackers::rules;
 use crate::usage::citations::Sighting;
 use crate::usage::corrections::Act;

@@ -4,7 +4,7 @@ use super::open::OpenWeek;
 use crate::evidence::Evidence;
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
-use crate::trackers::ledger::{ArticleRef, Entry, Tracker};
+use crate::ledger::{ArticleRef, Entry, Tracker};
 use crate::usage::citations::Sighting;
 
 /// The first day of which an article can count in this week: the window's, or an earlier one if the last entry

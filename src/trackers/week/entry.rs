@@ -5,7 +5,7 @@ use super::{Score, Statuses};
 use crate::evidence::{Evidence, strongest};
 use crate::formats::date::{Period, days_before};
 use crate::formats::text::shorten;
-use crate::trackers::ledger::{ArticleRef, Entry, FIRST_WINDOW_DAYS, LoggedCitation, Status};
+use crate::ledger::{ArticleRef, Entry, FIRST_WINDOW_DAYS, LoggedCitation, Status};
 use crate::trackers::rules::Logged;
 use crate::usage::citations::Sighting;
 

@@ -6,22 +6,32 @@ mod entry;
 mod open;
 mod scoring;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 pub use self::open::OpenWeek;
-use crate::change::Reviews;
+use crate::ledger::demotion::Demotion;
+
 use crate::evidence::Evidence;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
-use crate::trackers::ledger::{Entry, Ledger, Standing, Status, Tracker};
-use crate::trackers::queue::Queue;
+use crate::ledger::{Entry, Ledger, Standing, Status, Tracker};
 use crate::trackers::rules::Spared;
 use crate::usage::citations::Sighting;
 
 /// Each tracker's status in the table, before any correction.
 type Statuses<'a> = BTreeMap<&'a JobName, Status>;
+
+/// The Demotion Queue. A week opens its entries, and the life of their proposals does the rest.
+#[derive(Debug, Clone, Default)]
+pub struct Queue {
+    pub demotions: BTreeMap<JobName, Demotion>,
+    /// The trackers that stopped being demoted in this week.
+    pub released: BTreeSet<JobName>,
+    /// The demoted trackers that an article of this week could have cited, with all of their time read.
+    pub passed_over: BTreeSet<JobName>,
+}
 
 #[derive(Debug, Clone)]
 pub struct Week {
@@ -64,7 +74,7 @@ impl Score {
 }
 
 impl Week {
-    pub fn count(typed: &OpenWeek<'_>, survey: &Evidence, reviews: &Reviews) -> Self {
+    pub fn count(typed: &OpenWeek<'_>, survey: &Evidence) -> Self {
         let amended = amend::amend(typed, survey);
         let ledger = amended.as_ref().map_or(typed.ledger, |amended| &amended.ledger);
         let (open, mut standings) = (OpenWeek::new(ledger, typed.settings, typed.today), BTreeMap::new());
@@ -79,7 +89,7 @@ impl Week {
         let amended = amended.iter().flat_map(|amended| &amended.entries).filter_map(|index| open.before.get(*index));
         Self {
             entry: entry::of(&open, &scores, &status_before, survey),
-            queue: scoring::queue(&open, &scores, &status_before, survey, reviews),
+            queue: scoring::queue(&open, &scores, &status_before, survey),
             amended: amended.cloned().collect(),
             standings,
             scores,

@@ -3,9 +3,9 @@
 use crate::evidence::Evidence;
 use crate::formats::date::{Date, Period, days_before, monday_of};
 use crate::formats::name::JobName;
+use crate::ledger::demotion::{Demotion, Step};
+use crate::ledger::{Entry, FIRST_WINDOW_DAYS, Ledger, Status, Tracker};
 use crate::settings::Settings;
-use crate::trackers::demotion::{Demotion, Step};
-use crate::trackers::ledger::{Entry, FIRST_WINDOW_DAYS, Ledger, Status, Tracker};
 use crate::trackers::rules::{Logged, Record};
 use crate::usage::corrections::{Act, Correction};
 

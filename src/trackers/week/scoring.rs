@@ -1,15 +1,18 @@
 //! Each tracker's facts, taken from the survey and put to the rules.
 
+use super::Queue;
 use super::counted::citations_of_week;
 use super::open::OpenWeek;
 use super::{Score, Statuses};
-use crate::change::Reviews;
+use crate::fleet::{Condition, State, Work};
+use crate::ledger::demotion::{Demotion, Stage, Step, ToMonthly};
+use crate::trackers::rules::Spared;
+
 use crate::evidence::{Evidence, strongest};
 use crate::fleet::{Activity, Outcome};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
-use crate::trackers::ledger::{Entry, Status, Tracker};
-use crate::trackers::queue::{self, Queue};
+use crate::ledger::{Entry, Status, Tracker};
 use crate::trackers::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::usage::citations::LEAD_DAYS;
 
@@ -20,7 +23,7 @@ pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &E
         before: tracker.standing,
         logged: week.logged(name),
         is_due: week.is_due(tracker),
-        is_pinned: week.settings.is_pinned(name),
+        exempt: exemption(week, name, survey),
         cited_this_week: !citations.is_empty(),
         trial: trial.map(|period| facts_of_trial(week, tracker, period, survey)),
     };
@@ -31,6 +34,11 @@ pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &E
     }
     let has_had_chance = has_had_chance(week, tracker, survey);
     Score { name: name.clone(), standing, cited, verdict_bar: tracker.bar, spared, citations, has_had_chance }
+}
+
+fn exemption(week: &OpenWeek<'_>, name: &JobName, survey: &Evidence) -> Option<Spared> {
+    let is_watchdog = survey.fleet.jobs.get(name).is_some_and(|job| job.work == Work::Watchdog);
+    week.settings.is_pinned(name).then_some(Spared::Pinned).or(is_watchdog.then_some(Spared::Watchdog))
 }
 
 /// The log tells of the articles that are too old for the survey.
@@ -55,6 +63,9 @@ fn facts_of_trial(week: &OpenWeek<'_>, tracker: &Tracker, period: Period, survey
         had_chance_since_output: survey.chances(name, since_output).next().is_some(),
         days_since_late_start: first_output.filter(is_late).map(|day| (period.to - day).num_days().unsigned_abs()),
         unread: unread(week, name, period, survey),
+        has_stopped: activity.zip(survey.fleet.jobs.get(name)).is_some_and(|(activity, job)| {
+            activity.last_seen.is_some() && Condition::of(job, activity, period.to).state == State::Stopped
+        }),
         runs: activity.map(|activity| runs_in(period, activity)).unwrap_or_default(),
         successful_runs: survey.fleet.records.kept.then(|| survey.fleet.records.successes(name, period.to)),
     }
@@ -90,21 +101,22 @@ fn runs_in(period: Period, activity: &Activity) -> Runs {
 }
 
 /// The Demotion Queue after this week. The entry of a tracker that was not scored stays as it is.
-pub fn queue(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: &Evidence, reviews: &Reviews) -> Queue {
+pub fn queue(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: &Evidence) -> Queue {
     let mut after = Queue { demotions: week.ledger.queue.clone(), ..Queue::default() };
     after.demotions.retain(|name, _| was.contains_key(name));
     for Score { name, standing, .. } in scores {
-        let before = after.demotions.remove(name);
-        if standing.status == Status::Demote || before.is_some() {
-            let since = before.as_ref().map_or(week.today, |demotion| demotion.since);
-            let is_all_read = unread(week, name, Period::new(since, week.today), survey).is_none();
-            let facts = queue::Facts {
-                had_chance: survey.chances(name, week.window()).next().is_some() && is_all_read,
-                ..queue::Facts::of(name, standing.status, &survey.fleet.jobs, reviews, week.today)
-            };
-            after.demotions.extend(queue::follow(before.as_ref(), &facts).map(|demotion| (name.clone(), demotion)));
-        }
-        if was[name] == Status::Demote && standing.status != Status::Demote {
+        if standing.status == Status::Demote {
+            // After a declined restore, a new demotion starts afresh.
+            let before = after.demotions.remove(name).filter(|old| old.stage(Step::Restore) != Some(Stage::Declined));
+            let to_monthly = ToMonthly::of(survey.fleet.jobs.schedule(name));
+            let mut demotion = before.unwrap_or(Demotion { since: week.today, to_monthly, events: Vec::new() });
+            demotion.events.retain(|event| event.step != Step::Restore);
+            let is_all_read = unread(week, name, Period::new(demotion.since, week.today), survey).is_none();
+            if is_all_read && survey.chances(name, week.window()).next().is_some() {
+                after.passed_over.insert(name.clone());
+            }
+            after.demotions.insert(name.clone(), demotion);
+        } else if was[name] == Status::Demote {
             after.released.insert(name.clone());
         }
     }

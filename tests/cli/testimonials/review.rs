@@ -32,7 +32,9 @@ fn merging_queues_and_closing_declines() {
     scan(&github);
     scan(&github);
     assert_eq!(github.pulls().len(), 4);
-    insta::assert_snapshot!(pull_with(&github, SECOND).body.split("-->\n\n").nth(1).unwrap().split("<!--").next().unwrap());
+    insta::assert_snapshot!(
+        pull_with(&github, SECOND).body.split("-->\n\n").nth(1).unwrap().split("<!--").next().unwrap()
+    );
     github.merge(pull_with(&github, MEDIUM).number);
     github.squash(pull_with(&github, THIRD).number);
     github.close(pull_with(&github, SECOND).number);

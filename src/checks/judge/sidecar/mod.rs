@@ -12,7 +12,7 @@ pub use new_lines::NewLines;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub use tally::{Recorded, Tally, recorded, tally};
+pub use tally::{Recorded, Tally, recorded};
 
 use super::judgment::{Judgment, SkillId};
 use super::transcript::frames;

@@ -1,7 +1,5 @@
 //! The judgments of each skill, counted for the report.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -35,16 +33,18 @@ pub struct Recorded {
     pub completed: Answer,
 }
 
-pub fn tally(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> BTreeMap<JobName, Tally> {
-    let mut tallies = BTreeMap::<JobName, Tally>::new();
-    for Recorded { job, applied, completed, .. } in recorded(snapshot, today, problems) {
-        let tally = tallies.entry(job).or_default();
-        tally.judged += 1;
-        tally.applied += usize::from(applied == Answer::Yes);
-        tally.completed += usize::from(completed == Answer::Yes);
-        tally.unknown += usize::from(applied == Answer::Unknown);
+impl Tally {
+    /// `None` if no session was judged.
+    pub fn of<'a>(judgments: impl Iterator<Item = &'a Recorded>) -> Option<Self> {
+        let mut tally = Self::default();
+        for Recorded { applied, completed, .. } in judgments {
+            tally.judged += 1;
+            tally.applied += usize::from(*applied == Answer::Yes);
+            tally.completed += usize::from(*completed == Answer::Yes);
+            tally.unknown += usize::from(*applied == Answer::Unknown);
+        }
+        (tally.judged > 0).then_some(tally)
     }
-    tallies
 }
 
 /// The judgments up to `today`, the latest first. Where another program judged a session again,

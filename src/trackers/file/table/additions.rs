@@ -7,9 +7,9 @@ use super::{Columns, Header, Line, Table, header, lines_of};
 use crate::formats::markdown::{Splices, plain_text};
 use crate::formats::name::JobName;
 use crate::formats::text::{Document, slug};
+use crate::ledger::{Status, Tracker};
 use crate::trackers::file::cells;
 use crate::trackers::file::source::{Part, Source, TEMPLATE};
-use crate::trackers::ledger::{Status, Tracker};
 
 const BLANK_DATE: &str = "yyyy-mm-dd";
 

@@ -11,8 +11,8 @@ use super::source::{PATH, Part, Source};
 use crate::formats::markdown::{Block, BlockKind, Splices};
 use crate::formats::name::JobName;
 use crate::formats::text::{nearest, slug, split_lines};
+use crate::ledger::{Standing, Status};
 use crate::problem::{Problem, Problems};
-use crate::trackers::ledger::{Standing, Status};
 
 #[derive(Default)]
 pub struct Table {

@@ -7,11 +7,11 @@ use crate::formats::date::Date;
 use crate::formats::markdown::plain_text;
 use crate::formats::name::JobName;
 use crate::formats::text::slug;
+use crate::ledger::{Standing, Tracker};
 use crate::problem::{Problem, Problems};
 use crate::trackers::file::cells;
 use crate::trackers::file::doubts::Doubts;
 use crate::trackers::file::source::PATH;
-use crate::trackers::ledger::{Standing, Tracker};
 
 pub struct Row {
     pub name: JobName,

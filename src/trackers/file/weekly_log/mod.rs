@@ -11,8 +11,8 @@ use super::table::Table;
 use crate::formats::date::{Date, monday_of, parse_leading};
 use crate::formats::markdown::{BlockKind, Splices, plain_text};
 use crate::formats::text::split_lines;
+use crate::ledger::{Entry, Ledger};
 use crate::problem::{Problem, Problems};
-use crate::trackers::ledger::{Entry, Ledger};
 
 const PLACEHOLDER: &str = "(populated on each run)";
 

@@ -8,10 +8,10 @@ use super::wording::{self, Bullet};
 use crate::formats::date::{DateError, parse_leading};
 use crate::formats::markdown::{Item, Splices};
 use crate::formats::text::split_lines;
+use crate::ledger::{Entry, Ledger};
 use crate::problem::Problem;
 use crate::trackers::file::source::PATH;
 use crate::trackers::file::table::Table;
-use crate::trackers::ledger::{Entry, Ledger};
 
 pub struct TypedEntry {
     pub entry: Entry,

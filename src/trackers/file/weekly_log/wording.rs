@@ -3,7 +3,7 @@
 use crate::formats::markdown::{Item, escape};
 use crate::formats::name::JobName;
 use crate::formats::text::list;
-use crate::trackers::ledger::{ArticleRef, Entry, LoggedCitation, Status};
+use crate::ledger::{ArticleRef, Entry, LoggedCitation, Status};
 
 /// From the tracker file's folder to the repository's root.
 const TO_ROOT: &str = "../../";

@@ -1,0 +1,181 @@
+//! The fleet as a whole: its things to do, one for each cause, and its totals. Pure.
+
+use serde::Serialize;
+
+use super::{Assessment, Spent, Why};
+use crate::fleet::{Dollars, State};
+use crate::formats::date::{Date, days_before};
+use crate::formats::name::JobName;
+use crate::formats::text::{counted, slug};
+use crate::proposals::Action;
+
+/// The part of the fleet's cost from which fruitless reruns are worth a repair.
+const WASTED_SHARE: f64 = 0.1;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Todo {
+    pub action: Action,
+    pub jobs: Vec<JobName>,
+    /// For `repair`, what is wasted.
+    pub saves_usd: Option<Dollars>,
+    pub why: Why,
+    pub command: Option<String>,
+    /// Whether it is one job's advice. Otherwise its cause is shared.
+    #[serde(skip)]
+    pub is_advice: bool,
+}
+
+/// Each sum leaves out the jobs for which it is not known.
+#[derive(Debug, Clone, Serialize)]
+pub struct Totals {
+    pub last_30_days: Spent,
+    /// Since the records began.
+    pub usd: Option<Dollars>,
+    pub usd_a_month: Option<Dollars>,
+    pub model_usd_a_month: Option<Dollars>,
+    pub minutes_usd_a_month: Option<Dollars>,
+    /// A month, by the advice to slow, gate and pause.
+    pub saves_usd: Option<Dollars>,
+    /// A month, on what needs repair.
+    pub lost_usd: Option<Dollars>,
+    pub saved_usd: Option<Dollars>,
+}
+
+impl Todo {
+    /// Dearest first, as `jobs` are.
+    pub fn all(jobs: &[Assessment]) -> Vec<Self> {
+        let mut causes: Vec<Vec<&Assessment>> = Vec::new();
+        for job in jobs.iter().filter(|job| job.advice.is_some()) {
+            let shared =
+                is_in_trouble(job).then(|| causes.iter_mut().find(|cause| broke_together(cause[0], job))).flatten();
+            match shared {
+                Some(cause) => cause.push(job),
+                None => causes.push(vec![job]),
+            }
+        }
+        let mut all: Vec<Self> =
+            causes.iter().filter_map(|cause| Self::of(cause)).chain(Self::of_reruns(jobs)).collect();
+        all.sort_by(|a, b| b.saves_usd.unwrap_or_default().0.total_cmp(&a.saves_usd.unwrap_or_default().0));
+        all
+    }
+
+    fn of(cause: &[&Assessment]) -> Option<Self> {
+        let advice = || cause.iter().filter_map(|job| job.advice.as_ref());
+        let mut jobs: Vec<JobName> = cause.iter().map(|job| job.name.clone()).collect();
+        jobs.sort();
+        let (first, saves_usd) = (advice().next()?, sum(advice().map(|advice| advice.change.saves_usd)));
+        if cause.len() == 1 {
+            let (why, command) = (first.why.clone(), first.change.command.clone());
+            return Some(Self { action: first.change.action, jobs, saves_usd, why, command, is_advice: true });
+        }
+        let since = cause.iter().filter_map(|job| job.output_since).min().map(|day| format!(" since {day}"));
+        let quotes: Vec<&String> = advice().filter_map(|advice| advice.why.quote.as_ref()).collect();
+        let why = Why {
+            finding: format!(
+                "{} have been {} together{}",
+                counted(jobs.len(), "job"),
+                cause[0].output,
+                since.unwrap_or_default()
+            ),
+            quote: quotes
+                .iter()
+                .rev()
+                .max_by_key(|quote| quotes.iter().filter(|it| it == quote).count())
+                .map(|it| (*it).clone()),
+            more: vec!["Look for one cause, such as a key or credit that they share.".to_owned()],
+        };
+        Some(Self { action: Action::Repair, jobs, saves_usd, why, command: None, is_advice: false })
+    }
+
+    /// One job's reruns may be its own doing, or the last of a faster schedule. Those of several are the scheduler's.
+    fn of_reruns(jobs: &[Assessment]) -> Option<Self> {
+        let wasteful = || jobs.iter().filter(|job| job.spending.wasted_usd_a_month.is_some() && !is_in_trouble(job));
+        let wasted = sum(wasteful().map(|job| job.spending.wasted_usd_a_month))?;
+        let share = wasted.0 / sum(jobs.iter().map(|job| job.spending.usd_a_month))?.0;
+        let mut names: Vec<JobName> = wasteful().map(|job| job.name.clone()).collect();
+        names.sort();
+        let why = Why {
+            finding: format!(
+                "Runs beyond the schedule that find nothing are {:.0}% of the fleet's cost",
+                share * 100.0
+            ),
+            quote: None,
+            more: vec!["See why the scheduler starts jobs again.".to_owned()],
+        };
+        (share >= WASTED_SHARE && names.len() > 1).then_some(Self {
+            action: Action::Repair,
+            jobs: names,
+            saves_usd: Some(wasted),
+            why,
+            command: None,
+            is_advice: false,
+        })
+    }
+}
+
+fn is_in_trouble(job: &Assessment) -> bool {
+    job.advice.as_ref().is_some_and(|advice| advice.reason.is_trouble())
+        && matches!(job.output, State::Blocked | State::Failing)
+}
+
+/// With one error in one week, or for failures, each at its first run after some one day.
+fn broke_together(a: &Assessment, b: &Assessment) -> bool {
+    let error =
+        |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
+    let days_apart = a.output_since.zip(b.output_since).map(|(a, b)| (a - b).num_days().abs() as f64);
+    let days_between_runs = |job: &Assessment| super::spending::DAYS_A_MONTH / job.spending.runs_a_month.max(1.0);
+    let at_once = days_apart.is_some_and(|days| days <= days_between_runs(a).max(days_between_runs(b)).clamp(1.0, 7.0));
+    let is_same_error = error(a) == error(b) && (error(a).is_some() || a.output_since == b.output_since);
+    is_in_trouble(a)
+        && a.output == b.output
+        && match a.output {
+            State::Failing => at_once || is_same_error && days_apart.is_none_or(|days| days <= 7.0),
+            _ => is_same_error && error(a).is_some(),
+        }
+}
+
+impl Totals {
+    pub fn of(jobs: &[Assessment], todo: &[Todo]) -> Self {
+        let usd = |amount: fn(&Assessment) -> Option<Dollars>| sum(jobs.iter().map(amount));
+        let count = |count: fn(&Spent) -> Option<u64>| {
+            jobs.iter().filter_map(|job| count(&job.spending.last_30_days)).reduce(u64::saturating_add)
+        };
+        let of_todo = |is_repair: bool| {
+            sum(todo.iter().filter(|it| (it.action == Action::Repair) == is_repair).map(|it| it.saves_usd))
+        };
+        Self {
+            last_30_days: Spent {
+                runs: count(|spent| spent.runs),
+                reruns: count(|spent| spent.reruns),
+                priced_runs: count(|spent| spent.priced_runs),
+                usd: usd(|job| job.spending.last_30_days.usd),
+                reruns_usd: usd(|job| job.spending.last_30_days.reruns_usd),
+            },
+            usd: usd(|job| job.spending.usd),
+            usd_a_month: usd(|job| job.spending.usd_a_month),
+            model_usd_a_month: usd(|job| job.spending.model_usd_a_month),
+            minutes_usd_a_month: usd(|job| job.spending.minutes_usd_a_month),
+            saves_usd: of_todo(false),
+            lost_usd: of_todo(true).filter(|usd| usd.0 > 0.0),
+            saved_usd: usd(|job| job.saved_usd),
+        }
+    }
+}
+
+/// Of the amounts as they are shown, so that a total agrees with its rows to the cent.
+pub fn sum(amounts: impl Iterator<Item = Option<Dollars>>) -> Option<Dollars> {
+    Dollars::total(amounts.flatten().map(|usd| Dollars(format!("{:.2}", usd.0).parse().unwrap_or(usd.0))))
+}
+
+/// The day of the last run of any job, if the whole fleet has stopped.
+pub fn silent_since(jobs: &[Assessment], today: Date) -> Option<Date> {
+    let last = jobs.iter().filter_map(|job| job.activity.last_seen).max()?;
+    // A workflow whose runs cannot be seen may well be running.
+    let may_run = |job: &Assessment| {
+        job.is_scheduled()
+            && job.output != State::Stopped
+            && (job.output != State::Unknown || job.timeline.basis == super::Basis::Due)
+    };
+    let has_stopped = jobs.iter().any(|job| job.output == State::Stopped);
+    (has_stopped && last < days_before(today, 7) && !jobs.iter().any(may_run)).then_some(last)
+}

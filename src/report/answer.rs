@@ -1,0 +1,261 @@
+//! What to do now. The report, the weekly run, the dashboard and `explain` all lay advice out here.
+
+use super::figures::{estimate, price_change, rests_on};
+use crate::assess::{Advice, Assessment, Budget, Change, Todo, Totals, Why, silent_since};
+use crate::change::Web;
+use crate::document::{Block, Document, Phrase, Step, Tone, code, codes, command, phrase, quote, some_of, text};
+use crate::fleet::State;
+use crate::formats::date::Date;
+use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
+use crate::formats::text::{counted, list_with_more};
+use crate::proposals::Action;
+
+/// The rest are named, and stand in the table of jobs.
+const MOST_SHOWN: usize = 5;
+const MOST_DEARER: usize = 3;
+
+/// The headline, how the fleet stands, and the things to do.
+pub fn opening(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date, web: Option<&Web>) -> Document {
+    let mut document = Document(vec![Block::Headline(headline(jobs, todo, totals, today))]);
+    document.say(lead(jobs, totals));
+    document.then(things_to_do(jobs, todo, MOST_SHOWN, today, web))
+}
+
+/// The first `most` in full, and then the others, the jobs that have stopped, and what earlier changes saved.
+pub fn things_to_do(jobs: &[Assessment], todo: &[Todo], most: usize, today: Date, web: Option<&Web>) -> Document {
+    let mut document = Document::default();
+    let (first, rest) = todo.split_at(todo.len().min(most));
+    document.push(Block::Steps(first.iter().map(|it| step_of(it, jobs, web)).collect()));
+    if !rest.is_empty() {
+        let others = rest.iter().map(|it| phrase![format!("{} ", it.action), codes(&it.jobs)]);
+        document.say(phrase![format!("Then {} more: ", rest.len()), some_of(others.collect()), "."]);
+    }
+    let stopped: Vec<_> = jobs.iter().filter(|job| job.output == State::Stopped).collect();
+    document.say(match (silent_since(jobs, today), stopped.as_slice()) {
+        (_, []) => Phrase::default(),
+        (Some(day), _) => {
+            text(format!("No job has run since {day}. If this clone is up to date, check the scheduler and its keys."))
+        }
+        (None, [job]) => phrase![code(&job.name), format!(" {}. Slowing it would save nothing.", job.output_why)],
+        (None, jobs) => {
+            phrase!["These are scheduled, but no longer run or deliver: ", codes(jobs.iter().map(|job| &job.name)), "."]
+        }
+    });
+    document.push(Block::list(jobs.iter().filter_map(saved)));
+    document
+}
+
+fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) -> String {
+    let count = |state: State| scheduled(jobs).filter(|job| job.output == state).count();
+    let (all, unknown) = (scheduled(jobs).count(), count(State::Unknown));
+    let things = counted(todo.len(), "thing");
+    match totals.saves_usd.filter(|usd| usd.0 > 0.0) {
+        Some(saved) => format!("{things} to do. About {saved} a month can be saved."),
+        None if !todo.is_empty() => format!("{things} to do."),
+        None if all == 0 => "No scheduled job was found.".to_owned(),
+        None if silent_since(jobs, today).is_some() => "No job is running.".to_owned(),
+        None if unknown == all => "Too little is on record to give advice.".to_owned(),
+        None if 2 * unknown >= all => format!("Too little is on record to judge {unknown} of {all} jobs."),
+        None if count(State::Stopped) > 0 => "Nothing to slow, but not every job is running.".to_owned(),
+        None if unknown > 0 => {
+            format!("Nothing to do for {} of {all} jobs. Of the rest, too little is on record.", all - unknown)
+        }
+        None => "Nothing to do.".to_owned(),
+    }
+}
+
+/// How the jobs stand, what they cost, and where the money goes.
+fn lead(jobs: &[Assessment], totals: &Totals) -> Phrase {
+    if jobs.is_empty() {
+        let remedy = format!("A job that runs elsewhere can be named under `jobs` in `{}`.", crate::settings::PATH);
+        return text(format!("GitHub starts no workflow here on a schedule. {remedy}"));
+    }
+    let states = [State::Working, State::Idle, State::Blocked, State::Failing, State::Stopped, State::Unknown];
+    let count = |state: State| {
+        let count = scheduled(jobs).filter(|job| job.output == state).count();
+        (count > 0).then(|| format!("{count} {state}"))
+    };
+    let (all, counts) = (scheduled(jobs).count(), states.into_iter().filter_map(count).collect::<Vec<_>>());
+    let priced: Vec<_> = scheduled(jobs).filter_map(|job| Some((job.spending.usd_a_month?, job))).collect();
+    let subject = match priced.len() {
+        _ if all == 1 => "It costs".to_owned(),
+        count if count == all => "Together they cost".to_owned(),
+        1 => "The one with a known cost comes to".to_owned(),
+        count => format!("The {count} with a known cost come to"),
+    };
+    let parts = totals.model_usd_a_month.zip(totals.minutes_usd_a_month).filter(|(_, minutes)| minutes.0 > 0.0);
+    let parts = parts.map(|(models, minutes)| format!(": {models} for models and {minutes} for minutes"));
+    let dearest =
+        priced.iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0)).filter(|(usd, _)| priced.len() > 1 && usd.0 > 0.0);
+    let dearer = scheduled(jobs).filter_map(|job| Some((job, job.spending.price_change.filter(|it| it.is_rise())?)));
+    let dearer = dearer
+        .take(MOST_DEARER)
+        .map(|(job, change)| phrase!["A run of ", code(&job.name), format!(" {}.", price_change(change))]);
+    let sentences = [
+        (all > 0).then(|| text(format!("{}: {}.", counted(all, "scheduled job"), counts.join(", ")))),
+        totals
+            .usd_a_month
+            .filter(|usd| usd.0 > 0.0)
+            .map(|usd| phrase![subject, " about ", text(usd).strong(), " a month", parts, "."]),
+        totals.lost_usd.map(|usd| phrase!["About ", text(usd).strong(), " of that goes on what needs repair."]),
+        dearest.map(|(usd, job)| phrase!["The dearest is ", code(&job.name), format!(", at {usd}.")]),
+    ];
+    Phrase::joined(sentences.into_iter().flatten().chain(dearer), " ")
+}
+
+fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
+    let first = jobs.iter().find(|job| job.name == todo.jobs[0]);
+    if let Some((job, advice)) = first.filter(|_| todo.is_advice).and_then(|job| Some((job, job.advice.as_ref()?))) {
+        return step(job, advice, web);
+    }
+    Step {
+        title: text(format!("Repair {}", list_with_more(&todo.jobs, 3))),
+        effect: todo.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("wastes about {usd} a month")),
+        tone: Tone::Bad,
+        lines: vec![why(&todo.why), see_runs(&todo.jobs[0])],
+        diff: None,
+    }
+}
+
+pub fn step(job: &Assessment, advice: &Advice, web: Option<&Web>) -> Step {
+    let change = &advice.change;
+    let quoted = job.activity.runs.iter().rfind(|run| advice.why.quotes(&run.reason)).and_then(|run| run.address(web));
+    let quoted = quoted.map(|address| phrase![" ", text("See that run").at_page(Some(address)), "."]);
+    let file = job.schedule.as_ref().map(|schedule| phrase![", in ", place(web, &schedule.file, Some(schedule.line))]);
+    let how = match (advice.pull_request, &change.command, &change.by_hand) {
+        (Some(number), ..) => {
+            phrase![
+                "Merge ",
+                text(format!("pull request {number}")).at_page(web.map(|web| web.pull_request(number))),
+                "."
+            ]
+        }
+        (None, Some(line), _) => phrase!["Run: ", command(line)],
+        (None, None, Some(by_hand)) => text(by_hand),
+        (None, None, None) => see_runs(&job.name),
+    };
+    let lines = [
+        Some(phrase![why(&advice.why), quoted]),
+        change.words.as_ref().map(|words| phrase![format!("From {words}"), file, "."]),
+        Some(how),
+    ];
+    let basis = rests_on(job).filter(|_| change.saves_usd.is_some_and(|usd| usd.0 > 0.0));
+    Step {
+        title: text(order(&job.name, change.action)).linked(Some(format!("#job-{}", job.name))),
+        effect: change
+            .effect()
+            .map(|effect| basis.into_iter().fold(effect, |effect, basis| format!("{effect}, {basis}"))),
+        tone: match change.action {
+            Action::Repair | Action::Pause => Tone::Bad,
+            Action::Slow | Action::Gate | Action::Model => Tone::Wary,
+            Action::Restore => Tone::Good,
+        },
+        lines: lines.into_iter().flatten().collect(),
+        diff: None,
+    }
+}
+
+/// Such as `Pause builder`.
+pub fn order(job: &JobName, action: Action) -> String {
+    match action {
+        Action::Repair => format!("Repair {job}"),
+        Action::Slow => format!("Slow {job}"),
+        Action::Gate => format!("Gate {job}"),
+        Action::Model => format!("Change the model of {job}"),
+        Action::Pause => format!("Pause {job}"),
+        Action::Restore => format!("Restore the schedule of {job}"),
+    }
+}
+
+pub fn why(why: &Why) -> Phrase {
+    let quoted = why.quote.as_ref().map(|line| phrase![": ", quote(line, usize::MAX)]);
+    phrase![text(&why.finding), quoted, ".", why.more.iter().map(|more| text(format!(" {more}"))).collect::<Phrase>()]
+}
+
+/// A job's options, one to a line.
+pub fn options(job: &Assessment) -> Block {
+    let item = |option: &Change| {
+        let advised = job.advice.as_ref().is_some_and(|advice| advice.change.is_same_edit(option));
+        let title = phrase![text(option.action).strong(), option.words.as_ref().map(|words| format!(" from {words}"))];
+        let title =
+            phrase![title, advised.then_some(" (advised)"), option.effect().map(|effect| format!(": {effect}")), "."];
+        let how = option.command.as_deref().map(command).or_else(|| option.by_hand.as_ref().map(text));
+        [Some(title), option.loses.as_ref().map(text), how].into_iter().flatten().collect()
+    };
+    let withheld =
+        job.withheld.iter().map(|reason| vec![text(format!("Left out, since it would break the job: {reason}"))]);
+    Block::List(job.options.iter().map(item).chain(withheld).collect())
+}
+
+pub fn budget(budget: &Budget) -> Document {
+    let mut document = Document::default();
+    let changes = counted(budget.changes.len(), "change");
+    let outcome = match budget.usd_a_month {
+        None => "No job has a known cost, so nothing can be held to it.".to_owned(),
+        Some(usd) if budget.reached && budget.changes.is_empty() => {
+            format!("A month costs about {usd}, so it is met already.")
+        }
+        Some(usd) if budget.reached => format!("With {changes}, a month costs about {usd}."),
+        Some(usd) => format!(
+            "It cannot be met. With {changes}, a month still costs about {usd}: pinned jobs, reruns, or what no edit reaches."
+        ),
+    };
+    let step = |chosen: &crate::assess::Chosen| {
+        let change = &chosen.change;
+        let how = change
+            .command
+            .as_ref()
+            .map(|line| phrase!["Run: ", command(line)])
+            .or_else(|| change.by_hand.as_ref().map(text));
+        let unmeasured = || text("What it would lose is not known.");
+        let lines = [
+            Some(change.loses.as_ref().map_or_else(unmeasured, text)),
+            change.words.as_ref().map(|it| text(format!("From {it}."))),
+            how,
+        ];
+        let lines = lines.into_iter().flatten().collect();
+        Step {
+            title: text(order(&chosen.job, change.action)),
+            effect: change.effect(),
+            tone: Tone::Wary,
+            lines,
+            diff: None,
+        }
+    };
+    let body = [Block::Paragraph(text(outcome)), Block::Steps(budget.changes.iter().map(step).collect())];
+    document.section(format!("A budget of {} a month", budget.usd), body);
+    document
+}
+
+fn saved(job: &Assessment) -> Option<Phrase> {
+    let saved = job.saved?;
+    let pace = saved.usd_a_month.map(|usd| format!(" That is {} a month", estimate(usd)));
+    let expected = saved
+        .expected_usd_a_month
+        .filter(|_| pace.is_some())
+        .map(|usd| format!(", where {} was expected", estimate(usd)));
+    let end = pace.is_some().then_some(".");
+    Some(phrase![
+        "The change to ",
+        code(&job.name),
+        format!(" has saved {} since {}.", saved.usd, saved.since),
+        pace,
+        expected,
+        end
+    ])
+}
+
+fn see_runs(job: &JobName) -> Phrase {
+    phrase!["See its runs with: ", command(&format!("signal-verdict explain {job}"))]
+}
+
+/// A file or one of its lines, linked to GitHub where the remote is known.
+pub fn place(web: Option<&Web>, path: &RepoPath, line: Option<usize>) -> Phrase {
+    code(line.map_or_else(|| path.to_string(), |line| format!("{path}:{line}")))
+        .linked(web.map(|web| web.file(path, line)))
+}
+
+pub fn scheduled(jobs: &[Assessment]) -> impl Iterator<Item = &Assessment> {
+    jobs.iter().filter(|job| job.is_scheduled())
+}

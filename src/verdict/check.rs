@@ -1,0 +1,58 @@
+//! Every problem in the files that a verdict reads, found at once.
+
+use std::collections::BTreeSet;
+
+use crate::fleet::{Archive, Jobs, RunRecords, aeon};
+use crate::formats::date::{Date, Period};
+use crate::formats::path::RepoPath;
+use crate::formats::text::{did_you_mean, nearest};
+use crate::problem::{Problem, Problems};
+use crate::repo::Snapshot;
+use crate::settings::{self, Settings};
+use crate::trackers::file::{PATH, TrackerFile};
+
+pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
+    let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
+    let expects_trackers = aeon::is_present(snapshot) || !settings.trackers.is_empty();
+    if expects_trackers && matches!(document, Some(None)) {
+        problems
+            .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
+    }
+    let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
+    let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
+    let jobs = Jobs::load(snapshot, settings, &names, problems);
+    if let Some(file) = &file {
+        problems.keep(file.can_count(today));
+        problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&jobs)));
+        problems.extend(settings.trackers.keys().filter(|name| !names.contains(name)).map(|name| {
+            let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));
+            let remedy = did_you_mean(suggestion, "add its row, or run `signal-verdict init`");
+            Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)
+        }));
+    }
+    let changes = crate::proposals::table::Table::load(snapshot, problems);
+    problems.extend(changes.stray_names(&jobs));
+    RunRecords::load(snapshot, today, problems);
+    let archive = Archive::load(snapshot, settings, &jobs, Period::until(today), problems);
+    let logged = archive.logs.iter().flat_map(|log| &log.sections).filter_map(|section| section.skill.as_ref());
+    let writers: BTreeSet<_> = logged.chain(archive.articles.iter().filter_map(|it| it.owner.as_ref())).collect();
+    if let Some(file) = &file {
+        let untraceable =
+            file.ledger.trackers.iter().filter(|it| it.keywords.is_empty() && !writers.contains(&it.name));
+        problems.extend(untraceable.filter_map(|tracker| file.warning_of_skipping(&tracker.name)));
+    }
+    let corrections = file.iter().flat_map(|file| &file.ledger.corrections);
+    problems.extend(corrections.filter_map(|correction| correction.article_in(&archive).err()));
+    for article in archive.outward() {
+        problems.tolerate(snapshot.content(&article.path));
+    }
+    for folder in settings.articles.outward.roots().filter(|folder| !snapshot.exists(folder)) {
+        let cause = format!("`articles.outward` looks in `{folder}`, which does not exist");
+        problems.push(Problem::warning(cause, "correct that pattern").in_file(settings::PATH));
+    }
+    if !settings.articles.outward.is_empty() && archive.outward().next().is_none() {
+        problems.push(
+            Problem::warning("`articles.outward` matches no article", "correct its patterns").in_file(settings::PATH),
+        );
+    }
+}

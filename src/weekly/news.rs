@@ -1,0 +1,157 @@
+//! What the weekly message adds about jobs: only what last week's did not say.
+
+use super::message::LIMIT;
+use crate::assess::{Advice, Assessment, Todo, silent_since};
+use crate::change::{self, Message, PullLink, Repo, SendWhen, Voiced};
+use crate::fleet::{Archive, State};
+use crate::formats::date::{Date, monday_of};
+use crate::formats::name::JobName;
+use crate::formats::text::{list, list_with_more, shorten, split_lines};
+
+use crate::verdict::Verdict;
+
+/// A line of our log section, from which the next week learns what was said.
+const ADVICE: &str = "Advice";
+const STOPPED: &str = "Stopped";
+const UNREVIEWED: &str = "Not under review";
+const NAMES_SHOWN: usize = 3;
+const NAMES_LENGTH: usize = 70;
+const REASON_LENGTH: usize = 130;
+
+/// What there is to tell, each list dearest first.
+#[derive(Default)]
+pub struct News<'a> {
+    /// Each with its first job.
+    todo: Vec<(&'a Todo, &'a Assessment)>,
+    stopped: Vec<&'a JobName>,
+    silent_since: Option<Date>,
+    /// Jobs that gather data, and have no row in the tracker file.
+    unreviewed: Vec<&'a JobName>,
+}
+
+impl<'a> News<'a> {
+    /// A tracker's demotion has the seed's own lines.
+    pub fn of(verdict: &'a Verdict, unreviewed: &'a [JobName]) -> Self {
+        let todo = verdict.todo.iter().filter_map(|todo| Some((todo, verdict.job(&todo.jobs[0])?)));
+        Self {
+            todo: todo.filter(|(todo, job)| advice(todo, job).is_none_or(|it| !it.reason.is_of_trial())).collect(),
+            stopped: verdict.jobs.iter().filter(|job| job.output == State::Stopped).map(|job| &job.name).collect(),
+            silent_since: silent_since(&verdict.jobs, verdict.repo().today),
+            unreviewed: unreviewed.iter().collect(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.todo.is_empty() && self.stopped.is_empty() && self.unreviewed.is_empty()
+    }
+
+    pub fn log_lines(&self) -> Vec<String> {
+        let lists = [
+            (ADVICE, self.todo.iter().flat_map(|(todo, _)| items(todo)).collect::<Vec<_>>()),
+            (STOPPED, self.stopped.iter().map(ToString::to_string).collect()),
+            (UNREVIEWED, self.unreviewed.iter().map(ToString::to_string).collect()),
+        ];
+        lists
+            .iter()
+            .filter(|(_, items)| !items.is_empty())
+            .map(|(label, items)| format!("**{label}:** {}", list(items)))
+            .collect()
+    }
+
+    /// Where no log is kept, the news is what has no pull request yet.
+    pub fn newly_proposed(mut self, repo: &Repo) -> Self {
+        self.todo.retain(|(_, job)| {
+            let mut open = job.proposals.iter().filter(|it| it.is_open() && it.date == repo.today);
+            open.any(|it| repo.reviews.get(&it.key()).is_none_or(|review| review.since != it.date))
+        });
+        Self { todo: self.todo, ..Self::default() }
+    }
+
+    /// Without what our section of the log of an earlier week holds.
+    pub fn since_last_week(mut self, archive: &Archive, title: &str, today: Date) -> Self {
+        let earlier = archive.logs.iter().rev().filter(|log| log.date < monday_of(today));
+        let mut sections =
+            earlier.flat_map(|log| log.sections.iter().rev().map(|section| &log.text[section.span.clone()]));
+        let last = sections.find(|text| text.trim_start_matches(['#', ' ']).starts_with(title)).unwrap_or_default();
+        let was_told = |label: &str, wanted: &str| {
+            let mut lists = split_lines(last).filter_map(|(_, line)| line.split_once(&format!("{label}:")));
+            lists.any(|(_, items)| items.split(',').any(|told| told.trim_matches(['*', '_', ' ']) == wanted))
+        };
+        self.todo.retain(|(todo, _)| !items(todo).all(|item| was_told(ADVICE, &item)));
+        self.stopped.retain(|name| !was_told(STOPPED, name.as_str()));
+        self.unreviewed.retain(|name| !was_told(UNREVIEWED, name.as_str()));
+        self
+    }
+
+    /// Empty if there is nothing new.
+    pub fn paragraph(&self) -> String {
+        let order =
+            |todo: &Todo| format!("{} {}", todo.action, names(todo.jobs.iter().map(ToString::to_string).collect()));
+        let dearest = |(todo, job): &(&Todo, &Assessment)| {
+            let wasted = || todo.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("wastes about {usd} a month"));
+            let effect = advice(todo, job).map_or_else(wasted, |advice| advice.change.effect());
+            let effect = effect.map(|effect| format!(" ({effect})")).unwrap_or_default();
+            format!("{}{effect}: {}", order(todo), todo.why.within(REASON_LENGTH))
+        };
+        let stopped = match self.silent_since {
+            Some(day) => format!("no job has run since {day}. check the scheduler."),
+            None => format!("no longer running: {}", names(self.stopped.iter().map(ToString::to_string).collect())),
+        };
+        let unreviewed = names(self.unreviewed.iter().map(ToString::to_string).collect());
+        let lines = [
+            self.todo.first().map(dearest),
+            self.todo.first().and_then(|(todo, _)| request(todo)),
+            (self.todo.len() > 1)
+                .then(|| format!("also: {}", names(self.todo[1..].iter().map(|(it, _)| order(it)).collect()))),
+            (!self.stopped.is_empty()).then_some(stopped),
+            (!self.unreviewed.is_empty())
+                .then(|| format!("new tracker, not under review: {unreviewed}. run init to add it.")),
+        ];
+        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    }
+
+    /// The whole message, in a week that counts no tracker.
+    pub fn message(&self, today: Date) -> Option<Message> {
+        let message = Message::new(format!("signal verdict — {today}\n\n{}", self.paragraph()), LIMIT, Voiced::Whole);
+        (!self.is_empty()).then_some(Message { when: SendWhen::FilesChangedOrPullOpened, ..message })
+    }
+
+    /// The request for the dearest edit gives way to its pull request, once there is one.
+    pub fn with_links(&self, mut message: Message, proposals: &[change::Proposal]) -> Message {
+        let link = self.todo.first().and_then(|(todo, job)| {
+            Some(PullLink { proposal: advice(todo, job)?.key(&job.name), in_place_of: request(todo)? })
+        });
+        message.links.extend(link.filter(|link| proposals.iter().any(|proposal| proposal.key == link.proposal)));
+        message
+    }
+}
+
+fn advice<'a>(todo: &Todo, job: &'a Assessment) -> Option<&'a Advice> {
+    job.advice.as_ref().filter(|_| todo.is_advice)
+}
+
+fn items(todo: &Todo) -> impl Iterator<Item = String> {
+    todo.jobs.iter().map(|name| format!("{} {name}", todo.action))
+}
+
+fn request(todo: &Todo) -> Option<String> {
+    todo.command.as_ref().map(|command| format!("to do it, run: {command}"))
+}
+
+/// As many as fit, and a count of the rest.
+fn names(names: Vec<String>) -> String {
+    let mut lists = (1..=NAMES_SHOWN).rev().map(|shown| list_with_more(&names, shown));
+    let fitting = lists.find(|list| list.chars().count() <= NAMES_LENGTH);
+    fitting.unwrap_or_else(|| shorten(&list_with_more(&names, 1), NAMES_LENGTH))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gives_way_before_the_count_of_the_rest_is_cut() {
+        let all = (1..=6).map(|n| format!("pause harbour-watch-{n}")).collect();
+        assert_eq!(names(all), "pause harbour-watch-1, pause harbour-watch-2, +4 more");
+    }
+}
