@@ -30,6 +30,14 @@ enum Scorer {
         #[arg(required = true)]
         labels: Vec<PathBuf>,
     },
+    /// Whether a quote without a plain result is usable
+    Quotes {
+        /// The labelled quotes
+        data: PathBuf,
+        /// The project's own examples, of which the LOW ones are used
+        #[arg(default_value = "tests/cli/testimonials/quotes.txt")]
+        examples: PathBuf,
+    },
     /// How much detail a quote holds
     Specificity {
         /// On each line a rating, a tab and a sentence
@@ -42,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Output> {
         Scorer::Storylines { data } => fit::storylines::fit(&data)?,
         Scorer::Headlines { data } => fit::headlines::fit(&data)?,
         Scorer::Citations { repositories, labels } => fit::citations::fit(&repositories, &labels)?,
+        Scorer::Quotes { data, examples } => fit::quotes::fit(&data, &examples)?,
         Scorer::Specificity { ratings } => fit::specificity::fit(&ratings)?,
     };
     Output::new(&fitted, fitted.to_terminal())

@@ -115,7 +115,7 @@ enum Command {
 
 #[derive(Debug, clap::Args)]
 struct Files {
-    /// Transcripts (WebVTT, SRT, `Name: text`), lists (JSON Lines, CSV), or folders of them
+    /// Transcripts (WebVTT, SRT, `Name: text`), lists (CSV, JSON, JSON Lines, YAML), or folders of them
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read only the files, and not the repository's list or the database

@@ -4,6 +4,7 @@
 
 pub mod citations;
 pub mod headlines;
+pub mod quotes;
 mod regression;
 pub mod specificity;
 pub mod storylines;

@@ -11,11 +11,13 @@ use crate::problem::Problem;
 pub struct TestimonialSettings {
     /// The names of the people whose own lines are never scored. The default is a `Robert` with no surname.
     pub operators: Option<Vec<String>>,
-    /// The list of testimonials, as JSON Lines or CSV. The default is `memory/testimonials.jsonl`, or `.csv`.
+    /// The list of testimonials, as JSON Lines, CSV, JSON or YAML. The default is `memory/testimonials` in one of these.
     pub file: Option<RepoPath>,
     /// The list's column names, where they are not among the usual ones.
     #[serde(deserialize_with = "super::or_default")]
     pub columns: Columns,
+    /// How many doubtful LOW quotes one scan may send to the model, if there is one. The default is 20.
+    pub second_readings: Option<usize>,
     /// A database to read the list from instead of a file.
     #[serde(deserialize_with = "super::or_default")]
     pub sql: SqlSettings,

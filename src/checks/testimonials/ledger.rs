@@ -17,6 +17,10 @@ use crate::repo::Snapshot;
 const QUEUE: &str = "memory/testimonials/queue";
 const REVIEW: &str = "memory/testimonials/review";
 const DECLINED: &str = "memory/testimonials/declined";
+/// The ids of the quotes that a model has read, one on each line, so that none is paid for twice.
+pub const SECOND_READINGS: &str = "memory/testimonials/second-readings.txt";
+/// Everything that a scan files.
+pub const LEDGER_PATHS: [&str; 4] = [QUEUE, REVIEW, DECLINED, SECOND_READINGS];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

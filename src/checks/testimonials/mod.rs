@@ -12,17 +12,18 @@ mod overview;
 mod passages;
 mod quote;
 mod review;
-mod rubric;
+pub mod rubric;
+mod second_reading;
 mod source;
 mod speaker;
 mod spelling;
 mod transcript;
 
-pub use ledger::{Entry, Status};
+pub use ledger::{Entry, LEDGER_PATHS, Status};
 pub use logs::{Counts, Eval, Remedied, RunStamp};
 pub use overview::{Overview, overview};
 pub use quote::{Quote, QuoteId};
-pub use rubric::{Grade, specificity};
+pub use rubric::{Grade, signs, specificity};
 pub use source::Source;
 
 use crate::problem::Problems;

@@ -6,6 +6,7 @@ use super::gate::{Reason, Refusal};
 use super::list::{self, Rows};
 use super::quote::Quote;
 use super::rubric::Grade;
+use super::second_reading::SecondReadings;
 use crate::change::Repo;
 use crate::formats::text::shorten;
 use crate::problem::{Problem, Problems};
@@ -34,6 +35,7 @@ Answer with one fenced block and nothing else:
 pub struct Observed {
     table: Option<Result<Rows, Problem>>,
     pub opinions: Option<Result<Opinions, Refusal>>,
+    pub second_readings: Option<SecondReadings>,
 }
 
 impl Observed {
@@ -55,7 +57,7 @@ impl Observed {
 #[derive(Clone)]
 pub struct Opinions {
     pub model: String,
-    pub repo: Vec<Opinion>,
+    pub opinions: Vec<Opinion>,
     pub asked: usize,
     /// Quotes beyond the limit.
     pub skipped: usize,
@@ -78,7 +80,7 @@ struct Reply {
     reason: String,
 }
 
-/// The model that grades quotes for an audit.
+/// The model that grades quotes, for an audit or a second reading.
 pub struct Auditor(Model);
 
 impl Auditor {
@@ -112,7 +114,7 @@ impl Auditor {
         if opinions.is_empty() && asked > 0 {
             return Err(Reason::Failed.refuse("no reply of the model held a grade", "use a stronger model"));
         }
-        Ok(Opinions { model: self.0.name().to_owned(), repo: opinions, asked, skipped, warnings })
+        Ok(Opinions { model: self.0.name().to_owned(), opinions, asked, skipped, warnings })
     }
 }
 

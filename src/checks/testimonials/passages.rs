@@ -61,11 +61,16 @@ pub fn best(file: &str, turn: &Turn, caveat: Option<&Caveat>) -> Vec<Quote> {
             wider != run && read(wider).is_some_and(|whole| kinds.contains(&whole.kind))
         };
         reading.score.grade == Grade::Low
-            || !is(&goes_on, &[Kind::Complaint, Kind::CreditedElsewhere]) && !is(&led_in, &[Kind::CreditedElsewhere])
+            || !is(&goes_on, &[Kind::Complaint, Kind::Troubled, Kind::CreditedElsewhere])
+                && !is(&led_in, &[Kind::CreditedElsewhere])
     });
     // Small talk on either side adds words, and so points, but no evidence.
     read_runs.sort_by_key(|(run, Reading { score, evidence, .. })| {
-        (std::cmp::Reverse((score.grade, score.impact, *evidence)), run.len(), std::cmp::Reverse(score.total))
+        (
+            std::cmp::Reverse((score.grade, score.impact, *evidence, score.doubt)),
+            run.len(),
+            std::cmp::Reverse(score.total),
+        )
     });
     let (mut taken, mut quotes) = (vec![false; sentences.len()], Vec::new());
     for (run, Reading { score, .. }) in read_runs {

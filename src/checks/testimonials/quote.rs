@@ -87,8 +87,8 @@ impl Quote {
         Self { id: QuoteId::of(text), text: text.to_owned(), speaker: speaker.to_owned(), place, score }
     }
 
-    /// Sorts the best first.
+    /// Sorts the best first, and of LOW quotes the most doubtful.
     pub fn rank(&self) -> impl Ord + use<> {
-        std::cmp::Reverse((self.score.grade, self.score.total))
+        std::cmp::Reverse((self.score.grade, self.score.doubt, self.score.total))
     }
 }

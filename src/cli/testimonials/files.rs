@@ -5,15 +5,15 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::checks::testimonials::Source;
+use crate::checks::testimonials::{LEDGER_PATHS, Source};
 use crate::formats::limits::{Limit, Limits};
-use crate::formats::text::decode_exact;
+use crate::formats::text::{decode_exact, decode_lossy};
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 
 /// What is read from a folder.
-const EXTENSIONS: [&str; 8] = ["vtt", "srt", "txt", "md", "csv", "tsv", "jsonl", "ndjson"];
+const EXTENSIONS: [&str; 11] = ["vtt", "srt", "txt", "md", "csv", "tsv", "jsonl", "ndjson", "json", "yml", "yaml"];
 
 pub struct Reader<'a> {
     root: &'a Path,
@@ -27,20 +27,22 @@ impl<'a> Reader<'a> {
     }
 
     pub fn one(&self, typed: &Path) -> Result<Source, Problem> {
-        self.read(&self.locate(typed)?)
+        self.read(&self.locate(typed)?, false)
     }
 
     pub fn all(&self, typed: &[PathBuf]) -> Result<Vec<Source>, Problem> {
-        let mut paths = BTreeSet::new();
+        let (mut named, mut found) = (BTreeSet::new(), BTreeSet::new());
         for typed in typed {
             let path = self.locate(typed)?;
             if path.is_dir() {
-                collect(&path, &mut paths).map_err(|error| unreadable(typed, &error))?;
+                collect(&path, &mut found).map_err(|error| unreadable(typed, &error))?;
             } else {
-                paths.insert(path);
+                named.insert(path);
             }
         }
-        paths.iter().map(|path| self.read(path)).collect()
+        // What earlier scans filed is no source.
+        found.retain(|path: &PathBuf| !LEDGER_PATHS.iter().any(|own| path.starts_with(self.root.join(own))));
+        named.union(&found).map(|path| self.read(path, !named.contains(path))).collect()
     }
 
     /// A relative path starts from the current folder or, failing that, from the repository's root.
@@ -61,7 +63,7 @@ impl<'a> Reader<'a> {
         Ok(real)
     }
 
-    fn read(&self, path: &Path) -> Result<Source, Problem> {
+    fn read(&self, path: &Path, is_from_folder: bool) -> Result<Source, Problem> {
         // The name is stored with each quote, so it holds nothing of this machine's layout.
         let short = path.strip_prefix(self.root).ok().or(path.file_name().map(Path::new)).unwrap_or(path);
         let name = short.to_string_lossy().replace('\\', "/");
@@ -72,8 +74,13 @@ impl<'a> Reader<'a> {
         if bytes.len() as u64 > limit {
             return Err(self.limits.exceeded(Limit::State).in_file(name));
         }
-        let remedy = "export it as WebVTT, SRT, plain text or CSV, in UTF-8".to_owned();
-        Ok(Source { text: decode_exact(&name, &bytes).map_err(|problem| Problem { remedy, ..problem })?, name })
+        let refused = |problem| match decode_lossy(bytes.clone()) {
+            Some(_) => problem,
+            None => {
+                Problem::error("this is not a text file", "export it as WebVTT, SRT, plain text or CSV").in_file(&name)
+            }
+        };
+        Ok(Source { text: decode_exact(&name, &bytes).map_err(refused)?, name, is_from_folder })
     }
 }
 

@@ -60,3 +60,44 @@ fn needs_a_model_that_answers() {
     let result = run(&audited_by(&server), &["audit", "call.txt"]).exits(1).says("401").json();
     assert_eq!((&result["graded"], server.requests().len()), (&json!(1), 2));
 }
+
+const DOUBTFUL: &str = "We keep the rota and the payroll in the Tallyho app.";
+const LESS_DOUBTFUL: &str = "We moved the list into the Tallyho app.";
+
+fn with_doubts(server: &Server) -> Repo {
+    let repo = audited_by(server);
+    let call =
+        format!("Sol: {LOW}\nIvo: {LESS_DOUBTFUL}\nMei: {DOUBTFUL}\nAl: Off the record, we put the rota in Tallyho.\n");
+    repo.write("call.txt", call);
+    repo
+}
+
+#[test]
+fn a_scan_has_each_doubtful_low_read_once_and_sends_it_no_further_than_review() {
+    let server = Server::replying(vec![grade("HIGH"), grade("LOW")]);
+    let repo = with_doubts(&server);
+    for _ in 0..2 {
+        let result = run(&repo, &["scan", "call.txt"]).ok().json();
+        assert_eq!((each(&result["review"], "text"), &result["queued"]), (vec![DOUBTFUL], &json!([])));
+        assert!(each(&result["review"], "reason")[0].starts_with("A model's second reading: So it seems."));
+        assert_eq!(server.requests().len(), 2, "neither polish nor a confidence is sent, and nothing twice");
+    }
+}
+
+#[test]
+fn second_readings_are_limited_and_their_failure_stops_no_scan() {
+    let server = Server::replying(vec![Reply::new(401, "no"), grade("LOW"), grade("MEDIUM")]);
+    let repo = with_doubts(&server);
+    let settings = repo.read(SETTINGS);
+    let scan = |most: usize| {
+        run(
+            repo.write(SETTINGS, format!("{settings}testimonials:\n  second-readings: {most}\n")),
+            &["scan", "call.txt"],
+        )
+        .ok()
+    };
+    assert_eq!((&scan(0).json()["low_count"], server.requests().len()), (&json!(4), 0));
+    scan(1).says("401");
+    scan(1).says("call.txt:2: this and the less doubtful LOW quotes, 1 in all, await the model");
+    assert_eq!(each(&scan(1).json()["review"], "text"), [LESS_DOUBTFUL]);
+}

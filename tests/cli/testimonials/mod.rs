@@ -2,7 +2,10 @@
 
 mod audit;
 mod contract;
+#[cfg(debug_assertions)]
+mod fit;
 mod list;
+mod nested;
 mod postgres;
 mod rerun;
 mod review;

@@ -77,9 +77,10 @@ impl Action for Audit {
     fn act(&self, _: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Audited>, Refusal> {
         let unasked = || Err(Reason::Failed.refuse("the model was not asked", "run again"));
         let opinions = observed.opinions.clone().unwrap_or_else(unasked)?;
-        let tally = Tally::of(opinions.repo.len(), opinions.repo.iter().map(|opinion| opinion.quote.score.grade));
+        let tally =
+            Tally::of(opinions.opinions.len(), opinions.opinions.iter().map(|opinion| opinion.quote.score.grade));
         warnings.extend(opinions.warnings);
-        let audited = compare(&opinions.model, opinions.repo, opinions.asked, opinions.skipped);
+        let audited = compare(&opinions.model, opinions.opinions, opinions.asked, opinions.skipped);
         let tally = Tally { agreement: audited.agreement, ..tally };
         Ok(Done::read_only(audited, tally))
     }

@@ -12,6 +12,7 @@ use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::Quote;
 use crate::checks::testimonials::review;
 use crate::checks::testimonials::rubric::Grade;
+use crate::checks::testimonials::second_reading::SecondReadings;
 use crate::formats::text::counted;
 use crate::problem::Problems;
 
@@ -29,6 +30,19 @@ pub struct Scanned {
     pub left_out: LeftOut,
 }
 
+impl Scan {
+    /// The candidates that are in no file of the ledger yet. Whatever goes wrong here is reported by the scan itself.
+    fn unfiled(&self, repo: &Repo, observed: &Observed) -> Result<Vec<Quote>, Refusal> {
+        let ledger = Ledger::load_whole(&repo.snapshot)?;
+        let (mut candidates, _) = self.0.candidates(repo, observed, &ledger, &mut Problems::default())?;
+        let (mut known, filed) = (ledger.handed_off(), ledger.ids());
+        ledger.waiting().iter().for_each(|entry| known.add(&entry.quote.text));
+        candidates.settled.iter().for_each(|text| known.add(text));
+        candidates.remove(|quote| known.holds(&quote.text) || filed.contains(&quote.id));
+        Ok(candidates.quotes)
+    }
+}
+
 impl Action for Scan {
     type Findings = Scanned;
 
@@ -38,12 +52,18 @@ impl Action for Scan {
 
     fn observe(&self, repo: &Repo, observed: &mut Observed) {
         self.0.observe(repo, observed);
+        if observed.second_readings.is_none() && SecondReadings::are_wanted(repo) {
+            let quotes = self.unfiled(repo, observed).unwrap_or_default();
+            observed.second_readings = Some(SecondReadings::ask(quotes, repo));
+        }
     }
 
     fn act(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Done<Scanned>, Refusal> {
         let mut ledger = Ledger::load_whole(&repo.snapshot)?;
         let (mut candidates, declined) = self.0.candidates(repo, observed, &ledger, warnings)?;
         ledger.withdraw(&declined);
+        let readings = observed.second_readings.as_ref();
+        let read = readings.and_then(|readings| readings.apply(&mut candidates.quotes, repo, warnings));
         let mut settled = ledger.handed_off();
         candidates.settled.iter().for_each(|text| settled.add(text));
         let tally = Tally::of(candidates.quotes.len(), candidates.quotes.iter().map(|quote| quote.score.grade));
@@ -64,6 +84,7 @@ impl Action for Scan {
             changes.subject = format!("Queue {}", counted(queued.len(), "testimonial"));
         }
         changes.edits = ledger.into_edits();
+        changes.edits.extend(read);
         let review = waiting.into_iter().map(|entry| entry.quote).collect();
         Ok(Done {
             findings: Scanned { queued, review, counts: tally.counts, left_out: candidates.left_out },

@@ -1,11 +1,13 @@
-//! A list as JSON Lines, as a JSON array, or as a spreadsheet's CSV.
+//! A list as JSON Lines, JSON, YAML or a spreadsheet's CSV.
 
 use std::borrow::Cow;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::row::{Rows, is_text_column};
+use super::nested;
+use super::row::{Inherited, Rows, is_text_column};
+use super::tree::{self, Node};
 use crate::checks::testimonials::quote::Place;
 use crate::formats::text::{Lines, pattern, split_lines};
 use crate::problem::Problem;
@@ -21,34 +23,72 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
 
 /// Whether a file is a list, and not a transcript.
 pub fn is_list(name: &str) -> bool {
-    has_extension(name, &["jsonl", "ndjson", "json", "csv", "tsv"])
+    is_data(name) || has_extension(name, &["jsonl", "ndjson", "csv", "tsv"])
+}
+
+/// Whether it is in a format that is more often used for something else.
+pub fn is_data(name: &str) -> bool {
+    has_extension(name, &["json", "yml", "yaml"])
 }
 
 pub fn parse(name: &str, text: &str, columns: &Columns) -> Result<Rows, Problem> {
+    let mut rows = Rows::of(name);
     let is_json = !has_extension(name, &["csv", "tsv"]) && (is_list(name) || text.trim_start().starts_with(['{', '[']));
+    if is_json && let Some(documents) = documents(name, text)? {
+        for record in documents.iter().flat_map(|document| nested::records(document, columns)) {
+            rows.admit(Place::new(name, record.line), Ok(record.fields), record.inherited, columns);
+        }
+        return Ok(rows);
+    }
     let text = &*if is_json { text.into() } else { without_padding(text) };
-    let (mut rows, lines) = (Rows::of(name), Lines::of(text));
-    let records = if is_json || text.trim().is_empty() { json(text) } else { table(name, text, columns)? };
+    let records = if is_json || text.trim().is_empty() { json_lines(text) } else { table(name, text, columns)? };
+    let lines = Lines::of(text);
     for (offset, record) in records {
-        rows.admit(Place::new(name, lines.number_at(offset)), record, columns);
+        rows.admit(Place::new(name, lines.number_at(offset)), record, Inherited::default(), columns);
     }
     Ok(rows)
+}
+
+/// A file that is read as a whole. `None` for JSON Lines, in which a faulty line spoils no other.
+fn documents(name: &str, text: &str) -> Result<Option<Vec<Node>>, Problem> {
+    let invalid = |format: &'static str, remedy: &'static str| {
+        move |(line, cause)| {
+            Problem::error(format!("this is not a valid {format} list: {cause}"), remedy).at(name, line)
+        }
+    };
+    if has_extension(name, &["yml", "yaml"]) {
+        let remedy =
+            "indent with spaces, start each entry with `- `, and put quotation marks around text that holds `: `";
+        return tree::of_yaml(text).map(Some).map_err(invalid("YAML", remedy));
+    }
+    let invalid = invalid("JSON", "check the commas, brackets and quotation marks here and just above");
+    let error = match serde_json::from_str(text) {
+        Ok(value) => return tree::of_json(value, text).map(|document| Some(vec![document])).map_err(invalid),
+        Err(error) => error,
+    };
+    if !has_extension(name, &["json"]) {
+        return Ok(None);
+    }
+    // What is typed by hand may have a comma too many, or bare keys. YAML allows both.
+    let typed = tree::of_yaml(text).ok().filter(|_| text.trim_start().starts_with(['{', '[']) && !text.contains(" //"));
+    let starts_with_row =
+        || json_lines(text).first().is_none_or(|(_, first)| first.as_ref().is_ok_and(Value::is_object));
+    match typed {
+        None if !starts_with_row() => Err(invalid((error.line(), tree::without_position(&error)))),
+        documents => Ok(documents),
+    }
 }
 
 /// Each record, or what is wrong with it, and the offset at which it starts.
 type Records = Vec<(usize, Result<Value, String>)>;
 
-fn json(text: &str) -> Records {
+fn json_lines(text: &str) -> Records {
     let read = |source: &str| {
-        let cause = |error: serde_json::Error| {
-            format!("it is not valid JSON ({})", error.to_string().split(" at line").next().unwrap_or_default())
-        };
+        let cause = |error| format!("it is not valid JSON ({})", tree::without_position(&error));
         (source.as_ptr() as usize - text.as_ptr() as usize, serde_json::from_str(source).map_err(cause))
     };
-    // An array, or objects that are each spread over several lines.
-    let whole = serde_json::from_str::<Vec<&RawValue>>(text)
-        .or_else(|_| serde_json::Deserializer::from_str(text).into_iter().collect());
-    match whole {
+    // An object may be spread over several lines.
+    match serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>() {
         Ok(records) => records.into_iter().map(|record| read(record.get())).collect(),
         Err(_) => {
             let lines =

@@ -1,22 +1,25 @@
 //! The shape gate: what a row must hold, whatever its columns are called.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use serde_json::{Map, Value};
 
+use super::COLUMNS;
 use super::status::Standing;
 use crate::checks::testimonials::quote::Place;
 use crate::checks::testimonials::rubric::Grade;
 use crate::checks::testimonials::speaker::UNKNOWN;
 use crate::checks::testimonials::transcript::plain_line;
+use crate::formats::language::lists::WordSet;
 use crate::formats::text::{one_line, shorten, slug};
 use crate::problem::Problem;
 use crate::settings::testimonials::Columns;
 
-const TEXT: &str = "text quote testimonial testimonial-text quote-text message review review-text review-content content body \
-                    comment comments feedback your-testimonial transcript response";
-const SPEAKER: &str = "speaker speaker-name name author author-name customer-name client-name reviewer-name full-name your-name \
-                       customer client reviewer person submitted-by respondent contact-name";
-const STATUS: &str =
-    "status approval-status testimonial-status quote-status review-status request-status moderation-status";
+static TEXT: LazyLock<Vec<&str>> = LazyLock::new(|| COLUMNS.get("text").words().collect());
+static SPEAKER: LazyLock<Vec<&str>> = LazyLock::new(|| COLUMNS.get("speaker").words().collect());
+static STATUS: LazyLock<Vec<&str>> = LazyLock::new(|| COLUMNS.get("status").words().collect());
+static COLLECTION: WordSet = COLUMNS.set("collection");
 const DIMENSIONS: [&str; 4] = ["specificity", "authenticity", "impact", "clarity"];
 
 #[derive(Debug, Clone)]
@@ -40,6 +43,21 @@ impl Row {
     }
 }
 
+/// What the entries around a row say of it.
+#[derive(Debug, Clone, Default)]
+pub struct Inherited {
+    pub speaker: Option<String>,
+    pub standing: Standing,
+}
+
+impl Inherited {
+    /// The nearest speaker holds, and the strictest standing.
+    pub fn add(&mut self, outer: &Self) {
+        self.speaker = self.speaker.take().or_else(|| outer.speaker.clone());
+        self.standing = self.standing.clone().max(outer.standing.clone());
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Rows {
     /// The file or table, if there is one.
@@ -53,7 +71,7 @@ impl Rows {
         Self { source: Some(source.to_owned()), ..Self::default() }
     }
 
-    pub fn admit(&mut self, place: Place, record: Result<Value, String>, columns: &Columns) {
+    pub fn admit(&mut self, place: Place, record: Result<Value, String>, inherited: Inherited, columns: &Columns) {
         let fields = record.and_then(|record| match record {
             Value::Object(fields) => Ok(Fields::new(fields)),
             _ => Err("it is not an object".to_owned()),
@@ -63,7 +81,7 @@ impl Rows {
             .ok()
             .and_then(Fields::key)
             .map_or_else(String::new, |key| format!(" (id {})", shorten(&key, 40)));
-        match fields.and_then(|fields| fields.row(place.clone(), columns)) {
+        match fields.and_then(|fields| fields.row(place.clone(), inherited, columns)) {
             Ok(row) => self.good.push(row),
             Err(cause) => {
                 self.bad.push(place.warning(format!("this row{named} is left out: {cause}"), "correct or remove it"))
@@ -77,19 +95,23 @@ fn fold(name: &str) -> String {
     slug(name).replace('-', "")
 }
 
-fn names<'a>(set: &'a Option<String>, usual: &'a str) -> Vec<String> {
-    set.as_deref().map_or_else(|| usual.split(' ').map(fold).collect(), |name| vec![fold(name)])
+fn names(set: &Option<String>, usual: &[&'static str]) -> Vec<Cow<'static, str>> {
+    set.as_deref().map_or_else(|| usual.iter().map(|name| Cow::from(*name)).collect(), |name| vec![fold(name).into()])
 }
 
 pub fn is_text_column(name: &str, columns: &Columns) -> bool {
-    names(&columns.text, TEXT).contains(&fold(name))
+    names(&columns.text, &TEXT).contains(&fold(name).into())
+}
+
+pub fn holds_quotes(key: &str) -> bool {
+    COLLECTION.contains(&fold(key))
 }
 
 /// The fields that are filled in.
-struct Fields(Map<String, Value>);
+pub struct Fields(Map<String, Value>);
 
 impl Fields {
-    fn new(fields: Map<String, Value>) -> Self {
+    pub fn new(fields: Map<String, Value>) -> Self {
         let is_filled = |value: &Value| !value.is_null() && !value.as_str().is_some_and(|text| text.trim().is_empty());
         Self(
             fields
@@ -104,22 +126,33 @@ impl Fields {
         self.0.get("id").map(|id| id.as_str().map_or_else(|| id.to_string(), one_line))
     }
 
-    fn text(&self, what: &str, names: &[String]) -> Result<Option<String>, String> {
-        let value = names.iter().find_map(|name| self.0.get(name)).map(|value| value.get("name").unwrap_or(value));
-        value.map(|value| value.as_str().map(plain_line).ok_or_else(|| format!("its {what} is not text"))).transpose()
+    /// A person may be an object with a name, and a quote a list of paragraphs.
+    fn text(&self, what: &str, names: &[Cow<'_, str>]) -> Result<Option<String>, String> {
+        let Some(value) = names.iter().find_map(|name| self.0.get(&**name)) else { return Ok(None) };
+        let text = match value {
+            Value::Object(person) => Self::new(person.clone()).speaker(&Columns::default())?,
+            Value::Array(parts) if !parts.is_empty() => {
+                parts.iter().map(Value::as_str).collect::<Option<Vec<_>>>().map(|parts| plain_line(&parts.join(" ")))
+            }
+            _ => value.as_str().map(plain_line),
+        };
+        text.map(Some).ok_or_else(|| format!("its {what} is not text"))
     }
 
-    fn row(&self, place: Place, columns: &Columns) -> Result<Row, String> {
-        let text = self
-            .text("quote", &names(&columns.text, TEXT))?
-            .ok_or("it has no quote (a `text` field, or the one that `testimonials.columns.text` names)")?;
+    pub fn speaker(&self, columns: &Columns) -> Result<Option<String>, String> {
         let parts: Vec<_> =
             ["firstname", "lastname"].iter().filter_map(|part| self.0.get(*part)?.as_str()).map(one_line).collect();
-        let speaker = self
-            .text("speaker", &names(&columns.speaker, SPEAKER))?
-            .or_else(|| (!parts.is_empty()).then(|| parts.join(" ")));
-        let status = self.text("status", &names(&columns.status, STATUS))?;
-        let standing = self.standing(columns);
+        let whole = self.text("speaker", &names(&columns.speaker, &SPEAKER))?;
+        Ok(whole.or_else(|| (!parts.is_empty()).then(|| parts.join(" "))))
+    }
+
+    fn row(&self, place: Place, inherited: Inherited, columns: &Columns) -> Result<Row, String> {
+        let text = self
+            .text("quote", &names(&columns.text, &TEXT))?
+            .ok_or("it has no quote (a `text` field, or the one that `testimonials.columns.text` names)")?;
+        let speaker = self.speaker(columns)?.or(inherited.speaker.as_deref().map(plain_line));
+        let status = self.text("status", &names(&columns.status, &STATUS))?;
+        let standing = self.standing(columns).max(inherited.standing);
         let status = status.or_else(|| self.approval());
         // Last, since it is as often part of an address.
         let status =
@@ -136,14 +169,14 @@ impl Fields {
         })
     }
 
-    fn standing(&self, columns: &Columns) -> Standing {
-        let status_names = names(&columns.status, STATUS);
+    pub fn standing(&self, columns: &Columns) -> Standing {
+        let status_names = names(&columns.status, &STATUS);
         let of_column = |(name, value): (&String, &Value)| {
             let typed = value.as_str().map_or_else(|| value.to_string(), plain_line);
             match name.as_str() {
-                _ if status_names.contains(name) => Standing::of_status(&typed),
+                _ if status_names.contains(&name.into()) => Standing::of_status(&typed),
                 "state" if columns.status.is_none() => Standing::of_state(&typed),
-                _ => Standing::of_column(name, &typed),
+                _ => Standing::of_column(name, &typed).max(consent_within(value)),
             }
         };
         self.0.iter().map(of_column).max().unwrap_or(Standing::Open)
@@ -185,6 +218,17 @@ impl Fields {
             _ => Ok(()),
         }
     }
+}
+
+/// A refusal may be kept with the person, as in `author: {name: Mei, consent: false}`.
+fn consent_within(value: &Value) -> Standing {
+    let of_field = |(name, value): (&String, &Value)| match value {
+        Value::Null => Standing::Open,
+        Value::String(typed) if typed.trim().is_empty() => Standing::Open,
+        Value::String(typed) => Standing::of_column(&fold(name), typed),
+        _ => Standing::of_column(&fold(name), &value.to_string()),
+    };
+    value.as_object().into_iter().flatten().map(of_field).max().unwrap_or_default()
 }
 
 /// CSV, and some proxies, give numbers as text.

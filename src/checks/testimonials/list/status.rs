@@ -1,10 +1,15 @@
 //! What a row's status and consent columns say about asking for its quote.
 
+use std::sync::LazyLock;
+
+use super::COLUMNS;
+use crate::formats::language::lists::{List, WordSet};
 use crate::formats::text::slug;
 
 /// From the freest to the strictest. Of a row's columns, the strictest decides.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
+    #[default]
     Open,
     /// A value that we cannot read, as typed. It may be a refusal.
     Unclear(String),
@@ -13,38 +18,27 @@ pub enum Standing {
     Declined,
 }
 
-const OPEN: &str = "new pending open draft candidate todo submitted received collected imported unreviewed unasked queued \
-                    ready approved accepted active verified ok yes y true 1 none high medium low";
-const OPEN_PHRASES: &str = "to-do to-ask to-review in-review under-review needs-review pending-review not-asked \
-                            not-yet-asked not-asked-yet not-contacted ready-to-ask n-a";
-const ASKED: &str = "asked requested contacted emailed granted published live";
-const DECLINED: &str =
-    "declined decline rejected refused denied withdrawn withdrew revoked retracted vetoed unsubscribed";
-const DECLINED_PHRASES: [&str; 6] = ["opted-out", "opt-out", "do-not", "don-t", "said-no", "no-permission"];
-const NO: &str = "no n false 0";
-
-/// Parts of the names of columns that record a refusal, and of those that record a consent.
-const REFUSALS: &str =
-    "optout optedout donot declined refused rejected withdrawn revoked unsubscribed confidential private";
-const CONSENTS: &str =
-    "permission consent approv optin optedin canuse canquote canpublish mayuse mayquote okto allowed";
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
+static OPEN: WordSet = COLUMNS.set("open");
+static ASKED: WordSet = COLUMNS.set("asked");
+static DECLINED: WordSet = COLUMNS.set("declined");
+static NO: WordSet = COLUMNS.set("no");
+static HELD: WordSet = COLUMNS.set("held");
+static DECLINED_PHRASES: LazyLock<List> = LazyLock::new(|| COLUMNS.get("declined phrases"));
+static REFUSALS: LazyLock<List> = LazyLock::new(|| COLUMNS.get("refusal"));
+static CONSENTS: LazyLock<List> = LazyLock::new(|| COLUMNS.get("consent"));
 
 impl Standing {
     pub fn of_status(typed: &str) -> Self {
-        let status = slug(typed);
-        let has = |list: &str| status.split('-').any(|word| is_in(list, word));
-        let is_denied = has("not never no un t");
-        if is_in(OPEN, &status) || is_in(OPEN_PHRASES, &status) || typed.trim() == "-" {
+        let status = slug(typed).replace('-', "_");
+        let has = |words: &[&str]| status.split('_').any(|word| words.contains(&word));
+        let has_one_of = |list: &WordSet| status.split('_').any(|word| list.contains(word));
+        if OPEN.contains(&status) || typed.trim() == "-" {
             Self::Open
-        } else if has(DECLINED) && !has("not never")
-            || DECLINED_PHRASES.iter().any(|phrase| format!("-{status}-").contains(&format!("-{phrase}-")))
+        } else if has_one_of(&DECLINED) && !has(&["not", "never"])
+            || DECLINED_PHRASES.words().any(|phrase| format!("_{status}_").contains(&format!("_{phrase}_")))
         {
             Self::Declined
-        } else if has(ASKED) && !is_denied && !has("to be") {
+        } else if has_one_of(&ASKED) && !has(&["not", "never", "no", "un", "t", "to", "be"]) {
             Self::Asked
         } else {
             Self::Unclear(typed.to_owned())
@@ -53,22 +47,22 @@ impl Standing {
 
     /// What a column other than the status says. `name` is in lower case, without spaces or marks.
     pub fn of_column(name: &str, typed: &str) -> Self {
-        let is_named = |parts: &str| parts.split(' ').any(|part| name.contains(part));
-        let is_no = is_in(NO, &slug(typed));
+        let is_named = |parts: &List| parts.words().any(|part| name.contains(part));
+        let is_no = NO.contains(&slug(typed));
         let is_detail = ["by", "at", "date", "on", "id", "url", "approver"].iter().any(|ending| name.ends_with(ending))
             && !name.ends_with("permission");
         match Self::of_status(typed) {
-            _ if is_named(REFUSALS) => {
+            _ if is_named(&REFUSALS) => {
                 if is_no || typed.trim() == "-" {
                     Self::Open
                 } else {
                     Self::Declined
                 }
             }
-            _ if is_named(CONSENTS) && is_detail => Self::Open,
+            _ if is_named(&CONSENTS) && is_detail => Self::Open,
             // An approval that is lacking may yet come, and a consent that is lacking was refused.
-            _ if is_named(CONSENTS) && is_no && !name.contains("approv") => Self::Declined,
-            standing if is_named(CONSENTS) => standing,
+            _ if is_named(&CONSENTS) && is_no && !name.contains("approv") => Self::Declined,
+            standing if is_named(&CONSENTS) => standing,
             _ if name == "asked" || name == "published" => {
                 if is_no {
                     Self::Open
@@ -77,6 +71,18 @@ impl Standing {
                 }
             }
             _ => Self::Open,
+        }
+    }
+
+    /// What the key of a group of quotes says of them, if it is a status at all.
+    pub fn of_group(key: &str) -> Option<Self> {
+        let name = slug(key);
+        match Self::of_status(key) {
+            Self::Unclear(_) if Self::of_column(&name.replace('-', ""), "yes") == Self::Declined => {
+                Some(Self::Declined)
+            }
+            Self::Unclear(_) if !name.split('-').any(|word| HELD.contains(word)) => None,
+            standing => Some(standing),
         }
     }
 

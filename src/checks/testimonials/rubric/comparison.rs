@@ -2,32 +2,16 @@
 
 use std::ops::Range;
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::number::{Amount, Unit};
 use super::timeline::When;
 use super::words::Word;
+use crate::formats::language::lists::WordSet;
 
 /// How many words away a figure's subject, or its other half, may stand.
 const REACH: usize = 14;
 
-const MOTION: [&str; 16] = [
-    "went",
-    "gone",
-    "go",
-    "goes",
-    "going",
-    "got",
-    "took",
-    "taken",
-    "brought",
-    "came",
-    "turned",
-    "scaled",
-    "shortened",
-    "moved",
-    "pushed",
-    "changed",
-];
+static MOTION: WordSet = GRAMMAR.set("motion");
 
 pub struct Comparison {
     pub old: Amount,
@@ -115,7 +99,7 @@ fn joined(words: &[Word<'_>], a: Amount, b: Amount) -> Option<(Amount, Amount)> 
     // Without a verb of change, "from 9 to 5" is a range.
     let lead_in =
         || words[..a.first].iter().rev().take(REACH).take_while(|word| word.sentence == words[a.first].sentence);
-    let changes = |word: &Word<'_>| word.is_any(&[Cue::Up, Cue::Down, Cue::Gain]) || word.among(&MOTION);
+    let changes = |word: &Word<'_>| word.is_any(&[Cue::Up, Cue::Down, Cue::Gain]) || word.is_in(&MOTION);
     let is_change = lead_in().any(changes) || lead_in().count() <= 1;
     let from_to = led_by(b, &["to"])
         && is_change
@@ -125,7 +109,8 @@ fn joined(words: &[Word<'_>], a: Amount, b: Amount) -> Option<(Amount, Amount)> 
         return Some((a, b));
     }
     let starts_own_pair = words[b.last..].iter().take(5).any(|word| word.key == "to");
-    (led_by(b, &["instead of", "rather than", "versus", "vs", "not"]) || led_by(b, &["from"]) && !starts_own_pair)
+    (led_by(b, &["instead of", "rather than", "versus", "vs", "not", "compared to"])
+        || led_by(b, &["from"]) && !starts_own_pair)
         .then_some((b, a))
 }
 
@@ -139,15 +124,12 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
     let borrows_unit = !same_kind(a, b)
         && (a.unit == Unit::Bare || is_rate && matches!(a.unit, Unit::Time(_)) && words[a.first].number.is_none());
     let nouns = |amount: Amount| words[amount.last + 1..].iter().take(2).filter(|word| !word.is(Cue::Function));
-    let is_same_noun =
-        nouns(a).any(|old| nouns(b).any(|new| old.stem == new.stem || old.key == "people" && new.key == "person"));
+    let is_same_noun = nouns(a).any(|old| nouns(b).any(|new| old.stem == new.stem));
     let counts_other = counts_things(words, a)
         && counts_things(words, b)
         && !is_same_noun
         && !(is_effort(words, a) && is_effort(words, b));
-    // What is saved is the difference, and not the new amount.
-    let is_difference = times[a.first] == When::Before && is_saving(words, b) && !is_saving(words, a);
-    if borrows_unit || counts_other || is_difference || !comparable(words, a, b) {
+    if borrows_unit || counts_other || !comparable(words, a, b) {
         return None;
     }
     let verb = |amount| {
@@ -176,15 +158,12 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
 fn more_is_better(words: &[Word<'_>], old: Amount, new: Amount) -> Option<bool> {
     let first = if old.first < new.first { old } else { new };
     if [old, new].iter().any(|amount| matches!(amount.unit, Unit::Time(_))) {
-        let longer_is_better = |word: &Word<'_>| {
-            ["sleep", "slept", "batteri", "uptim", "runway", "free time"].contains(&word.stem.as_str())
-                || word.among(&["lasts", "lasted"])
-        };
-        let near = words[first.first.saturating_sub(6)..words.len().min(first.last + 3)].iter();
-        return Some(
-            is_saving(words, new)
-                || near.filter(|word| word.sentence == words[first.first].sentence).any(longer_is_better),
-        );
+        // Less time is better, unless it is the time of something wanted, such as sleep. That could be either.
+        let sentence =
+            || words[..first.last].iter().rev().take_while(|word| word.sentence == words[first.first].sentence);
+        let is_cost = sentence().take(REACH).any(|word| is_unwanted(word) || word.is(Cue::Deliberate));
+        let is_wanted = !is_cost && subject(words, first.first..first.first + 1) == Some(true);
+        return if is_saving(words, new) { Some(true) } else { (!is_wanted).then_some(false) };
     }
     if is_effort(words, old) && is_effort(words, new) {
         return Some(false);

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::outcome::{Outcome, Span};
 use super::phrases::{Wording, any_of};
 use super::words::Word;
+use crate::formats::language::lists::WordSet;
 
 const BUYERS: &str = "(?:clients?|customers?|users?|teams|companies|businesses|firms|agencies|brands|people|folks|shops|clinics|practices)";
 const GAINS: &str = "(?:cuts?|saves?|saved|reduces?|reduced|sees?|saw|seen|reports?|doubles?|doubled|triples?|halves?|halved|grows?|grew|boosts?|increases?|gains?|drops?|recovers?|slash(?:es)?|shaves?|(?:go|goes|went|gone) from)";
@@ -78,30 +79,7 @@ static DISCLAIMER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// After these, the other product is what was left or outdone.
-const LEFT_BEHIND: [&str; 22] = [
-    "from",
-    "than",
-    "unlike",
-    "instead of",
-    "versus",
-    "vs",
-    "compared",
-    "replaced",
-    "replacing",
-    "dropped",
-    "dropping",
-    "ditched",
-    "ditching",
-    "left",
-    "leaving",
-    "fired",
-    "cancelled",
-    "canceled",
-    "off",
-    "over",
-    "beat",
-    "tried",
-];
+static LEFT_BEHIND: WordSet = GRAMMAR.set("left behind");
 
 /// The words that give the quote's results to someone else.
 pub fn elsewhere(words: &[Word<'_>], wording: &Wording, outcome: &Outcome) -> Option<Span> {
@@ -109,7 +87,7 @@ pub fn elsewhere(words: &[Word<'_>], wording: &Wording, outcome: &Outcome) -> Op
     let takes_credit = |other: &Span| {
         let lead_in =
             words[..other.start].iter().rev().take(3).take_while(|word| word.clause == words[other.start].clause);
-        !lead_in.into_iter().any(|word| word.among(&LEFT_BEHIND))
+        !lead_in.into_iter().any(|word| word.is_in(&LEFT_BEHIND))
             && outcome.benefits().all(|benefit| is_due_to(words, benefit, other))
     };
     wording.find(&DISCLAIMER).next().or_else(|| wording.find(&OTHER_PRODUCT).take(4).find(takes_credit))

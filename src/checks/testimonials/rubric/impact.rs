@@ -26,7 +26,8 @@ pub fn mark(text: &str, words: &[Word<'_>], outcome: &Outcome) -> (Kind, Mark) {
         tells_of_now,
     } = outcome;
     if outcome.is_complaint() {
-        return (Kind::Complaint, marked(1, "things are bad or got worse", &[grievances, present_trouble]));
+        let kind = if grievances.is_empty() { Kind::Troubled } else { Kind::Complaint };
+        return (kind, marked(1, "things are bad or got worse", &[grievances, present_trouble]));
     }
     let count = |cues: &[Cue]| words.iter().filter(|word| word.is_any(cues)).count();
     let (buzz, praise) = (count(&[Cue::Buzz]), count(&[Cue::Praise]));
@@ -42,7 +43,6 @@ pub fn mark(text: &str, words: &[Word<'_>], outcome: &Outcome) -> (Kind, Mark) {
                 && !has_particulars
                 && (buzz > 0 || past_trouble.is_empty() && relieved.is_empty())
             || praise >= 4);
-    let helped: Vec<Span> = (0..words.len()).filter(|at| words[*at].is(Cue::Help)).map(|at| at..at + 1).collect();
     let generic = || (Kind::Generic, marked(1, "praise without a concrete result", &[]));
     let mut mark = match () {
         _ if is_generic => return generic(),
@@ -59,10 +59,9 @@ pub fn mark(text: &str, words: &[Word<'_>], outcome: &Outcome) -> (Kind, Mark) {
         _ if has_story || !relieved.is_empty() => marked(3, "a change without a measure", &[past_trouble, relieved]),
         _ if is_better && buzz == 0 => marked(2, "a benefit without a measure", &[gained]),
         _ if buzz > 0 => return generic(),
-        _ if !helped.is_empty() && past_trouble.is_empty() && (has_particulars || praise > 0) => {
-            marked(2, "help, but no result", &[&helped])
+        _ if *contrasts && has_particulars && count(&[Cue::Negator]) == 0 => {
+            marked(2, "a change, though not plainly for the better", &[])
         }
-        _ if *contrasts && count(&[Cue::Negator]) == 0 => marked(2, "a change, though not plainly for the better", &[]),
         _ if praise > 0 => return generic(),
         _ => return (Kind::NoResult, marked(1, "nothing is said to have got better", &[])),
     };

@@ -12,6 +12,7 @@ mod outcome;
 mod phrases;
 mod relief;
 mod signals;
+pub mod signs;
 pub mod specificity;
 mod speech;
 mod story;
@@ -21,8 +22,6 @@ mod style;
 mod tests;
 mod timeline;
 mod words;
-
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -34,8 +33,15 @@ use self::words::{Word, by_sentence, excerpt};
 use super::speaker;
 use crate::formats::language::stem;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// The least totals of the two better grades.
+const HIGH_FROM: u8 = 16;
+const MEDIUM_FROM: u8 = 11;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE", ascii_case_insensitive)]
 pub enum Grade {
     Low,
     Medium,
@@ -46,17 +52,7 @@ impl Grade {
     pub const ALL: [Self; 3] = [Self::High, Self::Medium, Self::Low];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|grade| grade.to_string().eq_ignore_ascii_case(name.trim()))
-    }
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Low => "LOW",
-            Self::Medium => "MEDIUM",
-            Self::High => "HIGH",
-        })
+        name.trim().parse().ok()
     }
 }
 
@@ -70,6 +66,9 @@ pub struct Score {
     pub clarity: u8,
     pub total: u8,
     pub reason: String,
+    /// For a LOW that nothing in the quote calls for, the chance in a hundred that it is usable after all.
+    #[serde(skip)]
+    pub doubt: u8,
 }
 
 impl Score {
@@ -78,16 +77,25 @@ impl Score {
     }
 }
 
-/// What sort of remark a quote is. Only a testimonial can be better than LOW.
+/// What sort of remark the grammar takes a quote for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Testimonial,
     Generic,
     Complaint,
+    /// It names more troubles than gains, but does not complain outright.
+    Troubled,
     Question,
     Stuffed,
     NoResult,
     CreditedElsewhere,
+}
+
+impl Kind {
+    /// Whether it only means that no result was found, which is no evidence against a quote.
+    fn is_in_doubt(self) -> bool {
+        matches!(self, Self::Generic | Self::NoResult | Self::Troubled)
+    }
 }
 
 pub struct Reading {
@@ -95,6 +103,8 @@ pub struct Reading {
     pub kind: Kind,
     /// How many results, and troubles before them, the quote tells of.
     pub evidence: usize,
+    /// Present where these decide between MEDIUM and LOW.
+    pub signs: Option<signs::Signs>,
 }
 
 /// The text is not in a language that the rubric can read.
@@ -171,24 +181,25 @@ pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<R
             && !question.iter().any(|word| word.is(Cue::Rhetorical))
     };
     if let Some(question) = questions.iter().find(is_open) {
-        kind = if kind == Kind::Complaint || impact.points >= 4 { kind } else { Kind::Question };
+        kind =
+            if matches!(kind, Kind::Complaint | Kind::Troubled) || impact.points >= 4 { kind } else { Kind::Question };
         impact.cap(if kind == Kind::Testimonial { 3 } else { 1 }, "it asks", [excerpt(text, question)]);
     }
     if !stuffing.is_empty() {
         authenticity.cap(2, "stuffed", stuffing.iter().map(|word| word.typed));
         kind = if matches!(kind, Kind::NoResult | Kind::Generic) { Kind::Stuffed } else { kind };
     }
-    if let Some(frame) = speech::report(&all) {
-        authenticity.cap(2, "second-hand", [excerpt(text, frame)]);
-    }
     let Remarks { request, pitch, .. } = remarks_in(text, &all, &Wording::of(&all));
-    match request.as_ref().or(around).or(pitch.as_ref()) {
-        Some(Caveat::Confidence(words)) => authenticity.cap(2, "not meant to be quoted", [words.as_str()]),
-        Some(Caveat::Pitch(words)) => authenticity.cap(2, "a seller's pitch", [words.as_str()]),
-        None => {}
+    let hearsay = speech::report(&all).map(|frame| ("second-hand", excerpt(text, frame)));
+    let caveat = request.as_ref().or(around).or(pitch.as_ref()).map(|caveat| match caveat {
+        Caveat::Confidence(words) => ("not meant to be quoted", words.as_str()),
+        Caveat::Pitch(words) => ("a seller's pitch", words.as_str()),
+    });
+    for (label, words) in hearsay.into_iter().chain(caveat) {
+        authenticity.cap(2, label, [words]);
     }
-    if let Some(other) =
-        credit::elsewhere(&statements, &Wording::of(&statements), &outcome).filter(|_| kind == Kind::Testimonial)
+    if let Some(other) = credit::elsewhere(&statements, &Wording::of(&statements), &outcome)
+        .filter(|_| matches!(kind, Kind::Testimonial | Kind::Generic | Kind::NoResult))
     {
         (kind, impact) = (Kind::CreditedElsewhere, Mark::new(1));
         impact.note("the credit is not yours", [excerpt(text, &statements[other])]);
@@ -206,8 +217,16 @@ pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<R
     if clarity.notes.is_empty() {
         clarity.note("reads as it stands", []);
     }
-    let evidence = outcome.benefits().count() + usize::from(outcome.contrasts);
-    Ok(Reading { score: total(kind, [specificity, authenticity, impact, clarity]), kind, evidence })
+    let could_be_medium = specificity.points + authenticity.points + signs::IMPACT + clarity.points >= MEDIUM_FROM;
+    let is_vetoed = hearsay.or(caveat).is_some() || !stuffing.is_empty();
+    let signs =
+        (kind.is_in_doubt() && could_be_medium && !is_vetoed).then(|| signs::of(&statements, &outcome)).flatten();
+    let chance = signs.as_ref().map_or(0.0, signs::chance);
+    let score = match chance >= signs::LIFTS_FROM {
+        true => total(Kind::Testimonial, [specificity, authenticity, signs::mark(&statements), clarity]),
+        false => Score { doubt: (chance * 100.0) as u8, ..total(kind, [specificity, authenticity, impact, clarity]) },
+    };
+    Ok(Reading { score, kind, evidence: outcome.benefits().count() + usize::from(outcome.contrasts), signs })
 }
 
 fn total(kind: Kind, marks: [Mark; 4]) -> Score {
@@ -215,16 +234,18 @@ fn total(kind: Kind, marks: [Mark; 4]) -> Score {
     let total = specificity + authenticity + impact + clarity;
     let (grade, lead) = match kind {
         Kind::Generic => (Grade::Low, "Generic praise"),
-        Kind::Complaint => (Grade::Low, "A complaint, not a testimonial"),
+        Kind::Complaint | Kind::Troubled => (Grade::Low, "A complaint, not a testimonial"),
         Kind::Question => (Grade::Low, "A question, not a testimonial"),
         Kind::Stuffed => (Grade::Low, "Figures and buzzwords without a story"),
         Kind::CreditedElsewhere => (Grade::Low, "A result that is credited to someone else"),
-        Kind::NoResult => (Grade::Low, "No result, so no testimonial"),
-        Kind::Testimonial if total >= 16 && impact >= 4 && authenticity >= 3 => (Grade::High, "A concrete result"),
-        Kind::Testimonial if total >= 11 => (Grade::Medium, "A judgement call"),
+        Kind::NoResult => (Grade::Low, "No result, and little sign of a benefit"),
+        Kind::Testimonial if total >= HIGH_FROM && impact >= 4 && authenticity >= 3 => {
+            (Grade::High, "A concrete result")
+        }
+        Kind::Testimonial if total >= MEDIUM_FROM => (Grade::Medium, "A judgement call"),
         Kind::Testimonial => (Grade::Low, "Too thin to quote"),
     };
     let [first, second, third, fourth] = marks;
     let reason = format!("{lead}. Specificity {first}. Authenticity {second}. Impact {third}. Clarity {fourth}.");
-    Score { grade, specificity, authenticity, impact, clarity, total, reason }
+    Score { grade, specificity, authenticity, impact, clarity, total, reason, doubt: 0 }
 }

@@ -104,14 +104,7 @@ fn figure(words: &[Word<'_>], first: usize) -> Option<Amount> {
         found = next(before_unit).and_then(|next| unit(&next.key));
         last = if found.is_some() { before_unit + 1 } else { last };
     }
-    let is_picked = first > 0
-        && words[first - 1]
-            .key
-            .rsplit(' ')
-            .next()
-            .is_some_and(|before| ["the", "that", "last", "old", "new", "which"].contains(&before));
-    let is_pronoun =
-        !word.is_figure() && found.is_none() && (is_picked || next(last).is_some_and(|next| next.key == "of"));
+    let is_pronoun = !word.is_figure() && found.is_none() && (next(last).is_some_and(|next| next.key == "of"));
     (!is_pronoun).then_some(Amount { first, last, value, unit: found.unwrap_or(Unit::Bare), dates: false })
 }
 
@@ -131,9 +124,7 @@ fn worded_time(words: &[Word<'_>], first: usize) -> Option<Amount> {
     let word = &words[first];
     let (value, last) = match word.key.as_str() {
         "a" | "an" | "all" | "whole" | "entire" | "full" | "same" => (1.0, first + 1),
-        "next" if words.get(first + 1)?.among(&["morning", "day"]) => {
-            return Some(Amount { first, last: first + 1, value: 1.0, unit: unit("day")?, dates: false });
-        }
+        "next" if words.get(first + 1)?.among(&["morning", "day"]) => (1.0, first + 1),
         "seconds" | "minutes" | "hours" | "days" | "weeks" | "months" => (3.0, first),
         "overnight" | "same day" => {
             return Some(Amount { first, last: first, value: 8.0, unit: unit("h")?, dates: false });
@@ -159,17 +150,7 @@ fn dates(words: &[Word<'_>], amount: Amount) -> bool {
                 || opens && (previous.is_some() || next.is_some_and(|next| next.among(&["in", "on"])))
         }
         Unit::Bare => {
-            let tells_time = amount.value <= 12.0
-                && next.is_none_or(|next| next.is(Cue::Function))
-                && previous.is_some_and(|previous| {
-                    previous.key.ends_with("until")
-                        || previous.among(&["till", "by"])
-                        || previous.key == "at"
-                            && amount.first >= 2
-                            && words[amount.first - 2].among(&["leave", "left", "home", "start", "finish", "off"])
-                });
-            tells_time
-                || previous.is_some_and(|previous| previous.among(&["first", "last"]))
+            previous.is_some_and(|previous| previous.among(&["first", "last"]))
                 || word.key == "twice"
                 || word.key.len() == 4 && (1990.0..2100.0).contains(&amount.value)
                 || previous.is_some_and(|previous| previous.is(Cue::Calendar) && !previous.key.ends_with("day"))

@@ -1,31 +1,15 @@
 //! Something that no longer happens, told without a figure: "we haven't had a mix-up since May".
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::outcome::Span;
 use super::timeline::When;
 use super::words::Word;
+use crate::formats::language::lists::WordSet;
 
 /// Stems of what a client misses when it stops.
-const MISSED: [&str; 37] = [
-    "work", "use", "log", "login", "access", "open", "load", "sync", "hear", "heard", "repli", "respons", "respond",
-    "answer", "support", "updat", "trust", "abl", "receiv", "payout", "payment", "lead", "sale", "order", "book",
-    "custom", "client", "result", "chanc", "look", "touch", "tri", "care", "bother", "afford", "want", "spoken",
-];
+static MISSED: WordSet = GRAMMAR.set("missed");
 /// These say only that it happened, and leave what it was to the sentences around them.
-const EMPTY: [&str; 12] = [
-    "happen",
-    "happens",
-    "happened",
-    "anymore",
-    "any more",
-    "longer",
-    "again",
-    "once",
-    "case",
-    "thing",
-    "completely",
-    "stopped",
-];
+static EMPTY: WordSet = GRAMMAR.set("empty");
 
 /// The clauses that tell of an end to something that is not known to be welcome.
 pub fn find(words: &[Word<'_>], times: &[When]) -> Vec<Span> {
@@ -82,7 +66,7 @@ fn is_good_riddance(words: &[Word<'_>], times: &[When], span: &Span) -> bool {
 }
 
 fn is_content(word: &Word<'_>) -> bool {
-    !word.is_any(&[Cue::Function, Cue::Negator, Cue::After, Cue::Ended, Cue::Hype, Cue::Spoken]) && !word.among(&EMPTY)
+    !word.is_any(&[Cue::Function, Cue::Negator, Cue::After, Cue::Ended, Cue::Hype, Cue::Spoken]) && !word.is_in(&EMPTY)
 }
 
 fn is_bad(word: &Word<'_>) -> bool {
@@ -91,5 +75,5 @@ fn is_bad(word: &Word<'_>) -> bool {
 
 fn is_missed(word: &Word<'_>) -> bool {
     word.is_any(&[Cue::Wanted, Cue::Help, Cue::Praise, Cue::Gain, Cue::Complaint, Cue::Pitch, Cue::Up, Cue::Down])
-        || MISSED.contains(&word.stem.as_str())
+        || MISSED.contains(&word.stem)
 }

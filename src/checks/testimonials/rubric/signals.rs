@@ -6,12 +6,6 @@ use super::timeline::When;
 use super::words::Word;
 use super::{comparison, number};
 
-/// Beside a figure, these tell of a result only where the quote is about a change.
-const EVERYDAY_GAINS: [&str; 7] = ["better", "finally", "first time", "itself", "themselves", "more", "less"];
-
-/// These are gains only with a figure: "signed 11 clients", but not "since we signed".
-const COUNTED_GAINS: [&str; 8] = ["closed", "found", "hired", "hit", "reached", "signed", "shipped", "launched"];
-
 pub struct Reader<'w, 'a> {
     pub words: &'w [Word<'a>],
     pub times: &'w [When],
@@ -38,10 +32,10 @@ impl Reader<'_, '_> {
         match good {
             Some(true) if negated.is_some() || self.came_to_nothing(at) => troubles.push(at),
             Some(true) if self.is_purpose(at) => {}
-            Some(true) if word.among(&COUNTED_GAINS) && !self.words[at..].iter().take(3).any(Word::is_figure) => {}
+            Some(true) if word.is(Cue::Counted) && !self.words[at..].iter().take(3).any(Word::is_figure) => {}
             Some(true) if when == When::Before => {}
             Some(true)
-                if self.measured[word.clause] && (when == When::After || !word.among(&EVERYDAY_GAINS))
+                if self.measured[word.clause] && (when == When::After || !word.is(Cue::Everyday))
                     || word.among(&["doubled", "tripled", "quadrupled", "halved"]) =>
             {
                 // The pair has already been counted, whichever way it points.
@@ -57,20 +51,11 @@ impl Reader<'_, '_> {
             None if word.is(Cue::Trouble) && when != When::Before && self.has_ended(at, negated) => {
                 outcome.relieved.push(span)
             }
-            None if word.key == "lost"
-                && when == When::After
-                && negated.is_none()
-                && self.measured[word.clause]
-                && !self.compared[word.clause] =>
-            {
-                outcome.grievances.push(self.around(at))
-            }
-            None if word.is(Cue::Trouble) => troubles.extend(negated.is_none().then_some(at)),
+            None if word.is(Cue::Trouble) => troubles.extend((negated.is_none() && !self.is_spared(at)).then_some(at)),
             // Time or money that is spent, and not set against another amount, is a burden.
             None if word.among(&["spend", "spent", "spending", "take", "took"]) && self.is_burden(at) => {
                 troubles.push(at)
             }
-            None if self.is_chore_dropped(at) => outcome.relieved.push(self.around(at)),
             None if self.is_lack(at, negated) => troubles.push(at),
             None => {}
         }
@@ -89,6 +74,7 @@ impl Reader<'_, '_> {
             && !previous.is_some_and(|previous| {
                 previous.among(&["is", "are", "was", "were", "went", "gone", "way", "shot", "been"])
                     || previous.is_any(&[Cue::Wanted, Cue::Unwanted])
+                    || previous.is_contraction()
             });
         if is_particle || word.among(&["more", "less"]) && next.is_some_and(|next| next.key == "than") {
             return None;
@@ -97,19 +83,13 @@ impl Reader<'_, '_> {
             .iter()
             .take(5)
             .any(|near| near.among(&["hours", "days", "minutes", "weeks"]) && near.clause == word.clause);
-        match comparison::subject(self.words, at..at + 1) {
-            _ if word.key == "more" && next.is_some_and(|next| next.key == "time") => {
-                let is_chore = self.words.get(at + 2).is_some_and(|next| !next.among(&["with", "for", "to"]));
-                Some(!is_chore || !previous.is_some_and(|previous| previous.is(Cue::Unwanted)))
-            }
+        // "More" and "less" count the words after them, where there are any.
+        let counts_next = word.among(&["more", "less"]) && next.is_some_and(|next| !next.is(Cue::Function));
+        let from = if counts_next { at } else { 0 };
+        match comparison::subject(&self.words[from..], at - from..at - from + 1) {
             Some(wanted) => Some(wanted == word.is(Cue::Up)),
             None if word.among(&["added", "adds", "extra", "more"]) => counts_time.then_some(false),
-            None => word
-                .among(&[
-                    "cut", "cuts", "reduced", "halved", "slashed", "shaved", "trimmed", "grew", "grown", "doubled",
-                    "tripled", "boosted",
-                ])
-                .then_some(true),
+            None => word.is(Cue::Deliberate).then_some(true),
         }
     }
 
@@ -126,32 +106,25 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// "Less manual work" and "it solves our problem" are no complaints.
+    fn is_spared(&self, at: usize) -> bool {
+        let in_clause = |other: &usize| self.words[*other].clause == self.words[at].clause;
+        let spares = |other: usize| {
+            let word = &self.words[other];
+            let removes = word.is(Cue::Spares) || word.is(Cue::Down) && self.movement(other) == Some(true);
+            removes && self.times[other] != When::Unreal && negator(self.words, other, 6).is_none()
+        };
+        (at.saturating_sub(5)..at).rev().take_while(in_clause).any(spares)
+    }
+
     fn came_to_nothing(&self, at: usize) -> bool {
         self.words[at + 1..self.around(at).end].iter().take(2).any(|word| word.among(&["nothing", "nobody", "no one"]))
     }
 
     /// "We signed up to save time" does not say that they did.
     fn is_purpose(&self, at: usize) -> bool {
-        matches!(&self.words[..at], [.., verb, to] if to.key == "to" && !verb.among(&["managed", "able", "us", "me", "helped"]))
-    }
-
-    /// "I stopped checking the servers", but not "it stopped syncing" or "we stopped getting leads".
-    fn is_chore_dropped(&self, at: usize) -> bool {
-        let welcome = [
-            "using",
-            "recommending",
-            "trusting",
-            "getting",
-            "receiving",
-            "seeing",
-            "trying",
-            "paying",
-            "asking",
-            "believing",
-            "hearing",
-        ];
-        matches!(&self.words[at.saturating_sub(1)..], [who, verb, chore, ..]
-   if who.among(&["i", "we"]) && verb.key == "stopped" && chore.key.ends_with("ing") && !chore.among(&welcome) && !chore.is(Cue::Trouble))
+        let succeeds = |word: &Word<'_>| word.is(Cue::Enables) || word.among(&["managed", "us", "me"]);
+        matches!(&self.words[..at], [lead @ .., to] if to.key == "to" && !lead.iter().rev().take(3).any(succeeds))
     }
 
     /// In "we saved 30 hours, mostly on chasing timesheets", no "but" or figure makes the trouble a reservation.
@@ -215,11 +188,7 @@ pub fn negator(words: &[Word<'_>], at: usize, reach: usize) -> Option<usize> {
     let earlier = earlier.filter(|other| at - other <= reach || words[*other].key == "not once");
     let denies = |other: &usize| {
         // Not "can't believe we saved" or "never been faster".
-        words[*other].is(Cue::Negator)
-            && !words[*other + 1].among(&["believe", "thought", "imagined", "expected"])
-            && !(words[*other].key == "never"
-                && words[*other + 1].among(&["been", "felt", "looked"])
-                && words[at].key.ends_with("er"))
+        words[*other].is(Cue::Negator) && !words[*other + 1].among(&["believe", "thought", "imagined", "expected"])
     };
     earlier.into_iter().find(denies)
 }

@@ -1,14 +1,12 @@
 //! Sentences that are not the speaker's own statement: questions, and reports of what someone said.
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::words::{Word, by_sentence};
+use crate::formats::language::lists::WordSet;
 
-const AUXILIARIES: [&str; 18] = [
-    "can", "could", "would", "will", "do", "does", "did", "is", "are", "was", "should", "have", "has", "isnt", "didnt",
-    "doesnt", "wouldnt", "shouldnt",
-];
-const SUBJECTS: [&str; 9] = ["i", "we", "you", "it", "they", "there", "that", "this", "anyone"];
-const LEAD_INS: [&str; 10] = ["so", "and", "but", "ok", "okay", "well", "um", "uh", "hi", "also"];
+static AUXILIARIES: WordSet = GRAMMAR.set("auxiliaries");
+static SUBJECTS: WordSet = GRAMMAR.set("subjects");
+static LEAD_INS: WordSet = GRAMMAR.set("lead-ins");
 
 /// Captions often lack the mark, so the order of the words counts too.
 pub fn is_question(text: &str, sentence: &[Word<'_>]) -> bool {
@@ -18,14 +16,14 @@ pub fn is_question(text: &str, sentence: &[Word<'_>]) -> bool {
     if marks.contains(['?', '？']) && !is_tag || sentence.iter().any(|word| word.is(Cue::Asks)) {
         return true;
     }
-    match &sentence[sentence.iter().take_while(|word| word.among(&LEAD_INS)).count()..] {
+    match &sentence[sentence.iter().take_while(|word| word.is_in(&LEAD_INS)).count()..] {
         [first, second, ..] if first.among(&["how", "why"]) => {
-            second.among(&AUXILIARIES) || second.among(&["much", "many", "long", "come"])
+            second.is_in(&AUXILIARIES) || second.among(&["much", "many", "long", "come"])
         }
         [first, second, third, ..] if first.among(&["what", "when", "where"]) => {
-            second.among(&AUXILIARIES) && third.among(&SUBJECTS)
+            second.is_in(&AUXILIARIES) && third.is_in(&SUBJECTS)
         }
-        [first, second, ..] => first.among(&AUXILIARIES) && second.among(&SUBJECTS) && !marks.contains(['.', '!']),
+        [first, second, ..] => first.is_in(&AUXILIARIES) && second.is_in(&SUBJECTS) && !marks.contains(['.', '!']),
         _ => false,
     }
 }

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::comparison::{self, Comparison};
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::number::{self, Amount};
 use super::outcome::Outcome;
 use super::relief;
 use super::signals::{Reader, negator};
 use super::timeline::{self, When};
 use super::words::Word;
+use crate::formats::language::lists::WordSet;
 
 impl Outcome {
     pub fn of(words: &[Word<'_>]) -> Self {
@@ -20,11 +21,7 @@ impl Outcome {
         let mut outcome = Self::default();
         for comparison in comparison::find(words, &times, &amounts) {
             [comparison.old, comparison.new].iter().for_each(|amount| compared[words[amount.first].clause] = true);
-            outcome.add_comparison(
-                words,
-                &comparison,
-                times[comparison.new.first] == When::Before && comparison.new.last < turn,
-            );
+            outcome.add_comparison(words, &comparison);
         }
         let is_exact =
             |amount: &&Amount| !amount.dates && (words[amount.first].number.is_some() || amount.first != amount.last);
@@ -47,14 +44,12 @@ impl Outcome {
         outcome
     }
 
-    fn add_comparison(&mut self, words: &[Word<'_>], comparison: &Comparison, is_history: bool) {
+    fn add_comparison(&mut self, words: &[Word<'_>], comparison: &Comparison) {
         let span = comparison.span();
-
         let denied = negator(words, span.start, 8)
             .is_some_and(|at| words[at].among(&["never", "didnt", "not", "havent", "hasnt"]))
             && words[comparison.old.first].clause == words[comparison.new.first].clause;
         match comparison.welcome {
-            Some(false) if is_history => self.past_trouble.push(span),
             Some(false) => self.grievances.push(span),
             _ if denied => self.grievances.push(span),
             Some(true) => self.improved.push(span),
@@ -92,18 +87,6 @@ impl Outcome {
 
 /// "Awful" may describe the old days, but "a refund" is asked for now.
 fn is_resolve(word: &Word<'_>) -> bool {
-    !word.among(&[
-        "terrible",
-        "awful",
-        "horrible",
-        "worst",
-        "useless",
-        "unusable",
-        "fed up",
-        "waste of",
-        "unhappy",
-        "a competitor",
-        "other vendors",
-        "alternatives",
-    ])
+    static DESCRIBES: WordSet = GRAMMAR.set("descriptive complaints");
+    !word.is_in(&DESCRIBES)
 }

@@ -39,13 +39,28 @@ fn grades_every_example_as_recorded() {
 }
 
 #[test]
-fn praise_stays_low_however_long() {
-    let praise: Vec<_> =
-        QUOTES.split("[polished praise: LOW]\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty()).collect();
+fn praise_is_no_result_however_long() {
+    let praise = QUOTES.split("[polished praise: LOW]\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let praise: Vec<_> = praise.filter_map(|line| line.rsplit(" ! ").next()).collect();
     for length in [2, 3, 5, 12] {
         for lines in praise.windows(length) {
-            assert_eq!(result(&lines.join(" ")), "LOW", "{lines:?}");
+            let score = read(&lines.join(" "), "Dana").unwrap().score;
+            assert!(score.impact <= signs::IMPACT && (length < 12 || score.grade == Grade::Low), "{lines:?}");
         }
+    }
+}
+
+#[test]
+fn a_low_is_in_doubt_only_where_nothing_speaks_against_the_quote() {
+    let doubt = |text| read(text, "Dana").unwrap().score.doubt;
+    assert!(doubt("We moved the list into the Tallyho app.") > doubt("The workshop starts in the morning."));
+    for vetoed in [
+        "Can we move the rota into the Tallyho app?",
+        "We moved the rota into the Tallyho app and I want a refund.",
+        "Off the record, we moved the rota into the Tallyho app.",
+        "We love the truly outstanding Tallyho app.",
+    ] {
+        assert_eq!(doubt(vetoed), 0, "{vetoed}");
     }
 }
 

@@ -29,11 +29,7 @@ pub fn of(words: &[Word<'_>]) -> Vec<When> {
             current = match first {
                 Some((_, word)) if word.key.starts_with("until") => When::Before,
                 Some((When::Unreal, _)) => current,
-                Some((_, word)) if word.among(&["used to", "now"]) && has_verb_before(clause, word) => current,
                 Some((when, _)) => when,
-                None if current == When::Before && clause.iter().any(|word| word.among(&["takes", "is"])) => {
-                    When::After
-                }
                 None => current,
             };
             for marker in markers {
@@ -63,46 +59,22 @@ pub fn is_habit(words: &[Word<'_>]) -> bool {
         || words.windows(2).any(is_ongoing)
 }
 
-/// As in "what took a week now takes a day", where "now" starts a clause that no comma marks.
-fn has_verb_before(clause: &[Word<'_>], marker: &Word<'_>) -> bool {
-    let earlier = clause.iter().take_while(|word| word.span != marker.span);
-    let is_past = |word: &Word<'_>| word.among(&["took", "was", "were", "spent", "cost", "needed", "had"]);
-    clause.last().is_some_and(|last| last.span != marker.span) && earlier.into_iter().any(is_past)
-}
-
 fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
     let word = &clause[at];
     let opens = at == 0 || at == 1 && clause[0].among(&["and", "but", "so"]);
     let next = clause.get(at + 1);
     match word.key.as_str() {
-        // Not "before lunch", "than before" or "almost half".
-        "before" if at > 0 && clause[at - 1].key == "than" => None,
+        // "Faster than last year" is said of today.
+        _ if at > 0 && clause[at - 1].key == "than" => None,
+        // Not "before lunch".
         "before" if opens || next.is_none_or(|next| next.is_name() && !next.is(Cue::Calendar)) => Some(When::Before),
-        "almost" if !next.is_some_and(|next| next.key.ends_with("ed") && !next.is_any(&[Cue::Up, Cue::Down])) => None,
-        "last year" | "last month" | "last week" | "last quarter"
-            if clause[at.saturating_sub(20)..]
-                .iter()
-                .take(40)
-                .any(|word| word.is_any(&[Cue::Gain, Cue::Up, Cue::Down])) =>
-        {
-            None
-        }
         // Once the story has begun, last month is its latest news.
         "last month" | "last week" | "last quarter" if word.clause > 0 => Some(When::After),
         // "Before working with you" and "before the new system" look back.
         "with you" | "with your" | "the new" | "your new" | "this one" if clause[0].key.starts_with("before") => None,
         "after" if opens => Some(When::After),
-        "last" if word.sentence > 0 && next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
         "maybe" if next.is_some_and(|next| next.number.is_some() || next.among(&["a", "an"])) => None,
         "this" if next.is_some_and(|next| next.is(Cue::Calendar)) => Some(When::After),
-        "ago"
-            if !clause[at.saturating_sub(20)..]
-                .iter()
-                .take(40)
-                .any(|word| word.among(&["switched", "started", "moved", "joined", "signed"])) =>
-        {
-            Some(When::Before)
-        }
         "with" if opens && next.is_some_and(Word::is_name) => Some(When::After),
         _ if word.is(Cue::Unreal) => Some(When::Unreal),
         _ if word.is(Cue::Before) => Some(When::Before),

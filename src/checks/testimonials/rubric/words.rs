@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::lexicon::{self, Cue, Cues};
+use super::lexicon::{self, Cue, Cues, GRAMMAR};
+use crate::formats::language::lists::WordSet;
 use crate::formats::language::{CURRENCIES, number_value, sentence_spans, stem};
 
 /// A word, or a known phrase such as "used to".
@@ -21,8 +22,7 @@ pub struct Word<'a> {
     pub opens_sentence: bool,
 }
 
-const CLAUSE_OPENERS: [&str; 10] =
-    ["and", "but", "so", "because", "which", "while", "whereas", "although", "though", "however"];
+static CLAUSE_OPENERS: WordSet = GRAMMAR.set("clause openers");
 
 impl Word<'_> {
     pub fn is(&self, cue: Cue) -> bool {
@@ -35,6 +35,10 @@ impl Word<'_> {
 
     pub fn among(&self, keys: &[&str]) -> bool {
         keys.contains(&self.key.as_str())
+    }
+
+    pub fn is_in(&self, list: &WordSet) -> bool {
+        list.contains(&self.key)
     }
 
     /// "One" is more often a pronoun than a figure.
@@ -69,7 +73,7 @@ pub fn read(text: &str) -> Vec<Word<'_>> {
             let gap = &text[end..span.start];
             let mut word = word(text, span, sentence);
             let pause = gap.contains([',', ';', ':', '—', '–', '(', ')']) || gap.contains(" - ");
-            clause += usize::from(pause || word.among(&CLAUSE_OPENERS));
+            clause += usize::from(pause || word.is_in(&CLAUSE_OPENERS));
             (word.clause, word.opens_sentence, end) = (clause, single.is_empty(), word.span.end);
             single.push(word);
         }

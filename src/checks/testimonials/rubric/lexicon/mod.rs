@@ -8,6 +8,7 @@ use crate::formats::language::lists::Lists;
 use crate::formats::language::stem;
 
 const CUES: Lists = Lists::new(include_str!("cues.txt"));
+pub const GRAMMAR: Lists = Lists::new(include_str!("grammar.txt"));
 const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));
 
 /// A class of words, as `cues.txt` heads it.
@@ -34,7 +35,15 @@ pub enum Cue {
     Unwanted,
     Trouble,
     Gain,
+    Everyday,
+    Counted,
+    Deliberate,
     Help,
+    Enables,
+    Gives,
+    Better,
+    Ease,
+    Spares,
     Complaint,
     Says,
     Hearsay,
@@ -45,7 +54,7 @@ pub enum Cue {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Cues(u32);
+pub struct Cues(u64);
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {
