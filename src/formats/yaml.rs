@@ -29,7 +29,8 @@ pub fn parse<T: DeserializeOwned>(
     })
 }
 
-fn remedy(cause: &str, source: &str) -> String {
+/// What to do about `cause`, given the line on which it was found.
+pub fn remedy(cause: &str, source: &str) -> String {
     if cause.contains("unknown field") || cause.contains("unknown variant") {
         let mut quoted = cause.split('`').skip(1).step_by(2);
         let typed = quoted.next().unwrap_or_default();

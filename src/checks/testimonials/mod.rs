@@ -1,6 +1,7 @@
 //! The testimonial scan: lists, scores and gates quotes before anyone is asked for permission to use one.
 
 pub mod actions;
+mod auditor;
 mod candidates;
 mod cuts;
 mod gate;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::auditor::{Auditor, Opinion};
 use super::ledger::SECOND_READINGS;
-use super::observe::{Auditor, Opinion};
 use super::quote::{Quote, QuoteId};
 use super::rubric::Grade;
 use crate::change::{FileEdit, Repo};

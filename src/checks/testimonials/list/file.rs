@@ -7,9 +7,10 @@ use serde_json::value::RawValue;
 
 use super::nested;
 use super::row::{Inherited, Rows, is_text_column};
-use super::tree::{self, Node};
+use super::tree::{self, Fault, Node};
 use crate::checks::testimonials::quote::Place;
 use crate::formats::text::{Lines, pattern, split_lines};
+use crate::formats::yaml;
 use crate::problem::Problem;
 use crate::settings;
 use crate::settings::testimonials::Columns;
@@ -51,17 +52,19 @@ pub fn parse(name: &str, text: &str, columns: &Columns) -> Result<Rows, Problem>
 
 /// A file that is read as a whole. `None` for JSON Lines, in which a faulty line spoils no other.
 fn documents(name: &str, text: &str) -> Result<Option<Vec<Node>>, Problem> {
-    let invalid = |format: &'static str, remedy: &'static str| {
-        move |(line, cause)| {
-            Problem::error(format!("this is not a valid {format} list: {cause}"), remedy).at(name, line)
-        }
+    let invalid = |format: &str, line: usize, cause: &str, remedy: String| {
+        Problem::error(format!("this is not a valid {format} list: {cause}"), remedy).at(name, line)
     };
     if has_extension(name, &["yml", "yaml"]) {
-        let remedy =
-            "indent with spaces, start each entry with `- `, and put quotation marks around text that holds `: `";
-        return tree::of_yaml(text).map(Some).map_err(invalid("YAML", remedy));
+        return tree::of_yaml(text).map(Some).map_err(|(line, cause)| {
+            let source = split_lines(text).nth(line.saturating_sub(1)).map_or("", |(_, source)| source);
+            invalid("YAML", line, &cause, yaml::remedy(&cause, source))
+        });
     }
-    let invalid = invalid("JSON", "check the commas, brackets and quotation marks here and just above");
+    let invalid = |(line, cause): Fault| {
+        let remedy = "check the commas, brackets and quotation marks here, and delete any comment or Markdown fence";
+        invalid("JSON", line, &cause, remedy.to_owned())
+    };
     let error = match serde_json::from_str(text) {
         Ok(value) => return tree::of_json(value, text).map(|document| Some(vec![document])).map_err(invalid),
         Err(error) => error,

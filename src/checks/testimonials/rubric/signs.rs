@@ -83,7 +83,7 @@ pub fn chance(signs: &Signs) -> f64 {
 
 pub fn mark(words: &[Word<'_>]) -> Mark {
     let mut mark = Mark::new(IMPACT);
-    let telling = asserted(words).into_iter().filter(|word| tells_of_benefit(word) || word.is_figure());
+    let telling = asserted(words).into_iter().filter(|word| tells_of_benefit(word) || word.is(Cue::Help));
     mark.note("no plain result, but signs of a benefit", telling.map(|word| word.typed));
     mark
 }
