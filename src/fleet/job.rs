@@ -65,6 +65,8 @@ pub struct Chain {
     pub members: Vec<JobName>,
     /// The jobs whose output a step is handed.
     pub consumed: Vec<JobName>,
+    /// The members that run only when their step's condition holds.
+    pub conditional: Vec<JobName>,
 }
 
 /// What is `None` stays as it is.

@@ -1,6 +1,7 @@
 //! One day's log, and the section that each run wrote in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
@@ -10,8 +11,17 @@ use crate::formats::path::RepoPath;
 pub struct Log {
     pub path: RepoPath,
     pub date: Date,
-    pub text: String,
+    /// That of its whole file, which other days may share. Every span and line is one of this file.
+    pub text: Arc<str>,
+    /// Where this day stands.
+    pub span: Range<usize>,
     pub sections: Vec<LogSection>,
+}
+
+impl Log {
+    pub fn of_the_day(&self) -> &str {
+        &self.text[self.span.clone()]
+    }
 }
 
 #[derive(Debug)]

@@ -112,6 +112,12 @@ impl Jobs {
             workflows::rename_namesakes(&mut jobs);
         }
         let shared = std::sync::Arc::new(snapshot.clone());
+        if aeon::is_present(snapshot) {
+            let with_text = |job, _: &_, text: &str, _: &mut _| Some(Job { instructions: text.to_owned(), ..job });
+            let timed =
+                workflows::scheduled(snapshot, FleetKind::Workflow, |_| true, &mut Problems::default(), with_text);
+            aeon::add_starters(&mut jobs, &timed, problems);
+        }
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
             job.surroundings = surroundings::Surroundings::new(&shared);
@@ -121,7 +127,8 @@ impl Jobs {
 
     /// Whether commits tell anything that the files do not.
     pub fn need_history(&self, snapshot: &Snapshot) -> bool {
-        self.iter().any(|job| job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot))
+        aeon::commits_its_runs(snapshot)
+            || self.iter().any(|job| job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot))
     }
 }
 

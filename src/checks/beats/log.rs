@@ -6,7 +6,7 @@ use super::PATH;
 use super::findings::{Findings, Outcome, ThreadReport};
 use super::thread::Status;
 use crate::change::LogSection;
-use crate::fleet::aeon::{LOG_FOLDER, log_files};
+use crate::fleet::aeon::{LOG_FOLDER, daily_logs};
 use crate::formats::date::{Date, Period};
 use crate::formats::markdown::{LoggedSection, escape};
 use crate::formats::text::{list_or_none, slug};
@@ -31,9 +31,8 @@ pub struct EarlierSection(Vec<String>);
 impl EarlierSection {
     pub fn find(snapshot: &Snapshot, today: Date) -> Option<Self> {
         // A log that cannot be read is reported by the search for notes.
-        let logs = log_files(snapshot, Period::new(today, today), &mut Problems::default());
-        let mut texts = logs.iter().filter_map(|(_, path)| snapshot.content(path).ok());
-        let section = texts.find_map(|text| LoggedSection::find(&text, TITLE))?;
+        let logs = daily_logs(snapshot, Period::new(today, today), &mut Problems::default());
+        let section = logs.iter().find_map(|log| LoggedSection::find(log.of_the_day(), TITLE))?;
         Some(Self(section.bullets.into_iter().map(|bullet| bullet.text).collect()))
     }
 

@@ -12,8 +12,8 @@ use super::file::{first_link, is_reserved, parse_after_date};
 use super::log;
 use super::thread::Beat;
 use super::words::{Role, Terms, role_of};
-use crate::fleet::aeon::log_files;
-use crate::formats::date::{Date, Period, parse_leading};
+use crate::fleet::aeon::latest_logs;
+use crate::formats::date::{Date, parse_leading};
 use crate::formats::limits::Limit;
 use crate::formats::markdown::plain_text;
 use crate::formats::path::RepoPath;
@@ -39,13 +39,8 @@ pub struct Note {
 pub fn find(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Vec<Note> {
     let memory = problems.tolerate(snapshot.text(&RepoPath::fixed(MEMORY), Limit::Content)).flatten();
     let mut notes = Page::new(&memory.unwrap_or_default(), today, true).notes();
-    let logs = log_files(snapshot, Period::until(today), problems);
-    let (mut days, mut newest): (Vec<Date>, Vec<_>) = (logs.iter().map(|(date, _)| *date).collect(), logs);
-    // A day can have several logs, ours among them. Counting days keeps them from crowding out a week's notes.
-    days.dedup();
-    newest.retain(|(date, _)| days[days.len().saturating_sub(NEWEST_LOGS)..].contains(date));
-    for (date, path) in newest {
-        notes.extend(Page::new(&problems.tolerate(snapshot.content(&path)).unwrap_or_default(), date, false).notes());
+    for log in latest_logs(snapshot, today, NEWEST_LOGS, problems) {
+        notes.extend(Page::new(log.of_the_day(), log.date, false).notes());
     }
     if notes.len() > MOST_NOTES {
         let cause = format!("only the first {MOST_NOTES} of {} notes that count beats were read", notes.len());

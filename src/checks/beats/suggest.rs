@@ -12,7 +12,7 @@ use super::notes::{prose_lines, same_storyline};
 use super::sift::infer_query;
 use super::words::{Role, Terms, role_of};
 use crate::fleet::Jobs;
-use crate::fleet::aeon::log_files;
+use crate::fleet::aeon::daily_logs;
 use crate::formats::date::{Date, Period};
 use crate::formats::markdown::plain_text;
 use crate::formats::path::RepoPath;
@@ -48,10 +48,10 @@ pub fn suggest(snapshot: &Snapshot, settings: &Settings, period: Period, problem
     let threads = BeatFile::load(snapshot, settings, problems).map(|file| file.threads).unwrap_or_default();
     let jobs = Jobs::load(snapshot, settings, &[], &mut Problems::default());
     let mut tally = Tally::default();
-    for (date, path) in log_files(snapshot, period, problems) {
-        let text = problems.tolerate(snapshot.content(&path)).unwrap_or_default();
-        let above = std::iter::once("").chain(prose_lines(&text));
-        prose_lines(&text).zip(above).for_each(|(line, above)| tally.read(line, above, date, &path));
+    for log in daily_logs(snapshot, period, problems) {
+        let text = log.of_the_day();
+        let above = std::iter::once("").chain(prose_lines(text));
+        prose_lines(text).zip(above).for_each(|(line, above)| tally.read(line, above, log.date, &log.path));
     }
     let mut taken: Vec<Terms> = threads.iter().map(|thread| Terms::of(&thread.name)).collect();
     let (mut found, mut used) = (Vec::new(), FxHashSet::default());

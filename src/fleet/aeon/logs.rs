@@ -4,21 +4,18 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::log_files::{self, DayOfLog};
 use crate::fleet::family::is_ours;
 use crate::fleet::log::{Log, LogSection};
 use crate::fleet::{Jobs, Work};
 use crate::formats::date::{Date, Period, find_numeric};
-use crate::formats::markdown::markdown_stem;
 use crate::formats::name::JobName;
-use crate::formats::path::RepoPath;
 use crate::formats::text::{slug, split_lines};
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 
-pub const LOG_FOLDER: &str = "memory/logs";
-
 /// What one run wrote in a log.
-pub(super) struct Entry<'a> {
+pub(super) struct RunLog<'a> {
     pub log: &'a Log,
     pub skill: &'a JobName,
     /// That of its heading.
@@ -29,16 +26,6 @@ pub(super) struct Entry<'a> {
     pub span: Range<usize>,
 }
 
-/// The logs of `period`, oldest first.
-pub fn log_files(snapshot: &Snapshot, period: Period, problems: &mut Problems) -> Vec<(Date, RepoPath)> {
-    let date_of = |name: &str| find_numeric(name).map(|(date, _)| date).filter(|date| period.contains(*date));
-    let wanted = |name: &str| markdown_stem(name).and_then(date_of).is_some();
-    let paths = problems.tolerate(snapshot.files(&RepoPath::fixed(LOG_FOLDER), wanted)).unwrap_or_default();
-    let mut files: Vec<_> = paths.into_iter().filter_map(|path| Some((date_of(path.file_name())?, path))).collect();
-    files.sort();
-    files
-}
-
 impl Log {
     /// With the days of the logs that could not be read.
     pub(in crate::fleet) fn load_all(
@@ -47,22 +34,22 @@ impl Log {
         period: Period,
         problems: &mut Problems,
     ) -> (Vec<Self>, Vec<Date>) {
-        let read = |(date, path): (Date, RepoPath)| {
-            let text = snapshot.content(&path)?;
+        let (days, unread) = log_files::read(snapshot, period, problems);
+        let cut = |DayOfLog { mut log, stem, lines_above }| {
             // `DATE-skill.md` is that skill's until a heading says otherwise.
-            let stem = markdown_stem(path.file_name()).unwrap_or_default();
-            let author = jobs.meant_by(&title_of(stem)).cloned();
-            Ok(Self { sections: sections(&text, author, jobs), path, date, text })
+            log.sections = sections(log.of_the_day(), jobs.meant_by(&title_of(&stem)).cloned(), jobs);
+            for section in &mut log.sections {
+                section.span = log.span.start + section.span.start..log.span.start + section.span.end;
+                section.line += lines_above;
+            }
+            log
         };
-        let files = log_files(snapshot, period, problems);
-        let logs: Vec<_> = files.into_par_iter().map(|file| (file.0, read(file))).collect();
-        let unread = logs.iter().filter(|(_, log)| log.is_err()).map(|(date, _)| *date).collect();
-        (logs.into_iter().filter_map(|(_, log)| problems.tolerate(log)).collect(), unread)
+        (days.into_par_iter().map(cut).collect(), unread)
     }
 
-    pub(super) fn entries(&self) -> Vec<Entry<'_>> {
-        let runs = self.sections.chunk_by(|one, next| next.continues && one.skill == next.skill);
-        let entries = runs.filter(|parts| !parts[0].bookkeeping).filter_map(|parts| {
+    pub(super) fn runs(&self) -> Vec<RunLog<'_>> {
+        let parts = self.sections.chunk_by(|one, next| next.continues && one.skill == next.skill);
+        let entries = parts.filter(|parts| !parts[0].bookkeeping).filter_map(|parts| {
             let (start, end) = (parts[0].span.start, parts.last()?.span.end);
             let whole = &self.text[start..end];
             let (heading, body) = whole.split_at(if whole.starts_with('#') {
@@ -77,15 +64,15 @@ impl Log {
                 if body.trim().is_empty() { (in_heading()?, start + heading.len()) } else { (body, end) };
             let (text, from) = (words.trim(), end - words.trim_start().len());
             let span = from..from + text.len();
-            Some(Entry { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text, span })
+            Some(RunLog { log: self, skill: parts[0].skill.as_ref()?, line: parts[0].line, text, span })
         });
-        let mut entries: Vec<Entry<'_>> = entries.collect();
+        let mut entries: Vec<RunLog<'_>> = entries.collect();
         entries.dedup_by(|next, before| next.skill == before.skill && next.is_stamp() && !before.is_stamp());
         entries
     }
 }
 
-impl Entry<'_> {
+impl RunLog<'_> {
     /// Aeon adds `Ran TIME UTC.` after a read-only skill's run, even where the run wrote a section itself.
     fn is_stamp(&self) -> bool {
         self.text

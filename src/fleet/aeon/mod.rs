@@ -2,21 +2,27 @@
 
 mod activity;
 mod chain_outputs;
+mod earlier;
+mod log_files;
 mod logs;
+mod pairing;
 mod records;
+mod runner;
 mod schedule_file;
 mod skills;
+mod starters;
 
 use std::collections::BTreeMap;
 
 pub use self::chain_outputs::{ChainOutput, chain_outputs, has_chain_outputs, last_chain_output};
-pub use self::logs::{LOG_FOLDER, log_files};
+pub use self::log_files::{LOG_FOLDER, daily_logs, latest_logs};
 pub use self::records::{COUNTS_FILE, RunRecords};
 pub use self::schedule_file::SCHEDULE_FILE;
 use self::schedule_file::ScheduleFile;
+pub(super) use self::starters::add_starters;
 use super::cron::Dialect;
 use super::watchdog::is_watchdog;
-use super::{Activity, Adapter, Fleet, FleetKind, Job, Schedule, ScheduleEdit, Work};
+use super::{Activity, Adapter, Chain, Fleet, FleetKind, Input, Job, Schedule, ScheduleEdit, Work};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -36,6 +42,11 @@ pub fn is_present(snapshot: &Snapshot) -> bool {
     snapshot.exists(&RepoPath::fixed(SCHEDULE_FILE))
 }
 
+/// Whether its commits tell how runs ended, as they do wherever it counts them in a file.
+pub(super) fn commits_its_runs(snapshot: &Snapshot) -> bool {
+    is_present(snapshot) && snapshot.exists(&RepoPath::fixed(COUNTS_FILE))
+}
+
 /// What Aeon's own e-mail starts its subjects with, so that the owner's filters catch ours too.
 pub fn subject_prefix(snapshot: &Snapshot) -> Option<&'static str> {
     is_present(snapshot).then_some("[Aeon]")
@@ -47,21 +58,30 @@ impl Adapter for Aeon {
     }
 
     fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
-        let mut jobs: BTreeMap<JobName, Job> =
-            skills::load(snapshot, problems).into_iter().map(|job| (job.name.clone(), job)).collect();
-        let file = problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten().map(ScheduleFile::parse);
+        let mut jobs: BTreeMap<JobName, Job> = skills::load(snapshot, is_present(snapshot), problems)
+            .into_iter()
+            .map(|job| (job.name.clone(), job))
+            .collect();
+        let document = problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten();
+        let runner = runner::Reading::of(document.as_ref().map_or("", Document::text));
+        let file = document.clone().map(ScheduleFile::parse);
         let unlisted = |name: &JobName| Job::new(name.clone(), FleetKind::Aeon);
         for (name, schedule) in file.iter().flat_map(ScheduleFile::schedules) {
             problems.extend(never_fires(name, &schedule));
             jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).schedule = Some(schedule);
         }
         for (chain, involved) in file.iter().flat_map(ScheduleFile::chains) {
+            let chain = Chain { conditional: runner.conditional_in(&chain), ..chain };
             for name in involved {
                 jobs.entry(name.clone()).or_insert_with(|| unlisted(name)).chains.push(chain.clone());
             }
         }
-        for job in jobs.values_mut().filter(|job| is_watchdog(job.name.as_str(), &job.description)) {
-            job.work = Work::Watchdog;
+        for job in jobs.values_mut() {
+            (job.profile.uses_model, job.profile.input) = (true, Input::Outside);
+            job.profile.model = runner.model_of(job.schedule.as_ref());
+            if is_watchdog(job.name.as_str(), &job.description) {
+                job.work = Work::Watchdog;
+            }
         }
         jobs.into_values().collect()
     }
@@ -71,6 +91,7 @@ impl Adapter for Aeon {
     }
 
     fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
+        starters::refusal(job, edit)?;
         schedule_file::refusal(snapshot, job, edit)?;
         let file = snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))?.map(ScheduleFile::parse);
         let edited = file.as_ref().and_then(|file| match &edit.chain {
@@ -82,6 +103,7 @@ impl Adapter for Aeon {
 
     /// One file holds every skill, so parsing it for each would grow with the square of their number.
     fn rehearse(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<(), Problem> {
+        starters::refusal(job, edit)?;
         let is_resuming = edit.enabled == Some(true);
         if is_resuming { self.edit(snapshot, job, edit).map(drop) } else { schedule_file::refusal(snapshot, job, edit) }
     }

@@ -96,7 +96,7 @@ impl ScheduleFile {
             // The scheduler reads no `enabled` in a chain.
             let schedule = Schedule { enabled: true, ..self.schedule(entry) };
             let [members, consumed] = [runs, consumes].map(|names| names.iter().cloned().collect());
-            (Chain { name: name.clone(), schedule, members, consumed }, runs.union(consumes))
+            (Chain { name: name.clone(), schedule, members, consumed, conditional: Vec::new() }, runs.union(consumes))
         })
     }
 

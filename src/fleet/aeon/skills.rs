@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::log_files::LOG_FOLDER;
+use super::records::{COUNTS_FILE, USAGE_FILE};
 use crate::fleet::{FleetKind, Job};
 use crate::formats::limits::Limit;
 use crate::formats::markdown::FrontMatter;
@@ -11,10 +13,19 @@ use crate::formats::text::{one_line, split_lines};
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 
-pub fn load(snapshot: &Snapshot, problems: &mut Problems) -> Vec<Job> {
+/// Other tools have such a folder too. With no schedule file, it takes logs or run records to make it Aeon's, and a
+/// workflow keeps its name.
+pub fn load(snapshot: &Snapshot, has_schedule_file: bool, problems: &mut Problems) -> Vec<Job> {
+    let exists = |path: &str| snapshot.exists(&RepoPath::fixed(path));
+    if !has_schedule_file && ![LOG_FOLDER, COUNTS_FILE, USAGE_FILE].into_iter().any(exists) {
+        return Vec::new();
+    }
+    let is_a_workflow = |name: &JobName| {
+        ["yml", "yaml", "lock.yml"].iter().any(|ending| exists(&format!(".github/workflows/{name}.{ending}")))
+    };
     let folders = problems.tolerate(snapshot.folders(&RepoPath::fixed("skills"))).unwrap_or_default();
     let read = |folder: &RepoPath| {
-        let name: JobName = folder.file_name().parse().ok()?;
+        let name: JobName = folder.file_name().parse().ok().filter(|name| has_schedule_file || !is_a_workflow(name))?;
         let file = folder.child("SKILL.md");
         Some((name, snapshot.text(&file, Limit::Content), file))
     };

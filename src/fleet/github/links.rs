@@ -23,7 +23,7 @@ pub struct Link<'a> {
 pub fn first_links(archive: &Archive, period: Period) -> Vec<Link<'_>> {
     let (mut links, mut seen, finder) = (Vec::new(), BTreeSet::new(), memchr::memmem::Finder::new(MARK));
     for log in archive.logs.iter().filter(|log| period.contains(log.date)) {
-        for at in finder.find_iter(log.text.as_bytes()) {
+        for at in finder.find_iter(log.of_the_day().as_bytes()).map(|at| log.span.start + at) {
             let Some((host, address)) = address_around(&log.text, at) else { continue };
             let section = log.sections.iter().find(|section| section.span.contains(&at) && !section.bookkeeping);
             if seen.insert(address.clone()) && !is_recap(&log.text[..at]) {

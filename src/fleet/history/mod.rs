@@ -45,7 +45,7 @@ impl Fleet {
         &tips[tips.partition_point(|(at, _)| at.date_naive() < self.period.from).saturating_sub(1)..]
     }
 
-    fn commits(&self) -> Option<&Arc<Commits>> {
+    pub(super) fn commits(&self) -> Option<&Arc<Commits>> {
         self.commits.get_or_init(|| self.repo.snapshot.commits(self.days_of_history()).map(Arc::new)).as_ref()
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
 use serde_json::{Map, Value};
 
 use crate::formats::date::{Date, parse_leading};
@@ -19,6 +20,7 @@ pub struct Counter {
     pub failures_in_a_row: u64,
     pub last_success: Option<Date>,
     pub last_failed: Option<Date>,
+    pub failed_at: Option<DateTime<Utc>>,
     pub last_error: Option<String>,
 }
 
@@ -69,6 +71,7 @@ fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) 
         failures_in_a_row: count("consecutive_failures").unwrap_or(0),
         last_success: day("last_success"),
         last_failed: day("last_failed"),
+        failed_at: entry.get("last_failed").and_then(Value::as_str).and_then(|time| time.parse().ok()),
         last_error: entry.get("last_error").and_then(Value::as_str).and_then(readable),
     }
 }

@@ -1,15 +1,18 @@
 //! The records that Aeon keeps of runs: `memory/cron-state.json` and `memory/token-usage.csv`.
 
 mod counts;
+pub(super) mod endings;
+pub(super) mod quality;
 mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
-use self::tokens::FILE as USAGE_FILE;
+pub(super) use self::tokens::FILE as USAGE_FILE;
 use crate::fleet::{Failures, TokenRow};
 use crate::formats::date::{Date, days_after};
 use crate::formats::limits::Limit;
@@ -18,10 +21,15 @@ use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 
+/// A counter's commit can be lost, so it may be this far behind the rows.
+const LAG_DAYS: u64 = 2;
+
 #[derive(Debug, Default)]
 pub struct RunRecords {
     /// Whether either file exists. One that cannot be read shows no runs, which blocks a demotion.
     pub kept: bool,
+    /// Runs go on and the counters' file no longer follows them, as when Aeon keeps its state in an issue.
+    pub(super) is_counted_elsewhere: bool,
     today: Date,
     counters: BTreeMap<JobName, Counter>,
     /// Each skill's rows, oldest first, those after today too. Many real runs leave no row.
@@ -66,12 +74,28 @@ impl RunRecords {
             problems.tolerate(text).flatten().filter(|text| !text.trim().is_empty())
         };
         let (counts, usage) = (read(COUNTS_FILE), read(USAGE_FILE));
+        let has_counters = counts.is_some();
         records.counters = counts.map(|text| counts::parse(&text, problems)).unwrap_or_default();
         for (skill, run) in usage.map(|text| tokens::parse(&text, problems)).unwrap_or_default() {
             records.rows.entry(skill).or_default().push(run);
         }
         records.rows.values_mut().for_each(|rows| rows.sort_by_key(|row| row.date));
+        records.is_counted_elsewhere = has_counters && records.rows_outlast_counters();
+        if records.is_counted_elsewhere {
+            records.counters.clear();
+        }
         records
+    }
+
+    /// Every run that leaves a row also moves its counter, unless that is kept elsewhere.
+    fn rows_outlast_counters(&self) -> bool {
+        let counts_nothing =
+            self.counters.values().all(|counter| counter.runs().is_none() && counter.last_run().is_none());
+        let newest = self.counters.values().filter_map(Counter::last_run).max();
+        self.rows.iter().any(|(name, rows)| {
+            let is_later = |day| rows.last().is_some_and(|row| row.date > days_after(day, LAG_DAYS));
+            counts_nothing || newest.is_some_and(is_later) && self.counters.contains_key(name)
+        })
     }
 
     /// The skills that the files name, found without reading every figure. [`Self::load`] reports their faults.
@@ -100,10 +124,10 @@ impl RunRecords {
         })
     }
 
-    /// Its day, and its error where that can be read.
-    pub(super) fn last_failure(&self, skill: &JobName) -> Option<(Date, Option<&str>)> {
+    /// Its day, and its time and error where those can be read.
+    pub(super) fn last_failure(&self, skill: &JobName) -> Option<(Date, Option<DateTime<Utc>>, Option<&str>)> {
         let counter = self.counters.get(skill)?;
-        Some((counter.last_failed.filter(|day| *day <= self.today)?, counter.last_error.as_deref()))
+        Some((counter.last_failed.filter(|day| *day <= self.today)?, counter.failed_at, counter.last_error.as_deref()))
     }
 
     /// The failures since a skill's last success. A counter that has gone on past today does not tell them.
