@@ -115,9 +115,10 @@ pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>
     for day in runs.chunk_by_mut(|a, b| a.date == b.date) {
         let (date, eve) = (day[0].date, days_before(day[0].date, 1));
         let ran_on_eve = before.replace((date, day.len())).filter(|(last, _)| *last == eve).map_or(0, |(_, ran)| ran);
-        let Some(moments) = due(date).filter(|moments| day.len() > moments.len().max(1)) else { continue };
+        let Some(mut moments) = due(date).filter(|moments| day.len() > moments.len().max(1)) else { continue };
+        moments.sort();
         // A run may start late: on a day with none due, or before the first if the day before is one short.
-        let is_early = day[0].at.zip(moments.iter().min()).is_some_and(|(at, first)| at.time() < *first);
+        let is_early = day[0].at.zip(moments.first()).is_some_and(|(at, first)| at.time() < *first);
         let is_owed = is_early && due(eve).is_some_and(|moments| ran_on_eve < moments.len());
         let merit = |run: &Run| match run.outcome {
             Outcome::Produced => 0,
@@ -125,7 +126,14 @@ pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>
             Outcome::Unknown => 2,
             Outcome::Failed => 3,
         };
-        let is_due = best(day, (moments.len() + usize::from(is_owed)).max(1), merit);
+        // Of two that did as much, the rerun is the one for which no new moment had come.
+        let mut served = None;
+        let mut comes_again = |run: &Run| {
+            let moment = run.at.map(|at| moments.partition_point(|due| *due <= at.time()));
+            run.outcome != Outcome::Failed && std::mem::replace(&mut served, moment) == moment && moment.is_some()
+        };
+        let ranks: Vec<_> = day.iter().map(|run| (merit(run), comes_again(run))).collect();
+        let is_due = best(&ranks, (moments.len() + usize::from(is_owed)).max(1), |rank| *rank);
         day.iter_mut().zip(is_due).filter(|(_, is_due)| !is_due).for_each(|(run, _)| run.start = Start::Rerun);
     }
 }

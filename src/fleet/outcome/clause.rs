@@ -36,7 +36,12 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
         if first.is_ascii_alphanumeric() {
             let (word, after) = split_word(rest);
             let meaning = meaning_of(word);
-            if after.starts_with("://") {
+            if first.is_ascii_digit() && matches!(after.as_bytes(), [b':', b'0'..=b'9', b'0'..=b'9', ..]) {
+                // A time of day, whose colons end no label.
+                words.push(if meaning.is(DATE) { DATE } else { FILLER });
+                rest = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim_start_matches('Z');
+                continue;
+            } else if after.starts_with("://") {
                 rest = after.trim_start_matches(|c: char| !c.is_whitespace());
                 continue;
             } else if meaning.is(JOINT) {
@@ -54,6 +59,19 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
             {
                 // `Scanned 403 tenders` gives no HTTP status.
                 words.push(COUNT);
+            } else if let Some((figure, after)) = figure_in_brackets(after) {
+                words.push(meaning);
+                value = value.or(Some(words.len()));
+                words.push(meaning_of(figure));
+                rest = after;
+                continue;
+            } else if first.is_ascii_digit()
+                && !meaning.is(NO | DATE)
+                && words.last().is_some_and(|last| last.is(COUNTER))
+            {
+                words.push(FILLER);
+            } else if word == "500" && words.last().is_some_and(|last| last.is(SOURCE)) {
+                words.push(REFUSED);
             } else {
                 words.push(meaning);
             }
@@ -73,6 +91,12 @@ pub fn for_each_clause(line: &str, mut each: impl FnMut(Clause<'_>)) {
         }
     }
     end_clause(&mut words, &mut value);
+}
+
+/// As in `calls(0)`, with what follows it.
+fn figure_in_brackets(text: &str) -> Option<(&str, &str)> {
+    let (figure, rest) = split_word(text.strip_prefix('(')?);
+    Some((figure, rest.strip_prefix(')')?)).filter(|_| figure.parse::<u64>().is_ok())
 }
 
 /// `I failed to` and `I gave up` say as much as `I cannot proceed`.
@@ -115,6 +139,23 @@ impl<'a> Clause<'a> {
 
     pub fn label_has(self, any: Meaning) -> bool {
         self.words[..self.value.unwrap_or(0)].iter().any(|word| word.is(any))
+    }
+
+    pub fn value_has(self, any: Meaning) -> bool {
+        self.words[self.value.unwrap_or(0)..].iter().any(|word| word.is(any))
+    }
+
+    pub fn ends_with(self, any: Meaning) -> bool {
+        self.words.last().is_some_and(|word| word.is(any))
+    }
+
+    pub fn count(self, any: Meaning) -> usize {
+        self.words.iter().filter(|word| word.is(any)).count()
+    }
+
+    /// The words before its value, or all of them.
+    pub fn head(self) -> Self {
+        Self::new(&self.words[..self.value.unwrap_or(self.length())], None)
     }
 
     /// Whether no word of it tells how a run went.

@@ -3,8 +3,8 @@
 use super::Account;
 use super::clause::{Clause, for_each_clause, split_word};
 use super::signs::{
-    Made, Nothing, Notice, Obstacle, is_empty_handed, is_finding, is_inability, is_own_trouble, lacks_a_file, made,
-    nothing, notice, obstacle, went_smoothly,
+    Made, Nothing, Notice, Obstacle, declares_failure, is_empty_handed, is_finding, is_inability, is_own_trouble,
+    lacks_a_file, made, nothing, notice, obstacle, went_smoothly,
 };
 use super::status::Status;
 use super::words::*;
@@ -50,6 +50,8 @@ pub struct Line<'a> {
     /// It speaks of a request, or of where the run gets its material.
     pub names_source: bool,
     pub worked_around: bool,
+    /// Its first word is that something failed.
+    pub declares_failure: bool,
     /// It says that the work was not done.
     pub undone: bool,
     /// It says that finished work could not be pushed or published.
@@ -131,6 +133,7 @@ impl<'a> Line<'a> {
         for_each_clause(text, |clause| {
             line.clauses += 1;
             let is_first = line.clauses == 1;
+            line.declares_failure |= is_first && declares_failure(clause);
             if is_fruitless {
                 let is_empty = is_empty_handed(clause);
                 says_none |= is_empty;
@@ -178,7 +181,8 @@ impl<'a> Line<'a> {
         self.shipped |= is_done && clause.opens_with(SHIPPED) && clause.length() > 1;
         self.wrote |= is_done
             && !clause.has(BOOKKEEPING)
-            && (clause.opens_with(WROTE) || is_first && clause.has(WROTE | SHIPPED));
+            && (clause.opens_with(WROTE)
+                || is_first && (clause.has(WROTE | SHIPPED) || clause.has(TOLD) && !clause.has(NOTICE)));
         self.made = self.made.max(made(clause));
         self.notice = self.notice.max(notice(clause));
         self.nothing = self.nothing.max(nothing(clause));

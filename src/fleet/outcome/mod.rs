@@ -3,6 +3,7 @@
 
 mod clause;
 mod line;
+mod no_news;
 mod rules;
 mod signs;
 mod status;
@@ -36,7 +37,9 @@ pub struct Finding {
 pub fn read(account: Account<'_>) -> Finding {
     let lines = line::lines(account);
     let shown = Text { account, lines: &lines }.outcome();
-    let (outcome, reason) = shown.map_or((Outcome::Produced, String::new()), |(outcome, line)| (outcome, line.quote()));
+    // A text that is all table or list has no line to show.
+    let unshown = || if no_news::counts_only_zeros(account.text) { Outcome::Quiet } else { Outcome::Produced };
+    let (outcome, reason) = shown.map_or_else(|| (unshown(), String::new()), |(outcome, line)| (outcome, line.quote()));
     Finding { outcome, reason }
 }
 

@@ -2,9 +2,9 @@
 
 use super::Account;
 use super::line::{Line, REPORT_LINES, Role};
+use super::no_news::{counts_only_zeros, is_repeat, names_its_items, only_signs_the_log};
 use super::signs::{Made, Nothing, Notice, Obstacle};
 use super::status::Status;
-use super::words::{RAN, meaning_of};
 use crate::fleet::Outcome;
 
 /// In a text of so few lines and clauses, every line speaks for the whole run.
@@ -31,16 +31,22 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// The first rule that applies decides. `None` only if there is no text.
+    /// The first rule that applies decides. `None` only if it has no line of its own.
     pub fn outcome(self) -> Option<Shown<'a>> {
+        let Account { text, job, wrote_files, .. } = self.account;
+        if !wrote_files && only_signs_the_log(text, job) {
+            return Some((Outcome::Unknown, self.lines.first()?));
+        }
         self.undelivered()
             .or_else(|| self.by_status())
             .or_else(|| self.stopped_by_obstacle())
+            .or_else(|| self.opens_with_failure().map(blocked))
+            .or_else(|| self.counts_only_zeros())
+            .or_else(|| self.repeats_itself())
             .or_else(|| self.delivered().map(produced))
             .or_else(|| self.kept_silent().map(quiet))
             .or_else(|| self.found_nothing().map(quiet))
             .or_else(|| self.made_nothing().map(quiet))
-            .or_else(|| self.repeats_itself().map(quiet))
             .or_else(|| self.first(|line| line.wrote).or(self.lines.first()).map(produced))
     }
 
@@ -116,7 +122,9 @@ impl<'a> Text<'a> {
         let shows_work = self.account.wrote_files || self.has(|line| line.wrote);
 
         let is_bare = self.is_short() || self.has(|line| line.nothing.is_some());
-        (self.account.is_watchdog || for_want_of_news(line) || is_bare && !shows_work).then_some(line)
+        let opens_with_nothing = self.lines.first().is_some_and(|line| line.nothing.is_some() && !line.shows_work());
+        (self.account.is_watchdog || for_want_of_news(line) || opens_with_nothing || is_bare && !shows_work)
+            .then_some(line)
     }
 
     fn found_nothing(self) -> Option<&'a Line<'a>> {
@@ -159,14 +167,38 @@ impl<'a> Text<'a> {
         (!shows_work && self.has(|line| line.nothing.is_some())).then_some(line)
     }
 
-    /// In any language, a run that says what the last one said has no news, unless that is only that it ran.
-    fn repeats_itself(self) -> Option<&'a Line<'a>> {
-        let Account { text, previous, wrote_files, job, .. } = self.account;
-        let is_repeat = !wrote_files && !self.has(|line| line.wrote) && timeless(text).eq(timeless(previous?));
-        let mut words = timeless(text).map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-        let is_name = |word: &str| job.split('-').chain([job]).any(|part| part.eq_ignore_ascii_case(word));
-        let says_more = |word: &str| !(word.is_empty() || is_name(word) || word.is_ascii() && meaning_of(word).is(RAN));
-        self.lines.first().filter(|_| is_repeat && words.any(says_more))
+    /// The first thing that it says is that it failed, and nothing after that shows work.
+    fn opens_with_failure(self) -> Option<&'a Line<'a>> {
+        let (first, rest) = self.lines.split_first().filter(|_| self.lines.len() <= REPORT_LINES)?;
+        let tells_more =
+            |line: &Line<'_>| line.has_finding || line.role == Role::Prose && line.notice == Some(Notice::Sent);
+        let shows_work =
+            self.account.wrote_files || self.has(|line| line.shipped || line.shows_work() || line.worked_around);
+        (first.declares_failure && !self.account.is_watchdog && !shows_work && !rest.iter().any(tells_more))
+            .then_some(first)
+    }
+
+    fn counts_only_zeros(self) -> Option<Shown<'a>> {
+        let line =
+            self.first(|line| line.denies).or(self.lines.first()).filter(|_| counts_only_zeros(self.account.text))?;
+        Some(self.cause().filter(|_| !self.account.is_watchdog).map_or(quiet(line), blocked))
+    }
+
+    /// In any language, a run that says what the last one said has no news, and is stuck if that is an error. The
+    /// same words can also tell of new work, as `Sent the digest` does, unless they name it or are a watchdog's alarm.
+    fn repeats_itself(self) -> Option<Shown<'a>> {
+        let Account { text, previous, wrote_files, is_watchdog, .. } = self.account;
+        let first =
+            self.lines.first().filter(|_| !wrote_files && previous.is_some_and(|last| is_repeat(text, last)))?;
+        let trouble = self.first(|line| line.obstacle.is_some() && !line.worked_around);
+        if self.delivered().is_some() || self.has(|line| line.wrote) {
+            return (names_its_items(text) || is_watchdog && trouble.is_some()).then(|| quiet(first));
+        }
+        Some(
+            trouble
+                .filter(|line| line.has_own_trouble && self.is_short() && !is_watchdog)
+                .map_or(quiet(first), blocked),
+        )
     }
 
     /// The last end marker, and else the last status in words.
@@ -230,15 +262,4 @@ impl<'a> Text<'a> {
     fn has(self, such: impl Fn(&Line<'_>) -> bool) -> bool {
         self.first(such).is_some()
     }
-}
-
-/// Its words, without the dates and times of day that differ between any two runs.
-fn timeless(text: &str) -> impl Iterator<Item = &str> {
-    let has_shape = |word: &str, shape: &[u8]| {
-        let fits = |(byte, wanted): (&u8, &u8)| if *wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted };
-        word.as_bytes().windows(shape.len()).any(|part| part.iter().zip(shape).all(fits))
-    };
-    // A date in a path or an address names something new.
-    text.split_whitespace()
-        .filter(move |word| word.contains('/') || !has_shape(word, b"9999-99-99") && !has_shape(word, b"9:99"))
 }

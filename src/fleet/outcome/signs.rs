@@ -65,6 +65,7 @@ pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
         let is_nothing = clause.pairs(NO, NEWS, 3)
             || clause.has(NEWS) && clause.ends_in_denial()
             || clause.affirms(SAME)
+            || clause.opens_with(AGAIN) && clause.ends_with(OTHER_TIME) && clause.length() <= 3
             || clause.pairs(ALREADY, HANDLED, 2)
             || clause.pairs(UNDER, LIMIT, 3) && !clause.affirms(MOVED)
             || clause.has(GAVE_UP) && clause.length() == 1;
@@ -100,6 +101,14 @@ pub fn obstacle(clause: Clause<'_>) -> Option<Obstacle> {
     } else {
         (clause.affirms(REFUSED) || clause.has(SOURCE) && clause.affirms(FAILED)).then_some(Obstacle::Refusal)
     }
+}
+
+/// It opens as `Blocked:`, `FAILED —` or `Same error` do, and counts nothing.
+pub fn declares_failure(clause: Clause<'_>) -> bool {
+    let (head, failure) = (clause.head(), FAILED | REFUSED);
+    (head.length() == 1 && head.has(failure) || head.opens_with(AGAIN) && head.pairs(AGAIN, failure, 1))
+        && !clause.opens_with(NO | COUNT)
+        && (clause.topic_words() <= 2 || clause.value_has(SOURCE | ACCESS | TOKEN | REFUSED))
 }
 
 pub fn is_inability(clause: Clause<'_>) -> bool {
