@@ -104,6 +104,8 @@ pub struct Cost {
     /// As billed, with all its attempts.
     pub minutes: Option<f64>,
     pub minutes_usd: Option<Dollars>,
+    /// It is taken from runs that were like this one.
+    pub estimated: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]

@@ -38,6 +38,7 @@ enum Deed {
     Linked,
     #[strum(to_string = "stopped the expiry of")]
     Kept,
+    Upvoted,
     Approved,
     Assigned,
     Completed,
@@ -70,9 +71,7 @@ pub fn add(activity: &Activity, period: Period, usage: &mut Usage) {
     let mut is_any_cut = false;
     for (at, item) in items.iter().enumerate() {
         let acted = firsts.get(&at).map(|act| (act.time.date_naive(), Some(shorten(act.login, 40)), act.deed));
-        // An agentic workflow writes this box ticked, and only a person unticks it.
-        let kept = || item.body.contains("- [ ] expires").then(|| (item.date(), None, Deed::Kept));
-        match acted.or_else(kept) {
+        match acted.or_else(|| Some((item.date(), None, unsigned_deed(item)?))) {
             Some((date, person, deed)) => {
                 let (who, title) = (person.as_deref().unwrap_or("A person"), shorten(&item.title, 100));
                 let why = format!("{who} {deed} its {} “{title}”.", item.kind.noun());
@@ -110,6 +109,12 @@ fn acts_on<'a>(item: &'a Item, at: usize, reports: &Reports) -> Vec<Act<'a>> {
         deed,
     };
     events.chain(reactions).filter(counts).map(act).collect()
+}
+
+/// One of which GitHub tells neither who nor when.
+fn unsigned_deed(item: &Item) -> Option<Deed> {
+    // An agentic workflow writes this box ticked, and only a person unticks it.
+    item.body.contains("- [ ] expires").then_some(Deed::Kept).or((item.upvote_count > 1).then_some(Deed::Upvoted))
 }
 
 fn deed(event: &Event, item: &Item, reports: &Reports) -> Option<Deed> {

@@ -61,6 +61,8 @@ pub struct Costs {
     models_unposted: Pools,
     /// The latest that is on record.
     model: Option<String>,
+    /// The tokens of the samples, and the dollars that they cost.
+    bought: (Tokens, f64),
     unpriced: BTreeSet<String>,
 }
 
@@ -86,6 +88,7 @@ impl Costs {
             models: Pools::default(),
             models_unposted: Pools::default(),
             model: None,
+            bought: Default::default(),
             unpriced: BTreeSet::new(),
         };
         for run in runs {
@@ -99,13 +102,15 @@ impl Costs {
             }
             match sample.zip(prices.as_ref()) {
                 Some((Sample { usage: Some(usage), .. }, prices)) => {
-                    (cost.model_usd, cost.tokens) = (usage.usd(prices), Some(usage.tokens()));
+                    (cost.model_usd, cost.tokens) =
+                        (usage.usd(prices), Some(usage.tokens()).filter(|it| it.total() > 0));
+                    if let Some((tokens, usd)) = cost.tokens.zip(cost.model_usd) {
+                        costs.bought = (costs.bought.0.plus(tokens), costs.bought.1 + usd.0);
+                    }
                     cost.model = usage.model().map(|model| shorten(model, 80));
                     costs.model = cost.model.clone().or(costs.model);
                 }
-                Some((sample, _)) if was_agent_skipped(&sample.jobs) => {
-                    (cost.model_usd, cost.tokens) = (Some(Dollars(0.0)), Some(Tokens::default()));
-                }
+                Some((sample, _)) if was_agent_skipped(&sample.jobs) => cost.model_usd = Some(Dollars(0.0)),
                 _ => {}
             }
             cost.model_usd = cost.model_usd.or(posted.get(&run.id).copied());
@@ -127,6 +132,7 @@ impl Costs {
 
     pub fn of_run(&self, run: &WorkflowRun) -> Cost {
         let (mut cost, today) = (self.known.get(&run.id).cloned().unwrap_or_default(), self.today);
+        cost.estimated = if self.prices_models { cost.model_usd.is_none() } else { cost.minutes.is_none() };
         // A run that could not start took no runner and called no model.
         let share = if run.conclusion == Some(Conclusion::StartupFailure) { 0.0 } else { 1.0 };
         if cost.minutes.is_none() {
@@ -142,10 +148,18 @@ impl Costs {
             let estimate = || unposted().or_else(|| self.models.estimate(run, today, did_as_much));
             cost.model_usd = cost.model_usd.or_else(|| estimate().map(|usd| Dollars(usd * share)));
             cost.model = cost.model.or_else(|| self.model.clone());
+            cost.tokens = cost.tokens.or_else(|| self.tokens_for(cost.model_usd?));
         } else {
             cost.model_usd = None;
         }
         cost
+    }
+
+    /// In the mix that the samples show.
+    fn tokens_for(&self, usd: Dollars) -> Option<Tokens> {
+        let (tokens, paid) = Some(self.bought).filter(|(tokens, paid)| tokens.total() > 0 && *paid > 0.0)?;
+        let [input, output, cache_read, cache_write] = tokens.kinds().map(|count| (count as f64 * usd.0 / paid) as u64);
+        Some(Tokens { input, output, cache_read, cache_write })
     }
 
     pub fn has_samples(&self) -> bool {

@@ -85,7 +85,7 @@ impl GitHubRecords {
 
     /// A run of each in turn, starting with the workflows that run longest.
     fn sample_runs(&mut self, workflows: &[&Job], period: Period, asker: &mut Asker<'_>) {
-        let (client, mut plans) = (asker.client, Vec::new());
+        let (client, mut plans, mut is_store_down) = (asker.client, Vec::new(), false);
         for job in workflows {
             let Some(Ok(list)) = self.runs.get(&job.name) else { continue };
             let (own, is_agentic) = (own_runs(list, period), job.fleet == FleetKind::Agentic);
@@ -100,7 +100,7 @@ impl GitHubRecords {
                 let Some(run) = order.get(round).filter(|_| !self.unsampled.contains_key(*name)) else { continue };
                 let failure = match budget.is_spent(client) {
                     true => budget.shortfall(),
-                    false => match asker.ask_rest(|| sample_of(client, run, *is_agentic)) {
+                    false => match asker.ask_rest(|| sample_of(client, run, *is_agentic, &mut is_store_down)) {
                         Ok(sample) => self.samples.insert(run.id, sample).and(None),
                         // It was deleted since it was listed.
                         Err(ApiError::Refused { status: 404 | 410, .. }) => None,
@@ -114,15 +114,27 @@ impl GitHubRecords {
 }
 
 /// An artifact that cannot be had only leaves the model's cost to the footers.
-fn sample_of(client: &Client, run: &WorkflowRun, is_agentic: bool) -> Result<Sample, ApiError> {
+fn sample_of(
+    client: &Client,
+    run: &WorkflowRun,
+    is_agentic: bool,
+    is_store_down: &mut bool,
+) -> Result<Sample, ApiError> {
     let jobs = client.jobs_of_run(run.id)?;
-    let usage = || {
-        let artifacts = client.artifacts_of_run(run.id).ok()?;
-        let kept = artifacts.iter().filter(|it| is_usage(&it.name) && !it.expired).take(MOST_ARTIFACTS_OF_A_RUN);
-        let usages = kept.filter_map(|artifact| AgentUsage::read(&client.zip_of(artifact).ok()?));
-        usages.reduce(|all, usage| AgentUsage([all.0, usage.0].concat()))
-    };
-    Ok(Sample { usage: (is_agentic && !was_agent_skipped(&jobs)).then(usage).flatten(), jobs })
+    let is_wanted = is_agentic && !*is_store_down && !was_agent_skipped(&jobs);
+    let artifacts = if is_wanted { client.artifacts_of_run(run.id).unwrap_or_default() } else { Vec::new() };
+    let mut lines = Vec::new();
+    for artifact in artifacts.iter().filter(|it| is_usage(&it.name) && !it.expired).take(MOST_ARTIFACTS_OF_A_RUN) {
+        match client.zip_of(artifact) {
+            Ok(zip) => lines.extend(AgentUsage::read(&zip).unwrap_or_default().0),
+            Err(ApiError::Unreachable(_)) => {
+                *is_store_down = true;
+                break;
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(Sample { jobs, usage: (!lines.is_empty()).then_some(AgentUsage(lines)) })
 }
 
 /// The requests for one purpose.

@@ -98,14 +98,15 @@ fn with_listed_runs(
     if let Some(day) = known_from.filter(|day| *day > days_before(period.to, DAYS_OF_A_MONTH) && list.cut.is_none()) {
         activity.unseen.push(match list.has_more() {
             true => format!("There are so many runs that only those since {day} were read."),
-            false => format!("GitHub keeps its runs only from {day} on."),
+            false => format!("GitHub lists its runs only from {day} on."),
         });
     }
-    // A run that was skipped, or is not over yet, still shows that the schedule works.
-    let started = list.runs.iter().find(|run| run.event == Trigger::Schedule && run.date() <= period.to);
-    activity.last_seen = activity.last_seen.max(started.map(WorkflowRun::date));
+    // A run that was skipped, or is not over yet, still shows that the schedule works. Before the first, the workflow
+    // may have had none.
+    let started = || list.runs.iter().filter(|run| run.event == Trigger::Schedule && run.date() <= period.to);
+    activity.last_seen = activity.last_seen.max(started().next().map(WorkflowRun::date));
+    activity.watched_since = started().next_back().map(WorkflowRun::date).or(activity.watched_since);
     (activity.runs, activity.coverage, activity.runs_known_from) = (runs, Coverage::Runs, known_from);
-    activity.watched_since = Some(oldest.date());
 }
 
 fn add_cost(cost: &mut Cost, more: &Cost) {

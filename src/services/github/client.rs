@@ -71,9 +71,9 @@ impl Client {
         self.retrying(|| self.wait_for(self.crab.get(self.url(route), None::<&()>)))
     }
 
-    /// A file that GitHub keeps on another host.
+    /// A file that GitHub keeps on another host. One attempt, since a firewall may let no request through to it.
     pub(super) fn download(&self, route: &str) -> Result<Vec<u8>, ApiError> {
-        self.retrying(|| Ok(self.service.receive(self.service.remote.download(&self.url(route))?, true)?.body))
+        Ok(self.service.receive(self.service.remote.download(&self.url(route))?, true)?.body)
     }
 
     /// A list's pages, each asked for only when it is wanted. An error is the last item.

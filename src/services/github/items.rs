@@ -30,6 +30,9 @@ pub struct Item {
     pub closed: bool,
     #[serde(default)]
     pub merged: bool,
+    /// Of a discussion, whose first is its author's.
+    #[serde(default)]
+    pub upvote_count: u64,
     comments: Option<Count>,
     pub events: Option<Nodes<Event>>,
     pub reactions: Option<Nodes<Reaction>>,

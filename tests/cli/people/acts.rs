@@ -109,7 +109,9 @@ fn an_agentic_workflows_items_go_by_their_marker_and_its_notices_are_no_output()
     github.state().jobs.items = (0..30).map(report).collect();
     assert_eq!(verdict(&github, "scout"), UNUSED);
     assert_eq!(explain(&github, "scout")["last_30_days"]["usd"], 15.0);
-    github.state().jobs.items.push(report(29).then("reader", "DiscussionComment"));
+    github.state().jobs.items[3].0["upvoteCount"] = json!(2);
+    assert_eq!(verdict(&github, "scout"), USED);
+    github.state().jobs.items[3] = report(3).then("reader", "DiscussionComment");
     assert_eq!(verdict(&github, "scout"), USED);
 }
 

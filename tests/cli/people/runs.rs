@@ -198,3 +198,9 @@ fn the_last_of_the_hours_requests_are_left_to_others() {
     assert!(job["unseen"].to_string().contains("rate limit"), "{job}");
     assert_eq!(github.requests().iter().filter(|request| request.url.contains("/actions/")).count(), 1);
 }
+
+#[test]
+fn a_schedule_that_has_not_started_a_run_yet_has_not_stopped() {
+    let github = hosting(daily("success").into_iter().map(|run| WorkflowRun { event: "push", ..run }).collect());
+    assert_eq!(verdict(&github, "digest"), "unknown unknown none");
+}

@@ -51,8 +51,9 @@ impl Item {
             "author": actor("bot:github-actions"), "reactions": nodes(Vec::new()), "events": nodes(Vec::new()),
         });
         item["updatedAt"] = item["createdAt"].clone();
-        if kind != "Discussion" {
-            item["comments"] = json!({ "totalCount": 0 });
+        match kind {
+            "Discussion" => item["upvoteCount"] = json!(1),
+            _ => item["comments"] = json!({ "totalCount": 0 }),
         }
         if kind == "PullRequest" {
             (item["merged"], item["files"]) = (json!(false), nodes(vec![json!({ "path": "src/fix.rs" })]));
