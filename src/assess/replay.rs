@@ -88,6 +88,10 @@ impl Timeline {
     pub fn of(crons: &[Cron], activity: &Activity, tips: &[(Moment, String)], period: Period) -> Self {
         let listed = Period::new(activity.runs_known_from.map_or(period.from, |day| day.max(period.from)), period.to);
         let runs = activity.runs.iter().filter(|run| run.start == Start::Schedule);
+        // Before it had this schedule, other runs were due, or none.
+        let changed = activity.earlier_schedule.as_ref().map(|(day, _)| days_after(*day, 1));
+        let due_from = changed.or(activity.scheduled_since).map_or(period.from, |day| day.max(period.from));
+        let period = Period::new(due_from, period.to);
         let (basis, slots) = match activity.coverage {
             Coverage::Runs => (Basis::Ran, as_they_ran(crons, runs.filter(|run| listed.contains(run.date)).collect())),
             Coverage::AllDeliveriesSince(day) => {

@@ -19,6 +19,8 @@ use chrono::{DateTime, Utc};
 pub struct Activity {
     pub runs: Vec<Run>,
     pub coverage: Coverage,
+    /// The first whole day on which it had its schedule or the earlier one, as far back as the history shows.
+    pub scheduled_since: Option<Date>,
     /// The schedule that it had before its last change, and the day of that change, if that was in the period.
     pub earlier_schedule: Option<(Date, Schedule)>,
     /// What its models have cost since the records began, where those reach back beyond the period.

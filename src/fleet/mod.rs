@@ -118,6 +118,7 @@ impl Jobs {
                 workflows::scheduled(snapshot, FleetKind::Workflow, |_| true, &mut Problems::default(), with_text);
             aeon::add_starters(&mut jobs, &timed, problems);
         }
+        workflows::add_followers(snapshot, &mut jobs);
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
             job.surroundings = surroundings::Surroundings::new(&shared);

@@ -19,6 +19,24 @@ pub struct Signature {
     pub opens_issues: bool,
     /// To chat, mail, a site or a database.
     pub delivers_elsewhere: bool,
-    /// It uses an action or a secret that we do not know, or works on another branch, so it may deliver anywhere.
+    /// Not just to a site, which may only show what was committed.
+    pub sends: bool,
+    /// It pushes to another branch, or rewrites what it committed before.
+    pub leaves_branch: bool,
+    /// It uses an action, a secret, a branch or a repository that we do not know, so it may deliver anywhere.
     pub has_unknown_steps: bool,
+    /// The agentic workflows that it calls, by the names with which they mark their items.
+    pub agents: Vec<String>,
+}
+
+impl Signature {
+    /// Whether its files show that it delivers in some other way than by a commit on the default branch.
+    pub fn delivers_beside_commits(&self) -> bool {
+        self.opens_pull_requests || self.opens_issues || self.sends || self.leaves_branch
+    }
+
+    /// Whether its files rule that out.
+    pub fn only_commits(&self) -> bool {
+        !(self.delivers_beside_commits() || self.delivers_elsewhere || self.has_unknown_steps)
+    }
 }

@@ -1,33 +1,16 @@
 //! Telling a watchdog, which is quiet by nature, from a job that is there to produce something.
 
+use crate::formats::language::lists::{Lists, WordSet};
 use crate::formats::text::slug;
 
-/// What a watchdog watches. Each also stands for the words that it begins.
-const SUBJECTS: [&str; 14] = [
-    "heartbeat",
-    "health",
-    "watchdog",
-    "uptime",
-    "downtime",
-    "outage",
-    "liveness",
-    "canary",
-    "security",
-    "vuln",
-    "malware",
-    "codeql",
-    "freshness",
-    "expiry",
-];
-const CHECKS: [&str; 9] = ["check", "monitor", "scan", "audit", "watch", "detect", "probe", "verif", "alert"];
+const LISTS: Lists = Lists::new(include_str!("watchdog.txt"));
+static SUBJECTS: WordSet = LISTS.set("subjects");
 
 /// Its name says so, or its description has it check health, security or uptime.
 pub fn is_watchdog(name: &str, description: &str) -> bool {
-    let has = |text: &str, starts: &[&str]| {
-        text.split('-').any(|word| starts.iter().any(|start| word.starts_with(start)) && word != "healthcare")
-    };
-    let description = slug(description);
-    has(&slug(name), &SUBJECTS) || has(&description, &SUBJECTS) && has(&description, &CHECKS)
+    let has_subject = |text: &str| slug(text).split('-').any(|word| SUBJECTS.contains(word));
+    let is_check = |word: &str| LISTS.get("checks").words().any(|start| word.starts_with(start));
+    has_subject(name) || has_subject(description) && slug(description).split('-').any(is_check)
 }
 
 #[cfg(test)]

@@ -2,18 +2,20 @@
 
 mod activity;
 mod authors;
+mod findings;
+mod novelty;
+mod silence;
+mod versions;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use git2::Oid;
 
 pub(super) use self::activity::activities;
 pub use self::authors::Author;
-use super::workflows::{self, Triggers};
-use super::{Fleet, FleetKind, Schedule};
-use crate::formats::date::{Date, Period, days_before};
+use super::{Fleet, FleetKind};
+use crate::formats::date::{Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::repo::{Commit, Commits};
@@ -34,7 +36,6 @@ pub struct History {
     authors: Vec<Author>,
     /// The jobs whose files the settings give, and whether they give their commits too.
     declared: Vec<(JobName, Globs, bool)>,
-    workflows: OnceLock<Vec<(Date, Oid)>>,
 }
 
 impl Fleet {
@@ -70,8 +71,7 @@ impl History {
         let (commits, period) = (Arc::clone(fleet.commits()?), fleet.days_of_history());
         let mut declared = declared(&fleet.repo.settings);
         declared.retain(|(name, ..)| fleet.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
-        let history =
-            Self { authors: authors::of(&commits, fleet), commits, period, declared, workflows: OnceLock::new() };
+        let history = Self { authors: authors::of(&commits, fleet), commits, period, declared };
         let mut by_job: BTreeMap<&JobName, Vec<&Commit>> = BTreeMap::new();
         for (commit, author) in history.newest_first() {
             if let Author::Job(name) = author {
@@ -90,18 +90,6 @@ impl History {
 
     pub fn newest_first(&self) -> impl DoubleEndedIterator<Item = (&Commit, &Author)> {
         self.commits.all.iter().zip(&self.authors)
-    }
-
-    /// The first of the latest days at whose end a workflow always had this schedule.
-    fn scheduled_since(&self, file: &RepoPath, schedule: &Schedule) -> Option<Date> {
-        let versions = self.workflows.get_or_init(|| self.commits.versions_of(&RepoPath::fixed(workflows::FOLDER)));
-        let (reader, mut checked) = (self.commits.reader()?, None);
-        let has_it = |(_, folder): &&(Date, Oid)| {
-            let Some(id) = reader.entry(*folder, file.file_name()) else { return false };
-            let triggers = || Triggers::read(&reader.text(id, usize::MAX)?);
-            checked.replace(id) == Some(id) || triggers().is_some_and(|then| then.is(schedule))
-        };
-        versions.iter().take_while(has_it).last().map(|(day, _)| *day)
     }
 
     pub fn has_declared_jobs(&self) -> bool {

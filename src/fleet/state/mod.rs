@@ -1,25 +1,28 @@
 //! What a job's latest runs say of it.
 
+mod commits;
+
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use super::timetable::{Frequency, Timetable};
-use super::{Activity, Failures, Job, Outcome, Run};
+use super::{Activity, Coverage, Failures, Job, Outcome, Run, Start, Work};
 use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::text::{counted, slug};
 
 /// A state rests on the runs of this many days, and on earlier ones only where those are too few.
 const DAYS: u64 = 28;
-const FAILURES_IN_A_ROW: usize = 5;
+const FAILURES_IN_A_ROW: usize = 3;
 /// A job that is on no schedule fails now if it did within this many days.
 const FAILING_DAYS: u64 = 7;
 /// A scheduler may try a failed job again every half hour.
 const MOST_RETRIES_A_DAY: usize = 48;
 const REASONS_COMPARED: usize = 5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     Working,
     Idle,
@@ -27,19 +30,6 @@ pub enum State {
     Failing,
     Stopped,
     Unknown,
-}
-
-impl std::fmt::Display for State {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Working => "working",
-            Self::Idle => "idle",
-            Self::Blocked => "blocked",
-            Self::Failing => "failing",
-            Self::Stopped => "stopped",
-            Self::Unknown => "unknown",
-        })
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -76,6 +66,7 @@ impl Needs {
 }
 
 struct Facts<'a> {
+    job: &'a Job,
     activity: &'a Activity,
     timetable: Timetable<'a>,
     needs: Needs,
@@ -85,8 +76,13 @@ struct Facts<'a> {
 impl Condition {
     pub fn of(job: &Job, activity: &Activity, today: Date) -> Self {
         let timetable = Timetable::of(job);
-        let facts = Facts { activity, needs: Needs::of(&timetable), timetable, today };
-        facts.failing().or_else(|| facts.stopped()).unwrap_or_else(|| facts.by_outcomes())
+        let facts = Facts { job, activity, needs: Needs::of(&timetable), timetable, today };
+        let trouble = facts.expired().or_else(|| facts.failing()).or_else(|| facts.stopped());
+        trouble.or_else(|| facts.succeeding()).unwrap_or_else(|| match activity.coverage {
+            Coverage::Runs => facts.by_outcomes(),
+            Coverage::AllDeliveriesSince(day) => facts.by_due_runs(day),
+            Coverage::Deliveries => facts.by_deliveries(),
+        })
     }
 
     /// The state that `runs` show, of which the first `enough` sufficed.
@@ -109,6 +105,18 @@ impl Condition {
 }
 
 impl<'a> Facts<'a> {
+    fn expired(&self) -> Option<Condition> {
+        let day = self.job.profile.expires.filter(|day| *day < self.today && self.timetable.starts_runs())?;
+        let summary = format!("passed its stop time on {day}, so its runs do nothing");
+        Some(Condition {
+            state: State::Stopped,
+            since: Some(day),
+            confirmed: Some(days_after(day, 1)),
+            summary,
+            quote: None,
+        })
+    }
+
     fn failing(&self) -> Option<Condition> {
         let runs = &self.activity.runs;
         let failed = &runs[runs.iter().rposition(|run| run.outcome != Outcome::Failed).map_or(0, |at| at + 1)..];
@@ -119,15 +127,18 @@ impl<'a> Facts<'a> {
             error: failed.last().map(|run| run.reason.clone()).filter(|reason| !reason.is_empty()),
         };
         let Failures { in_a_row, since, last, error } = self.activity.failures.clone().unwrap_or_else(listed);
+        let is_repaired =
+            |run: &Run| run.start == Start::Hand && run.outcome != Outcome::Failed && Some(run.date) >= last;
         let is_current = match last {
+            _ if runs.last().is_some_and(is_repaired) => false,
             Some(last) if self.timetable.starts_runs() => self.silent_from(last).is_none(),
             Some(last) => last >= days_before(self.today, FAILING_DAYS),
             None => self.timetable.starts_runs(),
         };
-        // A counter keeps no days, but by the fifth that was due the fifth had failed.
-        let fifth_due = || self.timetable.day_when_due(FAILURES_IN_A_ROW, days_before(since?, 1), last?).or(last);
+        // A counter keeps no days, but by the third that was due the third had failed.
+        let third_due = || self.timetable.day_when_due(FAILURES_IN_A_ROW, days_before(since?, 1), last?).or(last);
         // With no success to count from, only the length of the streak tells how long it has lasted at the least.
-        let fifth_at_the_latest = || {
+        let third_at_the_latest = || {
             let a_day = MOST_RETRIES_A_DAY + self.timetable.due_on(last?);
             Some(days_before(last?, in_a_row.saturating_sub(FAILURES_IN_A_ROW as u64) / a_day as u64))
         };
@@ -137,8 +148,8 @@ impl<'a> Facts<'a> {
             confirmed: failed
                 .get(FAILURES_IN_A_ROW - 1)
                 .map(|run| run.date)
-                .or_else(fifth_due)
-                .or_else(fifth_at_the_latest),
+                .or_else(third_due)
+                .or_else(third_at_the_latest),
             summary: format!("has failed {in_a_row} times in a row"),
             quote: error,
         })
@@ -161,6 +172,40 @@ impl<'a> Facts<'a> {
         self.timetable.day_when_due(self.needs.to_be_silent, last, self.today).map(|day| days_after(day, 1))
     }
 
+    /// A test, a build or a watchdog does its work by ending well.
+    fn succeeding(&self) -> Option<Condition> {
+        let recent = self.listed_since(days_before(self.today, self.needs.days));
+        let good: Vec<&Run> = recent.iter().filter(|run| run.outcome <= Outcome::Quiet).collect();
+        let is_untold = || good.iter().all(|run| run.outcome == Outcome::Unknown);
+        let is_its_work = self.job.work == Work::Automation || self.job.work == Work::Watchdog && is_untold();
+        let is_current = good.last().is_some_and(|run| self.is_recent(run.date));
+        (is_its_work && is_current && self.activity.coverage == Coverage::Runs).then(|| {
+            let summary = format!("succeeded in {} of its last {}", good.len(), counted(recent.len(), "run"));
+            Condition::shown_by(State::Working, &good, 1, summary, Outcome::Produced)
+        })
+    }
+
+    /// Within the days that a state rests on, or the last few runs of a job that is seldom due.
+    fn is_recent(&self, day: Date) -> bool {
+        day > days_before(self.today, DAYS) || self.timetable.starts_runs() && self.silent_from(day).is_none()
+    }
+
+    fn listed_since(&self, day: Date) -> &'a [Run] {
+        let runs = &self.activity.runs[..self.activity.runs.partition_point(|run| run.date <= self.today)];
+        &runs[runs.partition_point(|run| run.date < day)..]
+    }
+
+    /// `its last 12 runs`: all that are listed from the first of `runs` on, but for the reruns that it says it leaves out.
+    fn last_runs(&self, runs: &[&Run]) -> String {
+        let listed = self.listed_since(Date::MIN).iter();
+        let since = listed.skip_while(|run| runs.first().is_none_or(|first| !std::ptr::eq(*first, *run)));
+        let (reruns, own): (Vec<&Run>, Vec<&Run>) = since.partition(|run| is_idle_rerun(run));
+        match reruns.len() {
+            0 => format!("its last {}", counted(own.len(), "run")),
+            reruns => format!("its last {}, not counting {}", counted(own.len(), "run"), counted(reruns, "rerun")),
+        }
+    }
+
     fn by_outcomes(&self) -> Condition {
         let all = self.telling_runs();
         let in_days = all.iter().filter(|run| run.date > days_before(self.today, DAYS)).count();
@@ -170,30 +215,32 @@ impl<'a> Facts<'a> {
         let runs = &all[all.len().saturating_sub(in_days.max(self.needs.to_be_silent))..];
         let count = |outcome| runs.iter().filter(|run| run.outcome == outcome).count();
         let (produced, quiet, blocked) = (count(Outcome::Produced), count(Outcome::Quiet), count(Outcome::Blocked));
-        let of_all = |part: usize| format!("{part} of its last {}", counted(runs.len(), "run"));
+        let of_all = |part: usize| format!("{part} of {}", self.last_runs(runs));
         let streak = &all[all.iter().rposition(|run| run.outcome != Outcome::Blocked).map_or(0, |at| at + 1)..];
         let fruitless = &runs[runs.iter().rposition(|run| run.outcome == Outcome::Produced).map_or(0, |at| at + 1)..];
         let blocked_since = fruitless.iter().filter(|run| run.outcome == Outcome::Blocked).count();
         let Needs { to_be_silent, to_be_blocked, to_be_working, .. } = self.needs;
-        let (has_enough, seldom_produces) = (runs.len() >= to_be_silent, 10 * produced <= runs.len());
+        let has_enough = runs.len() >= to_be_silent;
+        let seldom_produces = 10 * produced <= runs.len() && !produces_most_days(runs, days_of(runs.iter().copied()));
         let untold = self.runs_without_outcome(runs);
         if (has_enough || produced >= to_be_working) && !seldom_produces && streak.len() < to_be_blocked {
             let summary = format!("produced something in {}", of_all(produced));
             Condition::shown_by(State::Working, runs, to_be_working, summary, Outcome::Produced)
         } else if untold > runs.len() {
-            Condition::unknown(format!("left no word of how {} went", counted(untold, "recent run")))
+            Condition::unknown(format!("ran without showing what {} found", counted(untold, "recent run")))
         } else if streak.len() >= to_be_blocked {
-            let summary = format!("was blocked in its last {} runs", streak.len());
+            let summary = match self.last_runs(streak) {
+                all if all.starts_with(&format!("its last {} ", streak.len())) => format!("was blocked in {all}"),
+                more => format!("was blocked in {} of {more}", streak.len()),
+            };
             Condition::shown_by(State::Blocked, streak, to_be_blocked, summary, Outcome::Blocked)
         } else if has_enough && 10 * quiet >= 9 * runs.len() {
             let summary = format!("had nothing to report in {}", of_all(quiet));
             Condition::shown_by(State::Idle, runs, to_be_silent, summary, Outcome::Quiet)
         } else if fruitless.len() >= to_be_silent && 2 * blocked_since > fruitless.len() && !streak.is_empty() {
             // A blocked run does not name its obstacle every time.
-            let summary = format!(
-                "was blocked in {blocked_since} of its last {} runs, and produced nothing in the others",
-                fruitless.len()
-            );
+            let summary =
+                format!("was blocked in {blocked_since} of {}, and produced nothing", self.last_runs(fruitless));
             Condition::shown_by(State::Blocked, fruitless, to_be_silent, summary, Outcome::Blocked)
         } else if has_enough {
             Condition::unknown(format!("produced something in {}, and was blocked in {blocked}", of_all(produced)))
@@ -204,33 +251,28 @@ impl<'a> Facts<'a> {
 
     /// The recent runs that ended normally, less the reruns that found the day's work done.
     fn telling_runs(&self) -> Vec<&'a Run> {
-        let from = days_before(self.today, self.needs.days);
-        let ended = |run: &&Run| {
-            !matches!(run.outcome, Outcome::Failed | Outcome::Unknown) && run.date >= from && run.date <= self.today
-        };
-        let runs: Vec<&Run> = self.activity.runs.iter().filter(ended).collect();
-        let mut telling = Vec::with_capacity(runs.len());
-        for day in runs.chunk_by(|a, b| a.date == b.date) {
-            let busy = day.iter().filter(|run| run.outcome != Outcome::Quiet).count();
-            let mut quiet_allowed = self.timetable.allows_on(day[0].date).saturating_sub(busy);
-            for run in day {
-                if run.outcome != Outcome::Quiet {
-                    telling.push(*run);
-                } else if quiet_allowed > 0 {
-                    telling.push(*run);
-                    quiet_allowed -= 1;
-                }
-            }
-        }
-        telling
+        let is_telling = |run: &&Run| !matches!(run.outcome, Outcome::Failed | Outcome::Unknown) && !is_idle_rerun(run);
+        self.listed_since(days_before(self.today, self.needs.days)).iter().filter(is_telling).collect()
     }
 
-    /// The runs since the first of `runs` that were paid for on a day with no outcome. They may have produced.
+    /// The runs since the first of `runs` whose outcome is not known. They may have produced.
     fn runs_without_outcome(&self, runs: &[&Run]) -> usize {
-        let since = runs.first().map_or(days_before(self.today, DAYS), |run| run.date);
-        let days = self.activity.runs.chunk_by(|a, b| a.date == b.date).filter(|day| day[0].date >= since);
-        days.filter(|day| day.iter().all(|run| run.outcome == Outcome::Unknown)).map(<[Run]>::len).sum()
+        let since = runs.first().map_or(Date::MAX, |run| run.date).min(days_before(self.today, DAYS - 1));
+        self.listed_since(since).iter().filter(|run| run.outcome == Outcome::Unknown && !is_idle_rerun(run)).count()
     }
+}
+
+fn is_idle_rerun(run: &Run) -> bool {
+    run.start == Start::Rerun && !matches!(run.outcome, Outcome::Produced | Outcome::Blocked)
+}
+
+/// A job that runs every few minutes is not idle while it finds something on most of its `days`.
+fn produces_most_days(runs: &[&Run], days: usize) -> bool {
+    2 * days_of(runs.iter().copied().filter(|run| run.outcome == Outcome::Produced)) > days.max(2)
+}
+
+fn days_of<'a>(runs: impl Iterator<Item = &'a Run>) -> usize {
+    runs.map(|run| run.date).collect::<BTreeSet<_>>().len()
 }
 
 /// The newest that shares half its words with another. One run's line may be an aside, even about another job.

@@ -5,46 +5,17 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::messages::{templates, templates_of_input, values};
+use super::profile::is_model_maker;
 use super::program::Program;
+use super::words::{LISTS, Words, any_of, has_part};
 use crate::fleet::template::GAP;
 use crate::fleet::watchdog::is_watchdog;
 use crate::fleet::{Signature, Template, Work};
-use crate::formats::text::{pattern, slug};
+use crate::formats::text::pattern;
 use crate::settings::Globs;
 
-/// Beside those that any fleet's watchdogs have.
-const WATCHDOG_WORDS: &str = "cve link-check link-checker check-links link-rot broken-links dead-links drift red-team";
-/// These outweigh the rest, as in `security-news` and `Build the digest`.
-const PUBLICATION_WORDS: &str = "digest news newsletter briefing";
-/// These are tests, even where an agent runs them.
-const SMOKE_WORDS: &str = "smoke canary";
-const AUTOMATION_WORDS: &str = "test tests testing ci e2e fuzz lint build nightly release prerelease deploy docker \
-    cleanup clean prune purge stale lock benchmark benchmarks performance backup keepalive keep-alive token codeql \
-    scorecard scorecards audit dependency dependencies deps renovate dependabot bump upgrade upstream mirror pre-commit";
-const CONTENT_WORDS: &str = "digests report reports brief radar monitor tracker feed \
-    feeds rss summary scrape scraper crawl crawler papers trending blog post posts research agent roundup recap";
+const DEFAULT_BRANCHES: [&str; 3] = ["main", "master", "HEAD"];
 
-const READING_WORDS: &str = "github gh pat llm ai model claude xai search brave serp serpapi tavily exa firecrawl \
-    news newsapi";
-
-/// Actions that commit: a part of the name, and the subject if none is given.
-const COMMITTING_ACTIONS: [(&str, &str); 5] = [
-    ("git-auto-commit", "Apply automatic changes"),
-    ("add-and-commit", "Commit from GitHub Actions"),
-    ("create-pull-request", "[create-pull-request] automated change"),
-    ("commit", ""),
-    ("github-push", ""),
-];
-/// Those that only prepare a run. Any other may deliver somewhere.
-const PREPARING_ACTIONS: [&str; 8] =
-    ["checkout", "setup", "cache", "install", "toolchain", "download-artifact", "harden-runner", "github-app-token"];
-
-static MODEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"(?i-u)anthropic|openai|openrouter|gemini|deepseek|groq|mistral|ollama|dashscope|perplexity|bedrock",
-        r"|claude[-_]code|codex|\bllm_|models\.github\.ai|ai-inference|@github/copilot",
-    ))
-});
 static COMMIT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u:\bgit\b)[^\n|&;]*?[ "']commit[ "'\n]|\.commit\( *f?["'`]"#));
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -70,44 +41,66 @@ static ISSUE: LazyLock<Regex> = LazyLock::new(|| {
         r"|create[_-]?(?:an-)?(?:issue|discussion)",
     ))
 });
-static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
+static SENDING: LazyLock<Regex> = LazyLock::new(|| any_of("sending patterns"));
+static SITE: LazyLock<Regex> = LazyLock::new(|| any_of("site patterns"));
+static WRITING: LazyLock<Regex> = LazyLock::new(|| any_of("writing patterns"));
+static REWRITING: LazyLock<Regex> = LazyLock::new(|| any_of("rewriting patterns"));
+static OTHER_REPOSITORY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m-u)\bgit["', ]+clone\b|^repository="#));
+static BRANCH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"(?i-u)webhook|smtp|sendmail|send_?e?mail|(?:secrets|vars)\.\w*(?:mail|slack|discord|telegram|tg_|chat|teams",
-        r"|feishu|lark|wechat|wecom|dingtalk|bark|ntfy|push|resend|sendgrid|twilio|twitter|mastodon|bsky|bluesky|notion",
-        r"|supabase|database|db_|mongo|redis|firebase|bucket|s3_|ftp|ssh|deploy|vercel|netlify|cloudflare|wordpress|hook)",
-        r"|gh-pages|\bgh (?:release|gist)\b|\baws s3\b|(?m)^uses: [!-~]*(?:pages|slack|discord|telegram|mail|deploy)",
+        r#"(?m-u)\bgit["', ]+(?:(?:checkout|switch)(?:["', ]+-[bBcCfq])*["', ]+([\w$][!#-&*+\--:=?-{}]*)"#,
+        r#"|push(?:["', ]+-[\w=-]+)*["', ]+(?:origin|upstream|[$h][!-~]*[/}])["', ]+\+?([A-Za-z$][!#-&*+\--:=?-{}]*))"#,
+        r#"|^(?:ref|(?:\w+_)?branch)="([!#-~]+)"#,
     ))
 });
-static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bsecrets\.(\w+)"));
-static OTHER_BRANCH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?m-u)\bgit (?:(?:checkout|switch) +(?:-[bBcC]|--orphan)|clone)\b|^(?:ref|branch|repository)="#)
-});
 
-/// `name` is the job's name with its title.
-pub fn work(name: &str, uses_a_model: bool, commits: bool) -> Work {
-    let name = format!("-{}-", slug(name));
-    let says = |words: &str| words.split_whitespace().any(|word| name.contains(&format!("-{word}-")));
-    if says(SMOKE_WORDS) {
-        Work::Automation
-    } else if says(PUBLICATION_WORDS) {
-        Work::Content
-    } else if says(WATCHDOG_WORDS) || is_watchdog(&name, "") {
-        Work::Watchdog
-    } else if uses_a_model || !says(AUTOMATION_WORDS) && (says(CONTENT_WORDS) || commits) {
-        Work::Content
-    } else {
-        Work::Automation
+/// What, beside its name, tells a job's work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doing {
+    /// A model decides what is done, or writes what is delivered.
+    Agent,
+    Committing,
+    /// It opens issues, or it calls a model.
+    Telling,
+    Other,
+}
+
+impl Doing {
+    pub fn of(program: &Program, signature: &Signature, uses_model: bool) -> Self {
+        match signature {
+            _ if !program.agents.is_empty() || program.agent_actions().next().is_some() => Self::Agent,
+            _ if uses_model && (signature.commits || signature.opens_issues) => Self::Agent,
+            Signature { commits: true, .. } => Self::Committing,
+            _ if uses_model || !signature.item_titles.is_empty() => Self::Telling,
+            _ => Self::Other,
+        }
     }
 }
 
-pub fn uses_a_model(program: &Program) -> bool {
-    // A script may name a model's maker as its topic, so only the workflow's own variables and actions count.
-    let is_setup = |line: &&str| line.starts_with("uses: ") || line.contains("secrets.") || line.contains(" install ");
-    program.text.lines().filter(is_setup).any(|line| MODEL.is_match(line))
+/// `name` is the job's name with its title.
+pub fn work(name: &str, doing: Doing) -> Work {
+    let words = Words::of(name);
+    match doing {
+        _ if words.has("smoke") => Work::Automation,
+        _ if words.has("publication") => Work::Content,
+        _ if words.has("watchdog") || is_watchdog(name, "") => Work::Watchdog,
+        Doing::Agent => Work::Content,
+        Doing::Committing if words.has("gathering") => Work::Content,
+        _ if words.has("automation") => Work::Automation,
+        Doing::Other if !words.has("content") => Work::Automation,
+        _ => Work::Content,
+    }
+}
+
+/// Whether its name says that it may have nothing to commit for months.
+pub fn waits_for_change(name: &str) -> bool {
+    Words::of(name).has("waiting")
 }
 
 pub fn signature(program: &Program) -> Signature {
     let text = program.text.as_str();
+    let has_unknown_secret = program.secrets().any(|secret| !is_for_reading(secret));
+    let (unnamed, named): (Vec<&str>, Vec<&str>) = branches(text).partition(|branch| branch.contains(['$', '{']));
     let mut signature = Signature {
         subjects: SUBJECT.find_iter(text).flat_map(|found| templates(&text[found.end()..], text)).collect(),
         authors: authors(text),
@@ -115,9 +108,9 @@ pub fn signature(program: &Program) -> Signature {
         commits: COMMIT.is_match(text),
         opens_pull_requests: PULL_REQUEST.is_match(text),
         opens_issues: ISSUE.is_match(text),
-        delivers_elsewhere: ELSEWHERE.is_match(text),
-        has_unknown_steps: OTHER_BRANCH.is_match(text)
-            || SECRET.captures_iter(text).any(|found| !is_for_reading(&found[1])),
+        sends: SENDING.is_match(text) || has_unknown_secret && WRITING.is_match(text),
+        leaves_branch: REWRITING.is_match(text) || named.iter().any(|branch| !DEFAULT_BRANCHES.contains(branch)),
+        has_unknown_steps: has_unknown_secret || !unnamed.is_empty() || OTHER_REPOSITORY.is_match(text),
         ..Signature::default()
     };
     for found in TITLE.captures_iter(text) {
@@ -133,7 +126,9 @@ pub fn signature(program: &Program) -> Signature {
             Some(templates_of_input(value, text))
         };
         let titles = given(&["title"]).unwrap_or_default();
-        if let Some((_, default)) = COMMITTING_ACTIONS.iter().find(|(name, _)| action.contains(name)) {
+        let mut committing =
+            LISTS.get("committing actions").lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
+        if let Some((_, default)) = committing.find(|(name, _)| action.contains(name)) {
             let subjects = given(&["commit_message", "commit-message", "message"]);
             signature.subjects.extend(subjects.unwrap_or_else(|| Template::new(default).into_iter().collect()));
             signature.subjects.extend(titles.clone());
@@ -143,16 +138,30 @@ pub fn signature(program: &Program) -> Signature {
         } else if action.contains("issue") || action.contains("discussion") {
             signature.item_titles.extend(titles);
             signature.opens_issues = true;
-        } else {
-            signature.has_unknown_steps |= !PREPARING_ACTIONS.iter().any(|name| action.contains(name));
+        } else if !has_part(action, "preparing actions") {
+            signature.has_unknown_steps = true;
+            let secrets = inputs.values().filter_map(|value| value.split_once("secrets."));
+            signature.sends |= secrets
+                .map(|(_, name)| name)
+                .any(|name| !is_for_reading(name) && !SITE.is_match(&format!("secrets.{name}")));
         }
     }
+    signature.delivers_elsewhere = signature.sends || SITE.is_match(text);
+    signature.has_unknown_steps |= signature.leaves_branch;
+    program.agents.iter().for_each(|agent| agent.add_to(&mut signature));
     signature
 }
 
 /// Whether a secret is for a model, a search or the repository itself. Any other may open a way to deliver.
 fn is_for_reading(secret: &str) -> bool {
-    MODEL.is_match(secret) || slug(secret).split('-').any(|word| READING_WORDS.split_whitespace().any(|it| it == word))
+    is_model_maker(secret) || Words::of(secret).has("reading secrets")
+}
+
+/// Those that it checks out or pushes to.
+fn branches(text: &str) -> impl Iterator<Item = &str> {
+    let given = BRANCH.captures_iter(text).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
+    // `git checkout` also restores files.
+    given.filter(|name| !name.contains('.') && !name.ends_with('/')).filter_map(|name| name.rsplit([':', '/']).next())
 }
 
 fn authors(text: &str) -> Vec<String> {
@@ -177,19 +186,40 @@ mod tests {
     #[test]
     fn work_is_told_by_the_name_and_by_what_it_runs() {
         let cases = [
-            ("morning-digest", false, false, Work::Content),
-            ("prices", false, true, Work::Content),
-            ("test-improver", true, false, Work::Content),
-            ("Site Health", true, true, Work::Watchdog),
-            ("security-news", true, true, Work::Content),
-            ("Build the digest", false, true, Work::Content),
-            ("link_check", false, false, Work::Watchdog),
-            ("smoke-agent", true, false, Work::Automation),
-            ("nightly Test report", false, true, Work::Automation),
-            ("latest", false, false, Work::Automation),
+            ("morning-digest", Doing::Other, Work::Content),
+            ("prices", Doing::Committing, Work::Content),
+            ("Nightly scrape", Doing::Committing, Work::Content),
+            ("tenders", Doing::Telling, Work::Content),
+            ("test-improver", Doing::Agent, Work::Content),
+            ("e2e", Doing::Telling, Work::Automation),
+            ("Site Health", Doing::Agent, Work::Watchdog),
+            ("security-news", Doing::Agent, Work::Content),
+            ("Build the digest", Doing::Committing, Work::Content),
+            ("link_check", Doing::Other, Work::Watchdog),
+            ("smoke-agent", Doing::Agent, Work::Automation),
+            ("nightly Test report", Doing::Committing, Work::Automation),
+            ("latest", Doing::Other, Work::Automation),
         ];
-        for (name, uses_a_model, commits, expected) in cases {
-            assert_eq!(work(name, uses_a_model, commits), expected, "{name}");
+        for (name, doing, expected) in cases {
+            assert_eq!(work(name, doing), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn branches_are_read_from_pushes_checkouts_and_inputs() {
+        let cases = [
+            ("git push", ""),
+            ("git push origin || true", ""),
+            ("git push origin 2>&1", ""),
+            ("git push -u origin main && echo done", "main"),
+            ("git push --force origin HEAD:refs/heads/data", "data"),
+            ("run(['git', 'push', 'origin', 'archive'])", "archive"),
+            ("git push origin \"$BRANCH\"", "$BRANCH"),
+            ("git checkout -B results; git checkout data.json; git checkout -- docs", "results"),
+            ("ref=\"develop\"", "develop"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(branches(text).collect::<String>(), expected, "{text}");
         }
     }
 }

@@ -1,23 +1,34 @@
 //! GitHub workflows that have a `schedule`.
 
+mod agent;
 mod cues;
 pub(super) mod gate;
+mod input;
+mod inputs;
+mod matrix;
 mod messages;
+mod profile;
 mod program;
 mod reschedule;
+mod starts;
 mod triggers;
+mod words;
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
-pub(super) use self::cues::work;
+pub(super) use self::agent::Agent;
+pub(super) use self::cues::{Doing, waits_for_change, work};
+pub(super) use self::input::of_agent as input_of_agent;
 use self::program::Program;
+pub(super) use self::program::runners_of_lock;
 pub(super) use self::reschedule::{cron_test, paused, reschedule};
+pub(super) use self::starts::{add_followers, started};
 pub(super) use self::triggers::{PAUSED, Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
-use super::{Adapter, Cron, FleetKind, Job, Jobs, Schedule, ScheduleEdit, Signature, aeon};
+use super::{Adapter, Cron, FleetKind, Job, Jobs, Profile, Schedule, ScheduleEdit, Signature, aeon};
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -51,15 +62,23 @@ impl Adapter for Workflows {
             let program = Program::read(snapshot, file, text, problems);
             let runs_aeon = file.file_name() == aeon::SCHEDULE_FILE || program.text.contains(aeon::SCHEDULE_FILE);
             let signature = cues::signature(&program);
-            let uses_a_model = cues::uses_a_model(&program);
+            let uses_model = profile::uses_model(&program);
             // A digest may run this program as one of its steps.
             let is_ours =
                 file.file_name().starts_with(OUR_NAME) || program.text.contains(OUR_NAME) && !signature.commits;
             let named = format!("{} {}", job.name, program.title.as_deref().unwrap_or_default());
             (!(is_ours || has_aeon && runs_aeon)).then(|| Job {
-                work: work(&named, uses_a_model, signature.commits),
-                titles: program.title.into_iter().collect(),
-                instructions: program.text,
+                work: work(&named, Doing::of(&program, &signature, uses_model)),
+                profile: Profile {
+                    uses_model,
+                    model: uses_model.then(|| profile::model(&program)).flatten(),
+                    input: input::of_workflow(&named, &program, &signature, uses_model, snapshot),
+                    runners: program.runners.clone(),
+                    starts: started(profile::dispatches(&program)),
+                    expires: None,
+                },
+                titles: program.title.iter().cloned().collect(),
+                instructions: program.into_instructions(),
                 source: Some(file.clone()),
                 signature,
                 ..job
@@ -128,6 +147,11 @@ pub(super) fn scheduled(
     let (jobs, found): (Vec<_>, Vec<_>) = files(snapshot, wanted, problems).par_iter().map(with_problems).unzip();
     problems.extend(found.into_iter().flatten());
     jobs.into_iter().flatten().collect()
+}
+
+/// The schedule in one version of a workflow.
+pub(super) fn schedule_in(file: &RepoPath, text: &str) -> Option<Schedule> {
+    Some(Triggers::read(text)?.schedule(file, &mut Problems::default()))
 }
 
 fn name_of(file: &RepoPath) -> Option<JobName> {

@@ -1,12 +1,16 @@
 //! Everything that a workflow runs: its steps, the local actions and workflows that they use, and their scripts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde_yaml::Value;
 
 use super::LOCK_ENDING;
+use super::agent::Agent;
+use super::inputs::{Inputs, filled, scalar, with_defaults};
+use super::matrix::{self, MOST_COPIES, UNKNOWN_RUNNER};
+use super::words::has_part;
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::path::RepoPath;
 use crate::formats::text::{one_line, pattern, split_lines};
@@ -14,13 +18,13 @@ use crate::formats::yaml;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
 
-/// A workflow calls an action, which calls a script, which calls another.
-const DEEPEST_CALL: usize = 3;
+/// A workflow calls an action, which runs a task, which calls a script, which imports another.
+const DEEPEST_CALL: usize = 4;
 const MOST_FILES: usize = 40;
+const MOST_FOLDERS: usize = 4;
 /// A larger script is a bundle.
 const LARGEST_SCRIPT: usize = 300_000;
 
-static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{\{\s*inputs\.([0-9A-Za-z_-]+)\s*\}\}"));
 static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?-u)[\w./-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1|go|pl|php|[Rr])\b",
@@ -30,31 +34,68 @@ static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
 static TASK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)\b(python[\d.]* -m|make|(?:npm|pnpm|yarn|bun)(?: run)?) +(\w[\w:.-]*)"));
 
-pub type Inputs = BTreeMap<String, String>;
+static PYTHON_IMPORT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m-u)^ *(?:from +([\w.]+) +import +(\w*)|import +([\w.]+))"));
+static JS_IMPORT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u)\b(?:from|require\(|import\(?) *["'](\.\.?/[\w./-]+?)(?:\.js)?["']"#));
+static CHANGE_OF_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bcd +([\w./-]+)"));
+static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bsecrets\.([A-Z_a-z]\w*) *(?:\}\}|\|\|)"));
 
+/// What a scheduled run does when all goes well.
 #[derive(Default)]
 pub struct Program {
     /// The workflow's `name`.
     pub title: Option<String>,
-    /// Commands and scripts. An action is a line `uses: NAME`, and a variable or an input is `NAME="VALUE"`.
+    /// Commands and scripts. An action is a line `uses: NAME`, a variable or an input is `NAME="VALUE"`, and a
+    /// permission is `permission: NAME`.
     pub text: String,
+    /// The same of the steps that run only after a failure, or on another event.
+    pub aside: String,
     /// Other repositories' actions and workflows, in lower case and without their versions.
     pub actions: Vec<(String, Inputs)>,
+    /// The agentic workflows that it calls.
+    pub agents: Vec<Agent>,
+    pub runners: Vec<String>,
+    /// The values of its matrices, but for runners, and the images of its containers.
+    pub choices: BTreeSet<String>,
+    /// Where its commands run.
+    pub folders: BTreeSet<RepoPath>,
 }
 
 impl Program {
     pub fn read(snapshot: &Snapshot, file: &RepoPath, text: &str, problems: &mut Problems) -> Self {
-        let mut reader = Reader { snapshot, program: Self::default(), seen: BTreeSet::new() };
-        let root = RepoPath::default();
+        let mut reader = Reader { snapshot, program: Self::default(), seen: BTreeSet::new(), is_scheduled: false };
+        reader.program.folders.insert(RepoPath::default());
         match problems.tolerate(yaml::parse::<Value>(text, file, 1, &Limits::default())) {
             Some(workflow) => {
                 reader.program.title = workflow["name"].as_str().map(one_line);
+                reader.is_scheduled = !workflow["on"]["schedule"].is_null();
                 reader.workflow(&workflow, &Inputs::new(), 0);
             }
-            None => reader.commands(text, &root, 0),
+            None => reader.commands(text, &RepoPath::default(), 0),
         }
         reader.program
     }
+
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        SECRET.captures_iter(&self.text).filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+
+    /// The inputs of each action that runs an agent.
+    pub fn agent_actions(&self) -> impl Iterator<Item = &Inputs> {
+        self.actions.iter().filter(|(action, _)| has_part(action, "agent actions")).map(|(_, inputs)| inputs)
+    }
+
+    /// All that tells it what to do.
+    pub fn into_instructions(self) -> String {
+        self.agents.iter().fold(self.text + &self.aside, |text, agent| text + &agent.text)
+    }
+}
+
+/// The runners of a compiled agentic workflow, which is too long to parse for them.
+pub fn runners_of_lock(text: &str) -> impl Iterator<Item = String> {
+    let labels = text.lines().filter_map(|line| line.strip_prefix("    runs-on:")).map(str::trim);
+    labels.map(|label| if label.starts_with(char::is_alphanumeric) { label } else { UNKNOWN_RUNNER }.to_owned())
 }
 
 struct Reader<'a> {
@@ -62,59 +103,100 @@ struct Reader<'a> {
     program: Program,
     /// Files and tasks, each read once.
     seen: BTreeSet<String>,
+    is_scheduled: bool,
 }
 
 impl Reader<'_> {
     fn workflow(&mut self, workflow: &Value, inputs: &Inputs, depth: usize) {
         self.variables(&workflow["env"], inputs);
         for job in workflow["jobs"].as_mapping().into_iter().flat_map(|jobs| jobs.values()) {
-            let folder = [job, workflow].iter().find_map(|at| folder_of(&at["defaults"]["run"])).unwrap_or_default();
-            self.variables(&job["secrets"], inputs);
-            // A job that calls a workflow has the keys of a step.
-            for step in std::iter::once(job).chain(job["steps"].as_sequence().into_iter().flatten()) {
-                self.step(step, &folder, inputs, depth);
-            }
+            self.as_its_condition_says(job, |reader| reader.job(job, workflow, inputs, depth));
         }
+    }
+
+    fn job(&mut self, job: &Value, workflow: &Value, inputs: &Inputs, depth: usize) {
+        let folder = [job, workflow].iter().find_map(|at| folder_of(&at["defaults"]["run"])).unwrap_or_default();
+        let granted = [job, workflow].into_iter().find_map(|at| at["permissions"].as_mapping()).into_iter().flatten();
+        for name in granted.filter(|(_, level)| level.as_str() != Some("none")).filter_map(|(name, _)| name.as_str()) {
+            self.program.text += &format!("permission: {name}\n");
+        }
+        self.variables(&job["secrets"], inputs);
+        // A job that calls a workflow has the keys of a step.
+        let before = self.program.runners.len();
+        self.step(job, &folder, inputs, depth);
+        let called = self.program.runners.split_off(before);
+        for copy in matrix::copies(job) {
+            let runner = matrix::runner(job, &copy, inputs);
+            let nested = copy.values().filter_map(Value::as_mapping).flat_map(|value| value.values());
+            let values = copy.values().chain(nested).chain([&job["container"], &job["container"]["image"]]);
+            let is_runner =
+                |value: &str| ["ubuntu-", "windows-", "macos-"].iter().any(|os| value.to_lowercase().starts_with(os));
+            self.program
+                .choices
+                .extend(values.filter_map(scalar).filter(|value| !is_runner(value) && !value.contains("${{")));
+            self.program.runners.extend(if called.is_empty() { vec![runner] } else { called.clone() });
+        }
+        self.program.runners.truncate(4 * MOST_COPIES);
+        self.steps(&job["steps"], &folder, inputs, depth);
+    }
+
+    fn steps(&mut self, steps: &Value, folder: &RepoPath, inputs: &Inputs, depth: usize) {
+        for step in steps.as_sequence().into_iter().flatten() {
+            self.as_its_condition_says(step, |reader| reader.step(step, folder, inputs, depth));
+        }
+    }
+
+    /// Sets aside a step or a job that is no part of a scheduled run that goes well.
+    fn as_its_condition_says(&mut self, step: &Value, read: impl FnOnce(&mut Self)) {
+        if !(self.is_scheduled && step["if"].as_str().is_some_and(is_aside)) {
+            return read(self);
+        }
+        let mut apart = Reader { program: Program::default(), seen: self.seen.clone(), is_scheduled: false, ..*self };
+        read(&mut apart);
+        self.program.aside += &apart.program.into_instructions();
     }
 
     fn step(&mut self, step: &Value, folder: &RepoPath, inputs: &Inputs, depth: usize) {
         self.variables(&step["env"], inputs);
         let with = self.variables(&step["with"], inputs);
         if let Some(run) = step["run"].as_str() {
-            self.commands(&filled(run, inputs), folder_of(step).as_ref().unwrap_or(folder), depth);
+            let folder = folder_of(step).unwrap_or_else(|| folder.clone());
+            self.commands(&filled(run, inputs), &folder, depth);
+            self.program.folders.insert(folder);
         }
         let Some(uses) = step["uses"].as_str() else { return };
         self.program.text += &format!("uses: {uses}\n");
-        // An agentic workflow is a job of its own.
-        if uses.starts_with("./") && !uses.ends_with(LOCK_ENDING) {
+        if uses.starts_with("./") {
             return self.local(uses, with, depth + 1);
+        }
+        let action = uses.split('@').next().unwrap_or(uses);
+        if let Some((_, lock)) = action.rsplit_once('/').filter(|_| action.ends_with(LOCK_ENDING)) {
+            self.program.agents.push(Agent::named(lock));
         }
         // Inline scripts and prompts.
         for value in with.values().filter(|value| value.trim().contains('\n')) {
             self.commands(value, folder, depth);
         }
         with.values().for_each(|value| self.calls(value, folder, depth));
-        self.program.actions.push((uses.split('@').next().unwrap_or(uses).to_lowercase(), with));
+        self.program.actions.push((action.to_lowercase(), with));
     }
 
-    fn local(&mut self, uses: &str, mut inputs: Inputs, depth: usize) {
+    fn local(&mut self, uses: &str, inputs: Inputs, depth: usize) {
         let Some(place) = uses.parse::<RepoPath>().ok().filter(|_| depth <= DEEPEST_CALL) else { return };
+        if uses.ends_with(LOCK_ENDING) {
+            self.program.runners.extend(runners_of_lock(&self.text(&place).unwrap_or_default()));
+            // Its faults are for its compiler to report.
+            return self.program.agents.push(Agent::read(self.snapshot, &place, inputs, &mut Problems::default()));
+        }
         let files = [place.child("action.yml"), place.child("action.yaml"), place.clone()];
         let Some((file, text)) = files.iter().find_map(|file| Some((file, self.text(file)?))) else { return };
         if self.seen.len() >= MOST_FILES || !self.seen.insert(format!("{file} {inputs:?}")) {
             return;
         }
         let Ok(called) = yaml::parse::<Value>(&text, file, 1, &Limits::default()) else { return };
-        let declared = [&called["inputs"], &called["on"]["workflow_call"]["inputs"]];
-        for (name, input) in declared.into_iter().filter_map(Value::as_mapping).flatten() {
-            if let Some((name, default)) = name.as_str().zip(scalar(&input["default"])) {
-                inputs.entry(name.to_owned()).or_insert(default);
-            }
-        }
+        let inputs = with_defaults(inputs, &called);
         self.workflow(&called, &inputs, depth);
-        for step in called["runs"]["steps"].as_sequence().into_iter().flatten() {
-            self.step(step, &place, &inputs, depth);
-        }
+        self.steps(&called["runs"]["steps"], &place, &inputs, depth);
     }
 
     fn variables(&mut self, mapping: &Value, inputs: &Inputs) -> Inputs {
@@ -150,16 +232,30 @@ impl Reader<'_> {
                 self.commands(&task, folder, depth + 1);
             }
         }
+        let entered = CHANGE_OF_FOLDER.captures_iter(text).filter_map(|found| folder.join(&found[1]).ok());
+        let entered: Vec<RepoPath> = entered.take(MOST_FOLDERS).collect();
         for script in scripts {
             // What stands before a leading slash is a variable, such as `$GITHUB_WORKSPACE`.
             let below = script.split_once('/').filter(|(first, _)| *first == first.to_uppercase());
             let script = below.filter(|(first, _)| *first != "..").map_or(script.as_str(), |(_, below)| below);
-            let places = [folder.join(script), script.parse()].into_iter().flatten();
-            let mut unseen = places.filter(|path| self.seen.len() < MOST_FILES && !self.seen.contains(path.as_str()));
-            if let Some((path, text)) = unseen.find_map(|path| self.text(&path).map(|text| (path, text))) {
-                self.seen.insert(path.to_string());
-                self.commands(&text, &path.folder(), depth + 1);
-            }
+            let places = [folder.join(script), script.parse()].into_iter();
+            self.script(places.chain(entered.iter().map(|folder| folder.join(script))).flatten().collect(), depth + 1);
+        }
+        self.program.folders.extend(entered);
+    }
+
+    /// Reads the first of `places` that is a file, unless it has been read.
+    fn script(&mut self, places: Vec<RepoPath>, depth: usize) {
+        let Some(path) = places.into_iter().find(|path| self.seen.len() < MOST_FILES && self.snapshot.exists(path))
+        else {
+            return;
+        };
+        let Some(text) = self.seen.insert(path.to_string()).then(|| self.text(&path)).flatten() else { return };
+        let folder = path.folder();
+        self.commands(&text, &folder, depth);
+        for files in imports(&path, &text).into_iter().filter(|_| depth < DEEPEST_CALL) {
+            let places = files.iter().flat_map(|file| [folder.join(file), file.parse()]);
+            self.script(places.flatten().collect(), depth + 1);
         }
     }
 
@@ -184,11 +280,58 @@ fn folder_of(step: &Value) -> Option<RepoPath> {
     step["working-directory"].as_str()?.parse().ok()
 }
 
-fn scalar(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned).or_else(|| value.as_bool().map(|value| value.to_string()))
+/// For each module that a script imports, the files that it may be.
+fn imports(script: &RepoPath, text: &str) -> Vec<Vec<String>> {
+    let python = |found: regex::Captures<'_>| {
+        let module = found.get(1).or(found.get(3)).map_or("", |module| module.as_str());
+        let named = module.trim_start_matches('.');
+        let path = "../".repeat((module.len() - named.len()).saturating_sub(1)) + &named.replace('.', "/");
+        let path = if named.is_empty() { format!("{path}.") } else { path };
+        let member = found.get(2).map(|member| format!("{path}/{}.py", member.as_str()));
+        let own = [format!("{path}.py"), format!("src/{path}.py"), format!("{path}/__init__.py")];
+        member.into_iter().chain(own).collect()
+    };
+    let js = |found: regex::Captures<'_>| {
+        [".ts", ".js", "/index.ts", "/index.js", ""].map(|ending| format!("{}{ending}", &found[1])).to_vec()
+    };
+    match script.file_name().rsplit('.').next() {
+        Some("py") => PYTHON_IMPORT.captures_iter(text).map(python).collect(),
+        Some("js" | "mjs" | "cjs" | "ts" | "mts") => JS_IMPORT.captures_iter(text).map(js).collect(),
+        _ => Vec::new(),
+    }
 }
 
-fn filled(text: &str, inputs: &Inputs) -> String {
-    let value = |found: &Captures<'_>| inputs.get(&found[1]).map_or(&found[0], String::as_str).to_owned();
-    INPUT.replace_all(text, value).into_owned()
+/// Whether an `if` holds only after a failure, or on another event than the schedule.
+fn is_aside(condition: &str) -> bool {
+    let condition: String = condition.replace('"', "'").split_whitespace().collect();
+    let is_rare = |part: &str| {
+        let event = part.split_once("event_name=='").is_some_and(|(_, event)| !event.starts_with("schedule"));
+        let signs = ["failure()", "cancelled()", "=='failure'", ",'failure')", "event_name!='schedule'"];
+        (event || signs.iter().any(|sign| part.contains(sign))) && !part.replace("!=", "").contains('!')
+    };
+    !condition.contains("!(") && condition.split("||").all(|either| either.split("&&").any(is_rare))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_aside_if_no_good_scheduled_run_takes_it() {
+        let cases = [
+            ("failure()", true),
+            ("${{ failure() || cancelled() }}", true),
+            ("always() && steps.scrape.outcome == 'failure'", true),
+            ("github.event_name == 'push' && !inputs.dry", true),
+            ("github.event_name != 'schedule'", true),
+            ("${{ !cancelled() }}", false),
+            ("success() || failure()", false),
+            ("!contains(needs.*.result, 'failure')", false),
+            ("github.event_name == 'push' || github.event_name == 'schedule'", false),
+            ("github.event_name != 'pull_request'", false),
+        ];
+        for (condition, expected) in cases {
+            assert_eq!(is_aside(condition), expected, "{condition}");
+        }
+    }
 }

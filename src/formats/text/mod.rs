@@ -66,6 +66,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `2,160`.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
 /// `30` or `4.3`: a decimal only where it matters.
 pub fn rounded(number: f64) -> String {
     format!("{number:.*}", usize::from(number < 10.0)).replace(".0", "")

@@ -47,6 +47,11 @@ impl Commit {
     pub fn changes(&self) -> Option<&[Change]> {
         self.changes.get().map(Vec::as_slice)
     }
+
+    /// The oldest commit of a shallow clone has none, and only seems to add everything.
+    pub fn has_known_parent(&self) -> bool {
+        self.parent_tree.is_some() || self.parents.is_empty()
+    }
 }
 
 pub struct Commits {
@@ -129,8 +134,7 @@ impl Commits {
         wanted.par_chunks(COMMITS_A_TASK).for_each(|commits| {
             let Some(reader) = self.reader() else { return };
             let Ok(objects) = reader.0.odb() else { return };
-            // The oldest commit of a shallow clone only seems to add everything.
-            for commit in commits.iter().filter(|commit| commit.parent_tree.is_some() || commit.parents.is_empty()) {
+            for commit in commits.iter().filter(|commit| commit.has_known_parent()) {
                 if let Some(changes) = changes::between(&objects, commit.parent_tree, commit.tree) {
                     commit.changes.get_or_init(|| changes);
                 }
