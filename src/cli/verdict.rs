@@ -51,5 +51,6 @@ fn update_dashboard(client: &Client, delivered: &Delivered<Summary>) -> Result<O
         Dashboard::Found(issue) if issue.is_open() => Some(issue),
         _ => return Ok(None),
     };
-    deliver::dashboard(client, before, page::TITLE, &page::body(&delivered.findings, &deliveries)).map(Some)
+    let body = page::body(&delivered.findings, &deliveries, delivered.receipt.is_unheard);
+    deliver::dashboard(client, before, page::TITLE, &body).map(Some)
 }

@@ -30,6 +30,11 @@ impl Dashboard {
         if let Self::Found(issue) = self { issue.body() } else { "" }
     }
 
+    /// Whether a run that delivers will write it.
+    pub fn is_kept(&self) -> bool {
+        matches!(self, Self::Missing) || matches!(self, Self::Found(issue) if issue.is_open())
+    }
+
     /// The jobs whose box is ticked. They stay so when the issue is closed.
     pub fn kept(&self) -> BTreeSet<JobName> {
         let ticked =

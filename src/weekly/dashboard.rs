@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Summary;
+use super::{Summary, told};
 use crate::change::ProposalKey;
 use crate::document::{Block, Document, phrase, text};
 use crate::formats::text::counted;
@@ -26,7 +26,7 @@ pub struct Delivery<'a> {
 }
 
 /// The whole text, with what people wrote around ours.
-pub fn body(summary: &Summary, deliveries: &[Delivery<'_>]) -> String {
+pub fn body(summary: &Summary, deliveries: &[Delivery<'_>], is_unheard: bool) -> String {
     let old = summary.dashboard.body();
     let (before, after) =
         match old.split_once(START).and_then(|(before, rest)| Some((before, rest.rsplit_once(END)?.1))) {
@@ -34,14 +34,17 @@ pub fn body(summary: &Summary, deliveries: &[Delivery<'_>]) -> String {
             None if old.trim().is_empty() => (String::new(), ""),
             // Without both marks, nothing tells our text from a person's.
             None => (
-                [START, CHANGES, END, KEEP].into_iter().fold(format!("{old}\n\n"), |text, mark| {
-                    text.replace(mark, if mark == KEEP { "<!-- " } else { "" })
+                [START, CHANGES, END, KEEP, told::COMMENT].into_iter().fold(format!("{old}\n\n"), |text, mark| {
+                    text.replace(mark, if mark.ends_with(' ') { "<!-- " } else { "" })
                 }),
                 "",
             ),
         };
-    let whole =
-        |(jobs, things)| format!("{before}{START}\n\n{}\n\n{END}{after}", ours(summary, deliveries, jobs, things));
+    let told = summary.telling.as_ref().map(|telling| if is_unheard { &telling.before } else { &telling.after });
+    let told = told.map(|told| format!("\n{}", told.comment())).unwrap_or_default();
+    let whole = |(jobs, things)| {
+        format!("{before}{START}{told}\n\n{}\n\n{END}{after}", ours(summary, deliveries, jobs, things))
+    };
     let mut drafts = SHOWN.into_iter().map(whole);
     drafts.find(|text| text.chars().count() <= ROOM).unwrap_or_else(|| whole(SHOWN[SHOWN.len() - 1]))
 }

@@ -1,5 +1,6 @@
 //! Our section of the daily log. Other skills look for its markers.
 
+use super::told::Told;
 use crate::change::LogSection;
 use crate::fleet::aeon::LOG_FOLDER;
 use crate::formats::text::{list, list_or_none};
@@ -17,6 +18,11 @@ pub fn with_jobs(section: Option<LogSection>, lines: Vec<String>) -> LogSection 
     let mut section = section.unwrap_or_else(|| idle("no trackers to review"));
     let markers = section.bullets.iter().take_while(|bullet| bullet.starts_with("**")).count();
     section.bullets.splice(markers..markers, lines);
+    section
+}
+
+pub fn with_told(mut section: LogSection, told: &Told) -> LogSection {
+    section.bullets.push(told.marker());
     section
 }
 

@@ -6,17 +6,20 @@ mod message;
 mod news;
 mod pull_requests;
 mod summary;
+mod told;
 mod trial;
 
 use self::news::News;
 pub use self::summary::{Outcome, Summary};
-use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
+use self::told::{Telling, Told};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo, SendWhen};
 use crate::formats::path::RepoPath;
 use crate::init;
 use crate::problem::Problems;
 use crate::services::github::Client;
 use crate::trackers::file::{PATH, TEMPLATE};
 use crate::trackers::week::OpenWeek;
+use crate::verdict::dashboard::Dashboard;
 use crate::verdict::{Depth, Observed, Verdict};
 
 /// Names the weekly run's branches, commits and files.
@@ -61,24 +64,43 @@ impl Check for Weekly<'_> {
             unreviewed.extend(init::unreviewed(&repo.snapshot, &fleet.jobs, &fleet.archive, file));
         }
 
-        let all = News::of(&verdict, &unreviewed);
-        if duties.keeps_files && !all.is_empty() {
-            changes.log = Some(log::with_jobs(changes.log.take(), all.log_lines()));
-        }
-        let new = if duties.keeps_files {
-            all.since_last_week(&fleet.archive, log::TITLE, today)
-        } else {
-            all.newly_proposed(repo)
-        };
+        let (new, telling) = untold(News::of(&verdict, &unreviewed), &verdict, &observed.dashboard, &mut changes);
         let counted = verdict.file.as_ref().zip(verdict.week.as_ref().filter(|week| !week.scores.is_empty()));
         let message = match counted {
             Some((file, week)) => Some(message::message(&file.ledger, week, &new.paragraph(), repo.web.is_some())),
             None => new.message(today),
         };
         changes.message = message.map(|message| new.with_links(message, &changes.proposals));
-        let findings = Summary::of(verdict, observed, outcome, skipped, unreviewed);
+        if let Some(message) = changes.message.as_mut().filter(|_| telling.is_some() && !new.is_empty()) {
+            message.when = SendWhen::Always;
+        }
+        let telling = telling.filter(|_| !duties.keeps_files);
+        let findings = Summary { telling, ..Summary::of(verdict, observed, outcome, skipped, unreviewed) };
         Ok(Decision { findings, changes, warnings })
     }
+}
+
+/// What is new in `news`, and its record if one is kept. Where that is the log, `changes` gets it.
+fn untold<'a>(
+    news: News<'a>,
+    verdict: &Verdict,
+    dashboard: &Dashboard,
+    changes: &mut ChangeSet,
+) -> (News<'a>, Option<Telling>) {
+    let (repo, keeps_files) = (verdict.repo(), verdict.duties.keeps_files);
+    if !keeps_files && !dashboard.is_kept() {
+        return (news.newly_proposed(repo), None);
+    }
+    let logged = keeps_files.then(|| Told::in_log(&verdict.evidence.fleet.archive, log::TITLE)).flatten();
+    let told = logged.or_else(|| Told::in_dashboard(dashboard.body())).unwrap_or_else(|| news.proposed(repo));
+    let telling = news.record(&told, verdict);
+    if keeps_files && !telling.after.0.is_empty() {
+        let section = log::with_jobs(changes.log.take(), news.log_lines());
+        changes.log = Some(log::with_told(section.clone(), &telling.before));
+        changes.log_once_sent =
+            Some(log::with_told(section, &telling.after)).filter(|_| telling.after != telling.before);
+    }
+    (news.without(&told), Some(telling))
 }
 
 /// The tracker file with its log section, and the table of schedule changes.

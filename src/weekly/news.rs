@@ -1,16 +1,20 @@
-//! What the weekly message adds about jobs: only what last week's did not say.
+//! What the weekly message adds about jobs: only what no earlier one told.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use super::message::LIMIT;
-use crate::assess::{Advice, Assessment, Todo, silent_since};
+use super::told::{self, Telling, Told, Topic};
+use crate::assess::{Advice, Assessment, Todo, UseState, silent_since};
 use crate::change::{self, Message, PullLink, Repo, SendWhen, Voiced};
-use crate::fleet::{Archive, State};
-use crate::formats::date::{Date, monday_of};
+use crate::fleet::State;
+use crate::formats::date::Date;
 use crate::formats::name::JobName;
-use crate::formats::text::{list, list_with_more, shorten, split_lines};
-
+use crate::formats::text::{list, list_with_more, shorten};
+use crate::proposals::Action;
 use crate::verdict::Verdict;
 
-/// A line of our log section, from which the next week learns what was said.
+/// The lines of our log section.
 const ADVICE: &str = "Advice";
 const STOPPED: &str = "Stopped";
 const UNREVIEWED: &str = "Not under review";
@@ -58,7 +62,7 @@ impl<'a> News<'a> {
             .collect()
     }
 
-    /// Where no log is kept, the news is what has no pull request yet.
+    /// Where neither a log nor a dashboard is kept, the news is what has no pull request yet.
     pub fn newly_proposed(mut self, repo: &Repo) -> Self {
         self.todo.retain(|(_, job)| {
             let mut open = job.proposals.iter().filter(|it| it.is_open() && it.date == repo.today);
@@ -67,19 +71,34 @@ impl<'a> News<'a> {
         Self { todo: self.todo, ..Self::default() }
     }
 
-    /// Without what our section of the log of an earlier week holds.
-    pub fn since_last_week(mut self, archive: &Archive, title: &str, today: Date) -> Self {
-        let earlier = archive.logs.iter().rev().filter(|log| log.date < monday_of(today));
-        let mut sections =
-            earlier.flat_map(|log| log.sections.iter().rev().map(|section| &log.text[section.span.clone()]));
-        let last = sections.find(|text| text.trim_start_matches(['#', ' ']).starts_with(title)).unwrap_or_default();
-        let was_told = |label: &str, wanted: &str| {
-            let mut lists = split_lines(last).filter_map(|(_, line)| line.split_once(&format!("{label}:")));
-            lists.any(|(_, items)| items.split(',').any(|told| told.trim_matches(['*', '_', ' ']) == wanted))
-        };
-        self.todo.retain(|(todo, _)| !items(todo).all(|item| was_told(ADVICE, &item)));
-        self.stopped.retain(|name| !was_told(STOPPED, name.as_str()));
-        self.unreviewed.retain(|name| !was_told(UNREVIEWED, name.as_str()));
+    /// What was told where nothing records it: the advice that has had a pull request.
+    pub fn proposed(&self, repo: &Repo) -> Told {
+        let has_review =
+            |job: &Assessment| job.proposals.iter().any(|it| it.is_open() && repo.reviews.contains_key(&it.key()));
+        Told(self.todo.iter().filter(|(_, job)| has_review(job)).flat_map(|(todo, _)| topics(todo)).collect())
+    }
+
+    /// The record before and after this news is told. What no longer holds is forgotten, so that it is news if it
+    /// comes back, but not while its job is merely out of sight.
+    pub fn record(&self, told: &Told, verdict: &Verdict) -> Telling {
+        let others = [(told::STOPPED, &self.stopped), (told::UNREVIEWED, &self.unreviewed)];
+        let others = others.into_iter().flat_map(|(what, jobs)| jobs.iter().map(move |job| Topic::new(what, job)));
+        let mut after: BTreeSet<Topic> = self.todo.iter().flat_map(|(todo, _)| topics(todo)).chain(others).collect();
+        for job in verdict.jobs.iter().filter(|_| !told.0.is_empty()) {
+            let unseen: &[&dyn Display] = match (job.output, job.use_state) {
+                (State::Unknown, _) => &[&Action::Repair, &Action::Slow, &Action::Gate, &Action::Pause, &told::STOPPED],
+                (_, UseState::Unknown) => &[&Action::Slow],
+                _ => &[],
+            };
+            after.extend(unseen.iter().map(|what| Topic::new(what, &job.name)).filter(|topic| told.0.contains(topic)));
+        }
+        Telling { before: Told(&after & &told.0), after: Told(after) }
+    }
+
+    pub fn without(mut self, told: &Told) -> Self {
+        self.todo.retain(|(todo, _)| !topics(todo).all(|topic| told.0.contains(&topic)));
+        self.stopped.retain(|job| !told.0.contains(&Topic::new(told::STOPPED, job)));
+        self.unreviewed.retain(|job| !told.0.contains(&Topic::new(told::UNREVIEWED, job)));
         self
     }
 
@@ -132,6 +151,10 @@ fn advice<'a>(todo: &Todo, job: &'a Assessment) -> Option<&'a Advice> {
 
 fn items(todo: &Todo) -> impl Iterator<Item = String> {
     todo.jobs.iter().map(|name| format!("{} {name}", todo.action))
+}
+
+fn topics(todo: &Todo) -> impl Iterator<Item = Topic> {
+    todo.jobs.iter().map(|job| Topic::new(todo.action, job))
 }
 
 fn request(todo: &Todo) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::told::Telling;
 use crate::assess::{Assessment, Todo, Totals, silent_since};
 use crate::change::Web;
 use crate::document::{Block, Document, codes, phrase, text};
@@ -59,6 +60,9 @@ pub struct Summary {
     /// The table of schedule changes, where the dashboard keeps it.
     #[serde(skip)]
     pub table: Option<String>,
+    /// What has been told, where the dashboard keeps that.
+    #[serde(skip)]
+    pub(super) telling: Option<Telling>,
     #[serde(skip)]
     pub web: Option<Web>,
 }
@@ -95,6 +99,7 @@ impl Summary {
             proposes: verdict.duties.proposes,
             dashboard: observed.dashboard.clone(),
             table: verdict.edited_table().filter(|_| !verdict.duties.keeps_files).map(|table| table.text().to_owned()),
+            telling: None,
             web: repo.web.clone(),
             ledger: verdict.file.is_some().then_some(verdict.ledger),
             todo: verdict.todo,

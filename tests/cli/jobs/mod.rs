@@ -2,6 +2,7 @@
 
 mod advice;
 mod pull_requests;
+mod told;
 mod weekly;
 
 use std::ops::Range;
