@@ -1,5 +1,5 @@
 name: Signal verdict
-description: Finds which scheduled agent skills are ever cited in what a repository publishes, and proposes to demote the rest
+description: Tells which scheduled workflows and agents are worth their schedule, and proposes a cheaper one for the rest
 branding:
   icon: radio
   color: green
@@ -7,17 +7,18 @@ branding:
 inputs:
   command:
     description: >-
-      What to run: verdict, sync, check, explain, backtest, init, report, beats, testimonials or judge.
+      What to run: verdict, report, overview, explain, slow, gate, model, pause, resume, sync, check, backtest,
+      init, beats, testimonials or judge.
     default: verdict
   args:
     description: >-
       The command's arguments, quoted as in a shell but never expanded, or as a JSON array of strings.
   deliver:
     description: >-
-      What to do with changes: commit, pr, write or dry-run. A demotion is always a pull request.
+      What to do with changes: commit, pr, write or dry-run. Advice is always a pull request.
     default: commit
   token:
-    description: The token that pushes and opens pull requests.
+    description: The token that reads runs and issues, pushes, and opens pull requests.
     default: ${{ github.token }}
   today:
     description: Run as of this day, as YYYY-MM-DD. The default is today in UTC.
@@ -26,6 +27,18 @@ inputs:
     default: "."
 
 outputs:
+  job-count:
+    description: How many jobs the result lists.
+  todo:
+    description: What to do, dearest first, as a JSON array of objects with action, jobs, saves_usd and why.
+  todo-count:
+    description: How many things there are to do.
+  usd-a-month:
+    description: What the jobs cost a month, in dollars. Empty if that is not known.
+  saves-usd:
+    description: What all the advice would save a month, in dollars. Empty if that is not known.
+  dashboard:
+    description: The address of the dashboard issue, if one is kept.
   outcome:
     description: How the run ended. For verdict, ok, seeded or no-articles.
   articles-scanned:

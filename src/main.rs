@@ -6,15 +6,16 @@ mod change;
 mod checks;
 mod cli;
 mod deliver;
+mod document;
 mod evidence;
 // Only a development build has the command, so a release links none of this.
-mod document;
 #[cfg_attr(not(debug_assertions), allow(dead_code))]
 mod fit;
 mod fleet;
 mod formats;
 mod init;
 mod ledger;
+mod overview;
 mod problem;
 mod process;
 mod proposals;

@@ -14,6 +14,7 @@ mod init;
 mod judge;
 mod online;
 mod output;
+mod overview;
 mod reference;
 mod report;
 mod reschedule;
@@ -68,6 +69,7 @@ struct Global {
 #[derive(Debug, Subcommand)]
 enum Command {
     Report(report::Args),
+    Overview(overview::Args),
     Explain(explain::Args),
     Slow(reschedule::Slow),
     Gate(reschedule::Gate),
@@ -103,6 +105,7 @@ impl Command {
             Self::Backtest(args) => backtest::run(args, context),
             Self::Init(args) => init::run(args, context),
             Self::Report(args) => report::run(args, context),
+            Self::Overview(args) => overview::run(args, context),
             Self::Slow(args) => reschedule::slow(args, context),
             Self::Gate(args) => reschedule::gate(args, context),
             Self::Model(args) => reschedule::model(args, context),

@@ -4,7 +4,6 @@ use super::Context;
 use crate::change::Repo;
 use crate::deliver;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
 use crate::services::github::Client;
 use crate::settings::Settings;
 use crate::verdict::{Observed, history_needed};
@@ -28,8 +27,7 @@ impl Context {
 
     /// For commands that change nothing.
     pub(super) fn observe(&self, problems: &mut Problems) -> anyhow::Result<(Repo, Observed)> {
-        let repo =
-            Repo { web: deliver::web_of(&self.root), ..Repo::open(Snapshot::working_tree(&self.root)?, self.today)? };
+        let repo = Repo { web: deliver::web_of(&self.root), ..Repo::open(self.files.whole()?, self.today)? };
         let mut observed = Observed::default();
         observed.complete(self.connect(problems)?.as_ref(), &repo);
         Ok((repo, observed))

@@ -1,14 +1,17 @@
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use super::{Context, Output};
-use crate::change::{FileEdit, Web};
+use crate::change::{FileEdit, Repo, Web};
 use crate::checks::beats;
 use crate::deliver::disk;
+use crate::document::Document;
 use crate::fleet::Dollars;
 use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
 use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
-use crate::process::console;
+use crate::process::{console, environment};
 use crate::report::{Report, page};
 
 /// Show what to do now, and what each scheduled job produced, was used for and cost
@@ -19,15 +22,22 @@ use crate::report::{Report, page};
   signal-verdict report --budget 200         What to change to pay $200 a month
   signal-verdict report --as markdown        Markdown on stdout")]
 pub struct Args {
+    #[command(flatten)]
+    presentation: Presentation,
+    /// Also pick the changes that bring a month down to this many US dollars with the least loss
+    #[arg(long, value_name = "USD", value_parser = parse_budget)]
+    budget: Option<Dollars>,
+}
+
+// The flags of every command whose result has several forms.
+#[derive(Debug, clap::Args)]
+pub struct Presentation {
     /// Write the report to this file, in the form that its extension names: .html, .md, .json or .txt
     #[arg(long, value_name = "FILE", value_parser = parse_target)]
     out: Option<Target>,
     /// The form to print; `--format json` overrides it
     #[arg(long = "as", value_enum, value_name = "FORM", default_value_t = Form::Text, conflicts_with = "out")]
     form: Form,
-    /// Also pick the changes that bring a month down to this many US dollars with the least loss
-    #[arg(long, value_name = "USD", value_parser = parse_budget)]
-    budget: Option<Dollars>,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -46,29 +56,57 @@ struct Target {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
+    let (report, repo, output) = gather(args.budget, context)?;
+    let (document, answer) = (report.document(), report.answer());
+    let page =
+        || page::render(&report.with_sources(&repo.snapshot), &repository_name(repo.web.as_ref(), &context.root));
+    args.presentation.present(output, &document, &answer, page, &context.root)
+}
+
+/// What `report --format json` prints.
+pub fn json(context: &Context) -> anyhow::Result<String> {
+    Ok(gather(None, context)?.2.json_text())
+}
+
+fn gather(budget: Option<Dollars>, context: &Context) -> anyhow::Result<(Report, Repo, Output)> {
     let mut problems = Problems::default();
     let (repo, observed) = context.observe(&mut problems)?;
-    let form = args.out.as_ref().map_or(args.form, |target| target.form);
-    let report = Report::gather(&repo, &observed, args.budget, &mut problems)?;
-    let report = if matches!(form, Form::Html) { report.with_sources(&repo.snapshot) } else { report };
-    let document = report.document();
-    let summary = document.markdown();
-    let mut output = Output::new(&report, String::new())?.with_summary(summary.clone()).with_problems(problems);
-    let rendered = match form {
-        Form::Text => document.terminal(),
-        Form::Markdown => summary,
-        Form::Json => output.json_text(),
-        Form::Html => page::render(&report, &repository_name(repo.web.as_ref(), &context.root)),
-    };
-    output.text = match args.out {
-        None => rendered,
-        Some(Target { path, .. }) => {
-            refuse_state_file(&path, &context.root)?;
-            write(&path, console::plain(rendered.trim_end()) + "\n")?;
-            format!("{}\n\nWrote {}.", report.answer().terminal(), path.display())
+    let report = Report::gather(&repo, &observed, budget, &mut problems)?;
+    let web = repo.web.as_ref();
+    let whose = json!({ "repository": repository_name(web, &context.root), "url": web.map(|web| &web.repository) });
+    let output = Output::new(&whose, String::new())?.with_fields(&report)?.with_problems(problems);
+    Ok((report, repo, output))
+}
+
+impl Presentation {
+    pub fn file(&self) -> Option<&Path> {
+        self.out.as_ref().map(|target| target.path.as_path())
+    }
+
+    /// Gives `output` its text and summary. With a file, the text is only the `answer`.
+    pub fn present(
+        &self,
+        output: Output,
+        document: &Document,
+        answer: &Document,
+        page: impl FnOnce() -> String,
+        root: &Path,
+    ) -> anyhow::Result<Output> {
+        let summary = document.markdown();
+        let mut output = output.with_summary(summary.clone());
+        output.text = match self.out.as_ref().map_or(self.form, |target| target.form) {
+            Form::Text => document.terminal(),
+            Form::Markdown => summary,
+            Form::Json => output.json_text(),
+            Form::Html => page(),
+        };
+        if let Some(path) = self.file() {
+            refuse_state_file(path, root)?;
+            write(path, console::plain(output.text.trim_end()) + "\n")?;
+            output.text = format!("{}\n\nWrote {}.", answer.terminal(), path.display());
         }
-    };
-    Ok(output)
+        Ok(output)
+    }
 }
 
 fn parse_budget(typed: &str) -> Result<Dollars, &'static str> {
@@ -116,9 +154,11 @@ fn write(path: &Path, text: String) -> Result<(), Problem> {
         .map_err(|problem| problem.in_file(path.display()))
 }
 
-/// The folder's name comes last: in the action, every checkout has the same one.
+/// The workflow's own name fits only its workspace, and then only if the clone does not name another.
 fn repository_name(web: Option<&Web>, root: &Path) -> String {
-    let on_the_web = || Some(web?.repository.splitn(4, '/').nth(3)?.to_owned());
-    let named = crate::process::environment::variable("GITHUB_REPOSITORY").or_else(on_the_web);
+    let on_the_web = web.and_then(|web| web.repository.splitn(4, '/').nth(3)).map(str::to_owned);
+    let is_workspace =
+        environment::path("GITHUB_WORKSPACE").is_none_or(|it| it.canonicalize().is_ok_and(|it| it == root));
+    let named = on_the_web.or_else(|| environment::variable("GITHUB_REPOSITORY").filter(|_| is_workspace));
     named.unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }

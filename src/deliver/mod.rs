@@ -12,6 +12,7 @@ mod marker;
 mod merge;
 mod message;
 mod notify;
+mod organisation;
 mod own_clone;
 mod owner;
 mod plan;
@@ -34,6 +35,7 @@ use secrecy::SecretString;
 
 pub use self::append::append;
 pub use self::dashboard::dashboard;
+pub use self::organisation::Organisation;
 pub use self::own_clone::OwnClone;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};

@@ -1,4 +1,4 @@
-//! A repository of our own, for an action whose checkout is missing or cannot be used.
+//! A repository of our own, for an action whose checkout is missing or cannot be used, and for `overview --org`.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::change::Mode;
 use crate::problem::Problem;
 use crate::process::console;
 use crate::repo::{self, Snapshot, open_git};
-use crate::services::github::Server;
+use crate::services::github::{Project, Server};
 use crate::services::wait::Wait;
 
 /// What is copied from the checkout's settings: where its remote is, and how that is reached.
@@ -38,7 +38,7 @@ impl OwnClone {
             return Ok(None);
         }
         let folder = TempDir::new()?;
-        let git = Repository::init(folder.path())?;
+        let git = repo::init_git(folder.path())?;
         if !configure(&git, root)? {
             return Ok(None);
         }
@@ -62,6 +62,20 @@ impl OwnClone {
             repo::lend_history(folder.path(), root);
         }
         Ok(Some(Self { folder, has_files }))
+    }
+
+    /// The newest commit of the default branch, checked out.
+    pub fn of(project: &Project, token: &SecretString) -> anyhow::Result<Self> {
+        let folder = TempDir::new()?;
+        let git = repo::init_git(folder.path())?;
+        git.config()?.set_str("remote.origin.url", &project.page())?;
+        fetch(&git, folder.path(), folder.path(), Some(token))?;
+        git.checkout_head(Some(CheckoutBuilder::new().force()))?;
+        Ok(Self { folder, has_files: true })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     /// Where the command is to run, if not in the workspace.

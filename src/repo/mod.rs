@@ -44,12 +44,17 @@ pub fn open_git(root: &Path) -> Result<Option<git2::Repository>, Problem> {
     })
 }
 
+pub fn init_git(root: &Path) -> Result<git2::Repository, git2::Error> {
+    configure_git();
+    git2::Repository::init(root)
+}
+
 /// Git distrusts another user's repository because its configuration can name programs to run. The library runs
 /// none, and a container's workspace always belongs to another user.
 #[allow(unsafe_code)]
 fn configure_git() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    // SAFETY: this sets a global of the library. Every use of it follows `open_git`, and so waits for this.
+    // SAFETY: this sets a global of the library. Every use of it follows `open_git` or `init_git`, and so waits for this.
     ONCE.call_once(|| unsafe {
         // As git does, trust an object that inflates: hashing each would double the time of a walk.
         git2::opts::strict_hash_verification(false);

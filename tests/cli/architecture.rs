@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// Each imports only those after it.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
     "cli",
     "fit",
+    "overview",
     "weekly",
     "report",
     "verdict",

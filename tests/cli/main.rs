@@ -14,6 +14,7 @@ mod init;
 mod jobs;
 mod judge;
 mod manual;
+mod overview;
 mod people;
 mod report;
 mod secrets;

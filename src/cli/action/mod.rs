@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use self::inputs::{Inputs, Request};
-use super::{Cli, Context, Output};
+use super::{Cli, Command, Context, Output};
 use crate::deliver::OwnClone;
 use crate::formats::secret::redact;
 use crate::problem::{MOST_PRINTED, Problem, Severity};
@@ -49,10 +49,12 @@ fn run(request: Request, inputs: &Inputs) -> anyhow::Result<Output> {
         Request::Help(text) => return Output::new(&serde_json::Map::new(), text),
     };
     let checkout = global.repo.get_or_insert_with(|| inputs.root.clone());
-    let own_clone = OwnClone::if_needed(checkout, mode, inputs.token.as_ref())?;
+    let needs_checkout = !matches!(&command, Command::Overview(args) if !args.needs_checkout());
+    let own_clone = if needs_checkout { OwnClone::if_needed(checkout, mode, inputs.token.as_ref())? } else { None };
     match own_clone.as_ref().and_then(OwnClone::root) {
         Some(root) => root.clone_into(checkout),
-        None => require_checkout(checkout)?,
+        None if needs_checkout => require_checkout(checkout)?,
+        None => {}
     }
     command.run(&Context { token: inputs.token.clone(), ..Context::new(&global)? })
 }

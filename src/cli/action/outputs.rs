@@ -10,7 +10,13 @@ use crate::problem::Severity;
 pub fn render(output: &Output) -> String {
     let result = output.json();
     let count = |field: &str| result[field].as_array().map(Vec::len).into();
-    let outputs: [(&str, Value); 18] = [
+    let outputs = [
+        ("job-count", result.get("job_count").cloned().unwrap_or_else(|| count("jobs"))),
+        ("todo", result["todo"].clone()),
+        ("todo-count", count("todo")),
+        ("usd-a-month", result["totals"]["usd_a_month"].clone()),
+        ("saves-usd", result["totals"]["saves_usd"].clone()),
+        ("dashboard", result["dashboard"].clone()),
         ("outcome", result["outcome"].clone()),
         ("articles-scanned", result["articles_scanned"].clone()),
         ("tracker-count", count("trackers")),

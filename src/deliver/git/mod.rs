@@ -15,6 +15,7 @@ mod transport;
 
 pub use checkout::{Checkout, is_partial};
 pub use commits::{Entry, TreeEdits};
+pub use credentials::Credentials;
 pub use exchange::{Depth, Heads, branch_ref};
 pub use origin::{Origin, triggering_reference, workflows_own};
 pub use rejection::{PushError, Rule};

@@ -1,0 +1,140 @@
+//! The overview in words.
+
+use rustc_hash::FxHashMap;
+
+use super::{Overview, Repository, Skip, Task};
+use crate::document::{Block, Document, Phrase, Step, Tone, code, codes, command, phrase, text};
+use crate::fleet::Dollars;
+use crate::formats::date::days_before;
+use crate::formats::text::{counted, list_with_more, shorten};
+use crate::proposals::Action;
+
+/// The other things to do stand in a table.
+const MOST_STEPS: usize = 10;
+/// A report that is older than this is shown with its date.
+const FRESH_DAYS: u64 = 7;
+
+impl Overview {
+    pub fn title(&self) -> String {
+        format!("Overview of scheduled jobs, {}", self.date)
+    }
+
+    /// The headline, what it leaves out, and the first things to do.
+    pub fn answer(&self) -> Document {
+        let mut document = Document(vec![Block::Headline(self.headline())]);
+        document.say(self.lead());
+        document.push(Block::Steps(self.todo.iter().take(MOST_STEPS).map(|task| self.step(task)).collect()));
+        document
+    }
+
+    pub fn document(&self) -> Document {
+        let mut document = Document(vec![Block::Title(self.title())]).then(self.answer());
+        let rest = self.todo.iter().skip(MOST_STEPS).map(|task| {
+            vec![text(&task.repository), text(task.action), codes(&task.jobs), figure(task.saves_usd.map(Dollars))]
+        });
+        document.section("More to do", [Block::table(&["Repository", "Do", "Jobs", "A month"], &[3], rest)]);
+
+        let mut tasks = FxHashMap::<&str, usize>::default();
+        self.todo.iter().for_each(|task| *tasks.entry(&task.repository).or_default() += 1);
+        let row = |it: &Repository| {
+            let old = it.date.filter(|date| *date < days_before(self.date, FRESH_DAYS));
+            vec![
+                phrase![text(&it.name).linked(it.url.clone()), old.map(|date| format!(" as of {date}"))],
+                figure(it.job_count),
+                figure(it.unknown_count),
+                figure(it.usd("usd_a_month")),
+                figure(it.usd("saves_usd")),
+                text(tasks.get(it.name.as_str()).unwrap_or(&0)),
+                text(it.problems.len()),
+            ]
+        };
+        let titles = ["Repository", "Jobs", "Unknown", "A month", "Can save", "To do", "Warnings"];
+        document.section("Repositories", [Block::table(&titles, &[1, 2, 3, 4, 5, 6], self.read().map(row))]);
+
+        let failed = self.repositories.iter().filter_map(|it| {
+            Some(phrase![code(&it.name), format!(" failed: {}.", shorten(&it.failure()?.to_string(), 400))])
+        });
+        let skipped = [Skip::Archived, Skip::NoScheduledRun, Skip::GivenTwice].into_iter().filter_map(|why| {
+            let names = codes(self.skipped.iter().filter(|it| it.why == why).map(|it| &it.name));
+            self.skipped
+                .iter()
+                .any(|it| it.why == why)
+                .then(|| phrase![format!("Skipped, {}: ", why.in_words()), names, "."])
+        });
+        document.section("Left out", [Block::list(failed.chain(skipped))]);
+        document
+    }
+
+    fn read(&self) -> impl Iterator<Item = &Repository> {
+        self.repositories.iter().filter(|repository| repository.totals.is_some())
+    }
+
+    fn job_counts(&self) -> (usize, usize) {
+        (self.job_count, self.read().filter_map(|it| it.unknown_count).sum())
+    }
+
+    fn headline(&self) -> String {
+        let (things, (jobs, unknown)) = (counted(self.todo.len(), "thing"), self.job_counts());
+        let failed = self.repositories.len() - self.read().count();
+        match self.totals.usd("saves_usd").filter(|usd| usd.0 > 0.0) {
+            Some(usd) => format!("{things} to do. About {usd} a month can be saved."),
+            None if !self.todo.is_empty() => format!("{things} to do."),
+            None if failed > 0 => format!("{} could not be read.", repositories(failed)),
+            None if jobs == 0 => "No scheduled job was found.".to_owned(),
+            None if unknown > 0 => format!("No advice. Too little is on record to judge {unknown} of {jobs} jobs."),
+            None => "Nothing to do.".to_owned(),
+        }
+    }
+
+    fn lead(&self) -> Phrase {
+        let (read, (jobs, unknown)) = (self.read().count(), self.job_counts());
+        let failed = self.repositories.len() - read;
+        let unpriced = self.read().filter(|it| it.job_count > Some(0) && it.usd("usd_a_month").is_none()).count();
+        let left_out =
+            [(failed, "that failed"), (unpriced, "with no known cost")].into_iter().filter(|(count, _)| *count > 0);
+        let left_out: Vec<String> = left_out.map(|(count, why)| format!("{} {why}", repositories(count))).collect();
+        let sentences = [
+            (read > 0).then(|| text(format!("{} in {}.", counted(jobs, "scheduled job"), repositories(read)))),
+            self.totals.usd("usd_a_month").map(|usd| phrase!["They cost about ", text(usd).strong(), " a month."]),
+            self.totals
+                .usd("lost_usd")
+                .map(|usd| phrase!["About ", text(usd).strong(), " of that goes on what needs repair."]),
+            (read > 0 && !left_out.is_empty()).then(|| text(format!("The sums leave out {}.", left_out.join(" and ")))),
+            (unknown > 0).then(|| {
+                text(format!("`signal-verdict report` tells what is not known of {}.", counted(unknown, "job")))
+            }),
+        ];
+        Phrase::joined(sentences.into_iter().flatten(), " ")
+    }
+
+    fn step(&self, task: &Task) -> Step {
+        let url = self.repositories.iter().find(|it| it.name == task.repository).and_then(|it| it.url.clone());
+        let (order, verb, tone) = match task.action {
+            Action::Repair => ("Repair", "wastes", Tone::Bad),
+            Action::Pause => ("Pause", "saves", Tone::Bad),
+            Action::Slow => ("Slow", "saves", Tone::Wary),
+            Action::Gate => ("Gate", "saves", Tone::Wary),
+            Action::Model => ("Change the model of", "saves", Tone::Wary),
+            Action::Restore => ("Restore", "saves", Tone::Good),
+        };
+        let how = task.command.as_ref().map(|line| phrase!["Run there: ", command(line)]);
+        Step {
+            title: phrase![
+                format!("{order} {} in ", list_with_more(&task.jobs, 3)),
+                text(&task.repository).linked(url)
+            ],
+            effect: task.saves_usd.filter(|usd| *usd > 0.0).map(|usd| format!("{verb} about {} a month", Dollars(usd))),
+            tone,
+            lines: [text(shorten(&task.why, 600))].into_iter().chain(how).collect(),
+            diff: None,
+        }
+    }
+}
+
+fn figure(value: Option<impl std::fmt::Display>) -> Phrase {
+    value.map_or_else(|| text("–"), text)
+}
+
+fn repositories(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "repository" } else { "repositories" })
+}
