@@ -12,7 +12,7 @@ impl Facts<'_> {
         let earliest = whole_since.max(days_before(self.today, self.needs.days));
         // Today's runs may be still to come.
         let (mut due, mut days) = (0, Vec::new());
-        for day in self.today.iter_days().rev().skip(1).take_while(|day| *day >= earliest) {
+        for day in (1..).map(|ago| days_before(self.today, ago)).take_while(|day| *day >= earliest) {
             if day < days_before(self.today, DAYS) && due >= self.needs.to_be_silent {
                 break;
             }
