@@ -129,7 +129,9 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
         && counts_things(words, b)
         && !is_same_noun
         && !(is_effort(words, a) && is_effort(words, b));
-    if borrows_unit || counts_other || !comparable(words, a, b) {
+    // What is saved is the difference, and not the new amount.
+    let is_difference = times[a.first] == When::Before && is_saving(words, b) && !is_saving(words, a);
+    if borrows_unit || counts_other || is_difference || !comparable(words, a, b) {
         return None;
     }
     let verb = |amount| {

@@ -1,10 +1,11 @@
 //! What one word tells of an outcome, given its clause and its time.
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::outcome::{Outcome, Span};
 use super::timeline::When;
 use super::words::Word;
 use super::{comparison, number};
+use crate::formats::language::lists::WordSet;
 
 pub struct Reader<'w, 'a> {
     pub words: &'w [Word<'a>],
@@ -56,6 +57,7 @@ impl Reader<'_, '_> {
             None if word.among(&["spend", "spent", "spending", "take", "took"]) && self.is_burden(at) => {
                 troubles.push(at)
             }
+            None if self.is_chore_dropped(at) => outcome.relieved.push(self.around(at)),
             None if self.is_lack(at, negated) => troubles.push(at),
             None => {}
         }
@@ -87,6 +89,10 @@ impl Reader<'_, '_> {
         let counts_next = word.among(&["more", "less"]) && next.is_some_and(|next| !next.is(Cue::Function));
         let from = if counts_next { at } else { 0 };
         match comparison::subject(&self.words[from..], at - from..at - from + 1) {
+            _ if word.key == "more" && next.is_some_and(|next| next.key == "time") => {
+                let is_chore = self.words.get(at + 2).is_some_and(|next| !next.among(&["with", "for", "to"]));
+                Some(!is_chore || !previous.is_some_and(|previous| previous.is(Cue::Unwanted)))
+            }
             Some(wanted) => Some(wanted == word.is(Cue::Up)),
             None if word.among(&["added", "adds", "extra", "more"]) => counts_time.then_some(false),
             None => word.is(Cue::Deliberate).then_some(true),
@@ -125,6 +131,14 @@ impl Reader<'_, '_> {
     fn is_purpose(&self, at: usize) -> bool {
         let succeeds = |word: &Word<'_>| word.is(Cue::Enables) || word.among(&["managed", "us", "me"]);
         matches!(&self.words[..at], [lead @ .., to] if to.key == "to" && !lead.iter().rev().take(3).any(succeeds))
+    }
+
+    /// "I stopped checking the servers", but not "it stopped syncing" or "we stopped getting leads".
+    fn is_chore_dropped(&self, at: usize) -> bool {
+        static WELCOME: WordSet = GRAMMAR.set("no chores");
+        let is_chore = |word: &Word<'_>| word.key.ends_with("ing") && !word.is_in(&WELCOME) && !word.is(Cue::Trouble);
+        let [who, verb, chore, ..] = &self.words[at.saturating_sub(1)..] else { return false };
+        who.among(&["i", "we"]) && verb.key == "stopped" && is_chore(chore)
     }
 
     /// In "we saved 30 hours, mostly on chasing timesheets", no "but" or figure makes the trouble a reservation.

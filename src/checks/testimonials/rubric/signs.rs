@@ -17,24 +17,24 @@ pub const IMPACT: u8 = 2;
 /// So many stock words to each word of benefit make a quote mere polish.
 const POLISH: usize = 3;
 
-pub const BIAS: f64 = -3.295;
+pub const BIAS: f64 = -3.288;
 /// In the order of [`of`]. `fit quotes` prints these and the bias.
 pub const WEIGHTS: [(&str, f64); 15] = [
     ("first person", 1.145),
-    ("made possible", 0.285),
-    ("done for the speaker", 0.382),
-    ("we can, we now", 0.836),
-    ("better", 0.782),
+    ("made possible", 0.284),
+    ("done for the speaker", 0.381),
+    ("we can, we now", 0.834),
+    ("better", 0.780),
     ("easy", 0.474),
-    ("rises and falls", 0.615),
-    ("time, money or a share", 0.388),
-    ("done without", 0.446),
-    ("before and since", 0.234),
-    ("rare words", 0.619),
-    ("marketing language", -0.322),
-    ("praise", 0.449),
-    ("addressed to someone", -0.672),
-    ("troubles", -0.809),
+    ("rises and falls", 0.613),
+    ("time, money or a share", 0.383),
+    ("done without", 0.445),
+    ("before and since", 0.245),
+    ("rare words", 0.618),
+    ("marketing language", -0.324),
+    ("praise", 0.444),
+    ("addressed to someone", -0.673),
+    ("troubles", -0.813),
 ];
 
 /// What the weights are multiplied by.

@@ -21,7 +21,11 @@ impl Outcome {
         let mut outcome = Self::default();
         for comparison in comparison::find(words, &times, &amounts) {
             [comparison.old, comparison.new].iter().for_each(|amount| compared[words[amount.first].clause] = true);
-            outcome.add_comparison(words, &comparison);
+            outcome.add_comparison(
+                words,
+                &comparison,
+                times[comparison.new.first] == When::Before && comparison.new.last < turn,
+            );
         }
         let is_exact =
             |amount: &&Amount| !amount.dates && (words[amount.first].number.is_some() || amount.first != amount.last);
@@ -44,12 +48,13 @@ impl Outcome {
         outcome
     }
 
-    fn add_comparison(&mut self, words: &[Word<'_>], comparison: &Comparison) {
+    fn add_comparison(&mut self, words: &[Word<'_>], comparison: &Comparison, is_history: bool) {
         let span = comparison.span();
         let denied = negator(words, span.start, 8)
             .is_some_and(|at| words[at].among(&["never", "didnt", "not", "havent", "hasnt"]))
             && words[comparison.old.first].clause == words[comparison.new.first].clause;
         match comparison.welcome {
+            Some(false) if is_history => self.past_trouble.push(span),
             Some(false) => self.grievances.push(span),
             _ if denied => self.grievances.push(span),
             Some(true) => self.improved.push(span),

@@ -29,7 +29,11 @@ pub fn of(words: &[Word<'_>]) -> Vec<When> {
             current = match first {
                 Some((_, word)) if word.key.starts_with("until") => When::Before,
                 Some((When::Unreal, _)) => current,
+                Some((_, word)) if word.among(&["used to", "now"]) && has_verb_before(clause, word) => current,
                 Some((when, _)) => when,
+                None if current == When::Before && clause.iter().any(|word| word.among(&["takes", "is"])) => {
+                    When::After
+                }
                 None => current,
             };
             for marker in markers {
@@ -59,6 +63,13 @@ pub fn is_habit(words: &[Word<'_>]) -> bool {
         || words.windows(2).any(is_ongoing)
 }
 
+/// As in "what took a week now takes a day", where "now" starts a clause that no comma marks.
+fn has_verb_before(clause: &[Word<'_>], marker: &Word<'_>) -> bool {
+    let earlier = clause.iter().take_while(|word| word.span != marker.span);
+    let is_past = |word: &Word<'_>| word.among(&["took", "was", "were", "spent", "cost", "needed", "had"]);
+    clause.last().is_some_and(|last| last.span != marker.span) && earlier.into_iter().any(is_past)
+}
+
 fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
     let word = &clause[at];
     let opens = at == 0 || at == 1 && clause[0].among(&["and", "but", "so"]);
@@ -68,6 +79,15 @@ fn marker(clause: &[Word<'_>], at: usize) -> Option<When> {
         _ if at > 0 && clause[at - 1].key == "than" => None,
         // Not "before lunch".
         "before" if opens || next.is_none_or(|next| next.is_name() && !next.is(Cue::Calendar)) => Some(When::Before),
+        // "We saved it last year" dates the gain, and not the time before it.
+        "last year" | "last month" | "last week" | "last quarter"
+            if clause[at.saturating_sub(20)..]
+                .iter()
+                .take(40)
+                .any(|word| word.is_any(&[Cue::Gain, Cue::Up, Cue::Down])) =>
+        {
+            None
+        }
         // Once the story has begun, last month is its latest news.
         "last month" | "last week" | "last quarter" if word.clause > 0 => Some(When::After),
         // "Before working with you" and "before the new system" look back.
