@@ -252,7 +252,8 @@ impl PriceChange {
         let price = |newest: u64, oldest: u64| {
             let period = Period::new(days_before(today, oldest), days_before(today, newest));
             let runs = activity.runs.iter().filter(|run| run.start == Start::Schedule && period.contains(run.date));
-            let amounts: Vec<f64> = runs.filter_map(|run| run.cost.usd()).map(|usd| usd.0).collect();
+            let amounts: Vec<f64> =
+                runs.filter(|run| !run.cost.estimated).filter_map(|run| run.cost.usd()).map(|usd| usd.0).collect();
             mean(amounts.iter().copied()).filter(|usd| amounts.len() >= Self::FEWEST_RUNS && *usd > 0.0).map(Dollars)
         };
         Self::SPANS.into_iter().find_map(|(days, least)| {

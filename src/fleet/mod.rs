@@ -159,6 +159,7 @@ impl Fleet {
     pub fn activity(&self, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
         let mut activities = ADAPTERS.iter().flat_map(|adapter| adapter.activity(self, problems)).collect();
         self.github.add_to(&mut activities, self);
+        problems.extend(self.github.warning());
         activities
     }
 }

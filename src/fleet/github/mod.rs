@@ -18,6 +18,7 @@ use self::sample::Sample;
 use super::{Activity, Fleet, FleetKind, Job};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
+use crate::problem::Problem;
 use crate::services::github::{
     ApiError, Conclusion, Item, ItemKind, Listing, PullAddress, RunList, Trigger, WorkflowRun, WorkflowState,
 };
@@ -74,6 +75,20 @@ impl GitHubRecords {
                 activity.unseen.push(NOT_ASKED.to_owned());
             }
         }
+    }
+
+    /// One for all the requests that failed. Each job's `unseen` says what it lacks.
+    pub(super) fn warning(&self) -> Option<Problem> {
+        let of_runs = self.runs.values().filter_map(|list| list.as_ref().map_or_else(Some, |list| list.cut.as_ref()));
+        let of_items = self.listings.values().filter_map(|it| it.as_ref().map_or_else(Some, |it| it.cut.as_ref()));
+        let of_links = self.linked.iter().filter_map(|linked| linked.as_ref().err());
+        let errors = of_runs.chain(of_items).chain(of_links).chain(self.unsampled.values());
+        let error = errors.min_by_key(|error| !matches!(error, ApiError::RateLimited(_)))?;
+        let remedy = match error.is_forbidden() {
+            true => "let the token read `actions`, `issues`, `pull-requests` and `discussions`",
+            false => "run again later",
+        };
+        Some(Problem::warning(format!("some of what the jobs did is unknown: {error}"), remedy))
     }
 
     /// A pull request is the skill's that first linked it, if it was opened then.

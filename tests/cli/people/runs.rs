@@ -197,6 +197,7 @@ fn the_last_of_the_hours_requests_are_left_to_others() {
     let job = explain(&github, "digest");
     assert!(job["unseen"].to_string().contains("rate limit"), "{job}");
     assert_eq!(github.requests().iter().filter(|request| request.url.contains("/actions/")).count(), 1);
+    github.run(&["verdict", "--today", TODAY]).ok().says("is unknown: GitHub's rate limit is used up");
 }
 
 #[test]
