@@ -76,6 +76,9 @@ pub struct Run {
     #[serde(skip)]
     pub span: Option<Range<usize>>,
     pub outcome: Outcome,
+    /// It was stopped before it could succeed or fail.
+    #[serde(skip)]
+    pub cancelled: bool,
     /// The line that shows the outcome.
     pub reason: String,
     /// The commit that it made.
@@ -144,6 +147,7 @@ impl Run {
             date,
             at: None,
             start: Start::Schedule,
+            cancelled: false,
             path: None,
             line: None,
             span: None,

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::billing::Bill;
 use super::credits::was_agent_skipped;
 use super::owners::{Opened, run_id};
+use super::runs_an_agent;
 use super::sample::{Sample, Stratum, size};
 use crate::fleet::agentic::footer;
-use crate::fleet::{Cost, Dollars, Fleet, FleetKind, Job, Prices, Tokens};
+use crate::fleet::{Cost, Dollars, Fleet, Job, Prices, Tokens};
 use crate::formats::date::Date;
 use crate::formats::text::{list_with_more, shorten};
 use crate::services::github::{Conclusion, Item, WorkflowRun};
@@ -76,7 +77,7 @@ impl Costs {
         fleet: &Fleet,
     ) -> Self {
         let (settings, today) = (&fleet.repo.settings.report, fleet.period.to);
-        let (is_agentic, posted) = (job.fleet == FleetKind::Agentic, footers(opened));
+        let (is_agentic, posted) = (runs_an_agent(job), footers(opened));
         let prices = is_agentic.then(|| Prices::new(settings));
         let mut costs = Self {
             today,

@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use regex::Regex;
 
 use super::owners::{Opened, run_id};
-use super::{GitHubRecords, own_runs};
-use crate::fleet::{Activity, Coverage, Fleet, FleetKind, Job, Outcome, Run, Work};
+use super::{GitHubRecords, own_runs, runs_an_agent};
+use crate::fleet::history::novelty::{Difference, between};
+use crate::fleet::{Activity, Coverage, Fleet, Job, Outcome, Run, Work};
 use crate::formats::date::Date;
 use crate::formats::language::lists::Lists;
-use crate::formats::text::{pattern, shorten};
+use crate::formats::text::shorten;
 use crate::services::github::{ActorKind, EventKind, Item, ItemKind, RunList, WorkflowRun};
 
 type Time = DateTime<Utc>;
@@ -53,7 +52,8 @@ impl<'a> Deliveries<'a> {
         let mut in_doubt = BTreeSet::new();
         if seen_from.is_some() {
             in_doubt.extend(beside_a_standing_pull(job, opened, list));
-            if job.signature.commits && !job.signature.opens_pull_requests {
+            let is_in_git = matches!(activity.coverage, Coverage::AllDeliveriesSince(_));
+            if is_in_git || job.signature.commits && !job.signature.opens_pull_requests {
                 in_doubt.extend(beyond_the_clone(list, fleet));
                 in_doubt.extend(before_a_loose_commit(list, &commits));
             }
@@ -132,17 +132,18 @@ fn tells_of_failure(notice: &Item) -> bool {
 /// The day from which we would have seen, and known for the job's, whatever a run delivered.
 fn silence_tells_from(job: &Job, records: &GitHubRecords, opened: &Opened<'_>, activity: &Activity) -> Option<Date> {
     let (signature, instructions) = (&job.signature, job.instructions.to_lowercase());
-    let delivers_unseen = signature.delivers_elsewhere
-        || signature.has_unknown_steps
-        || LISTS.get("unseen steps").lines().any(|step| instructions.contains(step));
-    if job.work == Work::Automation || delivers_unseen {
+    if job.work == Work::Automation || LISTS.get("unseen steps").lines().any(|step| instructions.contains(step)) {
         return None;
     }
     if !signature.opens_issues && !signature.opens_pull_requests {
         return if let Coverage::AllDeliveriesSince(day) = activity.coverage { Some(day) } else { None };
     }
-    let knows_its_items =
-        job.fleet == FleetKind::Agentic || !opened.own.is_empty() || !signature.item_titles.is_empty();
+    // A pull request needs a branch of its own.
+    let leaves_branch = signature.leaves_branch && !signature.opens_pull_requests;
+    if signature.delivers_elsewhere || signature.sends || signature.has_unknown_steps || leaves_branch {
+        return None;
+    }
+    let knows_its_items = runs_an_agent(job) || !opened.own.is_empty() || !signature.item_titles.is_empty();
     let commits_directly = signature.commits && !signature.opens_pull_requests;
     let knows_its_commits = !commits_directly || activity.last_seen.is_some() && activity.unseen.is_empty();
     records.items_whole_from(job, opened).filter(|_| knows_its_items && knows_its_commits)
@@ -151,7 +152,7 @@ fn silence_tells_from(job: &Job, records: &GitHubRecords, opened: &Opened<'_>, a
 /// A plain workflow may push its work to a pull request that is open already. That changes the pull request, so a
 /// run after its last change did not.
 fn beside_a_standing_pull(job: &Job, opened: &Opened<'_>, list: &RunList) -> Vec<u64> {
-    if job.fleet == FleetKind::Agentic || !job.signature.opens_pull_requests {
+    if runs_an_agent(job) || !job.signature.opens_pull_requests {
         return Vec::new();
     }
     let by_actions = opened.strays.iter().filter(|it| it.author.as_ref().is_some_and(|it| it.is_actions()));
@@ -194,18 +195,15 @@ fn before_a_loose_commit(list: &RunList, commits: &[Run]) -> Vec<u64> {
     commits.iter().filter(|run| run.outcome != Outcome::Quiet).filter_map(|run| before(run.at?)).collect()
 }
 
-/// For each item, whether it says what the one before did, but for dates, order and its footer, and nobody answered.
+/// For each item, whether it only repeats the one before or counts zeros, and nobody answered it.
 fn repeats(items: &[&Item]) -> Vec<bool> {
-    static PASSING: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?-u)\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d\d?:\d\d(?::\d\d)?|/actions/runs/\d+"));
     let is_footer =
         |line: &str| line.contains("<!-- gh-aw") || line.starts_with('>') && line.contains("/actions/runs/");
-    let gist = |item: &Item| {
-        let lines = item.body.lines().map(str::trim).filter(|line| !line.is_empty() && !is_footer(line));
-        let lines: BTreeSet<String> = lines.map(|line| PASSING.replace_all(line, "").into_owned()).collect();
+    let words = |item: &Item| {
+        let lines: Vec<&str> = item.body.lines().filter(|line| !line.trim().is_empty() && !is_footer(line)).collect();
         // A pull request's work is in its files.
         (item.kind != ItemKind::PullRequest && !lines.is_empty())
-            .then(|| (PASSING.replace_all(&item.title, "").into_owned(), lines))
+            .then(|| format!("{}\n{}\n", item.title, lines.join("\n")))
     };
     let is_answered = |item: &Item| {
         item.events()
@@ -213,8 +211,10 @@ fn repeats(items: &[&Item]) -> Vec<bool> {
     };
     let mut last = None;
     let is_repeat = |item: &&Item| {
-        let before = std::mem::replace(&mut last, gist(item));
-        before.is_some() && before == last && !is_answered(item)
+        let before = std::mem::replace(&mut last, words(item));
+        let difference =
+            before.zip(last.as_ref()).map(|(old, new)| between(old.as_bytes(), new.as_bytes(), item.date()));
+        matches!(difference, Some(Difference::Nothing | Difference::Zeros)) && !is_answered(item)
     };
     items.iter().map(is_repeat).collect()
 }

@@ -157,6 +157,11 @@ fn is_workflow(job: &Job) -> bool {
     matches!(job.fleet, FleetKind::Workflow | FleetKind::Agentic)
 }
 
+/// Its own, or one that it calls.
+fn runs_an_agent(job: &Job) -> bool {
+    job.fleet == FleetKind::Agentic || !job.signature.agents.is_empty()
+}
+
 fn may_open(job: &Job, kind: ItemKind) -> bool {
     let signature = &job.signature;
     match kind {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::credits::{AgentUsage, is_usage, was_agent_skipped};
 use super::sample::{self, Sample};
-use super::{GitHubRecords, is_workflow, links, may_open, own_runs, owners};
-use crate::fleet::{Archive, FleetKind, Job, Jobs};
+use super::{GitHubRecords, is_workflow, links, may_open, own_runs, owners, runs_an_agent};
+use crate::fleet::{Archive, Job, Jobs};
 use crate::formats::date::{Date, Period};
 use crate::services::github::{ApiError, Client, ItemKind, RunList, WorkflowRun};
 
@@ -88,7 +88,7 @@ impl GitHubRecords {
         let (client, mut plans, mut is_store_down) = (asker.client, Vec::new(), false);
         for job in workflows {
             let Some(Ok(list)) = self.runs.get(&job.name) else { continue };
-            let (own, is_agentic) = (own_runs(list, period), job.fleet == FleetKind::Agentic);
+            let (own, is_agentic) = (own_runs(list, period), runs_an_agent(job));
             let order = sample::order(&own, period.to, if is_agentic { MOST_AGENTIC_SAMPLES } else { MOST_SAMPLES });
             plans.push((own.iter().map(|run| sample::size(run) as u64).sum::<u64>(), &job.name, is_agentic, order));
         }

@@ -38,7 +38,7 @@ pub fn items_by_job<'a>(
     let runs: BTreeMap<u64, _> =
         runs.flat_map(|(job, all)| all.runs.iter().map(move |run| (run.id, (job, run)))).collect();
     let by_run = |item: &Item| {
-        let (job, run) = runs.get(&run_id(&item.body)?).filter(|_| footer::workflow_id(&item.body).is_none())?;
+        let (job, run) = runs.get(&run_id(&item.body)?)?;
         (run.created_at..=run.updated_at).contains(&item.created_at).then_some(*job)
     };
     let listed = records.listings.values().flatten().flat_map(|listing| &listing.items);
@@ -74,7 +74,9 @@ pub fn run_id(body: &str) -> Option<u64> {
 fn by_marker<'a>(jobs: &[&'a Job], id: &str) -> Option<&'a JobName> {
     let has_id =
         |job: &Job| job.file.as_ref().is_some_and(|file| file.file_name().strip_suffix(".lock.yml") == Some(id));
-    jobs.iter().find(|job| job.fleet == FleetKind::Agentic && has_id(job)).map(|job| &job.name)
+    let mut callers = jobs.iter().filter(|job| job.signature.agents.iter().any(|agent| agent == id));
+    let only_caller = || callers.next().filter(|_| callers.next().is_none());
+    jobs.iter().find(|job| job.fleet == FleetKind::Agentic && has_id(job)).or_else(only_caller).map(|job| &job.name)
 }
 
 /// The job with the most telling template that fits, unless two fit equally.

@@ -76,7 +76,10 @@ fn with_listed_runs(
                     add_cost(&mut last.cost, &costs.of_run(listed));
                     continue;
                 }
-                None => Run::new(listed.date(), Outcome::Unknown, "The run was cancelled".to_owned()),
+                None => Run {
+                    cancelled: true,
+                    ..Run::new(listed.date(), Outcome::Unknown, "The run was cancelled".to_owned())
+                },
             },
         };
         runs.push(Run {
@@ -106,6 +109,8 @@ fn with_listed_runs(
     let started = || list.runs.iter().filter(|run| run.event == Trigger::Schedule && run.date() <= period.to);
     activity.last_seen = activity.last_seen.max(started().next().map(WorkflowRun::date));
     activity.watched_since = started().next_back().map(WorkflowRun::date).or(activity.watched_since);
+    let rescheduled = activity.earlier_schedule.as_ref().map(|(day, _)| *day);
+    activity.watched_since = activity.watched_since.map(|day| day.max(rescheduled.unwrap_or(day)));
     (activity.runs, activity.coverage, activity.runs_known_from) = (runs, Coverage::Runs, known_from);
 }
 

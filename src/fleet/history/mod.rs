@@ -3,7 +3,7 @@
 mod activity;
 mod authors;
 mod findings;
-mod novelty;
+pub(super) mod novelty;
 mod silence;
 mod versions;
 

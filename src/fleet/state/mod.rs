@@ -175,7 +175,7 @@ impl<'a> Facts<'a> {
     /// A test, a build or a watchdog does its work by ending well.
     fn succeeding(&self) -> Option<Condition> {
         let recent = self.listed_since(days_before(self.today, self.needs.days));
-        let good: Vec<&Run> = recent.iter().filter(|run| run.outcome <= Outcome::Quiet).collect();
+        let good: Vec<&Run> = recent.iter().filter(|run| run.outcome <= Outcome::Quiet && !run.cancelled).collect();
         let is_untold = || good.iter().all(|run| run.outcome == Outcome::Unknown);
         let is_its_work = self.job.work == Work::Automation || self.job.work == Work::Watchdog && is_untold();
         let is_current = good.last().is_some_and(|run| self.is_recent(run.date));

@@ -121,3 +121,15 @@ fn fifty_jobs_of_which_five_are_hourly_are_priced_and_judged_in_under_300_reques
     assert!(jobs.iter().all(|job| job["runs"][0]["cost"]["minutes_usd"] == 0.024));
     assert!(github.requests().len() < 300, "{}", github.requests().len());
 }
+
+#[test]
+fn a_workflow_that_calls_an_agent_has_its_items_and_its_cost() {
+    let text = "on:\n  schedule:\n    - cron: '0 6 * * *'\njobs:\n  run:\n    uses: acme/agents/.github/workflows/scout.lock.yml@v1\n";
+    let github = GitHub::hosting(&Repo::with(&[(".github/workflows/morning.yml", text)]));
+    let mut runs = with_jobs(&[RunJob::new("run / agent", "ubuntu-latest", 300)]);
+    runs.iter_mut().for_each(|run| run.usage = [("agent_usage.json", r#"{"ai_credits": 20}"#.to_owned())].into());
+    listed(&github, "morning.yml", runs);
+    github.state().jobs.items.push(Item::new("Issue", &day(3), "The harbour", "<!-- gh-aw-workflow-id: scout -->"));
+    let job = explain(&github, "morning");
+    assert_eq!((total(&job, "model_usd"), job["items"].as_array().unwrap().len()), (Some(6.0), 1));
+}

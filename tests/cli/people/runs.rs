@@ -127,7 +127,8 @@ fn an_item_that_repeats_the_last_is_no_finding() {
             &format!("{}\n{body}", day(number)),
         )
     };
-    github.state().jobs.items = (26..).zip(["2 ships\ncalm", "calm\n2 ships", "calm\n3 ships"]).map(item).collect();
+    github.state().jobs.items =
+        (26..).zip(["2 ships\ncalm", "calm\n2 ships", "calm\n3 ships", "calm\n0 ships"]).map(item).collect();
     assert_eq!(outcomes(&github, "digest"), "pqpq");
 }
 
@@ -204,4 +205,14 @@ fn the_last_of_the_hours_requests_are_left_to_others() {
 fn a_schedule_that_has_not_started_a_run_yet_has_not_stopped() {
     let github = hosting(daily("success").into_iter().map(|run| WorkflowRun { event: "push", ..run }).collect());
     assert_eq!(verdict(&github, "digest"), "unknown unknown none");
+}
+
+#[test]
+fn tests_that_are_always_cancelled_are_not_working() {
+    let text = "on:\n  schedule:\n    - cron: '0 6 * * *'\njobs:\n  run:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n";
+    let github = GitHub::hosting(&Repo::with(&[(".github/workflows/tests.yml", text)]));
+    for (conclusion, output) in [("success", "working"), ("cancelled", "unknown"), ("skipped", "unknown")] {
+        listed(&github, "tests.yml", daily(conclusion));
+        assert_eq!(explain(&github, "tests")["output"], output, "{conclusion}");
+    }
 }
