@@ -41,14 +41,14 @@ fn a_workflow_that_is_switched_off_has_not_stopped() {
 }
 
 #[test]
-fn without_the_runs_the_items_still_show_them() {
+fn without_the_runs_the_items_still_show_that_it_works() {
     let github = ignored();
     let refusal = json!({ "message": "Resource not accessible by integration" });
     github.intercept(
         move |_, request, serve| if request.url.contains("/actions/") { Reply::json(403, &refusal) } else { serve() },
     );
     let job = explain(&github, "digest");
-    assert_eq!(json!([job["output"], job["last_30_days"]["runs"]]), json!(["working", 30]));
+    assert_eq!(json!([job["output"], job["last_30_days"]["runs"]]), json!(["working", null]));
     assert!(job["unseen"].to_string().contains("`actions: read`"));
 }
 
