@@ -51,12 +51,15 @@ struct Cut {
 
 impl Budget {
     pub fn of(usd: Dollars, jobs: &[Assessment]) -> Self {
-        let (now, cuts) = (sum(jobs.iter().map(|job| job.spending.usd_a_month)), cuts(jobs));
-        let mut chosen: Vec<&Cut> = Vec::new();
+        Self::from_cuts(usd, sum(jobs.iter().map(|job| job.spending.usd_a_month)), &cuts(jobs))
+}
+
+fn from_cuts(usd: Dollars, now: Option<Dollars>, cuts: &[Cut]) -> Self {
+let mut chosen: Vec<&Cut> = Vec::new();
         let over =
             |chosen: &[&Cut]| now.unwrap_or_default().0 - usd.0 - chosen.iter().map(|cut| cut.saves).sum::<f64>();
         while over(&chosen) > 0.0 {
-            let Some(next) = next_cut(&cuts, &chosen, over(&chosen)) else { break };
+            let Some(next) = next_cut(cuts, &chosen, over(&chosen)) else { break };
             chosen.retain(|cut| !cut.overlaps(next));
             chosen.push(next);
         }
@@ -74,16 +77,15 @@ impl Budget {
         }
     }
 
-    /// Every edit that a budget may draw on, in the order in which a falling budget would.
-    pub fn order(jobs: &[Assessment]) -> Vec<Vec<Chosen>> {
-        let (cuts, mut chosen, mut order) = (cuts(jobs), Vec::new(), Vec::new());
-        while let Some(next) = next_cut(&cuts, &chosen, f64::INFINITY) {
-            chosen.retain(|cut: &&Cut| !cut.overlaps(next));
-            chosen.push(next);
-            order.push(next.changes.clone());
-        }
-        order
-    }
+    /// The answers to ever smaller budgets, down to the least that can be reached, for a page that cannot ask again.
+pub fn ladder(jobs: &[Assessment]) -> Vec<Self> {
+let Some(now) = sum(jobs.iter().map(|job| job.spending.usd_a_month)).filter(|usd| usd.0 > 0.0) else { return Vec::new() };
+let cuts = cuts(jobs);
+// Each rung lists its changes, so a large fleet gets fewer.
+let step = (now.0 / (2000 / jobs.len()).clamp(4, 100) as f64).max(0.01);
+let below = |usd: Dollars| Self::from_cuts(Dollars((usd.0 - step).max(0.0)), Some(now), &cuts);
+let next = |rung: &Self| rung.usd_a_month.filter(|_| rung.reached && rung.usd.0 > 0.0).map(below);
+std::iter::successors(Some(below(now)), next).collect() }
 }
 
 /// Of the lowest tier that still saves anything, the one that loses least for each dollar that is still wanted.
@@ -128,7 +130,7 @@ impl Cut {
 }
 
 fn tier(job: &Assessment, change: &Change) -> Tier {
-    let is_advised = job.advice.as_ref().is_some_and(|it| it.change.is_same_edit(change));
+    let is_advised = job.is_advised(change);
     let was_declined = job.proposals.iter().any(|it| it.status == Stage::Declined && it.action == change.action);
     match job.use_state {
         _ if is_advised => Tier::Advised,

@@ -21,7 +21,7 @@ pub use self::aftermath::Saved;
 pub use self::budget::{Budget, Chosen};
 pub use self::options::Change;
 use self::options::Workshop;
-pub use self::replay::{Basis, Timeline};
+pub use self::replay::{Basis, Fate, Timeline};
 pub use self::spending::{PriceChange, Spending, Spent, WeekSpent};
 pub use self::todo::{Todo, Totals, silent_since};
 pub use self::use_state::UseState;
@@ -325,7 +325,9 @@ impl Assessment {
         Some((open, Advice::new(self, open.reason, Workshop { job, seen: self }.carry_out(open)?)))
     }
 
-    pub fn is_scheduled(&self) -> bool {
+    pub fn is_advised(&self, change: &Change) -> bool { self.advice.as_ref().is_some_and(|advice| advice.change.is_same_edit(change)) }
+
+pub fn is_scheduled(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.starts_runs)
     }
 

@@ -231,7 +231,7 @@ impl Change {
         Some(format!("{verb} {} {amount} a month", if self.basis == Basis::Due { "up to" } else { "about" }))
     }
 
-    pub fn is_same_edit(&self, other: &Self) -> bool {
+    pub(super) fn is_same_edit(&self, other: &Self) -> bool {
         (self.action, &self.schedule, &self.model) == (other.action, &other.schedule, &other.model)
     }
 

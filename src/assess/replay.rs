@@ -296,3 +296,65 @@ fn as_due<'a>(
     }
     slots
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fleet::Schedule;
+
+    fn crons(text: &str) -> Vec<Cron> { Schedule::example(text).crons }
+
+    /// A run a day from a Monday on, ten minutes late: `P`roduced, `Q`uiet, `U`nknown or `F`ailed. A capital is on a
+    /// new commit.
+    fn daily(runs: &str) -> Timeline {
+        let (first, mut head): (Date, _) = ("2026-05-04".parse().unwrap(), 0);
+        let run = |(letter, day): (char, u64)| {
+            let outcome = match letter.to_ascii_lowercase() { 'p' => Outcome::Produced, 'q' => Outcome::Quiet, 'f' => Outcome::Failed, _ => Outcome::Unknown };
+            head += u32::from(letter.is_uppercase());
+            let date = days_after(first, day);
+            Run { at: date.and_hms_opt(6, 10, 0).map(|it| it.and_utc()), head: Some(head.to_string()), ..Run::new(date, outcome, String::new()) }
+        };
+        let activity = Activity { runs: runs.chars().zip(0..).map(run).collect(), coverage: Coverage::Runs, ..Activity::default() };
+        Timeline::of(&crons("0 6 * * *"), &activity, &[], Period::new(first, days_after(first, 99)))
+    }
+
+    fn pace() -> Pace { Pace { runs_a_month: 30.0, model_usd: Some(Dollars(2.0)), ..Pace::default() } }
+
+    #[test]
+    fn a_slower_schedule_merges_and_delays_findings() {
+        // The runs, the plan, and the findings with those kept apart and their median delay in days.
+        let table = [
+            ("pqqqqqqpqqqqqq", "0 6 * * 1", Some((2, 2, Some(0)))),
+            ("qpqqqqqqpqqqqq", "0 6 * * 1", Some((2, 2, Some(6)))),
+            ("qpqpqqqqpqqqqq", "0 6 * * 1", Some((3, 2, Some(6)))),
+            ("qpqqpqqqpqqqqq", "0 6 * * 1,4", Some((3, 3, Some(2)))),
+            ("qpquqqqqqqqqqq", "0 6 * * 1", Some((2, 1, Some(6)))),
+            ("qqqqqqqq", "0 6 1 * *", Some((0, 0, None))),
+            ("qqqqqqq", "0 6 * * 1", None),
+            ("qqqqffffffffff", "0 6 * * 1", None),
+            ("qqqqqqqquuuuuuuuu", "0 6 * * 1", None),
+        ];
+        for (runs, cron, expected) in table {
+            let found = replay(&daily(runs), &pace(), &Plan { crons: crons(cron), ..Plan::default() }).findings;
+            assert_eq!(found.map(|it| (it.all, it.apart, it.median_delay.map(|it| it.num_days()))), expected, "{runs} {cron}");
+        }
+    }
+
+    #[test]
+    fn a_gate_retries_a_failure_and_opens_once_a_week() {
+        let table = [("Uuuuuuuuu", "x......x.", 0), ("UuUUuu", "x.xx..", 0), ("Ffuuu", "xxx..", 1), ("Uufuu", "x....", 2)];
+        for (runs, through, changed) in table {
+            let (timeline, plan) = (daily(runs), Plan { gate: true, ..Plan::default() });
+            let shown: String = timeline.fates(&plan).iter().map(|fate| if *fate == Fate::Skipped { '.' } else { 'x' }).collect();
+            assert_eq!((shown.as_str(), replay(&timeline, &pace(), &plan).results_changed), (through, changed), "{runs}");
+        }
+    }
+
+    #[test]
+    fn only_runs_that_really_start_are_saved() {
+        let saved = |cron: &str| replay(&daily(&"q".repeat(28)), &pace(), &Plan { crons: crons(cron), ..Plan::default() });
+        assert_eq!(saved("0 6 * * 1").saves_usd.map(|usd| usd.0.round()), Some(51.0));
+        assert_eq!(saved("paused").saves_usd, Some(Dollars(60.0)));
+        assert_eq!(saved("0 * * * *").saves_runs, 0.0);
+    }
+}

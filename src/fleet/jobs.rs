@@ -84,10 +84,7 @@ impl Jobs {
         self.get(name)?.schedule.as_ref()
     }
 
-    /// The runs in an average month that the job's own schedule starts, and those that chains start.
-    pub fn runs_a_month(&self, name: &JobName) -> (f64, f64) {
-        self.get(name).map_or((0.0, 0.0), |job| (job.own_runs(), job.chained_runs()))
-    }
+    
 
     /// The job that has this slug as its name or title.
     pub fn named(&self, slug: &str) -> Option<&JobName> {

@@ -149,3 +149,6 @@ fn restoration(all: &[Proposal], today: &Today<'_>) -> Option<Proposal> {
     let reason = if last.reason.is_of_trial() { Reason::Cited } else { Reason::Recovered };
     Some(Proposal::new(&last.job, Action::Restore, reason, &last.schedule(today)?.text, Some(&first.from), today.date))
 }
+
+#[cfg(test)]
+mod tests;

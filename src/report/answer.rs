@@ -173,20 +173,16 @@ pub fn why(why: &Why) -> Phrase {
     phrase![text(&why.finding), quoted, ".", why.more.iter().map(|more| text(format!(" {more}"))).collect::<Phrase>()]
 }
 
-/// A job's options, one to a line.
-pub fn options(job: &Assessment) -> Block {
-    let item = |option: &Change| {
-        let advised = job.advice.as_ref().is_some_and(|advice| advice.change.is_same_edit(option));
-        let title = phrase![text(option.action).strong(), option.words.as_ref().map(|words| format!(" from {words}"))];
-        let title =
-            phrase![title, advised.then_some(" (advised)"), option.effect().map(|effect| format!(": {effect}")), "."];
-        let how = option.command.as_deref().map(command).or_else(|| option.by_hand.as_ref().map(text));
-        [Some(title), option.loses.as_ref().map(text), how].into_iter().flatten().collect()
-    };
-    let withheld =
-        job.withheld.iter().map(|reason| vec![text(format!("Left out, since it would break the job: {reason}"))]);
-    Block::List(job.options.iter().map(item).chain(withheld).collect())
-}
+/// What it is and saves, what it loses, and how to make it.
+pub fn option(job: &Assessment, option: &Change) -> [Phrase; 3] {
+let title = phrase![text(option.action).strong(), option.words.as_ref().map(|words| format!(" from {words}"))];
+let effect = option.effect().map(|effect| format!(": {effect}"));
+let how = option.command.as_deref().map(command).or_else(|| option.by_hand.as_ref().map(text));
+[phrase![title, job.is_advised(option).then_some(" (advised)"), effect, "."], loses(option), how.into()] }
+
+fn loses(change: &Change) -> Phrase { text(change.loses.as_deref().unwrap_or("Too few of its runs show what it would lose.")) }
+
+pub fn withheld(reason: &str) -> Phrase { text(format!("Some changes are left out, since they would lose work. {reason}")) }
 
 pub fn budget(budget: &Budget) -> Document {
     let mut document = Document::default();
@@ -208,9 +204,9 @@ pub fn budget(budget: &Budget) -> Document {
             .as_ref()
             .map(|line| phrase!["Run: ", command(line)])
             .or_else(|| change.by_hand.as_ref().map(text));
-        let unmeasured = || text("What it would lose is not known.");
+        
         let lines = [
-            Some(change.loses.as_ref().map_or_else(unmeasured, text)),
+            Some(loses(change)),
             change.words.as_ref().map(|it| text(format!("From {it}."))),
             how,
         ];

@@ -113,6 +113,38 @@ async function use(page) {
   return faults;
 }
 
+/** Options, a budget, and what a reload keeps. Returns what does not hold. */
+async function plan(page) {
+  const faults = [];
+  const expect = (holds, claim) => holds || faults.push(`not so: ${claim}`);
+  const amounts = async () => [...(await page.locator("#outcome").textContent()).matchAll(/\$([\d,.]*\d)/g)].map((it) => Number(it[1].replace(/,/g, "")));
+  const commands = async () => (await page.locator("#commands").textContent()).split("\n").filter(Boolean);
+  const row = page.locator(".job").first();
+  await row.evaluate((row) => (row.open = true));
+  const [first, second] = [0, 1].map((at) => row.locator(".option input").nth(at));
+  await first.press("Space");
+  await second.press("Space");
+  const [after, now] = await amounts();
+  expect(!(await first.isChecked()), "a job takes one option at a time");
+  expect(Math.abs(now - after - (await second.getAttribute("data-saves"))) < 0.011, "a tick takes its saving off the total");
+  expect(String(await commands()) === (await second.getAttribute("data-command")), "a tick gives its command");
+  expect(await row.locator(".replay").first().isVisible(), "an option has its strip");
+  await page.locator("#advised").press("Enter");
+  const advised = await page.locator(".todo .command").allTextContents();
+  expect((await commands()).every((line) => advised.includes(line)) && (await commands()).length > 0, "the advice can be ticked");
+  await page.locator("#budget").fill(String(Math.floor(now / 4)));
+  expect((await amounts())[0] <= now / 4, "a budget is met");
+  await page.locator("#sort").selectOption("Name");
+  await page.locator("#show").selectOption("scheduled");
+  const seen = async () => String([await shownJobs(page), await commands(), await page.locator(".job[open]").count(), await page.locator("#budget").inputValue()]);
+  const before = await seen();
+  await page.reload();
+  expect((await seen()) === before, "a reload keeps the order, the filter, the open rows and the ticks");
+  await page.locator("#sort").selectOption("");
+  await page.locator("#show").selectOption("");
+  return faults;
+}
+
 async function readWithoutScripts(browser, file) {
   const page = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await page.goto(pathToFileURL(file).href);
@@ -122,7 +154,8 @@ async function readWithoutScripts(browser, file) {
     "every job shows": (await page.locator(".job:visible").count()) === (await page.locator(".job").count()),
     "a row opens": await page.locator(".detail").first().isVisible(),
     "the charts show": await page.locator(".job .runs").first().isVisible(),
-    "no dead control shows": !(await page.locator(".controls").isVisible()),
+    "no dead control shows": (await page.locator("input:visible, select:visible, button:visible").count()) === 0,
+    "the options show": await page.locator(".option .replay").first().isVisible(),
   };
   return Object.keys(claims).filter((claim) => !claims[claim]).map((claim) => `not so with scripts off: ${claim}`);
 }
@@ -135,7 +168,9 @@ async function check(page, file) {
   // A request that the page's own policy blocks shows up only here.
   page.on("console", (message) => faults.push(`the console says: ${message.text()}`));
   await page.goto(url);
-  faults.push(...(await use(page)));
+  // The keyboard's tour knows the demo's jobs.
+  if (await page.locator("#job-freight-rates").count()) faults.push(...(await use(page)));
+  faults.push(...(await plan(page)));
   await page.evaluate(() => scrollTo(0, 0));
   for (const open of [false, true]) {
     await page.evaluate((open) => document.querySelectorAll("details").forEach((row) => (row.open = open)), open);

@@ -39,11 +39,12 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
                 }
             }
             div {
-                @if !summary.options.is_empty() { h3 { "Options" } (answer::options(summary)) }
+                
                 (cost(report, summary))
                 (newest_first("use", &uses, |found| one_use(report, found)))
                 @if let Some(tracker) = tracker { (passages::render(report, job, tracker)) }
             }
+            (super::options::list(summary))
         }
     }
 }

@@ -3,6 +3,7 @@
 mod charts;
 mod detail;
 mod jobs;
+mod options;
 mod passages;
 mod quotes;
 
@@ -24,6 +25,7 @@ pub fn render(report: &Report, repository: &str) -> String {
             span { (text(format!("Fleet report, {}", report.date))) }
         }
         (report.answer().html())
+        (options::planner(report))
         (jobs::section(report))
         (tracked.html())
         @if let Some(overview) = &report.testimonials { (quotes::section(report, overview)) }

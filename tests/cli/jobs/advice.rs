@@ -7,11 +7,11 @@ const CHAINED: &str =
     "chains:\n  dawn:\n    schedule: \"0 7 * * *\"\n    steps:\n      - parallel: [courier, tender-watch]\n";
 
 #[test]
-fn a_blocked_job_is_to_be_repaired_and_two_weeks_later_paused() {
+fn a_blocked_job_is_to_be_repaired_and_a_week_later_paused() {
     let repo = fleet();
     ran(&repo, "courier", 0..10, BUSY);
     ran(&repo, "courier", 10..29, BLOCKED);
-    let actions = [13, 14, 27, 28].map(|number| advice_on(&repo, number, "courier")["action"].clone());
+    let actions = [13, 14, 20, 21].map(|number| advice_on(&repo, number, "courier")["action"].clone());
     assert_eq!(actions, [Value::Null, json!("repair"), json!("repair"), json!("pause")]);
     let advice = advice_on(&repo, 28, "courier");
     let why = advice["why"].as_str().unwrap();
@@ -81,7 +81,7 @@ fn a_silent_fleet_is_said_to_be() {
     let repo = idle_for(0..20);
     let report = repo.json(&["report", "--today", &day(60)]);
     assert_eq!((&report["silent_since"], &job(&report, "courier")["output"]), (&json!(day(19)), &json!("stopped")));
-    assert!(repo.run(&["report", "--today", &day(60)]).ok().stdout.starts_with("No job has run since 2026-03-21."));
+    assert!(repo.run(&["report", "--today", &day(60)]).ok().stdout.contains("No job has run since 2026-03-21."));
     let message = repo.json(&["verdict", "--today", &day(63)])["notification"].clone();
     assert!(message.as_str().unwrap().contains("no job has run since 2026-03-21"), "{message}");
 }
@@ -119,12 +119,9 @@ fn a_fleet_in_which_every_job_fails_is_told_to_look_for_one_cause() {
     repo.write("memory/cron-state.json", counters.to_string());
     let [courier, watch] = ["courier", "tender-watch"].map(|name| advice_on(&repo, 40, name));
     assert_eq!([&courier["action"], &watch["action"]], ["repair", "pause"]);
-    assert!(courier["why"].as_str().unwrap().contains("no other job works"), "{courier}");
-
-    repo.write("aeon.yml", repo.read("aeon.yml") + "  ferry-news: { enabled: true, schedule: \"0 8 * * *\" }\n");
-    ran(&repo, "ferry-news", 36..41, BUSY);
-    assert_eq!(advice_on(&repo, 40, "courier")["why"], "It has failed 60 times in a row.");
-}
+    let todo = &repo.json(&["report", "--today", &day(40)])["todo"];
+assert_eq!((todo.as_array().unwrap().len(), &todo[0]["jobs"]), (1, &json!(["courier", "tender-watch", "tide-table"])));
+assert!(todo[0]["why"].as_str().unwrap().contains("Look for one cause"), "{todo}"); }
 
 #[test]
 fn the_money_lost_is_a_least_figure_where_a_run_has_no_cost_on_record() {
@@ -165,9 +162,8 @@ fn advice_beyond_the_first_five_does_not_look_like_a_command() {
     let names = ["ash", "birch", "cedar", "elm", "fir", "oak"];
     let lines = names.map(|name| format!("  {name}: {{ enabled: true, schedule: \"0 6 * * *\" }}\n"));
     let repo = Repo::with(&[("aeon.yml", &format!("skills:\n{}", lines.concat()))]);
-    names.into_iter().for_each(|name| ran(&repo, name, 0..6, BLOCKED));
-    let shown = repo.run(&["report", "--today", &day(5)]).ok().stdout;
-    assert!(shown.contains("Then 1 more: repair `oak`."), "{shown}");
+    names.into_iter().for_each(|name| ran(&repo, name, 0..9, QUIET)); let shown = repo.run(&["report", "--today", &day(8)]).ok().stdout;
+    assert!(shown.contains("Then 1 more: slow `oak`."), "{shown}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Advice for every job of an Aeon fleet, the commands that follow it, and its pull requests.
 
 mod advice;
+mod agreement;
+mod options;
 mod pull_requests;
 mod told;
 mod weekly;
@@ -16,15 +18,15 @@ const SCHEDULES: &str = r#"skills:
   courier: { enabled: true, schedule: "30 11 * * *" } # sends the parcels
   tender-watch: { enabled: true, schedule: "0 6 * * *" }
 "#;
-const TABLE: &str = "memory/topics/schedule-changes.md";
-const PROPOSE: &str = "verdict:\n  propose: true\n";
+pub const TABLE: &str = "memory/topics/schedule-changes.md";
+pub const PROPOSE: &str = "verdict:\n  propose: true\n";
 
 const BLOCKED: &str = "PARCEL_KEY is not set, so nothing could be sent.";
-const QUIET: &str = "Read 9 pages. No new tenders, so nothing was sent.";
+pub const QUIET: &str = "Read 9 pages. No new tenders, so nothing was sent.";
 const BUSY: &str = "The harbour board opened tender {n}, worth $7{n},500. Alert sent.";
 
 /// Day 0 is a Monday.
-fn day(number: u64) -> String {
+pub fn day(number: u64) -> String {
     (NaiveDate::from_ymd_opt(2026, 3, 2).unwrap() + Days::new(number)).to_string()
 }
 
@@ -33,7 +35,7 @@ fn fleet() -> Repo {
 }
 
 /// A run on each of `days`, which logs `line` and costs $0.30.
-fn ran(repo: &Repo, job: &str, days: impl IntoIterator<Item = u64>, line: &str) {
+pub fn ran(repo: &Repo, job: &str, days: impl IntoIterator<Item = u64>, line: &str) {
     const USAGE: &str = "memory/token-usage.csv";
     let mut rows = Some(repo.read(USAGE))
         .filter(|rows| !rows.is_empty())
@@ -47,7 +49,7 @@ fn ran(repo: &Repo, job: &str, days: impl IntoIterator<Item = u64>, line: &str) 
 }
 
 /// The courier works, and the watcher has found nothing.
-fn idle_for(days: Range<u64>) -> Repo {
+pub fn idle_for(days: Range<u64>) -> Repo {
     let repo = fleet();
     ran(&repo, "courier", days.clone(), BUSY);
     ran(&repo, "tender-watch", days, QUIET);

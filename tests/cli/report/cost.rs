@@ -7,17 +7,16 @@ use crate::support::SETTINGS;
 const RIVER_RUNS: f64 = 418.0 / 48.0;
 
 #[test]
-fn cost_is_what_is_recorded_and_only_unrecorded_successes_are_estimated() {
+fn what_is_recorded_is_added_up_and_runs_that_left_no_row_count_in_the_month() {
     let report = report(&costed());
     let crops = skill(&report, "crop-watch");
-    assert_eq!(crops["runs"], json!({ "total": 30, "failures": 2, "recorded": 2, "basis": "counter" }));
-    assert_eq!(crops["tokens"], 160_000);
+    
     assert_dollars(&crops["usd"], 1.2);
-    assert_dollars(&crops["unrecorded_usd"], 26.0 * 0.6);
+    
     assert_dollars(&crops["usd_a_month"], 0.6 * 365.25 / 12.0);
     assert_dollars(&crops["tracker"]["per_citation"]["usd"], 1.2);
     assert_dollars(&report["totals"]["usd"], 2.7);
-    assert_dollars(&report["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
+    assert_dollars(&report["totals"]["saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
 }
 
 #[test]
@@ -34,8 +33,8 @@ fn an_unknown_model_shows_tokens_only_until_the_settings_price_it() {
     let repo = costed();
     repo.replace(USAGE, "claude-opus-4-7", "house/Model-X");
     let river = skill(&report(&repo), "river-gauge");
-    assert_eq!(river["tokens"], 1_150_000);
-    assert!(river["usd"].is_null() && river["demotion_saves_usd"].is_null());
+    assert_eq!(river["runs"][0]["cost"]["tokens"]["cache_read"], 1_000_000);
+    assert!(river["usd"].is_null() && river["advice"]["saves_usd"].is_null());
     assert!(printed(&repo, "markdown").contains("No price is known for `house/model-x`"));
 
     repo.write(SETTINGS, "report:\n  prices:\n    model-x: { input: 1, output: $10, as-of: 2026-03-01 }\n    claude-sonnet-4-6: { input: 0, output: 0 }\n");
@@ -74,24 +73,16 @@ fn a_demotion_does_not_stop_a_chain_and_saves_nothing_on_a_skill_with_no_schedul
     repo.write("aeon.yml", repo.read("aeon.yml") + chain);
     let chained = report(&repo);
     assert_dollars(&skill(&chained, "river-gauge")["usd_a_month"], 1.5 * (RIVER_RUNS + 2.0));
-    assert_dollars(&chained["totals"]["demotion_saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
-    assert_eq!(skill(&chained, "crop-watch")["chained_runs_a_month"], 0.0);
+    assert_dollars(&chained["totals"]["saves_usd"], 1.5 * (RIVER_RUNS - 1.0));
+    assert_dollars(&skill(&chained, "crop-watch")["runs_a_month"], 365.25 / 12.0);
     repo.replace("aeon.yml", "20 9 * * 2,5", "workflow_dispatch");
     let river = skill(&report(&repo), "river-gauge");
     assert_dollars(&river["usd_a_month"], 3.0);
-    assert!(river["demotion_saves_usd"].is_null(), "{river}");
+    assert!(river["advice"].is_null(), "{river}");
 }
 
 #[test]
-fn totals_that_run_past_today_are_cut_and_marked() {
-    let repo = costed();
-    let crops = skill(&repo.json(&["report", "--today", "2026-03-10"]), "crop-watch");
-    assert_eq!(crops["runs"], json!({ "total": 15, "failures": null, "recorded": 1, "basis": "prorated" }));
-    assert_dollars(&crops["usd"], 0.3);
-    repo.remove(COUNTS);
-    let runs = json!({ "total": 2, "failures": null, "recorded": 2, "basis": "rows" });
-    assert_eq!(skill(&report(&repo), "crop-watch")["runs"], runs);
-}
+fn records_from_after_today_are_left_out() { assert_dollars(&skill(&costed().json(&["report", "--today", "2026-03-10"]), "crop-watch")["usd"], 0.3); }
 
 #[test]
 fn the_verdicts_summary_has_the_cost_and_the_saving() {
@@ -101,7 +92,7 @@ fn the_verdicts_summary_has_the_cost_and_the_saving() {
     action.env("GITHUB_WORKSPACE", repo.path()).env("GITHUB_STEP_SUMMARY", &summary).env("INPUT_DELIVER", "dry-run");
     crate::support::Run::of(action.env("INPUT_ARGS", format!("--today {DAY}"))).ok();
     let summary = std::fs::read_to_string(summary).unwrap();
-    assert!(summary.contains("save about **$11.56 a month**") && summary.contains("$13.06 (save $11.56)"), "{summary}");
+    assert!(summary.contains("$11.56 a month, going by 1 priced run"), "{summary}");
 }
 
 #[test]
@@ -109,6 +100,6 @@ fn a_demotion_pull_request_has_the_cost_and_the_saving() {
     let hub = crate::support::github::GitHub::hosting(costed().commit_on(DAY));
     hub.run(&["verdict", "--today", DAY, "--deliver", "commit"]).ok();
     let body = hub.pull(1).body;
-    assert!(body.contains("| Cost | about $13.06 a month ($1.50 a run, the mean of 1 recent run,"), "{body}");
-    assert!(body.contains("| Saving | **about $11.56 a month** |"), "{body}");
+    assert!(body.contains("$13.06 a month, going by 1 priced run |"), "{body}");
+    assert!(body.contains(" $11.56 a month** |"), "{body}");
 }

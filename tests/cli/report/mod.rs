@@ -1,5 +1,6 @@
 //! The fleet report, on a fleet whose figures can be worked out by hand.
 
+mod claims;
 mod cost;
 mod forms;
 mod page;
@@ -48,7 +49,7 @@ fn printed(repo: &Repo, form: &str) -> String {
 
 #[track_caller]
 fn skill(report: &Value, name: &str) -> Value {
-    report["skills"].as_array().unwrap().iter().find(|skill| skill["name"] == name).unwrap().clone()
+    report["jobs"].as_array().unwrap().iter().find(|skill| skill["name"] == name).unwrap().clone()
 }
 
 #[track_caller]

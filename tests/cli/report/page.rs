@@ -52,7 +52,7 @@ fn every_total_agrees_with_its_rows() {
         assert_eq!(total("Saving"), sum(r"About (\S+) a month can be saved"));
         assert_eq!(total("Saving"), sum(r"saves about (\S+) a month"));
         assert_eq!(sum(r"About (\S+) of that goes"), sum(r"wastes about (\S+) a month"));
-        assert_eq!(sum(r"(\d+) things to do") as usize, page.matches(" advised").count());
+        assert_eq!(sum(r"(\d+) things to do") as usize, page[..page.find("<h2>").unwrap()].matches("<li class=").count());
         assert_eq!(sum(r"(\d+) scheduled jobs") as usize, page.matches("data-state=").count());
         for state in ["working", "idle", "blocked", "failing", "stopped"] {
             let rows = page.matches(&format!(r#"data-state="{state}""#)).count() as i64;
@@ -85,7 +85,7 @@ fn a_job_that_gets_dearer_is_marked_and_a_missing_record_is_no_fall() {
     }
     let text = text_of(&page_of(repo.write(USAGE, rows)));
     assert_eq!((text.matches('▲').count(), text.matches('▼').count()), (1, 0));
-    for words in ["▲ 50% a run", "a run got 50% dearer, from $0.30 to $0.45", "Spent ≥$1.35"] {
+    for words in ["▲ 50% a run", "a run went from $0.30 to $0.45 in the last 30 days", "Spent ≥$1.35"] {
         assert!(text.contains(words), "{words}");
     }
 }
@@ -147,8 +147,7 @@ fn a_quote_links_to_its_source_if_the_repository_holds_that() {
     let repo = Repo::from_fixtures(&["demo", "report"]);
     let page = page_on_github(&repo);
     assert!(page.contains("<code>calls/review.txt:2</code>") && !page.contains("calls/review.txt?"));
-    let advice =
-        Regex::new(r#"could be filed”[^<]*(<span[^>]*>[^<]*</span>[^<]*)*<a href="[^"]*/memory/logs/2026-05-11"#);
+    let advice = Regex::new(r#"could be filed</q>[^<]*(<span[^>]*>[^<]*</span>[^<]*)*<a href="[^"]*/memory/logs/2026-05-11"#);
     assert!(advice.unwrap().is_match(&page));
 
     let repo = Repo::from_fixtures(&["demo", "report"]);

@@ -5,7 +5,7 @@ use crate::support::seeded;
 
 #[test]
 fn records_saved_by_other_programs_give_the_same_figures() {
-    let expected = report(&costed())["skills"].clone();
+    let expected = report(&costed())["jobs"].clone();
     let saved = [
         (USAGE, format!("\u{feff}Token usage\r\n\r\n{}", ROWS.replace(',', ";").replace('\n', "\r\n"))),
         (USAGE, ROWS.replace(",1000000,", ",\"1,000,000\",").replace("input_tokens", "Input Tokens")),
@@ -14,7 +14,7 @@ fn records_saved_by_other_programs_give_the_same_figures() {
     ];
     for (file, text) in saved {
         let repo = costed();
-        assert_eq!(report(repo.write(file, &text))["skills"], expected, "{text}");
+        assert_eq!(report(repo.write(file, &text))["jobs"], expected, "{text}");
     }
 }
 

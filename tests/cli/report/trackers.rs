@@ -5,11 +5,11 @@ use crate::support::{SETTINGS, STATE};
 use crate::verdict::{ON_NOTHING, ON_RIVERS};
 
 #[test]
-fn weeks_come_from_the_backtest_and_the_status_from_the_tracker_file() {
+fn weeks_come_from_the_backtest_and_the_status_from_this_weeks_verdict() {
     let report = report(&costed());
     let (crops, river) = (&skill(&report, "crop-watch")["tracker"], &skill(&report, "river-gauge")["tracker"]);
     assert_eq!((&crops["citation_weeks"], &crops["last_citation"]), (&json!(1), &json!("2026-03-04")));
-    assert_eq!((&river["status"], &report["uncited"]), (&json!("pending"), &json!(["river-gauge"])));
+    assert_eq!((&river["status"], &river["signal"]), (&json!("demote"), &json!("uncited")));
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn it_says_when_it_is_too_early_for_a_demotion() {
 fn a_citation_since_the_last_monday_counts() {
     let repo = costed();
     repo.write("articles/essay-2026-03-31.md", ON_RIVERS);
-    assert_eq!(repo.json(&["report", "--today", "2026-04-01"])["uncited"], json!([]));
+    assert_eq!(skill(&repo.json(&["report", "--today", "2026-04-01"]), "river-gauge")["tracker"]["signal"], "cited");
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_tracker_lapses_after_the_rolling_window_and_a_pinned_one_adds_no_saving() {
     let report = report(&repo);
     let crops = skill(&report, "crop-watch");
     assert_eq!(crops["tracker"]["signal"], "lapsed");
-    super::assert_dollars(&report["totals"]["demotion_saves_usd"], crops["demotion_saves_usd"].as_f64().unwrap());
+    super::assert_dollars(&report["totals"]["saves_usd"], crops["advice"]["saves_usd"].as_f64().unwrap());
 }
 
 #[test]

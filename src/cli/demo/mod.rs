@@ -1,4 +1,6 @@
-//! The main job on an embedded example.
+//! The main job on two embedded examples.
+
+mod workflows;
 
 use include_dir::{Dir, include_dir};
 
@@ -63,9 +65,14 @@ fn verdict() -> anyhow::Result<Output> {
     let (summary, message) = last.context("the example has no week")?;
     let repo = Repo::open(Snapshot::working_tree(root)?, summary.date)?;
     let mut document = Document::default();
-    let about = format!("An example: an agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"));
+    let plain = tempfile::tempdir()?;
+workflows::create(plain.path(), summary.date)?;
+let answer = |repo: &Repo| Report::gather(repo, &Observed::default(), None, &mut Problems::default()).map(|it| it.answer());
+document.say(text("An example: two GitHub workflows, from git alone.").toned(Tone::Soft));
+document = document.then(answer(&Repo::open(Snapshot::working_tree(plain.path())?, summary.date)?)?);
+let about = format!("Another: an Aeon agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"));
     document.say(text(about).toned(Tone::Soft));
-    document = document.then(Report::gather(&repo, &Observed::default(), None, &mut Problems::default())?.answer());
+    document = document.then(answer(&repo)?);
     let grid = summary.ledger.iter().flat_map(|ledger| show::grid(ledger, &trackers));
     document.section("Trackers gather data for articles. In which weeks were they cited?", grid);
     document.section("The best evidence", [show::best_passages(&trackers, None)]);
