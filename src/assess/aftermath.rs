@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::replay::{Plan, Timeline, due_in, replay, runs_a_month, share};
-use super::spending::{DAYS_A_MONTH, Pace};
+use super::replay::{Pace, Plan, Timeline, due_in, replay, runs_a_month, share};
+use super::spending::DAYS_A_MONTH;
 use super::{Assessment, REPLAYED_DAYS, Trial, UseState};
 use crate::fleet::{Coverage, Dollars, Job, Outcome, Run, Start, State};
 use crate::formats::date::{Date, Period, days_before};

@@ -52,10 +52,10 @@ struct Cut {
 impl Budget {
     pub fn of(usd: Dollars, jobs: &[Assessment]) -> Self {
         Self::from_cuts(usd, sum(jobs.iter().map(|job| job.spending.usd_a_month)), &cuts(jobs))
-}
+    }
 
-fn from_cuts(usd: Dollars, now: Option<Dollars>, cuts: &[Cut]) -> Self {
-let mut chosen: Vec<&Cut> = Vec::new();
+    fn from_cuts(usd: Dollars, now: Option<Dollars>, cuts: &[Cut]) -> Self {
+        let mut chosen: Vec<&Cut> = Vec::new();
         let over =
             |chosen: &[&Cut]| now.unwrap_or_default().0 - usd.0 - chosen.iter().map(|cut| cut.saves).sum::<f64>();
         while over(&chosen) > 0.0 {
@@ -78,14 +78,17 @@ let mut chosen: Vec<&Cut> = Vec::new();
     }
 
     /// The answers to ever smaller budgets, down to the least that can be reached, for a page that cannot ask again.
-pub fn ladder(jobs: &[Assessment]) -> Vec<Self> {
-let Some(now) = sum(jobs.iter().map(|job| job.spending.usd_a_month)).filter(|usd| usd.0 > 0.0) else { return Vec::new() };
-let cuts = cuts(jobs);
-// Each rung lists its changes, so a large fleet gets fewer.
-let step = (now.0 / (2000 / jobs.len()).clamp(4, 100) as f64).max(0.01);
-let below = |usd: Dollars| Self::from_cuts(Dollars((usd.0 - step).max(0.0)), Some(now), &cuts);
-let next = |rung: &Self| rung.usd_a_month.filter(|_| rung.reached && rung.usd.0 > 0.0).map(below);
-std::iter::successors(Some(below(now)), next).collect() }
+    pub fn ladder(jobs: &[Assessment]) -> Vec<Self> {
+        let Some(now) = sum(jobs.iter().map(|job| job.spending.usd_a_month)).filter(|usd| usd.0 > 0.0) else {
+            return Vec::new();
+        };
+        let cuts = cuts(jobs);
+        // Each rung lists its changes, so a large fleet gets fewer.
+        let step = (now.0 / (2000 / jobs.len()).clamp(4, 100) as f64).max(0.01);
+        let below = |usd: Dollars| Self::from_cuts(Dollars((usd.0 - step).max(0.0)), Some(now), &cuts);
+        let next = |rung: &Self| rung.usd_a_month.filter(|_| rung.reached && rung.usd.0 > 0.0).map(below);
+        std::iter::successors(Some(below(now)), next).collect()
+    }
 }
 
 /// Of the lowest tier that still saves anything, the one that loses least for each dollar that is still wanted.

@@ -325,9 +325,11 @@ impl Assessment {
         Some((open, Advice::new(self, open.reason, Workshop { job, seen: self }.carry_out(open)?)))
     }
 
-    pub fn is_advised(&self, change: &Change) -> bool { self.advice.as_ref().is_some_and(|advice| advice.change.is_same_edit(change)) }
+    pub fn is_advised(&self, change: &Change) -> bool {
+        self.advice.as_ref().is_some_and(|advice| advice.change.is_same_edit(change))
+    }
 
-pub fn is_scheduled(&self) -> bool {
+    pub fn is_scheduled(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.starts_runs)
     }
 

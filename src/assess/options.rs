@@ -256,7 +256,7 @@ fn caught(findings: Findings, job: &Assessment) -> String {
         .map(|delay| format!(", about {} later", in_words(delay)));
     match findings {
         Findings { all: 0, .. } => format!("would have missed nothing in {}", job.runs_in_words()),
-        Findings { all: 1, .. } => format!("would have caught its {}{}", found(findings), later.unwrap_or_default()),
+        Findings { all: 1, .. } => format!("would have caught its one finding{}", later.unwrap_or_default()),
         Findings { apart, .. } => {
             format!("would have caught {apart} of its {} separately{}", found(findings), later.unwrap_or_default())
         }

@@ -1,10 +1,9 @@
 //! A job's runs, played again under another plan. Every saving and every loss comes from here. Pure.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, TimeDelta, Utc};
 use serde::Serialize;
 
-use super::spending::Pace;
-use crate::fleet::{Activity, Coverage, Cron, Dollars, Outcome, Price, Run, Start};
+use crate::fleet::{Activity, Coverage, Cron, Dollars, Outcome, Price, Run, Start, Tokens};
 use crate::formats::date::{Date, Period, days_after, days_before};
 
 type Moment = DateTime<Utc>;
@@ -13,8 +12,7 @@ type Moment = DateTime<Utc>;
 const FEWEST_RUNS: usize = 8;
 /// Between a weekly job's runs a month and those of one that runs twice a week.
 pub const RARE_RUNS_A_MONTH: f64 = 5.0;
-/// A gate lets a run through once the last is this old. A run starts late, so it is a little under a week.
-const GATE_OPENS: TimeDelta = TimeDelta::hours(7 * 24 - 6);
+
 /// The gate's own minute, on the cheapest runner.
 const GATE_USD: f64 = 0.002;
 
@@ -41,6 +39,18 @@ pub struct Slot {
     pub outcome: Outcome,
     /// Whether its commit is that of the run before.
     pub is_unchanged: Option<bool>,
+}
+
+/// How often the schedule really runs a job, and what such a run costs.
+#[derive(Debug, Clone, Default)]
+pub struct Pace {
+    pub runs_a_month: f64,
+    pub model: Option<String>,
+    pub tokens: Option<Tokens>,
+    pub model_usd: Option<Dollars>,
+    pub minutes: Option<f64>,
+    pub minutes_usd: Option<Dollars>,
+    pub priced_runs: usize,
 }
 
 /// How a job is run.
@@ -154,10 +164,11 @@ impl Timeline {
         self.slots.iter().map(|slot| next(slot).map_or(Fate::Skipped, Fate::DoneAt)).collect()
     }
 
+    /// A gate skips a run if the last one passed, on the same commit and in the same calendar week.
     fn gated(&self) -> Vec<Fate> {
         let mut last_good: Option<Moment> = None;
         let fate = |slot: &Slot| {
-            if slot.is_unchanged == Some(true) && last_good.is_some_and(|at| slot.at - at < GATE_OPENS) {
+            if slot.is_unchanged == Some(true) && last_good.is_some_and(|at| at.iso_week() == slot.at.iso_week()) {
                 return Fate::Skipped;
             }
             last_good = (slot.outcome != Outcome::Failed).then_some(slot.at);
@@ -214,6 +225,12 @@ pub fn replay(timeline: &Timeline, pace: &Pace, plan: &Plan) -> Replay {
         saves_usd: pace.usd().map(|each| Dollars((each.0 * saves_runs - gates_usd).max(0.0))),
         findings: timeline.findings(&fates),
         results_changed: timeline.slots.windows(2).filter(has_flipped).count(),
+    }
+}
+
+impl Pace {
+    pub fn usd(&self) -> Option<Dollars> {
+        Dollars::total(self.model_usd.into_iter().chain(self.minutes_usd))
     }
 }
 
@@ -302,23 +319,40 @@ mod tests {
     use super::*;
     use crate::fleet::Schedule;
 
-    fn crons(text: &str) -> Vec<Cron> { Schedule::example(text).crons }
+    fn crons(text: &str) -> Vec<Cron> {
+        Schedule::example(text).crons
+    }
 
     /// A run a day from a Monday on, ten minutes late: `P`roduced, `Q`uiet, `U`nknown or `F`ailed. A capital is on a
     /// new commit.
     fn daily(runs: &str) -> Timeline {
         let (first, mut head): (Date, _) = ("2026-05-04".parse().unwrap(), 0);
         let run = |(letter, day): (char, u64)| {
-            let outcome = match letter.to_ascii_lowercase() { 'p' => Outcome::Produced, 'q' => Outcome::Quiet, 'f' => Outcome::Failed, _ => Outcome::Unknown };
+            let outcome = match letter.to_ascii_lowercase() {
+                'p' => Outcome::Produced,
+                'q' => Outcome::Quiet,
+                'f' => Outcome::Failed,
+                _ => Outcome::Unknown,
+            };
             head += u32::from(letter.is_uppercase());
             let date = days_after(first, day);
-            Run { at: date.and_hms_opt(6, 10, 0).map(|it| it.and_utc()), head: Some(head.to_string()), ..Run::new(date, outcome, String::new()) }
+            Run {
+                at: date.and_hms_opt(6, 10, 0).map(|it| it.and_utc()),
+                head: Some(head.to_string()),
+                ..Run::new(date, outcome, String::new())
+            }
         };
-        let activity = Activity { runs: runs.chars().zip(0..).map(run).collect(), coverage: Coverage::Runs, ..Activity::default() };
+        let activity = Activity {
+            runs: runs.chars().zip(0..).map(run).collect(),
+            coverage: Coverage::Runs,
+            ..Activity::default()
+        };
         Timeline::of(&crons("0 6 * * *"), &activity, &[], Period::new(first, days_after(first, 99)))
     }
 
-    fn pace() -> Pace { Pace { runs_a_month: 30.0, model_usd: Some(Dollars(2.0)), ..Pace::default() } }
+    fn pace() -> Pace {
+        Pace { runs_a_month: 30.0, model_usd: Some(Dollars(2.0)), ..Pace::default() }
+    }
 
     #[test]
     fn a_slower_schedule_merges_and_delays_findings() {
@@ -336,23 +370,34 @@ mod tests {
         ];
         for (runs, cron, expected) in table {
             let found = replay(&daily(runs), &pace(), &Plan { crons: crons(cron), ..Plan::default() }).findings;
-            assert_eq!(found.map(|it| (it.all, it.apart, it.median_delay.map(|it| it.num_days()))), expected, "{runs} {cron}");
+            assert_eq!(
+                found.map(|it| (it.all, it.apart, it.median_delay.map(|it| it.num_days()))),
+                expected,
+                "{runs} {cron}"
+            );
         }
     }
 
     #[test]
     fn a_gate_retries_a_failure_and_opens_once_a_week() {
-        let table = [("Uuuuuuuuu", "x......x.", 0), ("UuUUuu", "x.xx..", 0), ("Ffuuu", "xxx..", 1), ("Uufuu", "x....", 2)];
+        let table =
+            [("Uuuuuuuuu", "x......x.", 0), ("UuUUuu", "x.xx..", 0), ("Ffuuu", "xxx..", 1), ("Uufuu", "x....", 2)];
         for (runs, through, changed) in table {
             let (timeline, plan) = (daily(runs), Plan { gate: true, ..Plan::default() });
-            let shown: String = timeline.fates(&plan).iter().map(|fate| if *fate == Fate::Skipped { '.' } else { 'x' }).collect();
-            assert_eq!((shown.as_str(), replay(&timeline, &pace(), &plan).results_changed), (through, changed), "{runs}");
+            let shown: String =
+                timeline.fates(&plan).iter().map(|fate| if *fate == Fate::Skipped { '.' } else { 'x' }).collect();
+            assert_eq!(
+                (shown.as_str(), replay(&timeline, &pace(), &plan).results_changed),
+                (through, changed),
+                "{runs}"
+            );
         }
     }
 
     #[test]
     fn only_runs_that_really_start_are_saved() {
-        let saved = |cron: &str| replay(&daily(&"q".repeat(28)), &pace(), &Plan { crons: crons(cron), ..Plan::default() });
+        let saved =
+            |cron: &str| replay(&daily(&"q".repeat(28)), &pace(), &Plan { crons: crons(cron), ..Plan::default() });
         assert_eq!(saved("0 6 * * 1").saves_usd.map(|usd| usd.0.round()), Some(51.0));
         assert_eq!(saved("paused").saves_usd, Some(Dollars(60.0)));
         assert_eq!(saved("0 * * * *").saves_runs, 0.0);

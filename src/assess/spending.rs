@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::replay::{RARE_RUNS_A_MONTH, due_in, runs_a_month, share};
+use super::replay::{Pace, RARE_RUNS_A_MONTH, due_in, runs_a_month, share};
 use crate::fleet::{Activity, Condition, Cost, Coverage, Cron, Dollars, Outcome, Run, Start, State, Tokens};
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
 
@@ -42,18 +42,6 @@ pub struct Spending {
     pub wasted_usd_a_month: Option<Dollars>,
     #[serde(skip)]
     pub pace: Pace,
-}
-
-/// How often the schedule really runs a job, and what such a run costs.
-#[derive(Debug, Clone, Default)]
-pub struct Pace {
-    pub runs_a_month: f64,
-    pub model: Option<String>,
-    pub tokens: Option<Tokens>,
-    pub model_usd: Option<Dollars>,
-    pub minutes: Option<f64>,
-    pub minutes_usd: Option<Dollars>,
-    pub priced_runs: usize,
 }
 
 /// From records alone.
@@ -176,10 +164,6 @@ impl Pace {
             minutes_usd: dollars(&of_minutes, |cost| cost.minutes_usd),
             priced_runs: [of_models.len(), of_minutes.len()].into_iter().filter(|runs| *runs > 0).min().unwrap_or(0),
         }
-    }
-
-    pub fn usd(&self) -> Option<Dollars> {
-        Dollars::total(self.model_usd.into_iter().chain(self.minutes_usd))
     }
 }
 

@@ -84,8 +84,6 @@ impl Jobs {
         self.get(name)?.schedule.as_ref()
     }
 
-    
-
     /// The job that has this slug as its name or title.
     pub fn named(&self, slug: &str) -> Option<&JobName> {
         self.by_slug.get(slug).or_else(|| self.by_title.get(slug))

@@ -175,14 +175,19 @@ pub fn why(why: &Why) -> Phrase {
 
 /// What it is and saves, what it loses, and how to make it.
 pub fn option(job: &Assessment, option: &Change) -> [Phrase; 3] {
-let title = phrase![text(option.action).strong(), option.words.as_ref().map(|words| format!(" from {words}"))];
-let effect = option.effect().map(|effect| format!(": {effect}"));
-let how = option.command.as_deref().map(command).or_else(|| option.by_hand.as_ref().map(text));
-[phrase![title, job.is_advised(option).then_some(" (advised)"), effect, "."], loses(option), how.into()] }
+    let title = phrase![text(option.action).strong(), option.words.as_ref().map(|words| format!(" from {words}"))];
+    let effect = option.effect().map(|effect| format!(": {effect}"));
+    let how = option.command.as_deref().map(command).or_else(|| option.by_hand.as_ref().map(text));
+    [phrase![title, job.is_advised(option).then_some(" (advised)"), effect, "."], loses(option), how.into()]
+}
 
-fn loses(change: &Change) -> Phrase { text(change.loses.as_deref().unwrap_or("Too few of its runs show what it would lose.")) }
+fn loses(change: &Change) -> Phrase {
+    text(change.loses.as_deref().unwrap_or("Too few of its runs show what it would lose."))
+}
 
-pub fn withheld(reason: &str) -> Phrase { text(format!("Some changes are left out, since they would lose work. {reason}")) }
+pub fn withheld(reason: &str) -> Phrase {
+    text(format!("Some changes are left out, since they would lose work. {reason}"))
+}
 
 pub fn budget(budget: &Budget) -> Document {
     let mut document = Document::default();
@@ -204,12 +209,8 @@ pub fn budget(budget: &Budget) -> Document {
             .as_ref()
             .map(|line| phrase!["Run: ", command(line)])
             .or_else(|| change.by_hand.as_ref().map(text));
-        
-        let lines = [
-            Some(loses(change)),
-            change.words.as_ref().map(|it| text(format!("From {it}."))),
-            how,
-        ];
+
+        let lines = [Some(loses(change)), change.words.as_ref().map(|it| text(format!("From {it}."))), how];
         let lines = lines.into_iter().flatten().collect();
         Step {
             title: text(order(&chosen.job, change.action)),

@@ -25,7 +25,10 @@ pub fn document(job: &JobReport, web: Option<&Web>) -> Document {
     document.section(&summary.name, [facts, Block::list(summary.unseen.iter().map(text))]);
     document.push(Block::Steps(summary.advice.iter().map(|advice| answer::step(summary, advice, web)).collect()));
     let options = summary.options.iter().map(|option| answer::option(summary, option).into());
-document.section("Options", [Block::List(options.chain(summary.withheld.iter().map(|it| vec![answer::withheld(it)])).collect())]);
+    document.section(
+        "Options",
+        [Block::List(options.chain(summary.withheld.iter().map(|it| vec![answer::withheld(it)])).collect())],
+    );
 
     let run = |judged: &JudgedRun| {
         let run = &judged.run;

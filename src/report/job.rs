@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::tracking::Tracking;
 use crate::assess::Assessment;
-use crate::checks::judge::Tally;
 use crate::checks::judge::{Answer, Recorded};
 use crate::fleet::{Run, State};
 use crate::formats::date::{Date, Period};
@@ -25,7 +24,7 @@ pub struct JobReport {
     pub uses: Vec<Use>,
     /// The outward articles that it wrote.
     pub articles_written: usize,
-    pub judgments: Option<Tally>,
+
     pub tracker: Option<Tracking>,
 }
 
@@ -92,7 +91,7 @@ impl JobReport {
                 .outward_in(period)
                 .filter(|it| it.owner.as_ref() == Some(&job.name))
                 .count(),
-            judgments: Tally::of(judged.iter().filter(|found| found.job == job.name)),
+
             tracker: Tracking::of(job, verdict),
             runs: job
                 .activity

@@ -22,11 +22,12 @@ use serde::Serialize;
 pub use self::job::JobReport;
 use crate::assess::{Assessment, Budget, Todo, Totals, silent_since};
 use crate::change::{Repo, Web};
-use crate::checks::judge;
+use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
 use crate::document::{Block, Document};
 use crate::fleet::{Dollars, Price, Prices};
 use crate::formats::date::{Date, Period, days_before};
+use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
@@ -56,6 +57,8 @@ pub struct Report {
     runs_since: Option<Date>,
     /// Each model that a run used, with its price if it has one.
     prices: BTreeMap<String, Option<Price>>,
+    /// By skill, whether or not it is a job.
+    judgments: BTreeMap<JobName, Tally>,
     testimonials: Option<Quotes>,
     #[serde(skip)]
     assessments: Vec<Assessment>,
@@ -91,6 +94,7 @@ impl Report {
             articles_scanned: verdict.evidence.outward_in(Period::new(first_run, repo.today)).count(),
             runs_since: verdict.evidence.fleet.records.first_day(),
             prices: models.into_iter().map(|model| (model.clone(), prices.get(model))).collect(),
+            judgments: Tally::by_skill(&judged),
             testimonials: quotes(&repo.snapshot, &repo.settings, problems),
             web: repo.web.clone(),
             quoted_files: Vec::new(),

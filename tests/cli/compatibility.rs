@@ -29,13 +29,23 @@ fn fields(value: &Value, path: &str) -> Vec<String> {
 
 /// The field after the upgrade steps in `CHANGELOG.md`, or `None` if they remove it.
 fn upgraded(command: &str, field: &str) -> Option<String> {
-let removed = [".uncited", ".totals.runs", ".totals.recorded_runs", ".totals.uncited_", ".totals.demotion_", ".skills[].tracker.pinned", ".skills[].tracker.backtest_status"];
-let moved = ["tracker.", "name", "usd ", "usd_a_", "runs_a_month", "articles_written", "judgments"];
-match field.strip_prefix(".skills[].") {
-_ if command.starts_with("explain") && field == ".tracker text" => Some(".name text".to_owned()),
-_ if command == "report" && removed.iter().any(|start| field.starts_with(start)) => None,
-Some(rest) => moved.iter().any(|start| rest.starts_with(start)).then(|| format!(".jobs[].{rest}")),
-None => Some(field.to_owned()), } }
+    let removed = [
+        ".uncited",
+        ".totals.runs",
+        ".totals.recorded_runs",
+        ".totals.uncited_",
+        ".totals.demotion_",
+        ".skills[].tracker.pinned",
+        ".skills[].tracker.backtest_status",
+    ];
+    let moved = ["tracker.", "name", "usd ", "usd_a_", "runs_a_month", "articles_written"];
+    match field.strip_prefix(".skills[].") {
+        _ if command.starts_with("explain") && field == ".tracker text" => Some(".name text".to_owned()),
+        _ if command == "report" && removed.iter().any(|start| field.starts_with(start)) => None,
+        Some(rest) => moved.iter().any(|start| rest.starts_with(start)).then(|| format!(".jobs[].{rest}")),
+        None => Some(field.to_owned()),
+    }
+}
 
 /// Each block of the file is an exit code and a command, and then the fields of its result.
 #[test]
@@ -47,7 +57,8 @@ fn results_keep_their_exit_codes_and_fields() {
         let mut command = repo.command(&["--today", STORED_ON, "--format", "json"]);
         let run = Run::of(command.args(shlex::split(typed).unwrap())).exits(code.parse().unwrap());
         let found = fields(&run.json(), "");
-        let missing: Vec<_> = lines.filter_map(|field| upgraded(typed, field)).filter(|field| !found.contains(field)).collect();
+        let missing: Vec<_> =
+            lines.filter_map(|field| upgraded(typed, field)).filter(|field| !found.contains(field)).collect();
         assert!(missing.is_empty(), "`{typed}` lacks {missing:#?}");
     }
 }
@@ -133,55 +144,108 @@ fn a_declined_pull_request_is_still_known_by_its_branch_and_marker() {
     assert_eq!(github.pulls().len(), 1);
 }
 
-fn format_2(name: &str) -> std::path::PathBuf { [env!("CARGO_MANIFEST_DIR"), "fixtures/compatibility/format-2", name].iter().collect() }
+fn format_2(name: &str) -> std::path::PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "fixtures/compatibility/format-2", name].iter().collect()
+}
 
 /// The branches, pull requests and dashboard that 0.2.0 left on `github`.
 fn left_by_format_2(github: &GitHub, name: &str) {
-let mut import = std::process::Command::new("git");
-let stream = std::fs::File::open(format_2(&format!("{name}.git.txt"))).unwrap();
-Run::of(import.current_dir(github.bare()).args(["fast-import", "--force", "--quiet"]).stdin(stream)).ok();
-let left: Value = serde_json::from_slice(&std::fs::read(format_2(&format!("{name}.json"))).unwrap()).unwrap();
-let text = |value: &Value| value.as_str().unwrap().to_owned();
-for (pull, number) in left["pulls"].as_array().unwrap().iter().zip(1..) {
-let [title, body, branch, sha] = ["title", "body", "branch", "sha"].map(|field| text(&pull[field]));
-let (open, labels) = (pull["open"] == true, vec!["needs-review".to_owned()]);
-github.state().pulls.push(Pull { number, title, body, branch, sha, open, labels, base: "main".into(), ..Pull::default() }); }
-github.state().jobs.dashboards.push(crate::support::github::Dashboard::open(text(&left["dashboard"]))); }
+    let mut import = std::process::Command::new("git");
+    let stream = std::fs::File::open(format_2(&format!("{name}.git.txt"))).unwrap();
+    Run::of(import.current_dir(github.bare()).args(["fast-import", "--force", "--quiet"]).stdin(stream)).ok();
+    let left: Value = serde_json::from_slice(&std::fs::read(format_2(&format!("{name}.json"))).unwrap()).unwrap();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    for (pull, number) in left["pulls"].as_array().unwrap().iter().zip(1..) {
+        let [title, body, branch, sha] = ["title", "body", "branch", "sha"].map(|field| text(&pull[field]));
+        let (open, labels) = (pull["open"] == true, vec!["needs-review".to_owned()]);
+        github.state().pulls.push(Pull {
+            number,
+            title,
+            body,
+            branch,
+            sha,
+            open,
+            labels,
+            base: "main".into(),
+            ..Pull::default()
+        });
+    }
+    github
+        .state()
+        .jobs
+        .dashboards
+        .push(crate::support::github::Dashboard { body: text(&left["dashboard"]), open: true });
+}
 
 fn handled(github: &GitHub, day: &str) -> (Vec<String>, Value) {
-let result = github.run(&["verdict", "--deliver", "commit", "--format", "json", "--today", day]).ok().json();
-let pulls = result["pull_requests"].as_array().unwrap().iter().map(|it| format!("{} {}", it["key"], it["outcome"]).replace('"', ""));
-(pulls.collect(), result) }
+    let result = github.run(&["verdict", "--deliver", "commit", "--format", "json", "--today", day]).ok().json();
+    let pulls = result["pull_requests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["key"], it["outcome"]).replace('"', ""));
+    (pulls.collect(), result)
+}
 
 #[test]
 fn the_table_the_queue_and_the_pull_requests_of_format_2_are_carried_on() {
-let github = GitHub::hosting(&Repo::with(&[("README.md", "")]));
-left_by_format_2(&github, "aeon");
-let table = github.read("main", crate::jobs::TABLE);
-let (pulls, result) = handled(&github, STORED_ON);
-assert!(pulls.contains(&"demote/patent-radar updated".to_owned()) && !pulls.iter().any(|it| it.contains("strike-alert")), "{pulls:?}");
-assert!(table.contains("| declined |") && table.lines().all(|line| github.read("main", crate::jobs::TABLE).contains(line)));
-assert!(!result["notification"].to_string().contains("strike-alert"), "{}", result["notification"]);
-assert_eq!(github.state().jobs.dashboards.len(), 1); }
+    let github = GitHub::hosting(&Repo::with(&[("README.md", "")]));
+    left_by_format_2(&github, "aeon");
+    let table = github.read("main", crate::jobs::TABLE);
+    let (pulls, result) = handled(&github, STORED_ON);
+    assert!(
+        pulls.contains(&"demote/patent-radar updated".to_owned())
+            && !pulls.iter().any(|it| it.contains("strike-alert")),
+        "{pulls:?}"
+    );
+    assert!(
+        table.contains("| declined |")
+            && table.lines().all(|line| github.read("main", crate::jobs::TABLE).contains(line))
+    );
+    assert!(!result["notification"].to_string().contains("strike-alert"), "{}", result["notification"]);
+    assert_eq!(github.state().jobs.dashboards.len(), 1);
+}
 
 #[test]
 fn the_dashboard_of_format_2_keeps_its_table_and_its_pull_request() {
-let github = crate::people::ignored();
-left_by_format_2(&github, "workflows");
-let (pulls, result) = handled(&github, crate::people::TODAY);
-assert_eq!((pulls, &result["notification"]), (vec!["slow/digest updated".to_owned()], &Value::Null));
-let dashboards = github.state().jobs.dashboards.clone();
-assert!(dashboards.len() == 1 && dashboards[0].body.contains("| proposed | 2026-06-30 | #1 |") && dashboards[0].body.contains("As of")); }
+    let github = crate::people::ignored();
+    left_by_format_2(&github, "workflows");
+    let (pulls, result) = handled(&github, crate::people::TODAY);
+    assert_eq!((pulls, &result["notification"]), (vec!["slow/digest updated".to_owned()], &Value::Null));
+    let dashboards = github.state().jobs.dashboards.clone();
+    assert!(
+        dashboards.len() == 1
+            && dashboards[0].body.contains("| proposed | 2026-06-30 | #1 |")
+            && dashboards[0].body.contains("As of")
+    );
+}
 
 #[test]
 #[ignore]
 fn record_format_2() {
-let dump = |github: &GitHub, name: &str| {
-std::fs::create_dir_all(format_2("")).unwrap();
-std::fs::write(format_2(&format!("{name}.git.txt")), github.git(&["fast-export", "--all"])).unwrap();
-let pulls: Vec<_> = github.pulls().iter().map(|it| json!({"title": it.title, "body": it.body, "branch": it.branch, "sha": it.sha, "open": it.open})).collect();
-std::fs::write(format_2(&format!("{name}.json")), format!("{:#}\n", json!({"pulls": pulls, "dashboard": github.state().jobs.dashboards[0].body}))).unwrap(); };
-let github = GitHub::hosting(Repo::from_fixtures(&["demo"]).write(crate::support::SETTINGS, "verdict: { propose: true, dashboard: true }\n"));
-handled(&github, "2026-05-04"); github.close(1); handled(&github, STORED_ON); dump(&github, "aeon");
-let github = crate::people::ignored();
-handled(&github, crate::people::TODAY); handled(&github, crate::people::TODAY); dump(&github, "workflows"); }
+    let dump = |github: &GitHub, name: &str| {
+        std::fs::create_dir_all(format_2("")).unwrap();
+        std::fs::write(format_2(&format!("{name}.git.txt")), github.git(&["fast-export", "--all"])).unwrap();
+        let pulls: Vec<_> = github
+            .pulls()
+            .iter()
+            .map(|it| json!({"title": it.title, "body": it.body, "branch": it.branch, "sha": it.sha, "open": it.open}))
+            .collect();
+        std::fs::write(
+            format_2(&format!("{name}.json")),
+            format!("{:#}\n", json!({"pulls": pulls, "dashboard": github.state().jobs.dashboards[0].body})),
+        )
+        .unwrap();
+    };
+    let github = GitHub::hosting(
+        Repo::from_fixtures(&["demo"]).write(crate::support::SETTINGS, "verdict: { propose: true, dashboard: true }\n"),
+    );
+    handled(&github, "2026-05-04");
+    github.close(1);
+    handled(&github, STORED_ON);
+    dump(&github, "aeon");
+    let github = crate::people::ignored();
+    handled(&github, crate::people::TODAY);
+    handled(&github, crate::people::TODAY);
+    dump(&github, "workflows");
+}

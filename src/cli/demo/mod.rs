@@ -66,11 +66,12 @@ fn verdict() -> anyhow::Result<Output> {
     let repo = Repo::open(Snapshot::working_tree(root)?, summary.date)?;
     let mut document = Document::default();
     let plain = tempfile::tempdir()?;
-workflows::create(plain.path(), summary.date)?;
-let answer = |repo: &Repo| Report::gather(repo, &Observed::default(), None, &mut Problems::default()).map(|it| it.answer());
-document.say(text("An example: two GitHub workflows, from git alone.").toned(Tone::Soft));
-document = document.then(answer(&Repo::open(Snapshot::working_tree(plain.path())?, summary.date)?)?);
-let about = format!("Another: an Aeon agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"));
+    workflows::create(plain.path(), summary.date)?;
+    let answer =
+        |repo: &Repo| Report::gather(repo, &Observed::default(), None, &mut Problems::default()).map(|it| it.answer());
+    document.say(text("An example: two GitHub workflows, from git alone.").toned(Tone::Soft));
+    document = document.then(answer(&Repo::open(Snapshot::working_tree(plain.path())?, summary.date)?)?);
+    let about = format!("Another: an Aeon agent that writes about shipping, after {}.", counted(WEEKS, "weekly run"));
     document.say(text(about).toned(Tone::Soft));
     document = document.then(answer(&repo)?);
     let grid = summary.ledger.iter().flat_map(|ledger| show::grid(ledger, &trackers));

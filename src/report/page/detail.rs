@@ -27,7 +27,7 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
         div.detail {
             div {
                 h3 { "Verdict" }
-                (verdict(report, job))
+                (verdict(report, summary))
                 (newest_first("run", &job.runs, |it| run(report, it)))
                 (newest_first("item", &job.items, item))
                 @if !job.outputs.is_empty() {
@@ -39,7 +39,7 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
                 }
             }
             div {
-                
+
                 (cost(report, summary))
                 (newest_first("use", &uses, |found| one_use(report, found)))
                 @if let Some(tracker) = tracker { (passages::render(report, job, tracker)) }
@@ -49,7 +49,8 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
     }
 }
 
-fn verdict(report: &Report, JobReport { summary: job, judgments: judged, .. }: &JobReport) -> Markup {
+fn verdict(report: &Report, job: &Assessment) -> Markup {
+    let judged = report.judgments.get(&job.name);
     let is_in_advice = job.advice.as_ref().is_some_and(|advice| advice.why.finding.contains(&job.output_why));
     html! {
         @if let Some(advice) = &job.advice { @let step = answer::step(job, advice, report.web.as_ref());

@@ -79,7 +79,12 @@ pub fn list(job: &Assessment) -> Markup {
 /// The same for each member of a chain, since one edit changes them all.
 fn edit(job: &JobName, change: &Change) -> String {
     let of = change.chain.as_ref().map_or_else(|| job.to_string(), |chain| format!("chain:{chain}"));
-    [Some(&of), Some(&change.action.to_string()), change.schedule.as_ref(), change.model.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join(" ")
+    [Some(&of), Some(&change.action.to_string()), change.schedule.as_ref(), change.model.as_ref()]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Today's runs above, and below them the runs that the option would leave.
@@ -90,7 +95,9 @@ fn strip(job: &Assessment, option: &Change) -> Option<Markup> {
     let (slots, fates) = (&job.timeline.slots, job.timeline.fates(&option.plan));
     let from = slots.len().saturating_sub(RUNS_DRAWN);
     let (first, last) = (slots.get(from)?.at, slots.last()?.at);
-    let x = |at: DateTime<Utc>| (WIDTH * (at - first).as_seconds_f64() / (last - first).as_seconds_f64().max(1.0)).min(WIDTH).round();
+    let x = |at: DateTime<Utc>| {
+        (WIDTH * (at - first).as_seconds_f64() / (last - first).as_seconds_f64().max(1.0)).min(WIDTH).round()
+    };
     let [mut quiet, mut kept, mut lost, mut waits, mut runs] = [const { String::new() }; 5];
     let (mut last_run, mut last_catch) = (None, None);
     for (at, (slot, fate)) in slots.iter().zip(&fates).enumerate() {

@@ -226,7 +226,7 @@ fn the_pull_request_shows_that_another_job_reused_the_output() {
         repo.write("articles/tides-2026-05-07.md", format!("# Tides\n\nCompared the tables with {link}\n"));
     });
     world.verdict("commit", DEADLINE);
-    let body = world.pull(1).body;
+    let body = world.pulls().into_iter().find(|pull| pull.branch == DEMOTE_COMETS).unwrap().body;
     assert!(body.contains("**Used** on 2026-05-07") && body.contains("articles/tides-2026-05-07.md"), "{body}");
 }
 

@@ -120,8 +120,12 @@ fn a_fleet_in_which_every_job_fails_is_told_to_look_for_one_cause() {
     let [courier, watch] = ["courier", "tender-watch"].map(|name| advice_on(&repo, 40, name));
     assert_eq!([&courier["action"], &watch["action"]], ["repair", "pause"]);
     let todo = &repo.json(&["report", "--today", &day(40)])["todo"];
-assert_eq!((todo.as_array().unwrap().len(), &todo[0]["jobs"]), (1, &json!(["courier", "tender-watch", "tide-table"])));
-assert!(todo[0]["why"].as_str().unwrap().contains("Look for one cause"), "{todo}"); }
+    assert_eq!(
+        (todo.as_array().unwrap().len(), &todo[0]["jobs"]),
+        (1, &json!(["courier", "tender-watch", "tide-table"]))
+    );
+    assert!(todo[0]["why"].as_str().unwrap().contains("Look for one cause"), "{todo}");
+}
 
 #[test]
 fn the_money_lost_is_a_least_figure_where_a_run_has_no_cost_on_record() {
@@ -162,7 +166,8 @@ fn advice_beyond_the_first_five_does_not_look_like_a_command() {
     let names = ["ash", "birch", "cedar", "elm", "fir", "oak"];
     let lines = names.map(|name| format!("  {name}: {{ enabled: true, schedule: \"0 6 * * *\" }}\n"));
     let repo = Repo::with(&[("aeon.yml", &format!("skills:\n{}", lines.concat()))]);
-    names.into_iter().for_each(|name| ran(&repo, name, 0..9, QUIET)); let shown = repo.run(&["report", "--today", &day(8)]).ok().stdout;
+    names.into_iter().for_each(|name| ran(&repo, name, 0..9, QUIET));
+    let shown = repo.run(&["report", "--today", &day(8)]).ok().stdout;
     assert!(shown.contains("Then 1 more: slow `oak`."), "{shown}");
 }
 

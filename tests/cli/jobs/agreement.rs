@@ -12,7 +12,11 @@ fn demo() -> Repo {
 }
 
 fn with_tracker(repo: &Repo, name: &str) {
-    repo.replace(STATE, "| weather-desk |", &format!("| {name} | 2026-03-31 | 2026-05-11 | pending | 0 | 0 |\n| weather-desk |"));
+    repo.replace(
+        STATE,
+        "| weather-desk |",
+        &format!("| {name} | 2026-03-31 | 2026-05-11 | pending | 0 | 0 |\n| weather-desk |"),
+    );
     repo.replace(STATE, "weather-desk:\n", &format!("{name}:\n  - \"never written\"\nweather-desk:\n"));
 }
 
@@ -45,7 +49,10 @@ fn a_tracker_that_stays_uncited_is_paused_by_every_command() {
     repo.json(&["verdict", "--today", DEADLINE]);
     repo.replace("aeon.yml", "15 7 * * *", "15 7 1 * *").json(&["verdict", "--today", "2026-05-18"]);
     for month in 6..=8 {
-        repo.write(&format!("memory/logs/2026-0{month}-01.md"), format!("## patent-radar\n- Filing {month}771 on hull coatings.\n"));
+        repo.write(
+            &format!("memory/logs/2026-0{month}-01.md"),
+            format!("## patent-radar\n- Filing {month}771 on hull coatings.\n"),
+        );
     }
     repo.write("articles/essay-2026-08-20.md", "# Gulls\n\nThey follow the ferry.\n");
     let (due, advice) = verdict_on(&repo, "patent-radar", "2026-08-24");

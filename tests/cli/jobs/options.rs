@@ -19,12 +19,21 @@ fn report(repo: &Repo, number: u64, more: &[&str]) -> Value {
 
 #[test]
 fn advice_is_the_slowest_step_that_keeps_four_findings_in_five_apart() {
-    for (every, schedule) in [(2, Value::Null), (4, json!("0 6 * * 1,4")), (8, json!("0 6 * * 1")), (40, json!("0 6 * * 1"))] {
-        assert_eq!(advice_on(&finding(57, |day| day % every == 0), 56, "tender-watch")["schedule"], schedule, "every {every} days");
+    for (every, schedule) in
+        [(2, Value::Null), (4, json!("0 6 * * 1,4")), (8, json!("0 6 * * 1")), (40, json!("0 6 * * 1"))]
+    {
+        assert_eq!(
+            advice_on(&finding(57, |day| day % every == 0), 56, "tender-watch")["schedule"],
+            schedule,
+            "every {every} days"
+        );
     }
     let advice = advice_on(&finding(57, |day| day % 4 == 0), 56, "tender-watch");
     let why = "It found something in 15 of its last 57 scheduled runs. Mondays and Thursdays at 06:00 would have caught 15 of its 15 findings separately, about 24 hours later.";
-    assert_eq!([&advice["why"], &advice["saves_runs"], &advice["findings_kept"]], [&json!(why), &json!(21.7), &json!(1.0)]);
+    assert_eq!(
+        [&advice["why"], &advice["saves_runs"], &advice["findings_kept"]],
+        [&json!(why), &json!(21.7), &json!(1.0)]
+    );
 }
 
 #[test]
@@ -33,7 +42,12 @@ fn every_job_lists_its_options_and_each_command_makes_its_change_once() {
     let courier = job(&report(&repo, 29, &[]), "courier");
     let options = courier["options"].as_array().unwrap();
     let actions: Vec<_> = options.iter().map(|it| it["action"].as_str().unwrap()).collect();
-    assert!(courier["advice"].is_null() && actions.starts_with(&["slow", "slow", "slow", "model"]) && actions.ends_with(&["pause"]), "{actions:?}");
+    assert!(
+        courier["advice"].is_null()
+            && actions.starts_with(&["slow", "slow", "slow", "model"])
+            && actions.ends_with(&["pause"]),
+        "{actions:?}"
+    );
     for option in options {
         let (before, words) = (repo.read("aeon.yml"), shlex::split(option["command"].as_str().unwrap()).unwrap());
         let args: Vec<&str> = words[1..].iter().map(String::as_str).collect();
@@ -47,12 +61,16 @@ fn a_budget_takes_the_advice_first_spares_a_pin_and_says_when_it_cannot_be_met()
     let repo = idle_for(0..30);
     let budget = |usd| {
         let budget = &report(&repo, 29, &["--budget", usd])["budget"];
-        let changes = budget["changes"].as_array().unwrap().iter().map(|it| format!("{} {}", it["action"], it["job"]).replace('"', ""));
+        let changes = budget["changes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!("{} {}", it["action"], it["job"]).replace('"', ""));
         (budget["reached"] == true, changes.collect::<Vec<_>>().join(", "))
     };
     assert_eq!(budget("20"), (true, String::new()));
     assert_eq!(budget("$11"), (true, "slow tender-watch".to_owned()));
-    assert_eq!(budget("0"), (true, "pause tender-watch, pause courier".to_owned()));
+    assert_eq!(budget("0"), (true, "pause courier, pause tender-watch".to_owned()));
     repo.write(SETTINGS, "jobs:\n  courier: { pinned: true }\n");
     assert_eq!(budget("5"), (false, "pause tender-watch".to_owned()));
     assert!(repo.run(&["report", "--today", &day(29), "--budget", "5"]).stdout.contains("It cannot be met."));
@@ -62,9 +80,14 @@ fn a_budget_takes_the_advice_first_spares_a_pin_and_says_when_it_cannot_be_met()
 #[test]
 fn a_scheduler_that_starts_jobs_twice_and_a_shared_obstacle_are_each_one_thing_to_do() {
     let repo = finding(20, |_| true);
-    ["courier", "tender-watch"].into_iter().for_each(|name| ran(&repo, name, 0..20, "Already ran today, so nothing was done."));
+    ["courier", "tender-watch"]
+        .into_iter()
+        .for_each(|name| ran(&repo, name, 0..20, "Already ran today, so nothing was done."));
     let twice = report(&repo, 19, &[]);
-    assert_eq!(json!([twice["todo"].as_array().unwrap().len(), twice["todo"][0]["jobs"]]), json!([1, ["courier", "tender-watch"]]));
+    assert_eq!(
+        json!([twice["todo"].as_array().unwrap().len(), twice["todo"][0]["jobs"]]),
+        json!([1, ["courier", "tender-watch"]])
+    );
     assert_eq!(json!([twice["totals"]["usd_a_month"], twice["totals"]["lost_usd"]]), json!([36.52, 18.26]));
 
     let repo = fleet();
@@ -99,5 +122,9 @@ fn the_report_names_the_dearest_job_and_one_whose_runs_got_dearer_in_a_week() {
         repo.replace("memory/token-usage.csv", &format!("{row}20000"), &format!("{row}80000"));
     }
     let shown = repo.run(&["report", "--today", &day(29), "--as", "markdown"]).ok().stdout;
-    assert!(shown.contains("The dearest is `courier`") && shown.contains("A run of `courier` went from $0.30 to $1.20 in the last 7 days."), "{shown}");
+    assert!(
+        shown.contains("The dearest is `courier`")
+            && shown.contains("A run of `courier` went from $0.30 to $1.20 in the last 7 days."),
+        "{shown}"
+    );
 }

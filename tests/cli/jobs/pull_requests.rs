@@ -22,7 +22,7 @@ fn a_merged_change_is_restored_when_the_job_earns_it() {
     assert!(message.ends_with("/pull/1") && !message.contains("signal-verdict slow"), "{message}");
     let pull = github.pull(1);
     let body = regex::Regex::new("http://[^)]*/blob/[0-9a-f]+").unwrap().replace_all(&pull.body, "BLOB");
-    insta::assert_snapshot!(format!("{}\n\n{}", pull.title, body.split("<!--").next().unwrap()));
+    insta::assert_snapshot!(format!("{}\n\n{}", pull.title, body.rsplit_once("<!--").unwrap().0));
     github.merge(1);
     assert_eq!(github.read("main", "aeon.yml"), SCHEDULES.replace("0 6 * * *", "0 6 * * 1"));
     week(&github, 28);

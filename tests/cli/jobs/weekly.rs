@@ -36,7 +36,7 @@ fn a_repository_that_was_set_up_before_sees_the_advice_and_gains_no_file() {
     let repo = idle_for(0..22);
     let run = repo.run(&["verdict", "--today", &day(21)]).ok();
     assert!(
-        run.stdout.contains("Slow tender-watch: saves about $7.83 a month") && run.stdout.contains("propose: true"),
+        run.stdout.contains("Slow tender-watch: saves about $7.82 a month") && run.stdout.contains("propose: true"),
         "{}",
         run.stdout
     );

@@ -84,7 +84,10 @@ fn with_the_default_token_the_advice_comes_with_its_diff_and_command() {
     github.before_receiving(NO_WORKFLOWS);
     assert_eq!(week(&github)["pull_requests"][0]["outcome"], "by-hand");
     let text = body(&github);
-    assert!(text.contains("`signal-verdict slow digest --to '0 6 * * 1'`") && text.contains("+    - cron: '0 6 * * 1'"), "{text}");
+    assert!(
+        text.contains("`signal-verdict slow digest --to '0 6 * * 1'`") && text.contains("+    - cron: '0 6 * * 1'"),
+        "{text}"
+    );
     assert_eq!(github.branches(), ["main"]);
 }
 

@@ -9,7 +9,7 @@ use crate::support::github::GitHub;
 const DAY: &str = "2026-05-11";
 
 fn letters(text: &str) -> String {
-    let text = Regex::new(r"<[^>]*>|&\w+;").unwrap().replace_all(text, "");
+    let text = Regex::new(r"<[^>]*>|&\w+;|\]\([^)]*\)").unwrap().replace_all(text, "");
     text.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
@@ -17,8 +17,13 @@ fn letters(text: &str) -> String {
 fn with_history() -> GitHub {
     let repo = Repo::from_fixtures(&["demo"]);
     repo.commit_on("2026-04-01");
-    repo.write(".outputs/weather-desk.md", "# Storms\n\nCalm seas.\nCyclone Oriel closed the Tasman lane for 41.5 hours.\n").commit_on("2026-05-02");
-    repo.write("articles/essay-2026-05-03.md", "# Delays\n\nCyclone Oriel closed the Tasman lane for 41.5 hours.\n").commit_on("2026-05-03");
+    repo.write(
+        ".outputs/weather-desk.md",
+        "# Storms\n\nCalm seas.\nCyclone Oriel closed the Tasman lane for 41.5 hours.\n",
+    )
+    .commit_on("2026-05-02");
+    repo.write("articles/essay-2026-05-03.md", "# Delays\n\nCyclone Oriel closed the Tasman lane for 41.5 hours.\n")
+        .commit_on("2026-05-03");
     repo.write(".outputs/weather-desk.md", "# Storms\n\nNo storm is near.\n").commit_on("2026-05-09");
     GitHub::hosting(&repo)
 }
@@ -60,15 +65,27 @@ fn each_counted_sentence_agrees_with_the_list_of_runs() {
     for log in (4..=10).map(|day| format!("memory/logs/2026-05-{day:02}.md")) {
         repo.write(&log, repo.read(&log) + "\n## freight-rates\n- Already ran today, so nothing was done.\n");
     }
-    let sentence = Regex::new(r"(produced something|had nothing to report|was blocked) in (?:(\d+) of )?its last (\d+) (scheduled )?runs").unwrap();
+    let sentence = Regex::new(
+        r"(produced something|had nothing to report|was blocked) in (?:(\d+) of )?its last (\d+) (scheduled )?runs",
+    )
+    .unwrap();
     for job in repo.json(&["report", "--today", DAY])["jobs"].as_array().unwrap() {
         let found = sentence.captures(job["output_why"].as_str().unwrap()).expect("it counts its runs");
         let all: usize = found[3].parse().unwrap();
         let runs: Vec<&Value> = job["runs"].as_array().unwrap().iter().rev().collect();
         let has_reruns = runs.iter().take(all).any(|run| run["start"] == "rerun");
-        assert!(!has_reruns || found.get(4).is_some() || job["output_why"].to_string().contains("rerun"), "{}", job["output_why"]);
-        let outcome = [("produced", "produced"), ("had", "quiet"), ("was", "blocked")].into_iter().find(|it| found[1].starts_with(it.0)).unwrap().1;
-        let counted = runs.iter().filter(|run| run["start"] != "rerun").take(all).filter(|run| run["outcome"] == outcome).count();
+        assert!(
+            !has_reruns || found.get(4).is_some() || job["output_why"].to_string().contains("rerun"),
+            "{}",
+            job["output_why"]
+        );
+        let outcome = [("produced", "produced"), ("had", "quiet"), ("was", "blocked")]
+            .into_iter()
+            .find(|it| found[1].starts_with(it.0))
+            .unwrap()
+            .1;
+        let counted =
+            runs.iter().filter(|run| run["start"] != "rerun").take(all).filter(|run| run["outcome"] == outcome).count();
         assert_eq!(counted, found.get(2).map_or(all, |part| part.as_str().parse().unwrap()), "{}", job["name"]);
     }
 }
@@ -78,7 +95,10 @@ fn a_page_made_with_a_token_has_prices_and_options() {
     let github = crate::people::ignored();
     github.state().jobs.is_private = true;
     let page = github.run(&["report", "--today", crate::people::TODAY, "--as", "html"]).ok().stdout;
-    assert!(["billed", "data-saves=", "Slow digest", "/actions/runs/"].iter().all(|part| page.contains(part)), "{page}");
+    assert!(
+        ["billed", "data-saves=", "Slow digest", "/actions/runs/"].iter().all(|part| page.contains(part)),
+        "{page}"
+    );
     // `.ci/browser` opens it.
     std::env::var_os("REPORT_PAGE").into_iter().for_each(|file| std::fs::write(file, &page).unwrap());
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{COUNTS, DAY, ROWS, USAGE, assert_dollars, costed, printed, report, skill};
+use super::{DAY, ROWS, USAGE, assert_dollars, costed, printed, report, skill};
 use crate::support::SETTINGS;
 
 /// Twice a week: the Tuesdays and Fridays of four years, by the month.
@@ -10,9 +10,9 @@ const RIVER_RUNS: f64 = 418.0 / 48.0;
 fn what_is_recorded_is_added_up_and_runs_that_left_no_row_count_in_the_month() {
     let report = report(&costed());
     let crops = skill(&report, "crop-watch");
-    
+
     assert_dollars(&crops["usd"], 1.2);
-    
+
     assert_dollars(&crops["usd_a_month"], 0.6 * 365.25 / 12.0);
     assert_dollars(&crops["tracker"]["per_citation"]["usd"], 1.2);
     assert_dollars(&report["totals"]["usd"], 2.7);
@@ -82,7 +82,9 @@ fn a_demotion_does_not_stop_a_chain_and_saves_nothing_on_a_skill_with_no_schedul
 }
 
 #[test]
-fn records_from_after_today_are_left_out() { assert_dollars(&skill(&costed().json(&["report", "--today", "2026-03-10"]), "crop-watch")["usd"], 0.3); }
+fn records_from_after_today_are_left_out() {
+    assert_dollars(&skill(&costed().json(&["report", "--today", "2026-03-10"]), "crop-watch")["usd"], 0.3);
+}
 
 #[test]
 fn the_verdicts_summary_has_the_cost_and_the_saving() {

@@ -24,7 +24,7 @@ fn each_form_has_every_section() {
     }
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(json["testimonials"]["queue"][0]["impact"], 5);
-    assert_eq!(super::skill(&json, "port-watch")["judgments"]["applied"], 1);
+    assert_eq!(json["judgments"]["port-watch"]["applied"], 1);
 }
 
 #[test]

@@ -25,16 +25,17 @@ fn charged(spans: &[(RangeInclusive<u64>, u64)]) -> Repo {
     repo
 }
 
-
 #[track_caller]
 fn monthly(repo: &Repo) -> Value {
-    job(repo, "tender-sweep")["usd_a_month"].clone() }
+    job(repo, "tender-sweep")["usd_a_month"].clone()
+}
 
 #[test]
 fn the_month_follows_recent_runs_and_each_period_shows_its_records() {
     let repo = charged(&[(15..=80, 5), (0..=14, 1), (0..=1, 1)]);
     // One of the last 28 whole days had a rerun.
-assert_dollars(&monthly(&repo), DAILY_RUNS * 29.0 / 28.0); let sweep = job(&repo, "tender-sweep");
+    assert_dollars(&monthly(&repo), DAILY_RUNS * 29.0 / 28.0);
+    let sweep = job(&repo, "tender-sweep");
     let last = json!({ "runs": 32, "reruns": 2, "priced_runs": 32, "usd": 92.0, "reruns_usd": 2.0 });
     assert_eq!(sweep["last_30_days"], last);
     assert_dollars(&sweep["previous_30_days"]["usd"], 150.0);
@@ -55,8 +56,10 @@ fn a_job_that_has_stopped_costs_nothing_now() {
     assert_dollars(&monthly(&repo), 0.0);
     assert_dollars(&job(&repo, "tender-sweep")["last_30_days"]["usd"], 0.0);
     // It runs, and only its token rows have ceased.
-for day in 1..=29 { repo.write(&format!("memory/logs/2026-03-{day:02}.md"), format!("## Tender Sweep\n- Tender {day}.\n")); }
-assert_dollars(&monthly(&repo), 2.0 * DAILY_RUNS);
+    for day in 1..=29 {
+        repo.write(&format!("memory/logs/2026-03-{day:02}.md"), format!("## Tender Sweep\n- Tender {day}.\n"));
+    }
+    assert_dollars(&monthly(&repo), 2.0 * DAILY_RUNS);
     assert!(job(&repo, "tender-sweep")["last_30_days"]["usd"].is_null());
 }
 
@@ -67,7 +70,6 @@ fn failed_runs_cost_only_what_is_recorded() {
     repo.write(COUNTS, json!({ "tender-sweep": counter }).to_string());
     assert!(monthly(&repo).is_null());
     assert_dollars(&report(&repo)["totals"]["usd"], 6.0);
-    
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The judgments of each skill, counted for the report.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -34,16 +36,16 @@ pub struct Recorded {
 }
 
 impl Tally {
-    /// `None` if no session was judged.
-    pub fn of<'a>(judgments: impl Iterator<Item = &'a Recorded>) -> Option<Self> {
-        let mut tally = Self::default();
-        for Recorded { applied, completed, .. } in judgments {
+    pub fn by_skill(judgments: &[Recorded]) -> BTreeMap<JobName, Self> {
+        let mut tallies = BTreeMap::<JobName, Self>::new();
+        for Recorded { job, applied, completed, .. } in judgments {
+            let tally = tallies.entry(job.clone()).or_default();
             tally.judged += 1;
             tally.applied += usize::from(*applied == Answer::Yes);
             tally.completed += usize::from(*completed == Answer::Yes);
             tally.unknown += usize::from(*applied == Answer::Unknown);
         }
-        (tally.judged > 0).then_some(tally)
+        tallies
     }
 }
 

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 pub use self::actions::{RunJob, WorkflowRun};
 pub use self::git_data::SIGNER;
-pub use self::jobs::Item;
+pub use self::jobs::{Dashboard, Item};
 use super::server::{Reply, Request, Server};
 use super::{Repo, Run};
 
