@@ -21,7 +21,7 @@ pub fn create(root: &Path, today: Date) -> anyhow::Result<()> {
         |gaps: &'static [i64]| gaps.iter().cycle().scan(0, |hour, gap| Some(std::mem::replace(hour, *hour + gap)));
     let tariffs =
         hours(&TARIFFS).map(|hour| (hour + 1, "github-actions[bot]", "Update the port tariffs", "tariffs.csv"));
-    let code = hours(&CODE).map(|hour| (hour, "maintainer", "Improve the fare table", "fares.rs"));
+    let code = hours(&CODE).map(|hour| (hour, "maintainer", "Improve the fare table", "fares.js"));
     let mut commits: Vec<_> = tariffs.take_while(|it| it.0 < HOURS).chain(code.take_while(|it| it.0 < HOURS)).collect();
     commits.sort_unstable();
 

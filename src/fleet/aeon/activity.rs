@@ -101,8 +101,11 @@ fn activity_of(job: &Job, entries: &[RunLog<'_>], shared: &Shared<'_>) -> Activi
     let is_conditional = job.leading_chain().is_some() && chains.all(|chain| chain.conditional.contains(&job.name));
     let first_ending = endings.first().map(|ending| ending.at.date_naive());
     let watched_since = on_record.watched_since.into_iter().chain(first_ending).min();
+    // Rows alone miss many runs, and then only the counter shows that there were more.
+    let misses_runs =
+        tells_nothing && endings.is_empty() && records.successes(&job.name, period.to) > 2 * rows.len() as u64;
     Activity {
-        coverage: Coverage::Runs,
+        coverage: if misses_runs { Coverage::Deliveries } else { Coverage::Runs },
         earlier_schedule: versions.last_change(job),
         quality: quality::of(&repo.snapshot, &job.name, period.to),
         usd_ever: Dollars::total(rows.iter().filter_map(|(_, usd)| *usd)),
