@@ -21,7 +21,7 @@ const GATE_USD: f64 = 0.002;
 pub struct Timeline {
     pub basis: Basis,
     pub slots: Vec<Slot>,
-    is_rare: bool,
+    due_a_month: f64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -110,7 +110,7 @@ impl Timeline {
             }
             Coverage::Deliveries => (Basis::Due, as_due(crons, runs, Outcome::Unknown, tips, period)),
         };
-        Self { basis, slots, is_rare: runs_a_month(crons) < RARE_RUNS_A_MONTH }
+        Self { basis, slots, due_a_month: runs_a_month(crons) }
     }
 
     pub fn since(&self, day: Date) -> Self {
@@ -118,7 +118,7 @@ impl Timeline {
     }
 
     pub fn fewest_runs(&self) -> usize {
-        if self.is_rare { FEWEST_RUNS / 2 } else { FEWEST_RUNS }
+        if self.due_a_month < RARE_RUNS_A_MONTH { FEWEST_RUNS / 2 } else { FEWEST_RUNS }
     }
 
     /// Runs that failed or were blocked had no chance to find anything.
@@ -210,7 +210,8 @@ pub fn replay(timeline: &Timeline, pace: &Pace, plan: &Plan) -> Replay {
         let mut started: Vec<Moment> = fates.iter().filter_map(Fate::moment).collect();
         started.dedup();
         let spanned = due.iter().filter(|at| started.first() <= Some(at) && Some(*at) <= started.last()).count();
-        (fates, (runs_a_month(&plan.crons) * share(started.len(), spanned)).min(pace.runs_a_month))
+        let starting = share(started.len(), spanned).max(pace.runs_a_month / timeline.due_a_month);
+        (fates, (runs_a_month(&plan.crons) * starting).min(pace.runs_a_month))
     };
     let saves_runs = pace.runs_a_month - runs_after;
     let gates = if plan.gate { pace.runs_a_month } else { 0.0 };

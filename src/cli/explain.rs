@@ -34,8 +34,9 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
     let mut problems = Problems::default();
     let (repo, observed) = context.observe(&mut problems)?;
     let verdict = Verdict::reach(&repo, &observed, Depth::History { runs_from: period.from }, &mut problems)?;
-    let unknown = |problem: Problem| if verdict.is_suggested { problem } else { problem.in_file(crate::trackers::file::PATH) };
-let name = &verdict.evidence.fleet.jobs.find(&job).map_err(unknown)?.name;
+    let unknown =
+        |problem: Problem| if verdict.is_suggested { problem } else { problem.in_file(crate::trackers::file::PATH) };
+    let name = &verdict.evidence.fleet.jobs.find(&job).map_err(unknown)?.name;
     let job = verdict.job(name).ok_or_else(|| {
         Problem::error(
             format!("`{name}` is not scheduled, and has no run on record"),

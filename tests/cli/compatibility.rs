@@ -219,33 +219,3 @@ fn the_dashboard_of_format_2_keeps_its_table_and_its_pull_request() {
             && dashboards[0].body.contains("As of")
     );
 }
-
-#[test]
-#[ignore]
-fn record_format_2() {
-    let dump = |github: &GitHub, name: &str| {
-        std::fs::create_dir_all(format_2("")).unwrap();
-        std::fs::write(format_2(&format!("{name}.git.txt")), github.git(&["fast-export", "--all"])).unwrap();
-        let pulls: Vec<_> = github
-            .pulls()
-            .iter()
-            .map(|it| json!({"title": it.title, "body": it.body, "branch": it.branch, "sha": it.sha, "open": it.open}))
-            .collect();
-        std::fs::write(
-            format_2(&format!("{name}.json")),
-            format!("{:#}\n", json!({"pulls": pulls, "dashboard": github.state().jobs.dashboards[0].body})),
-        )
-        .unwrap();
-    };
-    let github = GitHub::hosting(
-        Repo::from_fixtures(&["demo"]).write(crate::support::SETTINGS, "verdict: { propose: true, dashboard: true }\n"),
-    );
-    handled(&github, "2026-05-04");
-    github.close(1);
-    handled(&github, STORED_ON);
-    dump(&github, "aeon");
-    let github = crate::people::ignored();
-    handled(&github, crate::people::TODAY);
-    handled(&github, crate::people::TODAY);
-    dump(&github, "workflows");
-}

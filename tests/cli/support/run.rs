@@ -6,7 +6,7 @@ use serde_json::Value;
 
 /// The binary, with none of the caller's tokens, webhooks or keys in its environment.
 pub fn binary() -> Command {
-    let mut command = Command::new(std::env::var("OLD").unwrap_or(env!("CARGO_BIN_EXE_signal-verdict").into()));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_signal-verdict"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("NO_COLOR", "1");
     command.env("GH_PATH", "/dev/null").env("GH_CONFIG_DIR", "/dev/null");
     command

@@ -104,7 +104,7 @@ impl Jobs {
         runs.sort_by_key(|run| std::cmp::Reverse(run.start));
         if event.or(created).is_some() {
             let is_within = |run: &WorkflowRun, range: &str| {
-                let time: DateTime<Utc> = range[2..].parse().unwrap_or_default();
+                let time: DateTime<Utc> = range[2..].parse().unwrap();
                 if range.starts_with("<=") { run.start <= time } else { run.start >= time }
             };
             runs.retain(|run| {

@@ -144,7 +144,7 @@ impl Jobs {
             }
             None => all.sort_by_cached_key(|at| std::cmp::Reverse(self.items[*at].time("updatedAt"))),
         }
-        let size = variables["size"].as_u64().unwrap_or(100) as usize;
+        let size = variables["size"].as_u64().unwrap() as usize;
         let from: usize = variables["after"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
         let page: Vec<Value> = all.iter().skip(from).take(size).map(|at| self.numbered(hub, *at)).collect();
         let more = json!({ "hasNextPage": from + size < all.len(), "endCursor": (from + size).to_string() });
