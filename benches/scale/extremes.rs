@@ -35,6 +35,42 @@ pub fn demoting_megabytes(root: &Path, trackers: usize) -> Result<f64> {
     peak_megabytes(root, VERDICT)
 }
 
+/// `beats` for 100 threads on a feed of 500 items. Where names share words, each item bears on every thread.
+pub fn beats_seconds(root: &Path, names_share_words: bool) -> Result<f64> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut word = || {
+        (0..3)
+            .flat_map(|_| ["bdfgklmnprstvz", "aeiou"])
+            .filter_map(|letters| random.choice(letters.chars().collect::<Vec<_>>()))
+            .collect::<String>()
+    };
+    let name = |_| {
+        if names_share_words {
+            format!("Harbor Rail K{} strike", word())
+        } else {
+            format!("K{} Z{} strike", word(), word())
+        }
+    };
+    let (names, mut threads, mut items): (Vec<_>, _, _) = ((0..100).map(name).collect(), String::new(), String::new());
+    for name in &names {
+        writeln!(threads, "### {name}\n- **Beats:**\n  - {}: Wire — {name} begins over pay", TODAY - Days::new(8))?;
+    }
+    for (number, name) in names.iter().cycle().take(500).enumerate() {
+        let (actor, verb) =
+            (["Court", "Union", "Mayor"][number % 3], ["sues", "rejects", "delays", "backs"][number % 4]);
+        let (title, day) =
+            (format!("{actor} {verb} {} {} in {name}", word(), word()), TODAY - Days::new(number as u64 % 7));
+        writeln!(
+            items,
+            "<item><title>{title}</title><link>https://o{number}.example</link><pubDate>{day}</pubDate></item>"
+        )?;
+    }
+    write(root, ".github/signal-verdict.yml", "beats:\n  providers:\n    - feed: news.xml\n")?;
+    write(root, "memory/topics/beat-tracker.md", &format!("## Active Threads\n{threads}"))?;
+    write(root, "news.xml", &format!("<rss version=\"2.0\"><channel><title>News</title>\n{items}</channel></rss>"))?;
+    time(root, &["beats", "--deliver=dry-run"])
+}
+
 fn fleet(root: &Path, trackers: usize, deadline: NaiveDate) -> Result<()> {
     if root.exists() {
         std::fs::remove_dir_all(root)?;

@@ -66,6 +66,10 @@ fn main() -> Result<()> {
         let [few, many] = [500, 5000].map(|count| extremes::demoting_megabytes(&folder.join("demotions"), count));
         targets.push(("demotions: memory for 5,000 ÷ 500", Some(many? / few?), 10.0));
     }
+    if is_wanted("beats") {
+        let [apart, alike] = [false, true].map(|shared| extremes::beats_seconds(&folder.join("beats"), shared));
+        targets.push(("beats: 100 threads whose names share words ÷ whose do not", Some(alike? / apart?), 3.0));
+    }
     ensure!(targets.iter().any(|(_, measured, _)| measured.is_some()), "no row has such a name");
     println!("\n| Worst case of | Measured | At most | |\n|---|--:|--:|---|");
     for (name, measured, most) in targets {

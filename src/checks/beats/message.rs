@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::findings::{Findings, ThreadReport};
-use super::thread::Thread;
+use super::main_event;
+use super::thread::{Beat, Thread};
 use crate::change::{Message, Voiced};
 use crate::formats::date::Date;
 use crate::formats::text::{counted, list_with_more, shorten};
@@ -49,9 +50,11 @@ impl News<'_> {
         for group in self.ready[..shown.min(self.ready.len())].chunk_by(|a, b| a.beat_count == b.beat_count) {
             lines.extend([String::new(), format!("ARTICLE READY — {} beats:", group[0].beat_count)]);
             hooks.extend(lines.len()..lines.len() + group.len());
-            lines.extend(group.iter().map(|ThreadReport { thread, hook, .. }| {
-                line(thread, &hook.clone().unwrap_or_else(|| plain_hook(thread)))
-            }));
+            lines.extend(
+                group
+                    .iter()
+                    .map(|report| line(&report.thread, &report.hook.clone().unwrap_or_else(|| plain_hook(report)))),
+            );
         }
         lines.extend(more(self.ready.len()));
         if !self.warming.is_empty() {
@@ -71,8 +74,9 @@ fn latest_summary(thread: &Thread) -> &str {
     thread.beats.last().map_or("", |beat| &beat.summary)
 }
 
-/// The pace of the story, where it stands, and who has weighed in: the last part is the first to be cut.
-fn plain_hook(thread: &Thread) -> String {
+/// The pace of the story, its main event, and who has weighed in: the last part is the first to be cut.
+fn plain_hook(report: &ThreadReport) -> String {
+    let thread = &report.thread;
     let days = thread.beats.first().zip(thread.latest()).map_or(0, |(first, last)| (last - first.date).num_days()) + 1;
     let mut sources: Vec<&str> = Vec::new();
     for beat in thread.beats.iter().filter(|beat| !beat.source.is_empty()).take(50) {
@@ -80,5 +84,5 @@ fn plain_hook(thread: &Thread) -> String {
     }
     let pace = format!("{} in {}", counted(thread.beat_count(), "development"), counted(days as usize, "day"));
     let credit = if sources.is_empty() { String::new() } else { format!(" ({})", list_with_more(&sources, 3)) };
-    format!("{pace}, and now: {}{credit}", latest_summary(thread))
+    format!("{pace}, above all: {}{credit}", main_event::of(report).map(Beat::sentence).unwrap_or_default())
 }

@@ -6,6 +6,7 @@ mod count;
 mod file;
 mod findings;
 mod log;
+mod main_event;
 mod manual;
 mod message;
 mod notes;

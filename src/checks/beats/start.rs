@@ -56,10 +56,13 @@ fn inject(reports: &mut Vec<ThreadReport>, notes: Vec<Note>, today: Date) {
     }
     let mut names: Vec<Terms> = reports.iter().map(|report| Terms::of(&report.thread.name)).collect();
     let mut keys: Vec<String> = reports.iter().map(|report| report.thread.key()).collect();
-    for Note { name, beats } in notes {
+    for Note { name, beats, is_first_beat } in notes {
         let (terms, key) = (Terms::of(&name), Thread::key_of(&name));
         let exact = keys.iter().position(|known| *known == key);
         let Some(at) = exact.or_else(|| names.iter().position(|known| same_storyline(known, &terms))) else {
+            if is_first_beat {
+                continue;
+            }
             let mut thread = Thread::new(name.clone(), infer_query(&name, &beats), today);
             thread.add_beats(beats);
             names.push(terms);
@@ -70,7 +73,7 @@ fn inject(reports: &mut Vec<ThreadReport>, notes: Vec<Note>, today: Date) {
         let ThreadReport { thread, injected, .. } = &mut reports[at];
         // Only a beat from after its closing shows that a note is not the old one.
         let ended = thread.closed.or(thread.latest()).filter(|_| thread.status.is_closed());
-        if ended.is_some_and(|ended| beats.iter().any(|beat| beat.date > ended)) {
+        if !is_first_beat && ended.is_some_and(|ended| beats.iter().any(|beat| beat.date > ended)) {
             thread.reopen(today);
             *injected = true;
         }

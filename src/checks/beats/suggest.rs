@@ -8,12 +8,13 @@ use serde::Serialize;
 use url::Url;
 
 use super::file::{BeatFile, first_link};
-use super::notes::{prose_lines, same_storyline};
+use super::notes::{WORDS, prose_lines, same_storyline};
 use super::sift::infer_query;
 use super::words::{Role, Terms, role_of};
 use crate::fleet::Jobs;
 use crate::fleet::aeon::daily_logs;
 use crate::formats::date::{Date, Period};
+use crate::formats::language::lists::WordSet;
 use crate::formats::markdown::plain_text;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{shorten, slug};
@@ -157,8 +158,8 @@ fn is_name_part(word: &str) -> bool {
 
 /// A word in capitals is more often a marker or a unit than a name, and one with digits a user's handle.
 fn can_stand_alone(word: &str) -> bool {
-    const VENUES: [&str; 6] = ["github", "twitter", "reddit", "telegram", "youtube", "likes"];
+    static VENUES: WordSet = WORDS.set("venues");
     word.matches(char::is_lowercase).count() >= 2
         && !word.contains(|c: char| c.is_ascii_digit())
-        && !VENUES.contains(&slug(word).as_str())
+        && !VENUES.contains(&slug(word))
 }

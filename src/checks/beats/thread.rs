@@ -1,6 +1,6 @@
 //! A storyline, its beats, and the thresholds between its statuses.
 
-use std::fmt;
+use std::borrow::Cow;
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::services::news::NewsItem;
 pub const READY_BEATS: usize = 3;
 const READY_DAYS: u64 = 30;
 const WARM_DAYS: u64 = 5;
-const SHORTEST_HEADLINE: usize = 4;
+pub const SHORTEST_HEADLINE: usize = 4;
 const STALE_DAYS: u64 = 14;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -32,11 +32,22 @@ impl Beat {
         let before = self.summary.rsplit_once(" — ").map(|(before, _)| before);
         before.filter(|words| words.split(' ').count() >= SHORTEST_HEADLINE).unwrap_or(&self.summary)
     }
+
+    /// In `State auditor — finds cracks`, the source is the subject of the sentence.
+    pub fn sentence(&self) -> Cow<'_, str> {
+        match self.headline() {
+            words if words.starts_with(char::is_lowercase) && !self.source.is_empty() => {
+                format!("{} {words}", self.source).into()
+            }
+            words => words.into(),
+        }
+    }
 }
 
 /// In the order of a thread's life.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     #[default]
     Active,
@@ -48,17 +59,6 @@ pub enum Status {
 impl Status {
     pub fn is_closed(self) -> bool {
         matches!(self, Self::Stale | Self::Converted)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Active => "active",
-            Self::ArticleReady => "article-ready",
-            Self::Stale => "stale",
-            Self::Converted => "converted",
-        })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::judgment::SkillId;
-use super::session::{Entry, Session, Trace};
+use super::session::{PlacedEvent, Session, Trace};
 use super::transcript::{Clip, Event, Outcome};
 
 const GAP: &str = "[…]\n";
@@ -51,7 +51,7 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    fn new<'a>(entries: impl Iterator<Item = &'a Entry>, essential: usize) -> Self {
+    fn new<'a>(entries: impl Iterator<Item = &'a PlacedEvent>, essential: usize) -> Self {
         let mut lines: Vec<Line> = Vec::new();
         for entry in entries {
             if lines.iter().all(|line| line.place != entry.place) {
@@ -128,7 +128,7 @@ struct Line {
 }
 
 impl Line {
-    fn of(entry: &Entry) -> Self {
+    fn of(entry: &PlacedEvent) -> Self {
         let (label, clip) = describe(&entry.event);
         let (payload, dropped) = clip.map(Clip::safe_line).unwrap_or_default();
         let (label, _) = Clip::of(label.as_bytes()).safe_line();

@@ -14,14 +14,14 @@ struct Findings<'a> {
     /// The furthest that any session came.
     #[serde(flatten)]
     status: Status,
-    judgments: Vec<Row<'a>>,
+    judgments: Vec<SessionJudgment<'a>>,
     appended: usize,
     skipped: Skipped,
     sessions: &'a [JudgedSession],
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct SessionJudgment<'a> {
     #[serde(flatten)]
     reasoned: &'a Reasoned,
     session_id: Option<&'a str>,
@@ -35,7 +35,11 @@ pub fn output(delivered: Delivered<judge::Findings>) -> anyhow::Result<Output> {
     let mut findings = Findings { status, judgments: Vec::new(), appended, skipped: Skipped::default(), sessions };
     for judged in sessions {
         let (session_id, model) = (judged.session.session_id.as_deref(), judged.model.as_str());
-        findings.judgments.extend(judged.judgments.iter().map(|reasoned| Row { reasoned, session_id, model }));
+        findings.judgments.extend(judged.judgments.iter().map(|reasoned| SessionJudgment {
+            reasoned,
+            session_id,
+            model,
+        }));
         findings.skipped += judged.skipped;
     }
     let summary = summary(&findings);
@@ -82,7 +86,7 @@ fn totals(findings: &Findings<'_>) -> String {
 }
 
 fn summary(findings: &Findings<'_>) -> String {
-    let row = |Row { reasoned: Reasoned { judgment, why }, model, .. }: &Row<'_>| {
+    let row = |SessionJudgment { reasoned: Reasoned { judgment, why }, model, .. }: &SessionJudgment<'_>| {
         let (skill, model) = (escape::code(judgment.skill.as_str()), escape::code(model));
         let (applied, completed) = (judgment.applied.to_string(), judgment.completed.to_string());
         [skill, applied, completed, judgment.confidence.to_string(), model, why.to_string()]

@@ -37,6 +37,70 @@ fn each_rejected_result_has_its_reason() {
     assert_eq!(cases.map(|((.., title), _)| reason(&thread, title)), cases.map(|(_, reason)| reason));
 }
 
+/// What becomes of `title` five days after a thread's first beat, alone and beside other coverage.
+fn fate(query: &str, first: &str, title: &str) -> [String; 2] {
+    let state = format!(
+        "## Active Threads\n### {query}\n- **Added:** 2026-05-04\n- **Beats:**\n  - 2026-05-04: Wire — {first}\n"
+    );
+    let items = [(9, "Post", title), (5, "Echo", first), (6, "Relay", first)];
+    [1, 3].map(|count| reason(&thread(&repo(&state, &items[..count]), 10), title).to_owned())
+}
+
+#[test]
+fn a_headline_is_judged_by_what_it_adds_to_the_first_beat() {
+    let (launch, merger, strike) = ("Norvane Kestrel launch", "Halden Norvane merger", "Skerry Ferries strike");
+    let vote = "Skerry Ferries deckhands vote to strike over rosters";
+    for (query, first, title, expected) in [
+        (launch, "Norvane set to launch Kestrel next week", "Norvane launches Kestrel", "none"),
+        (launch, "Norvane to launch Kestrel satellite", "Norvane launches Kestrel satellite", "none"),
+        (launch, "Norvane launches Kestrel satellite", "Norvane launched its Kestrel satellite", "repost"),
+        (merger, "Regulator asks court to block Halden Norvane merger", "Court blocks Halden Norvane merger", "none"),
+        (merger, "Regulator sues to block Halden Norvane merger", "Judge blocks Halden Norvane merger", "none"),
+        (merger, "Judge blocks Halden Norvane merger", "Court halts Halden Norvane merger", "repost"),
+        (merger, "Judge blocks Halden Norvane merger", "Halden offers free delivery", "off-topic"),
+        (strike, vote, "Police arrest state-sponsored saboteurs in Skerry Ferries strike", "none"),
+        (strike, vote, "Skerry Ferries opens a cafe in Oban", "doubtful"),
+    ] {
+        assert_eq!(fate(query, first, title), [expected; 2], "{first} / {title}");
+    }
+}
+
+#[test]
+fn a_name_that_is_in_other_news_needs_more_than_a_related_word() {
+    let state = "## Active Threads\n### Norvane outage\n- **Beats:**\n  - 2026-05-04: Wire — Norvane outage cuts off two towns\n";
+    let refund = "Norvane pays refunds on faulty kettles";
+    let others = ["Norvane hires a designer", "Norvane opens in Oban", "Norvane sponsors a regatta"];
+    let items: Vec<Item> = others.iter().map(|title| (7, "Post", *title)).chain([(9, "Post", refund)]).collect();
+    assert_eq!(reason(&thread(&repo(state, &items), 10), refund), "off-topic");
+}
+
+#[test]
+fn the_hook_names_the_main_event() {
+    let last = (12, "Fish Weekly", "Bishop urges calm in Skerry Ferries strike");
+    let echoes = ["A", "B", "C"].map(|outlet| (10, outlet, "Minister sends mediator to Skerry Ferries strike"));
+    for (items, main) in [
+        (vec![(9, "Post", "Court halts Skerry Ferries strike at Oban"), last], "Court halts"),
+        ([&[MEDIATOR, last], &echoes[..]].concat(), "Minister sends"),
+    ] {
+        let message = run(&repo(ONE_THREAD, &items), 13)["notification"].take();
+        assert!(message.as_str().unwrap().contains(&format!("above all: {main}")), "{message}");
+    }
+}
+
+#[test]
+fn numbered_beats_in_the_logs_start_a_thread_with_their_days() {
+    let repo = repo("## Active Threads\n", &[]);
+    repo.write("memory/logs/2026-05-09.md", "## roundup\n- Tarrow dam thread — beat 1: auditor finds cracks\n");
+    assert_eq!(run(&repo, 10)["outcome"], "skip");
+    repo.write("memory/logs/2026-05-12.md", "## roundup\n- Tarrow dam thread — beat 2: @minister orders an inquiry\n");
+    let thread = thread(&repo, 13);
+    assert_eq!(
+        (&thread["name"], each(&thread["beats"], "date")),
+        (&"Tarrow dam".into(), vec!["2026-05-09", "2026-05-12"])
+    );
+    assert_eq!(summaries(&thread), ["auditor finds cracks", "@minister orders an inquiry"]);
+}
+
 #[test]
 fn the_same_actors_and_outlet_count_again_with_something_new() {
     let sued = (12, "Island Courier", "Skerry Ferries sues deckhands for strike damages");

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::entries::{Entry, text_of};
+use super::entries::{ListItem, text_of};
 use super::field::after_time;
 use crate::checks::beats::thread::Beat;
 use crate::formats::date::{Date, DateError, parse_leading};
@@ -15,7 +15,7 @@ use crate::formats::text::pattern;
 pub const STRIKE: &str = "~~";
 
 /// Whether the whole line is struck through, or all that follows its date.
-pub fn is_struck(entry: &Entry) -> bool {
+pub fn is_struck(entry: &ListItem) -> bool {
     let [before, _, _] = entry.source.splitn(3, STRIKE).collect::<Vec<_>>()[..] else { return false };
     let before = text_of(before);
     let rest = parse_leading(&before).map_or(before.as_str(), |(_, rest)| after_time(rest));
@@ -29,14 +29,14 @@ pub fn render(beat: &Beat) -> String {
     format!("{}: {words}{link}", beat.date)
 }
 
-pub fn parse(entry: &Entry) -> Result<Beat, DateError> {
+pub fn parse(entry: &ListItem) -> Result<Beat, DateError> {
     let text = if is_struck(entry) { text_of(&entry.source.replace(STRIKE, "")) } else { entry.text() };
     let (date, rest) = parse_leading(text.trim_start_matches(['[', '(']))?;
     Ok(parse_after_date(date, rest, first_link(&entry.source.replace(STRIKE, " "))))
 }
 
 /// Whether it starts with a date, even one that is wrong.
-pub fn is_dated(entry: &Entry) -> bool {
+pub fn is_dated(entry: &ListItem) -> bool {
     entry.field.is_none() && !matches!(parse(entry), Err(DateError::Absent(_)))
 }
 

@@ -14,7 +14,7 @@ const EMPTY: [&str; 7] = ["", "none", "none-yet", "never", "n-a", "tbd", "not-ye
 
 /// A bullet or labelled line, with the lines that it wraps onto.
 #[derive(Debug)]
-pub struct Entry {
+pub struct ListItem {
     pub line: usize,
     /// Whole lines, without what is nested below.
     pub span: Range<usize>,
@@ -28,7 +28,7 @@ pub struct Entry {
     pub source: String,
 }
 
-impl Entry {
+impl ListItem {
     /// A heading that stands for a label.
     pub fn heading(block: &Block, field: Field) -> Self {
         let (line, span, end) = (block.line, block.span.clone(), block.span.end);
@@ -69,7 +69,7 @@ pub fn text_of(source: &str) -> String {
     plain_text(source).trim_matches(['*', ' ']).to_owned()
 }
 
-pub fn entries(text: &str, blocks: &[Block]) -> Vec<Entry> {
+pub fn entries(text: &str, blocks: &[Block]) -> Vec<ListItem> {
     let mut found = Vec::new();
     for block in blocks {
         let source = &text[block.span.clone()];
@@ -85,7 +85,7 @@ fn is_fence(line: &str) -> bool {
     ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
 }
 
-fn read_block(source: &str, block: &Block, found: &mut Vec<Entry>) {
+fn read_block(source: &str, block: &Block, found: &mut Vec<ListItem>) {
     let (mut lines, last_close) = (split_lines(source).enumerate().peekable(), source.rfind("-->"));
     let (mut in_comment, mut in_fence, mut wraps) = (false, false, false);
     while let Some((index, (at, line))) = lines.next() {
@@ -121,7 +121,7 @@ fn starts_like_beat(text: &str) -> bool {
     is_iso || parse_leading(text).is_ok_and(|(_, rest)| rest.trim_start().starts_with([':', '—', '–']))
 }
 
-fn entry(line: &str, span: Range<usize>, number: usize) -> Entry {
+fn entry(line: &str, span: Range<usize>, number: usize) -> ListItem {
     let body = line.trim_start();
     let indent = line[..line.len() - body.len()].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
     let numbered = body.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -129,7 +129,7 @@ fn entry(line: &str, span: Range<usize>, number: usize) -> Entry {
     let content =
         marked.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace)).unwrap_or(body).trim_start();
     let (field, value) = labelled(content).map_or((None, content), |(field, value)| (Some(field), value));
-    Entry {
+    ListItem {
         line: number,
         prefix: line[..line.len() - content.len()].to_owned(),
         indent,

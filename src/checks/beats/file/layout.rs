@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::entries::{Entry, entries};
+use super::entries::{ListItem, entries};
 use super::field::Field;
 use super::{PATH, beat_line};
 use crate::formats::limits::Limits;
@@ -22,7 +22,7 @@ pub enum Part {
 pub struct Layout {
     pub blocks: Vec<ThreadBlock>,
     pub parts: Vec<PartBlock>,
-    pub last_updated: Vec<Entry>,
+    pub last_updated: Vec<ListItem>,
 }
 
 #[derive(Debug)]
@@ -43,7 +43,7 @@ pub struct ThreadBlock {
     pub line: usize,
     pub heading_end: usize,
     pub span: Range<usize>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListItem>,
 }
 
 impl Layout {
@@ -103,7 +103,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn visit(&mut self, section: Section<'_>, entries: Vec<Entry>, problems: &mut Problems) {
+    fn visit(&mut self, section: Section<'_>, entries: Vec<ListItem>, problems: &mut Problems) {
         // A rule or comment at the end belongs to the file, and stays when a thread moves.
         let last = section.blocks.iter().rfind(|block| !matches!(block.kind, BlockKind::Other));
         let span = section.heading.span.start..last.unwrap_or(section.heading).span.end;
@@ -132,7 +132,7 @@ impl Walk {
         let parent = self.layout.blocks.last_mut().filter(|thread| self.in_thread && section.level > thread.level);
         if let Some(thread) = parent.filter(|_| is_beats || !has(&[Field::Query])) {
             thread.span.end = span.end;
-            thread.entries.extend(is_beats.then(|| Entry::heading(section.heading, Field::Beats)));
+            thread.entries.extend(is_beats.then(|| ListItem::heading(section.heading, Field::Beats)));
             thread.entries.extend(entries.into_iter().filter(|_| is_beats || has_fields));
         } else if (has_fields || is_below && is_bare) && (self.inside.is_some() || !self.has_active) {
             self.layout.blocks.push(ThreadBlock {
@@ -155,7 +155,7 @@ impl Walk {
     }
 
     /// Takes the lines that belong to no thread.
-    fn note_loose(&mut self, entries: Vec<Entry>, problems: &mut Problems) {
+    fn note_loose(&mut self, entries: Vec<ListItem>, problems: &mut Problems) {
         for entry in entries {
             match entry.field {
                 Some(Field::LastUpdated) => self.layout.last_updated.push(entry),
@@ -173,13 +173,13 @@ impl Walk {
 }
 
 impl ThreadBlock {
-    pub fn all(&self, field: Field) -> impl Iterator<Item = &Entry> {
+    pub fn all(&self, field: Field) -> impl Iterator<Item = &ListItem> {
         self.entries.iter().filter(move |entry| entry.field == Some(field))
     }
 
     /// The lines that list beats: those right below `Beats`, and dated ones that are below no remark.
-    pub fn beat_lines(&self) -> Vec<&Entry> {
-        let (mut found, mut above, mut under_remark) = (Vec::new(), Vec::<&Entry>::new(), false);
+    pub fn beat_lines(&self) -> Vec<&ListItem> {
+        let (mut found, mut above, mut under_remark) = (Vec::new(), Vec::<&ListItem>::new(), false);
         for entry in &self.entries {
             above.truncate(above.partition_point(|outer| outer.indent < entry.indent));
             match above.last().map(|parent| parent.field) {
@@ -196,7 +196,7 @@ impl ThreadBlock {
     }
 
     /// Where `entry` ends, with everything that is nested below it.
-    pub fn end_of(&self, entry: &Entry) -> usize {
+    pub fn end_of(&self, entry: &ListItem) -> usize {
         let later = &self.entries[self.entries.partition_point(|other| other.line <= entry.line)..];
         later.iter().take_while(|other| other.indent > entry.indent).last().unwrap_or(entry).span.end
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::entries::Entry;
+use super::entries::ListItem;
 use super::field::{Field, REMARK, STATUSES};
 use super::layout::{Part, ThreadBlock};
 use super::{PATH, beat_line};
@@ -18,10 +18,11 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
         problems.push(Problem::error("this thread has no name", "write one in its heading").at(PATH, block.line));
     }
     let filled = |field| block.all(field).filter(|entry| !entry.is_placeholder());
-    let text = |field| filled(field).next().map(Entry::text);
+    let text = |field| filled(field).next().map(ListItem::text);
     let mut date = |field| {
-        let read =
-            |entry: &Entry| parse_leading(&entry.text()).map(|(date, _)| date).map_err(|error| at(error.into(), entry));
+        let read = |entry: &ListItem| {
+            parse_leading(&entry.text()).map(|(date, _)| date).map_err(|error| at(error.into(), entry))
+        };
         filled(field).filter_map(|entry| problems.keep(read(entry))).max()
     };
     let (added, last_checked, closed) = (date(Field::Added), date(Field::LastChecked), date(Field::Closed));
@@ -31,7 +32,7 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
         let cause = "this thread stands among the closed ones, so it is not searched";
         problems.push(at(Problem::warning(cause, "reopen it with `beats add`, or move it"), entry));
     }
-    let is_dated_row = |entry: &&Entry| entry.source.starts_with('|') && find_numeric(&entry.source).is_some();
+    let is_dated_row = |entry: &&ListItem| entry.source.starts_with('|') && find_numeric(&entry.source).is_some();
     if let Some(row) = block.entries.iter().find(is_dated_row) {
         problems.push(at(
             Problem::warning("beats in a table are not read", "list each as `- DATE: SOURCE — SUMMARY`"),
@@ -55,7 +56,7 @@ pub fn thread(block: &ThreadBlock, problems: &mut Problems) -> Thread {
     }
 }
 
-pub fn status(entry: &Entry) -> Result<Status, Problem> {
+pub fn status(entry: &ListItem) -> Result<Status, Problem> {
     let typed = slug(&entry.text());
     let starts = |word: &str| typed.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
     STATUSES.iter().find(|(word, _)| starts(word)).map(|(_, status)| *status).ok_or_else(|| {
@@ -93,6 +94,6 @@ fn beats(block: &ThreadBlock, problems: &mut Problems) -> (Vec<Beat>, Vec<Beat>)
     (beats, struck)
 }
 
-fn at(problem: Problem, entry: &Entry) -> Problem {
+fn at(problem: Problem, entry: &ListItem) -> Problem {
     problem.at(PATH, entry.line)
 }

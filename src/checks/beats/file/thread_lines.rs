@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::beat_line::{self, STRIKE};
-use super::entries::Entry;
+use super::entries::ListItem;
 use super::field::{Field, REMARK};
 use super::layout::{Part, ThreadBlock};
 use super::read;
@@ -151,7 +151,7 @@ impl Editor<'_> {
     }
 
     /// A line that a thread no longer needs stays if a person has written on it or below it.
-    fn remove_unless_annotated(&mut self, block: &ThreadBlock, entry: &Entry, field: Field) {
+    fn remove_unless_annotated(&mut self, block: &ThreadBlock, entry: &ListItem, field: Field) {
         let value = field.value_in(&entry.source);
         let has_remark =
             [&entry.source[..value.start], &entry.source[value.end..]].concat().contains(char::is_alphanumeric);
@@ -160,7 +160,7 @@ impl Editor<'_> {
         }
     }
 
-    pub fn set_value(&mut self, entry: &Entry, field: Field, value: &str) {
+    pub fn set_value(&mut self, entry: &ListItem, field: Field, value: &str) {
         // A formatter may have wrapped the value, or moved it to the next line.
         let end = if field.is_prose() { entry.value.end } else { entry.span.end };
         let found = field.value_in(&self.text[entry.value.start..end]);

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Asking, MOST_BEATS};
-use crate::checks::beats::thread::Thread;
+use crate::checks::beats::findings::ThreadReport;
+use crate::checks::beats::main_event;
 use crate::checks::beats::words::{Role, Terms};
 use crate::formats::text::{one_line, steers_display};
 use crate::problem::{Problem, Problems};
@@ -11,9 +12,9 @@ use crate::services::model::{Prompt, first_json_block};
 
 const LONGEST_HOOK: usize = 200;
 
-const INSTRUCTIONS: &str = r#"You write the hook with which a writer is told that a news storyline is ready for an article. You are given its developments, oldest first.
+const INSTRUCTIONS: &str = r#"You write the hook with which a writer is told that a news storyline is ready for an article. You are given its main event, and its developments, oldest first.
 
-"diagnosis" is one sentence on what the pattern reveals: why the story keeps producing news. Do not retell the events.
+"diagnosis" is one sentence on what the pattern reveals: why the story keeps producing news. Start from the main event, and do not retell the others.
 "implication" is one short sentence on what follows from that, without hedging.
 
 Together they have at most 180 characters. Use no name or number that the developments lack, and no link, mention or markup.
@@ -24,14 +25,15 @@ Reply with one fenced json block and nothing else.
 {"diagnosis": "...", "implication": "..."}
 ```"#;
 
-pub fn ask(model: &mut Asking, thread: &Thread, warnings: &mut Problems) -> Option<String> {
+pub fn ask(model: &mut Asking, report: &ThreadReport, warnings: &mut Problems) -> Option<String> {
+    let (thread, main) = (&report.thread, main_event::of(report).map(|beat| &beat.summary));
     let beats = &thread.beats[thread.beats.len().saturating_sub(MOST_BEATS)..];
     let lines: Vec<String> =
         beats.iter().map(|beat| format!("{}: {} ({})", beat.date, beat.summary, beat.source)).collect();
-    let storyline = json!({ "name": thread.name, "topic": thread.topic, "developments": lines });
+    let storyline = json!({ "name": thread.name, "topic": thread.topic, "main": main, "developments": lines });
     let reply = model.reply(&Prompt::new(INSTRUCTIONS).fenced("Storyline", &storyline.to_string()), warnings)?;
     let facts: Vec<Terms> =
-        lines.iter().chain([&thread.name]).chain(&thread.topic).map(|text| Terms::of(text)).collect();
+        lines.iter().chain([&thread.name]).chain(&thread.topic).chain(main).map(|text| Terms::of(text)).collect();
     let refused = |fault| {
         let cause = format!("the model's hook for `{}` {fault}", thread.name);
         Problem::warning(cause, "the plain hook was used; `beats.ask-model: false` stops asking")

@@ -35,7 +35,7 @@ pub fn ask(repo: &Repo, observed: &mut Observed) -> anyhow::Result<()> {
     }
     let count = Count::make(repo, observed, &mut Problems::default())?;
     for report in count.findings.threads.iter().filter(|report| report.just_ready).take(MOST_THREADS) {
-        let ask = || hook::ask(&mut model, &report.thread, &mut observed.warnings);
+        let ask = || hook::ask(&mut model, report, &mut observed.warnings);
         observed.hooks.entry(report.thread.key()).or_insert_with(ask);
     }
     Ok(())

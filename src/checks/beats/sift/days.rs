@@ -7,9 +7,9 @@ use super::headline::{Headline, Listed};
 use super::rejected::{Reason, Rejected};
 use super::results::Results;
 use super::score::Signals;
-use super::topic::Topic;
+use super::topic::{Relevance, Topic};
 use crate::checks::beats::thread::{Beat, Thread};
-use crate::checks::beats::words::Verb;
+use crate::checks::beats::words::Role;
 use crate::formats::date::Period;
 
 /// A headline of an event that the thread lacks.
@@ -52,17 +52,18 @@ fn go_through(
     for day in headlines.chunk_by(|a, b| a.beat.date == b.beat.date) {
         let mut passed = Vec::new();
         for report in events.add_day(day).into_iter().filter(|report| report.headline.is_result) {
-            let Headline { beat, has_names_only, .. } = report.headline;
+            let Headline { beat, relevance, .. } = report.headline;
             let chance = match objection(report, &events, thread, results.window) {
                 Some(objection) => Err(objection),
-                None if events.is_pair() && !has_names_only => Ok(1.0),
+                None if events.is_pair() && *relevance == Relevance::Clear => Ok(1.0),
                 None => rate(&Candidate { beat, signals: events.signals(report), thread })
                     .map_err(|reason| Rejected::headline(beat, reason)),
             };
             chance.map_or_else(|objection| rejected.push(objection), |chance| passed.push((report, chance)));
         }
-        // Of equals, the earliest wins.
-        passed.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        // A formal act comes first. Of equals, the earliest wins.
+        let is_act = |report: &Report<'_>| report.headline.verb_of(Role::Act).is_some();
+        passed.sort_by(|(a, x), (b, y)| is_act(b).cmp(&is_act(a)).then(y.total_cmp(x)));
         let Some(((best, _), others)) = passed.split_first() else { continue };
         rejected.extend(others.iter().map(|(other, _)| match other.event == best.event {
             true => Rejected::headline(&other.headline.beat, Reason::Repost).repeating(&best.headline.beat),
@@ -79,20 +80,20 @@ fn go_through(
 fn objection(report: Report<'_>, events: &Events<'_>, thread: &Thread, window: Period) -> Option<Rejected> {
     let (headline, event) = (report.headline, events.get(report.event));
     let rejected = |reason| Rejected::headline(&headline.beat, reason);
-    match (headline.listed, event.listed, thread.beats.first()) {
-        (Some(Listed::Beat), ..) => Some(rejected(Reason::AlreadyListed)),
-        (Some(Listed::Struck), ..) => Some(rejected(Reason::Struck)),
-        (_, Some((original, Listed::Struck)), _) => Some(rejected(Reason::Struck).repeating(&original.beat)),
-        (_, Some((original, Listed::Beat)), _) => Some(rejected(Reason::Repost).repeating(&original.beat)),
+    match (headline.listed, event.listed) {
+        (Some(Listed::Beat), _) => Some(rejected(Reason::AlreadyListed)),
+        (Some(Listed::Struck), _) => Some(rejected(Reason::Struck)),
+        (_, Some((original, Listed::Struck))) => Some(rejected(Reason::Struck).repeating(&original.beat)),
+        (_, Some((original, Listed::Beat))) => Some(rejected(Reason::Repost).repeating(&original.beat)),
         _ if Some(headline.beat.date) <= thread.latest() => Some(rejected(Reason::NotAfterLatestBeat)),
         _ if headline.beat.date < window.from => Some(rejected(Reason::BeforeWindow)),
         // Before its first beat, a thread has nothing to repeat.
-        (.., None) => (!events.stands_out(report)).then(|| rejected(Reason::SameCoverage)),
-        _ if headline.days_after(event.first) > FOLLOW_UP_DAYS => {
+        _ if !thread.beats.is_empty() && headline.days_after(event.first) > FOLLOW_UP_DAYS => {
             Some(rejected(Reason::Repost).repeating(&event.first.beat))
         }
-        (.., Some(first)) if matches!(headline.verb, Verb::OfQuery) && !events.is_pair() => {
-            Some(rejected(Reason::Repost).repeating(first))
+        // Nothing shows that it is about this story, unless others take it up.
+        _ if headline.relevance == Relevance::Unsure && events.signals(report).corroborated == 0.0 => {
+            Some(rejected(Reason::Doubtful))
         }
         _ => (!events.stands_out(report)).then(|| rejected(Reason::SameCoverage)),
     }

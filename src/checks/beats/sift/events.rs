@@ -1,15 +1,18 @@
 //! The events of a story so far, each with the headlines that report it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::filler::musings;
 use super::headline::{Headline, Listed};
 use super::pair::{Likeness, is_reversal};
 use super::score::Signals;
+use super::topic::Relevance;
+use super::uses::Uses;
 use crate::checks::beats::words::{Role, Term, Terms, Verb};
 
 /// For this many days after a report, other outlets are still catching up with it.
 pub const FOLLOW_UP_DAYS: i64 = 2;
+/// No event takes in follow-ups for longer, or a chain of them would swallow the rest of the story.
+const WEEK: i64 = 7;
 /// For this many days, a report is recent and its new words are young.
 const RECENT_DAYS: i64 = 3;
 /// A headline with this many words that nobody has used is no rewording, unless it shares [`MANY_WORDS`].
@@ -18,6 +21,8 @@ const MANY_WORDS: usize = 3;
 /// With this many headlines in a week a story is everywhere, and with [`TAKEN_UP`] of them an event stands out.
 const EVERYWHERE: usize = 25;
 const TAKEN_UP: usize = 3;
+/// A headline is compared with this many reports: those that share the most words with it.
+const MOST_COMPARED: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct EventId(usize);
@@ -26,6 +31,7 @@ pub struct Event<'a> {
     pub first: &'a Headline,
     /// The headline by which the thread lists it.
     pub listed: Option<(&'a Headline, Listed)>,
+    reports: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -39,14 +45,32 @@ pub struct Events<'a> {
     events: Vec<Event<'a>>,
     /// Oldest first.
     reports: Vec<Report<'a>>,
-    /// Where the newest day starts in `reports`.
+    uses: Uses<'a>,
+    by_link: FxHashMap<&'a str, EventId>,
+    /// Where the newest day starts in `reports`, and the week that ends with it.
     day_start: usize,
+    week_start: usize,
+    is_everywhere: bool,
     latest_beat: Option<EventId>,
+    /// The first report of the deed that the query names.
+    first_deed: Option<usize>,
 }
 
 impl<'a> Events<'a> {
     pub fn new(query: &'a Terms) -> Self {
-        Self { query, events: Vec::new(), reports: Vec::new(), day_start: 0, latest_beat: None }
+        let (events, reports, uses, by_link) = Default::default();
+        Self {
+            query,
+            events,
+            reports,
+            uses,
+            by_link,
+            day_start: 0,
+            week_start: 0,
+            is_everywhere: false,
+            latest_beat: None,
+            first_deed: None,
+        }
     }
 
     pub fn get(&self, id: EventId) -> &Event<'a> {
@@ -60,12 +84,20 @@ impl<'a> Events<'a> {
         for headline in day {
             let known = headline.is_result.then(|| self.event_of(headline, is_pair)).flatten();
             let event = known.unwrap_or_else(|| {
-                self.events.push(Event { first: headline, listed: None });
+                self.events.push(Event { first: headline, listed: None, reports: 0 });
                 EventId(self.events.len() - 1)
             });
+            self.events[event.0].reports += 1;
+            if headline.wording.verbs.deed().is_some_and(|deed| self.query.has(deed)) {
+                self.first_deed.get_or_insert(self.reports.len());
+            }
+            self.uses.add(self.reports.len(), &headline.terms);
+            self.by_link.extend(headline.beat.link.as_deref().map(|link| (link, event)));
             self.reports.push(Report { headline, event });
         }
-        let reports = self.day().to_vec();
+        self.week_start = day.first().map_or(self.week_start, |headline| self.start_of(headline, WEEK - 1));
+        self.is_everywhere = has_wordings(self.reports[self.week_start..].iter(), EVERYWHERE);
+        let reports = self.reports[self.day_start..].to_vec();
         for report in &reports {
             report.headline.listed.into_iter().for_each(|listed| self.list(*report, listed));
         }
@@ -84,94 +116,135 @@ impl<'a> Events<'a> {
         self.reports.len() <= 2
     }
 
-    fn earlier(&self) -> &[Report<'a>] {
-        &self.reports[..self.day_start]
+    /// The first report that is at most `days` older than `headline`.
+    fn start_of(&self, headline: &Headline, days: i64) -> usize {
+        self.reports.partition_point(|report| headline.days_after(report.headline) > days)
     }
 
-    fn day(&self) -> &[Report<'a>] {
-        &self.reports[self.day_start..]
+    /// The reports from number `start` on that have `term`.
+    fn using(&self, term: &Term, start: usize) -> impl Iterator<Item = &Report<'a>> {
+        self.uses
+            .of(term)
+            .flat_map(move |all| &all[all.partition_point(|at| *at < start)..])
+            .map(|at| &self.reports[*at])
+    }
+
+    /// Whether no other event had `term` before the newest day.
+    fn is_new(&self, term: &Term, event: EventId) -> bool {
+        let is_old = |all: &[usize]| {
+            all.iter().take_while(|at| **at < self.day_start).any(|at| self.reports[*at].event != event)
+        };
+        !self.uses.of(term).any(is_old)
+    }
+
+    /// Whether it reports the very deed that the query waits for, such as a launch, and no earlier day did.
+    fn is_first_deed(&self, headline: &Headline) -> bool {
+        headline.relevance == Relevance::Clear
+            && headline.deed_of_query(self.query).is_some()
+            && self.first_deed.is_none_or(|at| at >= self.day_start)
+    }
+
+    /// Of the reports with these numbers, those that share the most words with `headline`, and then the newest.
+    fn nearest(&self, headline: &Headline, numbers: std::ops::Range<usize>) -> Vec<Report<'a>> {
+        let mut sharing: Vec<usize> = numbers.clone().rev().take(MOST_COMPARED).collect();
+        for all in headline.own.iter().flat_map(|term| self.uses.of(term)) {
+            let within =
+                &all[all.partition_point(|at| *at < numbers.start)..all.partition_point(|at| *at < numbers.end)];
+            // A common word says little, so it brings only its first use and its latest ones.
+            let (older, latest) = within.split_at(within.len().saturating_sub(MOST_COMPARED));
+            sharing.extend(older.first());
+            sharing.extend_from_slice(latest);
+        }
+        let mut best: Vec<(u32, usize)> = Vec::with_capacity(MOST_COMPARED + 1);
+        for at in sharing {
+            let rank = (headline.own.likely_shared(&self.reports[at].headline.own), at);
+            if best.len() == MOST_COMPARED && rank <= best[MOST_COMPARED - 1] {
+                continue;
+            }
+            if let Err(place) = best.binary_search_by(|other| rank.cmp(other)) {
+                best.insert(place, rank);
+                best.truncate(MOST_COMPARED);
+            }
+        }
+        best.iter().map(|(_, at)| self.reports[*at]).collect()
     }
 
     /// An earlier day's event that it repeats, a listed one first, or else one that began on its own day.
     fn event_of(&self, headline: &Headline, is_pair: bool) -> Option<EventId> {
-        let first_use = |term: &Term| self.earlier().iter().find(|report| report.headline.terms.has(term));
-        let ages =
-            headline.own.iter().map(|term| (term, first_use(term).map(|first| headline.days_after(first.headline))));
-        let ages: Vec<(&Term, Option<i64>)> = ages.collect();
-        let says_more = !is_pair && ages.iter().filter(|(_, age)| age.is_none()).count() >= NEW_WORDS;
-        let young: Terms =
-            ages.iter().filter(|(_, age)| *age <= Some(RECENT_DAYS)).map(|(term, _)| (*term).clone()).collect();
-        let likeness = |report: &Report<'_>| {
-            let other = report.headline;
-            let (days, score) =
-                (headline.days_after(other), Likeness::of(&headline.terms, &other.terms, self.query).score());
-            let rewords = score >= 0.0 && (days == 0 || !says_more || headline.words_shared_with(other) >= MANY_WORDS);
-            let follows_up =
-                !is_pair && days <= FOLLOW_UP_DAYS && (headline.follows_up(other) || headline.takes_up(other, &young));
-            let is_same_page = headline.beat.link.is_some() && headline.beat.link == other.beat.link;
-            let is_same = (rewords || follows_up)
+        if let Some(event) = headline.beat.link.as_deref().and_then(|link| self.by_link.get(link)) {
+            return Some(*event);
+        }
+        let first_use = |term| self.uses.of(term).map(|all| all[0]).min().filter(|at| *at < self.day_start);
+        let firsts: Vec<(&Term, Option<usize>)> = headline.own.iter().map(|term| (term, first_use(term))).collect();
+        let says_more = !is_pair && firsts.iter().filter(|(_, first)| first.is_none()).count() >= NEW_WORDS;
+        let recent = self.start_of(headline, RECENT_DAYS);
+        let young = firsts.iter().filter(|(_, first)| first.is_none_or(|at| at >= recent));
+        let young: Terms = young.map(|(term, _)| (*term).clone()).collect();
+        let is_first_deed = self.is_first_deed(headline);
+        let likeness = |Report { headline: other, event }: Report<'_>| {
+            let days = headline.days_after(other);
+            let may_reword = days == 0 || !says_more || headline.words_shared_with(other) >= MANY_WORDS;
+            let is_fresh = (days == 0 || !is_first_deed)
+                && days <= FOLLOW_UP_DAYS
+                && headline.days_after(self.get(event).first) <= WEEK;
+            let follows_up = !is_pair && is_fresh && (headline.follows_up(other) || headline.takes_up(other, &young));
+            let score =
+                (may_reword || follows_up).then(|| Likeness::of(&headline.terms, &other.terms, self.query).score())?;
+            let is_same = (follows_up || score >= 0.0)
                 && !is_reversal(&headline.terms, &other.terms, self.query)
-                && (is_pair || !headline.acts_beyond(other));
-            (is_same || is_same_page).then_some((report.event, score))
+                && !headline.fulfils(other)
+                && !(headline.acts_beyond(other) && (!is_pair || other.verb_of(Role::Act).is_some()));
+            is_same.then_some((event, score))
         };
         let is_listed = |event: EventId| self.get(event).listed.is_some();
-        let earlier = self.earlier().iter().filter_map(likeness);
+        let latest = self.latest_beat.and_then(|event| Some(Report { headline: self.get(event).listed?.0, event }));
+        let earlier = self.nearest(headline, 0..self.day_start).into_iter().chain(latest).filter_map(likeness);
         let best = earlier.max_by(|(a, x), (b, y)| is_listed(*a).cmp(&is_listed(*b)).then(x.total_cmp(y)));
-        let began_today = |report: &&Report<'_>| headline.days_after(self.get(report.event).first) == 0;
-        best.or_else(|| self.day().iter().filter(began_today).find_map(likeness)).map(|(event, _)| event)
+        let began_today = |report: &Report<'_>| headline.days_after(self.get(report.event).first) == 0;
+        let today = || self.nearest(headline, self.day_start..self.reports.len()).into_iter().filter(began_today);
+        best.or_else(|| today().find_map(likeness)).map(|(event, _)| event)
     }
 
     /// Among dozens of rewordings and reactions, some differ from all others by chance. So while a story is everywhere,
-    /// a headline of the newest day must report a formal act, or bring a new word that others take up.
+    /// a headline of the newest day must report a formal act, or be the first with a word that others take up.
     pub fn stands_out(&self, Report { headline, event }: Report<'_>) -> bool {
-        let week = self.reports.iter().rev().take_while(|report| headline.days_after(report.headline) < 7);
-        let is_new = |term: &&Term| {
-            let mut before = self.earlier().iter().filter(|report| report.event != event);
-            !before.any(|report| report.headline.terms.has(term))
-        };
-        let using = |term: &Term| {
-            wordings(week.clone().filter(|report| report.event == event && report.headline.terms.has(term)))
-        };
+        let is_taken_up =
+            |term| has_wordings(self.using(term, self.week_start).filter(|report| report.event == event), TAKEN_UP);
         headline.verb_of(Role::Act).is_some()
-            || wordings(week.clone()) < EVERYWHERE
-            || headline.own.iter().filter(is_new).any(|term| using(term) >= TAKEN_UP)
+            || !self.is_everywhere
+            || headline.days_after(self.get(event).first) == 0
+                && headline.own.iter().any(|term| self.is_new(term, event) && is_taken_up(term))
     }
 
     /// For a report of the newest day.
     pub fn signals(&self, Report { headline, event }: Report<'_>) -> Signals {
-        let others = || self.earlier().iter().filter(|report| report.event != event).map(|report| report.headline);
-        let is_new = |term: &Term| !others().any(|other| other.terms.has(term));
-        let new_words: Vec<&Term> = headline.own.iter().filter(|term| is_new(term)).collect();
-        let beside = || self.day().iter().filter(|report| !std::ptr::eq(report.headline, headline));
-        let shares_event = self.reports.iter().filter(|report| report.event == event).count() > 1;
-        let shares_word = beside().any(|report| {
-            self.get(report.event).listed.is_none() && new_words.iter().any(|term| report.headline.terms.has(term))
-        });
-        let is_recent = |other: &Headline| headline.days_after(other) <= RECENT_DAYS;
-        let of_latest_beat = |term: &&Term| {
-            let mut recent = self.reports.iter().rev().take_while(|report| is_recent(report.headline));
-            recent.any(|report| Some(report.event) == self.latest_beat && report.headline.terms.has(term))
-        };
-        let like_latest = headline.own.iter().filter(of_latest_beat).count() as f64;
+        let new_words: Vec<&Term> = headline.own.iter().filter(|term| self.is_new(term, event)).collect();
+        let mut beside = new_words.iter().flat_map(|term| self.using(term, self.day_start));
+        let shares_word =
+            beside.any(|report| !std::ptr::eq(report.headline, headline) && self.get(report.event).listed.is_none());
+        let recent = self.start_of(headline, RECENT_DAYS);
+        let of_latest_beat =
+            |term: &&Term| self.using(term, recent).any(|report| Some(report.event) == self.latest_beat);
+        let share = |words: usize| words as f64 / headline.own.iter().count().max(1) as f64;
+        let is_subject = |term: &&Term| headline.terms.first().is_some_and(|first| first.matches(term));
+        let is_first_deed = self.is_first_deed(headline);
         Signals {
-            has_verb: f64::from(matches!(headline.verb, Verb::Action { .. } | Verb::Foreign)),
-            verb_follows_subject: f64::from(matches!(
-                headline.verb,
-                Verb::Action { follows_subject: true, .. } | Verb::Foreign
-            )),
-            musing: musings(&headline.beat.summary).min(3) as f64 / 3.0,
-            new_subject: f64::from(
-                headline.own.iter().zip(headline.terms.first()).any(|(a, b)| a.matches(b) && is_new(a)),
+            has_verb: f64::from(is_first_deed || matches!(headline.verb, Verb::Action { .. } | Verb::Foreign)),
+            verb_follows_subject: f64::from(
+                is_first_deed || matches!(headline.verb, Verb::Action { follows_subject: true, .. } | Verb::Foreign),
             ),
-            corroborated: f64::from(shares_event || shares_word),
+            musing: headline.wording.musings.min(3) as f64 / 3.0,
+            new_subject: f64::from(new_words.first().is_some_and(is_subject)),
+            corroborated: f64::from(self.get(event).reports > 1 || shares_word),
             late: f64::from(headline.days_after(self.get(event).first) > 0),
-            like_latest_beat: like_latest / headline.own.iter().count().max(1) as f64,
-            names_only: f64::from(headline.has_names_only),
+            like_latest_beat: share(headline.own.iter().filter(of_latest_beat).count()),
+            names_only: f64::from(matches!(headline.relevance, Relevance::NamesOnly | Relevance::Unsure)),
         }
     }
 }
 
-/// A syndicated article is one voice, however many outlets carry it.
-fn wordings<'a>(reports: impl Iterator<Item = &'a Report<'a>>) -> usize {
-    reports.map(|report| &report.headline.beat.summary).collect::<FxHashSet<_>>().len()
+/// Whether they are worded in at least so many ways. A syndicated article is one voice, however many outlets carry it.
+fn has_wordings<'a>(mut reports: impl Iterator<Item = &'a Report<'a>>, least: usize) -> bool {
+    let mut wordings = FxHashSet::default();
+    reports.any(|report| wordings.insert(&report.headline.beat.summary) && wordings.len() >= least)
 }

@@ -5,21 +5,21 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::rejected::Reason;
+use crate::formats::language::lists::Lists;
 use crate::formats::text::pattern;
 
-static COMMENTARY: LazyLock<Regex> = LazyLock::new(|| section("[commentary]"));
-static LIST: LazyLock<Regex> = LazyLock::new(|| section("[list]"));
-static ADVERT: LazyLock<Regex> = LazyLock::new(|| section("[advert]"));
-static PREDICTION: LazyLock<Regex> = LazyLock::new(|| section("[prediction]"));
-static GUESS: LazyLock<Regex> = LazyLock::new(|| section("[guess]"));
-static SPEAKER: LazyLock<Regex> = LazyLock::new(|| section("[speaker]"));
-static MUSING: LazyLock<Regex> = LazyLock::new(|| section("[musing]"));
+static COMMENTARY: LazyLock<Regex> = LazyLock::new(|| section("commentary"));
+static LIST: LazyLock<Regex> = LazyLock::new(|| section("list"));
+static ADVERT: LazyLock<Regex> = LazyLock::new(|| section("advert"));
+static PREDICTION: LazyLock<Regex> = LazyLock::new(|| section("prediction"));
+static GUESS: LazyLock<Regex> = LazyLock::new(|| section("guess"));
+static SPEAKER: LazyLock<Regex> = LazyLock::new(|| section("speaker"));
+static MUSING: LazyLock<Regex> = LazyLock::new(|| section("musing"));
 
 /// What kind of filler it is, if it is any.
-pub fn kind_of(title: &str, link: Option<&str>) -> Option<Reason> {
+pub fn kind_of(title: &str) -> Option<Reason> {
     let text = plain(title);
-    let in_section = |link: &str| ["/opinion/", "/opinions/", "/editorials/"].iter().any(|part| link.contains(part));
-    if COMMENTARY.is_match(&text) || link.is_some_and(in_section) {
+    if COMMENTARY.is_match(&text) {
         Some(Reason::Commentary)
     } else if LIST.is_match(&text) || is_digest(title) {
         Some(Reason::List)
@@ -29,6 +29,10 @@ pub fn kind_of(title: &str, link: Option<&str>) -> Option<Reason> {
         let names_speaker = SPEAKER.is_match(&text) && !text.contains("source");
         (PREDICTION.is_match(&text) || GUESS.is_match(&text) && !names_speaker).then_some(Reason::Speculation)
     }
+}
+
+pub fn is_in_opinion_pages(link: &str) -> bool {
+    ["/opinion/", "/opinions/", "/editorials/"].iter().any(|part| link.contains(part))
 }
 
 /// How many of its words guess or muse.
@@ -56,8 +60,7 @@ fn plain(title: &str) -> String {
 }
 
 fn section(name: &str) -> Regex {
-    let lines = include_str!("filler.txt").lines().skip_while(|line| *line != name).skip(1);
-    let formulas: Vec<&str> = lines.take_while(|line| !line.is_empty()).collect();
+    let formulas: Vec<&str> = Lists::new(include_str!("filler.txt")).get(name).lines().collect();
     // A formula may start or end with a mark, but not inside a word.
     let edge = r"(?:\b{start-half}|\b{end-half})";
     pattern(&format!(
@@ -85,12 +88,17 @@ mod tests {
             ("Ferry strike could last all winter", Some(Reason::Speculation)),
             ("Ferry strike could last all winter, union warns", None),
             ("Court opinion ends ferry strike", None),
+            ("Sponsored: the ferry that never stops", Some(Reason::Advert)),
+            ("State-sponsored hackers stop Skerry Ferries", None),
+            ("Last chance talks fail as 900 sign up for pickets", None),
+            ("Regulator opens in-depth probe of Skerry Ferries", None),
+            ("Skerry Ferries cuts its forecast for the year", None),
             ("WHO warns of ferry fumes", None),
             ("Howard quits Skerry Ferries", None),
             ("Letter from minister ends strike", None),
             ("Strike shuts Oban, Port Ellen, Tarbert and Lochmaddy", None),
         ] {
-            assert_eq!(kind_of(title, None), expected, "{title}");
+            assert_eq!(kind_of(title), expected, "{title}");
         }
     }
 }

@@ -1,5 +1,10 @@
 //! A headline that bears on a thread: a search result, or a beat that the thread lists.
 
+use std::rc::Rc;
+
+use super::events::FOLLOW_UP_DAYS;
+use super::topic::Relevance;
+use super::vocabulary::Wording;
 use crate::checks::beats::thread::Beat;
 use crate::checks::beats::words::{Role, Term, Terms, Verb};
 
@@ -10,8 +15,8 @@ pub struct Headline {
     /// Its terms without the query's and the light ones.
     pub own: Terms,
     pub verb: Verb,
-    /// It names who the story is about, and not what.
-    pub has_names_only: bool,
+    pub wording: Rc<Wording>,
+    pub relevance: Relevance,
     pub listed: Option<Listed>,
     /// False for a listed beat that the search did not find again.
     pub is_result: bool,
@@ -24,10 +29,11 @@ pub enum Listed {
 }
 
 impl Headline {
-    /// `text` is the title in the query's spelling, and `terms` are its terms.
-    pub fn new(beat: Beat, text: &str, terms: Terms, query: &Terms) -> Self {
+    /// `wording` and `terms` are those of the title in the query's spelling.
+    pub fn new(beat: Beat, wording: Rc<Wording>, terms: Terms, query: &Terms) -> Self {
         let own = terms.iter().filter(|term| term.role != Role::Light && !query.has(term)).cloned().collect();
-        Self { beat, terms, own, verb: Verb::of(text, query), has_names_only: false, listed: None, is_result: true }
+        let verb = wording.verbs.main(query);
+        Self { beat, terms, own, verb, wording, relevance: Relevance::Clear, listed: None, is_result: true }
     }
 
     pub fn days_after(&self, other: &Self) -> i64 {
@@ -41,7 +47,25 @@ impl Headline {
     /// Whether it reports a formal act, such as a lawsuit, that `other` lacks or only threatens.
     pub fn acts_beyond(&self, other: &Self) -> bool {
         let only_talks = other.verb_of(Role::Reaction).is_some();
-        self.verb_of(Role::Act).is_some_and(|act| only_talks || !other.terms.has(act))
+        self.verb_of(Role::Act).is_some_and(|act| only_talks || !other.tells_of(act))
+    }
+
+    /// Whether it reports as done what `other` only looked forward to, as with a launch or a ruling.
+    pub fn fulfils(&self, other: &Self) -> bool {
+        let (days, earlier) = (self.days_after(other), &other.wording.verbs);
+        let was_ahead = days > 0 && earlier.foresees || days > FOLLOW_UP_DAYS && earlier.is_announcement();
+        was_ahead && self.wording.verbs.deed().is_some()
+    }
+
+    /// What it says was done, if the subject and the verb are both the query's: `Norvane launches Kestrel`.
+    pub fn deed_of_query(&self, query: &Terms) -> Option<&Term> {
+        let is_actor = matches!(self.verb, Verb::Absent | Verb::Action { .. })
+            && self.terms.first().is_some_and(|first| query.has(first));
+        self.wording.verbs.deed().filter(|deed| is_actor && query.has(deed))
+    }
+
+    fn tells_of(&self, act: &Term) -> bool {
+        self.terms.has(act) || self.verb_of(Role::Act).is_some_and(|own| own.matches(act))
     }
 
     pub fn verb_of(&self, role: Role) -> Option<&Term> {

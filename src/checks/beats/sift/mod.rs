@@ -14,9 +14,12 @@ mod results;
 pub mod score;
 mod spelling;
 mod topic;
+mod uses;
+mod vocabulary;
 
 pub use days::{Candidate, sift};
 pub use query::infer_query;
 pub use rejected::{Reason, Rejected};
-pub use results::{MEMORY_DAYS, Results, Vocabulary};
+pub use results::{MEMORY_DAYS, Results};
 pub use topic::Topic;
+pub use vocabulary::Vocabulary;

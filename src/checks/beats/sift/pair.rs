@@ -27,12 +27,11 @@ pub struct Likeness {
 impl Likeness {
     pub fn of(a: &Terms, b: &Terms, query: &Terms) -> Self {
         let (a, b) = (Side::of(a, b, query), Side::of(b, a, query));
-        let differ_in = |kind: fn(Role) -> bool| f64::from(a.alone_has(kind) && b.alone_has(kind));
         Self {
             overlap: (a.covered + b.covered) / 2.0,
-            other_figures: differ_in(|role| role == Role::Figure),
-            other_actions: differ_in(Role::is_action),
-            other_names: differ_in(|role| role == Role::Name),
+            other_figures: f64::from(a.own_figure && b.own_figure),
+            other_actions: f64::from(a.own_action && b.own_action),
+            other_names: f64::from(a.own_name && b.own_name),
         }
     }
 
@@ -59,15 +58,19 @@ pub fn is_reversal(a: &Terms, b: &Terms, query: &Terms) -> bool {
 }
 
 /// One headline as seen from another.
+#[derive(Default)]
 struct Side {
     /// The share of its weight that the other has too.
     covered: f64,
-    unmatched: Vec<Role>,
+    /// Whether it has a word of that kind that the other lacks.
+    own_figure: bool,
+    own_action: bool,
+    own_name: bool,
 }
 
 impl Side {
     fn of(own: &Terms, other: &Terms, query: &Terms) -> Self {
-        let (mut shared, mut of_query, mut missing, mut unmatched) = (0.0, 0.0, 0.0, Vec::new());
+        let (mut shared, mut of_query, mut missing, mut side) = (0.0, 0.0, 0.0, Self::default());
         for term in own.iter() {
             match (other.has(term), query.has(term)) {
                 (true, true) => of_query += weight(term),
@@ -76,16 +79,14 @@ impl Side {
                 (false, true) => {}
                 (false, false) => {
                     missing += weight(term);
-                    unmatched.push(term.role);
+                    side.own_figure |= term.role == Role::Figure;
+                    side.own_action |= term.role.is_action();
+                    side.own_name |= term.role == Role::Name;
                 }
             }
         }
         shared += WHOLE_QUERY.min(of_query);
-        Self { covered: if shared > 0.0 { shared / (shared + missing) } else { 0.0 }, unmatched }
-    }
-
-    fn alone_has(&self, kind: fn(Role) -> bool) -> bool {
-        self.unmatched.iter().copied().any(kind)
+        Self { covered: if shared > 0.0 { shared / (shared + missing) } else { 0.0 }, ..side }
     }
 }
 

@@ -1,38 +1,23 @@
 //! From search results to the headlines that bear on a thread.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::filler;
 use super::headline::{Headline, Listed};
 use super::rejected::{Reason, Rejected};
 use super::topic::{Context, Relevance, Topic};
+use super::vocabulary::Vocabulary;
 use crate::checks::beats::thread::{Beat, Thread};
-use crate::checks::beats::words::Terms;
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::text::slug;
 use crate::services::news::{NewsItem, outlet_key};
 
 /// Reports of this many days before today show that a result is old news. Listed beats always do.
 pub const MEMORY_DAYS: u64 = 45;
-/// Headlines are compared in pairs, so only this many of the newest on the topic are.
+/// Only this many of the newest headlines on the topic are read.
 const MOST_HEADLINES: usize = 600;
 /// A large feed would otherwise be listed whole under every thread.
 const MOST_UNRELATED: usize = 500;
-
-/// The terms of each title, worked out once for all threads.
-#[derive(Default)]
-pub struct Vocabulary(RefCell<FxHashMap<String, Terms>>);
-
-impl Vocabulary {
-    fn terms(&self, title: &str) -> Terms {
-        let known = self.0.borrow().get(title).cloned();
-        known
-            .unwrap_or_else(|| self.0.borrow_mut().entry(title.to_owned()).insert_entry(Terms::of(title)).get().clone())
-    }
-}
 
 /// What a search found for one thread.
 pub struct Results<'a> {
@@ -69,7 +54,7 @@ impl<'a> Results<'a> {
         let surplus = headlines.len().saturating_sub(MOST_HEADLINES);
         let dropped = headlines.extract_if(..surplus, |headline| headline.listed.is_none());
         rejected.extend(dropped.map(|headline| Rejected::headline(&headline.beat, Reason::TooMany)));
-        headlines.extend(listed.not_found().map(|(beat, listed)| headline_of(beat, listed, topic)));
+        headlines.extend(listed.not_found().map(|(beat, listed)| headline_of(beat, listed, topic, self.vocabulary)));
         headlines.sort_by_key(|headline| (headline.beat.date, headline.is_result));
         headlines
     }
@@ -90,37 +75,38 @@ impl<'a> Results<'a> {
         // A summary can complete a headline that names part of the storyline, but a passing mention makes no beat.
         let relevance = if !item.snippet.is_empty() && topic.terms.iter().any(|term| terms.has(term)) {
             let text = format!("{title} {}", topic.respell(&item.snippet));
-            topic.relevance(&text, &Terms::of(&text), context)
+            topic.relevance(&text, &self.vocabulary.terms(&text), context)
         } else {
             topic.relevance(&title, &terms, context)
         };
         let listed = listed.take(item);
-        if listed.is_none() && (relevance == Relevance::Unrelated || terms.is_empty()) {
+        if listed.is_none() && (matches!(relevance, Relevance::Unrelated | Relevance::Stray) || terms.is_empty()) {
+            if relevance == Relevance::Stray {
+                context.note_stray();
+            }
             return Err(Reason::OffTopic);
         }
         let date = item.date().ok_or(Reason::Undated)?;
         if relevance == Relevance::Clear {
             context.learn(&terms);
         }
-        if let Some(kind) = filler::kind_of(&item.title, item.link.as_deref()).filter(|_| listed.is_none()) {
+        let wording = self.vocabulary.wording(&title);
+        let is_opinion = item.link.as_deref().is_some_and(filler::is_in_opinion_pages);
+        if let Some(kind) = is_opinion.then_some(Reason::Commentary).or(wording.filler).filter(|_| listed.is_none()) {
             return Err(if date < self.window.from { Reason::BeforeWindow } else { kind });
         }
-        let headline = Headline::new(Beat::from_result(item, date), &title, terms, &topic.terms);
-        Ok(Headline { has_names_only: relevance == Relevance::NamesOnly, listed, ..headline })
+        let headline = Headline::new(Beat::from_result(item, date), wording, terms, &topic.terms);
+        Ok(Headline { relevance, listed, ..headline })
     }
 }
 
-/// In `State auditor — finds cracks`, the source is the subject of the sentence.
-fn headline_of(beat: &Beat, listed: Listed, topic: &Topic) -> Headline {
-    let sentence = match beat.headline() {
-        words if words.starts_with(char::is_lowercase) => Cow::Owned(format!("{} {words}", beat.source)),
-        words => Cow::Borrowed(words),
-    };
+fn headline_of(beat: &Beat, listed: Listed, topic: &Topic, vocabulary: &Vocabulary) -> Headline {
+    let sentence = beat.sentence();
     let text = topic.respell(&sentence);
     Headline {
         listed: Some(listed),
         is_result: false,
-        ..Headline::new(beat.clone(), &text, Terms::of(&text), &topic.terms)
+        ..Headline::new(beat.clone(), vocabulary.wording(&text), vocabulary.terms(&text), &topic.terms)
     }
 }
 

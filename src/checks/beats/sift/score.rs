@@ -3,16 +3,16 @@
 use super::rejected::Reason;
 
 /// A logistic model, as `signal-verdict fit storylines` prints it.
-pub const BIAS: f64 = -0.508;
+pub const BIAS: f64 = -0.705;
 pub const WEIGHTS: Signals = Signals {
-    has_verb: 0.843,
-    verb_follows_subject: 0.402,
-    musing: -2.173,
-    new_subject: 0.516,
-    corroborated: 1.532,
-    late: -1.723,
-    like_latest_beat: -0.306,
-    names_only: -0.296,
+    has_verb: 0.997,
+    verb_follows_subject: 0.569,
+    musing: -2.057,
+    new_subject: 0.373,
+    corroborated: 1.628,
+    late: -1.045,
+    like_latest_beat: -1.056,
+    names_only: -0.067,
 };
 
 /// The chance that a beat needs. A false one among the first three would make a thread ready on too little.
@@ -82,6 +82,41 @@ impl Rating {
             Ok(self.chance)
         } else {
             Err(if self.is_doubtful() { Reason::Doubtful } else { Reason::NoDevelopment })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_beat_needs_a_verb_or_a_second_outlet_and_more_until_the_thread_is_ready() {
+        let signals = |names: &str| {
+            let has = |name| f64::from(names.split(' ').any(|given| given == name));
+            Signals {
+                has_verb: has("verb"),
+                verb_follows_subject: has("verb"),
+                musing: has("musing"),
+                new_subject: has("subject"),
+                corroborated: has("corroborated"),
+                late: has("late"),
+                like_latest_beat: has("alike"),
+                names_only: has("names"),
+            }
+        };
+        for (names, until_ready, once_ready) in [
+            ("", false, false),
+            ("verb", true, true),
+            ("corroborated", true, true),
+            ("verb musing", false, false),
+            ("verb late", false, true),
+            ("verb late corroborated", true, true),
+            ("verb late alike", false, false),
+        ] {
+            let passes =
+                [false, true].map(|is_ready| Rating::new(signals(names).log_odds(), is_ready).by_rules().is_ok());
+            assert_eq!(passes, [until_ready, once_ready], "{names}");
         }
     }
 }

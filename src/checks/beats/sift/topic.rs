@@ -1,7 +1,8 @@
 //! Whether a text is about a thread's storyline. Providers match on an article's body, and feeds on nothing.
 //!
-//! A query says who the story is about, by its names, and what it is about, by its other words. A headline needs
-//! both; or two of the names; or one name with words that recur in the story.
+//! A query says who the story is about, by its names, and what it is about, by its other words. A headline that
+//! lacks either must make up for it with words that recur in the story, and with more of them if the names are
+//! in other news too.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -12,11 +13,16 @@ use super::query::{Clause, Query};
 use super::spelling::Spelling;
 use crate::checks::beats::thread::{Beat, Thread};
 use crate::checks::beats::words::{Role, Term, Terms};
+use crate::formats::language::lists::Lists;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relevance {
     Unrelated,
-    /// It names who the story is about, and not what.
+    /// It is plainly other news of the first name.
+    Stray,
+    /// It has the names, and nothing else that ties it to the story.
+    Unsure,
+    /// It has names and words of the story, but does not say what the story is about.
     NamesOnly,
     /// It says what, and names some of who.
     Partial,
@@ -39,13 +45,29 @@ pub struct Topic {
 #[derive(Default)]
 pub struct Context {
     headlines: usize,
+    /// The headlines that have the first name and are about something else.
+    strays: usize,
     uses: FxHashMap<String, usize>,
 }
 
 impl Context {
+    pub fn note_stray(&mut self) {
+        self.strays += 1;
+    }
+
+    /// A large company, say, is in many stories at once.
+    fn is_name_in_other_news(&self) -> bool {
+        self.strays >= 3 && self.strays * 5 >= self.headlines
+    }
+
     pub fn learn(&mut self, terms: &Terms) {
         self.headlines += 1;
-        terms.iter().for_each(|term| *self.uses.entry(term.key().to_owned()).or_default() += 1);
+        for term in terms.iter() {
+            match self.uses.get_mut(term.key()) {
+                Some(uses) => *uses += 1,
+                None => drop(self.uses.insert(term.key().to_owned(), 1)),
+            }
+        }
     }
 
     fn has(&self, term: &Term) -> bool {
@@ -83,23 +105,45 @@ impl Topic {
         if named.is_empty() && !self.names.is_empty() || self.is_excluded(terms) {
             return Relevance::Unrelated;
         }
-        let says_what = self.matter.iter().any(|word| word.is_in(terms))
-            || self.subjects.iter().any(|subject| subject.is_in(text, terms));
+        let has_matter = self.matter.iter().any(|word| word.is_in(terms));
+        let has_all_names = named.len() == self.names.len();
+        if has_all_names && (has_matter || self.matter.is_empty()) {
+            return Relevance::Clear;
+        }
         let is_familiar = |term: &&Term| self.known.has(term) || context.has(term) && !self.terms.has(term);
         let familiar = terms.iter().filter(|term| term.role.is_telling()).filter(is_familiar).count();
+        let is_common = context.is_name_in_other_news();
+        let is_related = self.subjects.iter().any(|subject| subject.is_in(text, terms));
+        // `Jury` is only related to `trial`, and may be from another case.
+        let says_what = match named.len() >= 2 {
+            true => has_matter || is_related,
+            false if is_common => has_matter && familiar >= 1 || is_related && familiar >= 2,
+            false => has_matter || is_related && (has_all_names || familiar >= 1),
+        };
         // `Skerry` can stand for `Skerry Ferries`, and `ferries` cannot.
-        let leads = self.names.first().is_some_and(|name| name.is_in(terms));
+        let leads = self.has_first_name(terms);
         let is_anchored =
             leads || named.len() >= 2 || familiar >= 1 && named.iter().any(|name| text.contains(&name.typed));
-        if named.len() == self.names.len() && (says_what || self.matter.is_empty()) {
+        let has_two_names = named.len() >= 2 && (leads || self.matter.is_empty());
+        if has_all_names && says_what {
             Relevance::Clear
         } else if says_what && is_anchored {
             Relevance::Partial
-        } else if leads && familiar >= 2 || named.len() >= 2 && (leads || self.matter.is_empty()) {
+        } else if leads && familiar >= 2 + usize::from(is_common)
+            || has_two_names && (self.matter.is_empty() || named.len() + familiar >= 3)
+        {
             Relevance::NamesOnly
+        } else if has_two_names {
+            Relevance::Unsure
+        } else if leads && familiar == 0 && !is_related {
+            Relevance::Stray
         } else {
             Relevance::Unrelated
         }
+    }
+
+    fn has_first_name(&self, terms: &Terms) -> bool {
+        self.names.first().is_some_and(|name| name.is_in(terms))
     }
 
     /// Whether an article with this title covers the story. That closes the thread, so it takes more than a beat does.
@@ -109,7 +153,7 @@ impl Topic {
         let (names, matter, words) = (held(&self.names), held(&self.matter), shared(&self.terms) + shared(&self.known));
         // A title is freer than a headline: `Tearing down the Tarrow dam` covers `Tarrow dam demolition`.
         let is_paraphrase = names == self.names.len() && (matter > 0 || self.matter.is_empty());
-        let is_anchored = self.names.first().is_some_and(|name| name.is_in(title)) || names >= 2;
+        let is_anchored = self.has_first_name(title) || names >= 2;
         !self.is_excluded(title) && (is_paraphrase && words >= 2 || is_anchored && words >= 3)
     }
 
@@ -157,7 +201,7 @@ static SUBJECTS: LazyLock<Vec<Subject>> = LazyLock::new(|| {
     let subject = |line: &str| {
         Some(Subject { names: terms(line.split_once(':')?.0), words: terms(line), has_sums: line.contains('$') })
     };
-    include_str!("subjects.txt").lines().filter(|line| !line.starts_with('#')).filter_map(subject).collect()
+    Lists::new(include_str!("subjects.txt")).get("subjects").lines().filter_map(subject).collect()
 });
 
 #[cfg(test)]
@@ -172,17 +216,19 @@ mod tests {
         for (query, text, expected) in [
             ("Skerry Ferries strike", "Walkout at Skerry Ferries spreads", Clear),
             ("Skerry Ferries Strike", "Skerry Ferries offers 4% more pay", Clear),
-            ("Skerry Ferries strike", "Skerry union sets a date", Partial),
-            ("Skerry Ferries strike", "Skerry Ferries paints its fleet", NamesOnly),
+            ("Skerry Ferries strike", "Skerry union sets a date on rosters", Partial),
+            ("Skerry Ferries strike", "Skerry Ferries paints its fleet", Unsure),
+            ("Skerry Ferries strike", "Skerry Ferries redraws its rosters", NamesOnly),
             ("Skerry Ferries strike", "Deckhands strike on Baltic ferries", Unrelated),
-            ("Halden Norvane trial", "Jury throws out Halden's claims", Partial),
+            ("Halden Norvane trial", "Jury throws out Halden's claims on rosters", Partial),
+            ("Halden Norvane merger", "Halden offers free delivery", Unrelated),
             ("Norvane funding round", "Norvane raises $900M", Clear),
-            ("Norvane funding round", "Norvane raises safety fears", Unrelated),
+            ("Norvane funding round", "Norvane raises safety fears", Stray),
             ("Wrack DAO hack", "Police trace WrackDAO exploit", Clear),
             ("WrackDAO hack", "Police trace Wrack DAO exploit", Clear),
             ("AT&T outage", "Regulator probes AT&T outage", Clear),
             ("AT&T outage", "Regulator probes outage at airport", Unrelated),
-            ("agent payments", "Estate agent jailed", Unrelated),
+            ("agent payments", "Estate agent jailed", Stray),
             (operators, "Oban ferry is back", Clear),
             (operators, "Ellen takes a ferry", Unrelated),
             (operators, "An Oban ferry recipe", Unrelated),

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-pub use self::verb::Verb;
+pub use self::verb::{Verb, Verbs};
+use crate::formats::language::lists::Lists;
 use crate::formats::language::{self, is_unspaced};
 use crate::formats::text::pattern;
 
@@ -40,7 +41,7 @@ impl Role {
 
 #[derive(Debug, Clone)]
 pub struct Term {
-    key: String,
+    key: Arc<str>,
     /// The first four bytes of the key.
     head: u32,
     pub role: Role,
@@ -49,29 +50,41 @@ pub struct Term {
 impl Term {
     fn new(key: &str, role: Role) -> Self {
         let head = key.bytes().take(4).fold(0, |head, byte| head << 8 | u32::from(byte));
-        Self { key: key.to_owned(), head, role }
+        Self { key: key.into(), head, role }
     }
 
     pub fn key(&self) -> &str {
         &self.key
     }
 
+    /// Terms that match have the same.
+    pub fn head(&self) -> u32 {
+        self.head
+    }
+
+    fn bit(&self) -> u64 {
+        1 << (self.head.wrapping_mul(0x9E37_79B1) >> 26)
+    }
+
     /// Stemming leaves `Syria` and `Syrian` apart, so a long common beginning also matches.
     pub fn matches(&self, other: &Self) -> bool {
-        // Nearly every pair differs at once, and this runs for each pair of words in each pair of headlines.
-        if self.head != other.head {
-            return false;
+        if self.head != other.head || self.key == other.key {
+            return self.head == other.head;
         }
         let common = self.key.bytes().zip(other.key.bytes()).take_while(|(a, b)| a == b).count();
         let shorter = self.key.len().min(other.key.len());
         let is_word = self.key.starts_with(|c: char| c.is_ascii_alphabetic());
-        self.key == other.key || is_word && common >= 4 && common + usize::from(common >= 5) >= shorter
+        is_word && common >= 4 && common + usize::from(common >= 5) >= shorter
     }
 }
 
 /// In the order of the text, each once.
 #[derive(Debug, Clone, Default)]
-pub struct Terms(Arc<[Term]>);
+pub struct Terms {
+    list: Arc<[Term]>,
+    /// A bit for each term. Most terms that are asked for are absent, and this shows it at once.
+    bits: u64,
+}
 
 /// Enough for a headline and its summary. The bound keeps comparisons quick whatever a feed sends.
 const MOST_WORDS: usize = 120;
@@ -97,24 +110,29 @@ impl Terms {
             }
             at += 1 + usize::from(phrase.is_some());
         }
-        Self(terms.into())
+        terms.into_iter().collect()
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Term> {
-        self.0.iter()
+        self.list.iter()
     }
 
     pub fn has(&self, term: &Term) -> bool {
-        self.iter().any(|own| own.matches(term))
+        self.bits & term.bit() != 0 && self.iter().any(|own| own.matches(term))
+    }
+
+    /// About how many terms the two share, found without comparing any.
+    pub fn likely_shared(&self, other: &Self) -> u32 {
+        (self.bits & other.bits).count_ones()
     }
 
     pub fn first(&self) -> Option<&Term> {
-        self.0.first()
+        self.list.first()
     }
 
     /// Without the allowance for words that begin alike.
     pub fn has_exactly(&self, term: &Term) -> bool {
-        self.iter().any(|own| own.key == term.key)
+        self.bits & term.bit() != 0 && self.iter().any(|own| own.key == term.key)
     }
 
     pub fn has_all(&self, terms: &Self) -> bool {
@@ -122,13 +140,14 @@ impl Terms {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 }
 
 impl FromIterator<Term> for Terms {
     fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Self {
-        Self(terms.into_iter().collect())
+        let list: Arc<[Term]> = terms.into_iter().collect();
+        Self { bits: list.iter().fold(0, |bits, term| bits | term.bit()), list }
     }
 }
 
@@ -191,25 +210,25 @@ fn is_title_case(words: &[String]) -> bool {
 }
 
 static LEXICON: LazyLock<FxHashMap<String, Term>> = LazyLock::new(|| {
-    let (mut lexicon, mut role) = (FxHashMap::default(), Role::Plain);
-    for line in include_str!("lexicon.txt").lines().filter(|line| !line.starts_with('#')) {
-        match line {
-            "[ignored]" => role = Role::Ignored,
-            "[light]" => role = Role::Light,
-            "[acts]" => role = Role::Act,
-            "[events]" => role = Role::Event,
-            "[reactions]" => role = Role::Reaction,
-            "[synonyms]" => role = Role::Plain,
-            "[figures]" => role = Role::Figure,
-            _ => {
-                let entry = |word: &str| match role {
-                    Role::Ignored => word.to_owned(),
-                    _ => word.split('_').map(stem).collect::<Vec<_>>().join("_"),
-                };
-                let entries: Vec<String> = line.split_whitespace().map(entry).collect();
-                for word in &entries {
-                    lexicon.entry(word.clone()).or_insert_with(|| Term::new(&entries[0], role));
-                }
+    const LISTS: Lists = Lists::new(include_str!("lexicon.txt"));
+    let mut lexicon = FxHashMap::default();
+    for (list, role) in [
+        ("ignored", Role::Ignored),
+        ("light", Role::Light),
+        ("acts", Role::Act),
+        ("events", Role::Event),
+        ("reactions", Role::Reaction),
+        ("synonyms", Role::Plain),
+        ("figures", Role::Figure),
+    ] {
+        let entry = |word: &str| match role {
+            Role::Ignored => word.to_owned(),
+            _ => word.split('_').map(stem).collect::<Vec<_>>().join("_"),
+        };
+        for line in LISTS.get(list).lines() {
+            let entries: Vec<String> = line.split_whitespace().map(entry).collect();
+            for word in &entries {
+                lexicon.entry(word.clone()).or_insert_with(|| Term::new(&entries[0], role));
             }
         }
     }
@@ -221,7 +240,7 @@ mod tests {
     use super::*;
 
     fn keys(text: &str) -> Vec<String> {
-        Terms::of(text).iter().map(|term| term.key.clone()).collect()
+        Terms::of(text).iter().map(|term| term.key().to_owned()).collect()
     }
 
     #[test]

@@ -4,7 +4,17 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::{Term, Terms, split, stem};
+use super::{Role, Term, Terms, split, stem};
+use crate::formats::language::lists::{Lists, WordSet};
+
+const LISTS: Lists = Lists::new(include_str!("verbs.txt"));
+static STEMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| LISTS.get("stems").words().map(stem).collect());
+static PAST: WordSet = LISTS.set("past");
+static UNDERGOES: WordSet = LISTS.set("undergoes");
+static COURTS: WordSet = LISTS.set("courts");
+static PROSPECTS: WordSet = LISTS.set("prospects");
+static ENGLISH: WordSet = LISTS.set("english");
+static FOREIGN: WordSet = LISTS.set("foreign");
 
 /// A subject is seldom longer than this many words.
 const LONGEST_SUBJECT: usize = 4;
@@ -23,63 +33,102 @@ pub enum Verb {
     Absent,
 }
 
-impl Verb {
-    pub fn of(title: &str, query: &Terms) -> Self {
+/// The words of a headline that may be its verb. Which of them is depends on the query.
+#[derive(Debug, Default)]
+pub struct Verbs {
+    found: Vec<Found>,
+    /// What the subject was hit by, or suffered.
+    undergone: Option<Term>,
+    is_foreign: bool,
+    /// It says that something may happen or is planned.
+    pub foresees: bool,
+}
+
+#[derive(Debug)]
+struct Found {
+    term: Term,
+    at: usize,
+    form: Form,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Form {
+    Infinitive,
+    Participle,
+    Other,
+}
+
+impl Verbs {
+    pub fn of(title: &str) -> Self {
         let words: Vec<String> = split(title).iter().map(|word| word.to_lowercase()).collect();
         if is_foreign(&words) {
-            return Self::Foreign;
+            return Self { is_foreign: true, ..Self::default() };
         }
+        let mut verbs = Self::default();
         for (at, word) in words.iter().enumerate().skip(1) {
-            if ["hit", "hits", "suffers", "suffered", "faces"].contains(&word.as_str()) {
-                let object = words[at + 1..].iter().find_map(|word| Terms::of(word).first().cloned());
-                return if object.is_some_and(|term| query.has(&term)) { Self::OfQuery } else { Self::Absent };
+            let before = words[at - 1].as_str();
+            // Once something has been done, a prospect is only what it leads to.
+            let is_phrase = || words.get(at + 1).is_some_and(|next| PROSPECTS.contains(&format!("{word}_{next}")));
+            verbs.foresees |= verbs.found.is_empty() && (PROSPECTS.contains(word) || is_phrase());
+            if UNDERGOES.contains(word) {
+                verbs.undergone = words[at + 1..].iter().find_map(|word| Terms::of(word).first().cloned());
+                break;
             }
-            let Some(term) = has_form_of_verb(word, &words[at - 1]).then(|| news_verb(word)).flatten() else {
-                continue;
+            let Some(term) = has_form_of_verb(word, before).then(|| news_verb(word)).flatten() else { continue };
+            let is_ruling =
+                COURTS.contains(before) && word.ends_with(['s', 'd']) && !verbs.foresees && term.role != Role::Act;
+            let form = match word.ends_with("ed") {
+                _ if before == "to" => Form::Infinitive,
+                true => Form::Participle,
+                false => Form::Other,
             };
-            if !query.has(&term) {
-                return Self::Action { term, follows_subject: at <= LONGEST_SUBJECT };
-            }
-            if word.ends_with("ed") {
-                return Self::OfQuery;
-            }
+            verbs.found.push(Found { term: if is_ruling { Term::new("verdict", Role::Act) } else { term }, at, form });
         }
-        Self::Absent
+        verbs
+    }
+
+    pub fn main(&self, query: &Terms) -> Verb {
+        let found = self.found.iter().find(|found| !query.has(&found.term) || found.form == Form::Participle);
+        match found {
+            _ if self.is_foreign => Verb::Foreign,
+            Some(Found { term, .. }) if query.has(term) => Verb::OfQuery,
+            Some(Found { term, at, .. }) => {
+                Verb::Action { term: term.clone(), follows_subject: *at <= LONGEST_SUBJECT }
+            }
+            None if self.undergone.as_ref().is_some_and(|term| query.has(term)) => Verb::OfQuery,
+            None => Verb::Absent,
+        }
+    }
+
+    /// What it says has been done, be that a word of the query.
+    pub fn deed(&self) -> Option<&Term> {
+        let first = self.found.first().filter(|found| !self.foresees && found.form != Form::Infinitive);
+        first.map(|found| &found.term).filter(|term| matches!(term.role, Role::Act | Role::Event))
+    }
+
+    /// `Norvane to open a yard`, which may be how a deed is first announced.
+    pub fn is_announcement(&self) -> bool {
+        self.found.first().is_some_and(|found| found.form == Form::Infinitive)
     }
 }
 
 /// `sues`, `sued`, `to sue` and `farmers sue`.
 fn has_form_of_verb(word: &str, before: &str) -> bool {
     let ends_in_s = |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
-    ends_in_s(word) || word.ends_with("ed") || VERBS.past.contains(word) || before == "to" || ends_in_s(before)
+    ends_in_s(word) || word.ends_with("ed") || PAST.contains(word) || before == "to" || ends_in_s(before)
 }
 
 fn news_verb(word: &str) -> Option<Term> {
     let term = Terms::of(word).first()?.clone();
-    (term.role.is_action() || VERBS.past.contains(word) || VERBS.stems.contains(&stem(word))).then_some(term)
+    (term.role.is_action() || PAST.contains(word) || STEMS.contains(&stem(word))).then_some(term)
 }
 
 /// By its script, or by the small words of other European languages.
 fn is_foreign(words: &[String]) -> bool {
-    const ENGLISH: &str = "the of to and for with after over on at as by from";
-    const OTHER: &str = "der das und mit von bei im nach zu le la les des du et pour sur el los las del por con para en \
-        de il di della che het een van voor och att på na da em";
-    let has_any = |list: &str| list.split(' ').any(|small| words.iter().any(|word| word == small));
+    let has_any = |list: &WordSet| words.iter().any(|word| list.contains(word));
     let other_script = words.iter().filter(|word| word.starts_with(|c: char| c >= '\u{370}')).count();
-    other_script * 2 > words.len() || has_any(OTHER) && !has_any(ENGLISH)
+    other_script * 2 > words.len() || has_any(&FOREIGN) && !has_any(&ENGLISH)
 }
-
-struct Verbs {
-    stems: FxHashSet<String>,
-    past: FxHashSet<&'static str>,
-}
-
-static VERBS: LazyLock<Verbs> = LazyLock::new(|| {
-    let lines = include_str!("verbs.txt").lines().filter(|line| !line.starts_with('#'));
-    let mut words = lines.flat_map(str::split_whitespace);
-    let stems = words.by_ref().take_while(|word| *word != "[past]").map(stem).collect();
-    Verbs { stems, past: words.collect() }
-});
 
 #[cfg(test)]
 mod tests {
@@ -89,6 +138,7 @@ mod tests {
     fn finds_what_was_done() {
         for (title, expected) in [
             ("Salmon farms sue Skerry Ferries", "sue"),
+            ("Appeals court halts Skerry Ferries strike", "verdict"),
             ("Minister to send a mediator", "send"),
             ("Skerry Ferries strike ends", "end"),
             ("Skerry Ferries hit by a strike", "of query"),
@@ -96,7 +146,7 @@ mod tests {
             ("The long winter of the Skerry Ferries strike", "absent"),
             ("Gericht stoppt Streik bei Skerry Ferries", "foreign"),
         ] {
-            let found = match Verb::of(title, &Terms::of("Skerry Ferries strike")) {
+            let found = match Verbs::of(title).main(&Terms::of("Skerry Ferries strike")) {
                 Verb::Action { term, .. } => term.key().to_owned(),
                 Verb::OfQuery => "of query".to_owned(),
                 Verb::Foreign => "foreign".to_owned(),

@@ -39,13 +39,13 @@ pub struct Session {
 
 /// An event and its place: the number of its thread, and its own number there.
 #[derive(Debug)]
-pub struct Entry {
+pub struct PlacedEvent {
     pub place: (usize, usize),
     pub in_subagent: bool,
     pub event: Event,
 }
 
-pub type Excerpt = Vec<Rc<Entry>>;
+pub type Excerpt = Vec<Rc<PlacedEvent>>;
 
 #[derive(Debug)]
 pub struct Trace {
@@ -60,7 +60,7 @@ pub struct Trace {
 /// A call or command, and what surrounds it.
 #[derive(Debug, Default)]
 pub struct Invocation {
-    pub before: Option<Rc<Entry>>,
+    pub before: Option<Rc<PlacedEvent>>,
     pub onward: Excerpt,
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::commands::is_built_in;
-use super::{Ending, Entry, Excerpt, Invocation, Session, Span, Start};
+use super::{Ending, Excerpt, Invocation, PlacedEvent, Session, Span, Start};
 use crate::checks::judge::judgment::SkillId;
 use crate::checks::judge::transcript::{Clip, Event, Outcome};
 
@@ -18,7 +18,7 @@ pub struct Thread {
     /// 0 for the main conversation.
     number: usize,
     entries: usize,
-    recent: VecDeque<Rc<Entry>>,
+    recent: VecDeque<Rc<PlacedEvent>>,
     /// `Skill` calls that wait for their result, by the call's id.
     calls: Vec<(String, SkillId)>,
     /// A slash command that has yet to show whether it is a skill.
@@ -50,7 +50,7 @@ impl Thread {
             self.end_turn(session);
         }
         self.entries += 1;
-        let entry = Rc::new(Entry { place: (self.number, self.entries), in_subagent: self.number > 0, event });
+        let entry = Rc::new(PlacedEvent { place: (self.number, self.entries), in_subagent: self.number > 0, event });
         self.grow_excerpts(&entry, session);
         self.act_on(&entry, session);
         if self.recent.len() == CLOSING_ENTRIES {
@@ -92,7 +92,7 @@ impl Thread {
         }
     }
 
-    fn act_on(&mut self, entry: &Rc<Entry>, session: &mut Session) {
+    fn act_on(&mut self, entry: &Rc<PlacedEvent>, session: &mut Session) {
         let invocation = || Invocation { before: self.recent.back().cloned(), onward: vec![Rc::clone(entry)] };
         match &entry.event {
             Event::Prompt(_) => session.shows_prompts |= !entry.in_subagent,
@@ -196,7 +196,7 @@ impl Thread {
         said.into_iter().find(|text| !text.is_blank()).cloned()
     }
 
-    fn grow_excerpts(&mut self, entry: &Rc<Entry>, session: &mut Session) {
+    fn grow_excerpts(&mut self, entry: &Rc<PlacedEvent>, session: &mut Session) {
         self.growing.iter_mut().for_each(|(_, invocation)| invocation.onward.push(Rc::clone(entry)));
         let grown = self.growing.extract_if(.., |(_, invocation)| invocation.onward.len() > ENTRIES_AFTER_INVOCATION);
         grown.for_each(|(skill, invocation)| session.add_invocation(&skill, invocation));

@@ -3,17 +3,19 @@
 //! "Beat" is far more often a verb, a ticker or part of "heartbeat", and a false thread sends a message.
 //! So a count is believed only where the words on both sides of it leave no other reading.
 
+mod dated;
+
 use std::sync::LazyLock;
 
-use chrono::Datelike;
 use regex::Regex;
 
-use super::file::{first_link, is_reserved, parse_after_date};
+use super::file::{first_link, is_reserved};
 use super::log;
 use super::thread::Beat;
 use super::words::{Role, Terms, role_of};
 use crate::fleet::aeon::latest_logs;
 use crate::formats::date::{Date, parse_leading};
+use crate::formats::language::lists::{Lists, WordSet};
 use crate::formats::limits::Limit;
 use crate::formats::markdown::plain_text;
 use crate::formats::path::RepoPath;
@@ -30,10 +32,18 @@ const LONGEST_NAME: usize = 10;
 const LONGEST_LINE: usize = 2000;
 const LONGEST_NOTE: usize = 60;
 
+pub const WORDS: Lists = Lists::new(include_str!("words.txt"));
+static LABELS: WordSet = WORDS.set("labels");
+static LINKS: WordSet = WORDS.set("links");
+static KINDS: WordSet = WORDS.set("kinds");
+static ABBREVIATIONS: WordSet = WORDS.set("abbreviations");
+
 #[derive(Debug)]
 pub struct Note {
     pub name: String,
     pub beats: Vec<Beat>,
+    /// A first beat starts no thread. It only joins one that another note starts.
+    pub is_first_beat: bool,
 }
 
 pub fn find(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Vec<Note> {
@@ -42,6 +52,7 @@ pub fn find(snapshot: &Snapshot, today: Date, problems: &mut Problems) -> Vec<No
     for log in latest_logs(snapshot, today, NEWEST_LOGS, problems) {
         notes.extend(Page::new(log.of_the_day(), log.date, false).notes());
     }
+    notes.sort_by_key(|note| note.is_first_beat);
     if notes.len() > MOST_NOTES {
         let cause = format!("only the first {MOST_NOTES} of {} notes that count beats were read", notes.len());
         problems.push(Problem::warning(cause, "delete old notes, or track the rest with `beats add`").in_file(MEMORY));
@@ -114,11 +125,14 @@ impl<'a> Page<'a> {
         };
         let mut beats = self.beats_under(owner);
         if beats.is_empty() {
-            beats = self.inline_beats(count.after);
+            beats = dated::in_line(count.after, self.date);
         }
         let is_vouched = !beats.is_empty() || self.is_under_signals(at);
         let needs_proof = count.is_doubtful || owner != at || !name.contains(' ');
-        (is_vouched || !needs_proof).then_some(Note { name, beats })
+        if beats.is_empty() && count.is_ordinal && count.after.trim_start().starts_with([':', '—', '–', '-']) {
+            beats.extend(dated::numbered(count.after, first_link(line.source), self.date, !self.is_memory));
+        }
+        (is_vouched || !needs_proof || count.is_first).then_some(Note { name, beats, is_first_beat: count.is_first })
     }
 
     fn title(&self, at: usize) -> Option<String> {
@@ -127,45 +141,14 @@ impl<'a> Page<'a> {
 
     fn is_under_signals(&self, at: usize) -> bool {
         let above = std::iter::successors(self.lines[at].parent, |at| self.lines[*at].parent).take(8);
-        let says = |word: &str| {
-            ["signal", "storyline", "stories", "narrative", "content"].iter().any(|known| word.starts_with(known))
-        };
+        let says = |word: &str| WORDS.get("headings").words().any(|known| word.starts_with(known));
         above.into_iter().any(|at| slug(self.lines[at].source).split('-').any(says))
     }
 
     fn beats_under(&self, owner: usize) -> Vec<Beat> {
         let below =
             self.lines[owner + 1..].iter().take(LONGEST_NOTE).take_while(|line| line.depth > self.lines[owner].depth);
-        below.filter_map(|line| self.beat(&plain_text(line.source), first_link(line.source))).collect()
-    }
-
-    /// Beats on the line of the count: `(May 8: auditor — finds cracks; May 11: …)`.
-    fn inline_beats(&self, text: &str) -> Vec<Beat> {
-        static DATE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"[(:;,.—–] *((?:[0-9]{4}-[0-9]{2}-|[A-Z][a-z]{2,8}\.? )[0-9]{1,2})"));
-        let dates = DATE.captures_iter(text).filter_map(|found| Some((found.get(0)?.start(), found.get(1)?.start())));
-        let starts: Vec<_> = dates.filter(|(_, start)| self.leading_date(&text[*start..]).is_some()).collect();
-        let ends = starts.iter().skip(1).map(|(mark, _)| *mark).chain([text.len()]);
-        let parts = starts.iter().zip(ends).map(|((_, start), end)| text[*start..end].trim_end_matches(['.', ' ']));
-        let closed = parts.map(|part| if part.contains('(') { part } else { part.split(')').next().unwrap_or(part) });
-        closed.filter_map(|part| self.beat(part, first_link(part))).collect()
-    }
-
-    fn beat(&self, text: &str, link: Option<&str>) -> Option<Beat> {
-        let numbered = text.split_once(": ").filter(|(label, _)| label.len() <= 8 && slug(label).starts_with("beat-"));
-        let (date, rest) = self.leading_date(numbered.map_or(text, |(_, rest)| rest).trim_start_matches(['[', '(']))?;
-        Some(parse_after_date(date, rest, link)).filter(|beat| !beat.summary.is_empty())
-    }
-
-    /// `May 8` is the last such day up to the page's own date.
-    fn leading_date<'t>(&self, text: &'t str) -> Option<(Date, &'t str)> {
-        parse_leading(text).ok().or_else(|| {
-            let (month, rest) = text.split_once(' ').filter(|(month, _)| month.starts_with(char::is_alphabetic))?;
-            let (day, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-            let in_year = |year| parse_leading(&format!("{month} {day}, {year}")).ok().map(|(date, _)| date);
-            let years = [self.date.year(), self.date.year() - 1];
-            Some((years.into_iter().filter_map(in_year).find(|date| *date <= self.date)?, rest))
-        })
+        dated::of_parts(below.map(|line| (plain_text(line.source), first_link(line.source))), self.date)
     }
 }
 
@@ -187,12 +170,15 @@ pub fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A count of two beats or more, and the plain text around it.
+/// A count of beats, and the plain text around it.
 struct Count<'a> {
     before: &'a str,
     after: &'a str,
     /// Whether the line can be read in another way, so that it needs dated beats or a heading to vouch for it.
     is_doubtful: bool,
+    /// It numbers one beat, as `beat 2` and `third beat` do.
+    is_ordinal: bool,
+    is_first: bool,
 }
 
 impl<'a> Count<'a> {
@@ -200,9 +186,9 @@ impl<'a> Count<'a> {
         static COUNT: LazyLock<Regex> = LazyLock::new(|| {
             let n = "(?:[2-9]|[1-9][0-9]|two|three|four|five|six|seven|eight|nine|ten)";
             pattern(&format!(
-                r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|their|an?|is\ on) )\ *
-                (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | (?<ordinal>beat\ \#?{n})
-                  | (?:2nd|3rd|[4-9]th|second|third|fourth|fifth)\ beat | {n}-beat\ story(?:line)? | (?<threads>{n}\ parallel\ threads) )
+                r"(?xi) (?: ^ | [—–:(,|→=\[] | \ - | (?-u:\b)(?:has|had|at|now|with|hits?|reached|reaches|to|got|gets|its|their|an?|is\ on|thread|story|storyline) )\ *
+                (?: {n}\ (?:(?:new|dated|distinct|separate)\ )?beats | beat[\ _-]?count\ ?[:=]?\ ?{n} | beats:\ {n} | (?<number>beat\ \#?(?:{n}|1))
+                  | (?<nth>(?:1st|2nd|3rd|[4-9]th|first|second|third|fourth|fifth)\ beat) | {n}-beat\ story(?:line)? | (?<threads>{n}\ parallel\ threads) )
                 (?<after> \ *(?:$|[—–:;,()|→\]/!]|\.(?:\ |$)|-\ )
                   | \ (?:so\ far|now|today|already|since|this\ (?:week|month)|in\ (?:[0-9a-z]+\ )(?:days?|weeks?)|and\ counting|on|for|about)(?-u:\b) )"
             ))
@@ -218,9 +204,21 @@ impl<'a> Count<'a> {
         let (before, after) = (&text[..found.get(0)?.start()], &text[found.name("after")?.start()..]);
         // What the beats themselves say is free, so only the words next to the count are held against it.
         let near = after.split([':', '(', '—']).next().unwrap_or(after);
-        let may_be_verb = found.name("ordinal").is_some() && !found[0].contains("at beat") && !found[0].contains('#');
+        let ordinal = found.name("number").or(found.name("nth")).map(|words| words.as_str().to_lowercase());
+        // The verb goes on, as in `Falcon: beat 3 on accuracy`, and nothing calls its subject a story.
+        let is_story = text[..found.name("after")?.start()].split(' ').any(|word| KINDS.contains(&slug(word)));
+        let is_label = after.trim_start().starts_with([':', '—', '–']) && after.contains(char::is_alphabetic);
+        let may_be_verb = found.name("number").is_some()
+            && !(is_story || is_label || found[0].contains("at beat") || found[0].contains('#'));
         let has_other_sense = OTHER_SENSE.is_match(before) || OTHER_SENSE.is_match(near);
-        Some(Self { before, after, is_doubtful: may_be_verb || has_other_sense || found.name("threads").is_some() })
+        Some(Self {
+            before,
+            after,
+            is_doubtful: may_be_verb || has_other_sense || found.name("threads").is_some(),
+            is_ordinal: ordinal.is_some(),
+            is_first: ordinal
+                .is_some_and(|words| words.split([' ', '#']).any(|word| ["1", "1st", "first"].contains(&word))),
+        })
     }
 
     fn stands_alone(&self) -> bool {
@@ -239,8 +237,7 @@ impl<'a> Count<'a> {
 }
 
 fn has_full_stop(text: &str) -> bool {
-    let is_abbreviation =
-        |word: &str| word.contains('.') || ["vs", "v", "St", "Dr", "Inc", "Corp", "Co"].contains(&word);
+    let is_abbreviation = |word: &str| word.contains('.') || ABBREVIATIONS.contains(word);
     text.match_indices(". ").any(|(at, _)| !is_abbreviation(text[..at].rsplit(' ').next().unwrap_or_default()))
 }
 
@@ -250,26 +247,20 @@ fn bold_name(source: &str) -> Option<String> {
 
 /// `text` without the words that only label it, if what is left can name a storyline.
 fn name_from(text: &str) -> Option<String> {
-    const LABELS: &str = "angle article beat beats content count is new note notes now output outputs reflect result results \
-        roundup signal signals status still stories story storyline storylines structure summary thread threads topic \
-        tracking tweet update watch watching watchlist";
-    const LEADS_TO_COUNT: &str = "added adds already also and are at finally gained gains get gets got had has have hit \
-        hits is its just landed lands logged logs moved moves now on picked picks reached reaches received receives sits \
-        stands still their today up was went yesterday";
-    let is_label = |word: &&str| slug(word).split('-').all(|part| LABELS.split(' ').any(|label| label == part));
+    let is_label = |word: &&str| slug(word).split('-').all(|part| LABELS.contains(part));
     let is_filler = |word: &&str| is_label(word) || role_of(word) == Role::Ignored;
     let mut words: Vec<&str> = text.split_whitespace().collect();
     if words.len() > LONGEST_NAME || words.iter().all(is_filler) || parse_leading(text).is_ok() {
         return None;
     }
     // In `The Skerry story got its third beat`, the name ends before the word that says what it is.
-    let is_kind = |word: &&str| ["story", "storyline", "thread", "saga"].contains(word);
+    let is_kind = |word: &&str| KINDS.contains(word);
     if let Some(end) = words.iter().rposition(is_kind).filter(|end| !words[..*end].iter().all(is_filler)) {
         words.truncate(end);
     }
     let is_suffix = |word: &&str| {
-        let is_link = word.starts_with(char::is_lowercase) && LEADS_TO_COUNT.split(' ').any(|link| link == slug(word));
-        is_link || ["", "thread", "storyline", "story"].contains(&slug(word).as_str())
+        let is_link = word.starts_with(char::is_lowercase) && LINKS.contains(&slug(word));
+        is_link || slug(word).is_empty() || KINDS.contains(&slug(word))
     };
     while words.pop_if(|word| is_suffix(&&**word)).is_some() {}
     let lead = words.iter().take_while(|word| ["the", "thread", "storyline"].contains(&slug(word).as_str())).count();
@@ -307,6 +298,14 @@ mod tests {
             ("- **Content signal:** Skerry ferry strike (2 beats so far)", "Skerry ferry strike"),
             ("- Thread \"Skerry ferry strike\" is at beat 2", "Skerry ferry strike"),
             ("- 2 beats on Skerry ferry strike: May 8 walkout, May 11 talks fail", "Skerry ferry strike 05-08 05-11"),
+            ("- The Tarrow dam story is at 2 beats: Coast Wire on May 8, minister on May 11", "Tarrow dam 05-08 05-11"),
+            ("- Tarrow dam — 2 beats (auditor 2026-05-08 and minister 11 May)", "Tarrow dam 05-08 05-11"),
+            ("- Tarrow dam — 2 beats: audit (May 8th); arrests, fines (May 11)", "Tarrow dam 05-08 05-11"),
+            ("- Tarrow dam — 2 beats\n  - Coast Wire, May 8: cracks\n  - Minister (May 11)", "Tarrow dam 05-08 05-11"),
+            ("- Tarrow dam — 2 beats\n  - Last checked: May 12\n  - May 8: Auditor — finds cracks", "Tarrow dam 05-08"),
+            ("- Tarrow dam — 2 beats, last checked May 11, hearing due May 20", "Tarrow dam"),
+            ("- Tarrow dam thread — beat 2: minister orders an inquiry", "Tarrow dam"),
+            ("- Tarrow dam thread beat 3", "Tarrow dam"),
             ("- The Skerry lawsuit story got its third beat", "Skerry lawsuit"),
             ("- The Skerry lawsuit saga quietly notched its third beat today", "Skerry lawsuit"),
             ("- Skerry ferry strike just picked up a third beat.", "Skerry ferry strike"),
