@@ -16,8 +16,9 @@ use crate::settings::Globs;
 
 const DEFAULT_BRANCHES: [&str; 3] = ["main", "master", "HEAD"];
 
-static COMMIT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u:\bgit\b)[^\n|&;]*?[ "']commit[ "'\n]|\.commit\( *f?["'`]"#));
+static COMMIT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u:\bgit\b)[^\n|&;]*?[ "']commit[ "'\n]|git\( *\[?["']commit["']|\.commit\( *f?["'`]"#)
+});
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?-u)\bcommit\b[\w\s"',=-]{0,80}?[\s"'](?:-[aqs]*m|--message)(?:["']\s*,|=)?|\bindex\.commit\(|\bgit\.commit\("#,

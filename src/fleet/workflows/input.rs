@@ -66,7 +66,10 @@ fn of_prompt(purpose: &str, whole: &str) -> Input {
     let purpose = Words::of(purpose);
     if purpose.has("outside") {
         Input::Outside
-    } else if purpose.has("code") && !purpose.has("doubtful") && !ROAMING.is_match(whole) {
+    } else if purpose.has("code")
+        && !purpose.before("delivering").without("commits").has("doubtful")
+        && !ROAMING.is_match(whole)
+    {
         Input::Code
     } else {
         Input::Unknown
@@ -93,9 +96,10 @@ fn is_locked_build(program: &Program, snapshot: &Snapshot) -> bool {
     let is_known = |action: &str| has_part(action, "preparing actions") || has_part(action, "building actions");
     let commands =
         Words::of(&program.text.lines().filter(|line| !line.starts_with("uses: ")).collect::<Vec<_>>().join(" "));
+    let below = snapshot.folders(&RepoPath::default()).unwrap_or_default();
     let is_locked = |line: &str| {
         let (command, files) = line.split_once(' ').unwrap_or((line, ""));
-        let is_there = |file| program.folders.iter().any(|folder| snapshot.exists(&folder.child(file)));
+        let is_there = |file| program.folders.iter().chain(&below).any(|folder| snapshot.exists(&folder.child(file)));
         files.is_empty() || !commands.says(command) || files.split(' ').any(is_there)
     };
     BUILD.is_match(&program.text)

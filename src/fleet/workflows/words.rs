@@ -19,6 +19,16 @@ impl Words {
         LISTS.get(list).words().any(|word| self.says(word))
     }
 
+    /// Those before the first of the list.
+    pub fn before(&self, list: &str) -> Self {
+        let first = LISTS.get(list).words().filter_map(|word| self.0.find(&format!("_{word}_"))).min();
+        Self(self.0[..first.map_or(self.0.len(), |at| at + 1)].to_owned())
+    }
+
+    pub fn without(self, list: &str) -> Self {
+        Self(LISTS.get(list).words().fold(self.0, |words, word| words.replace(&format!("_{word}_"), "_")))
+    }
+
     /// `_` joins the words of a phrase.
     pub fn says(&self, word: &str) -> bool {
         self.0.contains(&format!("_{word}_"))
