@@ -16,6 +16,8 @@ const PROOF: usize = 3;
 const FAR_LONGER: i64 = 3;
 /// GitHub may drop a day's runs, and a clone may be a day old.
 const SHORTEST_STOP: i64 = 3 * DAY;
+/// GitHub switches off the schedules of a public repository that has had no commit for this long.
+const SWITCH_OFF: i64 = 60 * DAY;
 /// A silence is compared with the gaps of the thirty days before it, and with at least thirty.
 const USUAL: usize = 30;
 
@@ -51,6 +53,10 @@ impl Silence<'_> {
         let last = self.deliveries.last().map(|delivery| delivery.commit);
         let since = self.recognised_since().filter(|_| self.last_doubt() <= last.map(|commit| commit.date))?;
         let always_writes = job.work == Work::Content && !waits_for_change(job.name.as_str());
+        let last_tip = self.history.commits.tips.last().map(|(at, _)| at.timestamp());
+        if signature.only_commits() && last_tip.is_some_and(|at| start_of(self.history.period.to) - at > SWITCH_OFF) {
+            return Some(since);
+        }
         let Some(last) = last else { return (always_writes && signature.only_commits()).then_some(since) };
         // Once its steps change, it may deliver in another way. And a pull request lands only if someone merges it.
         let is_as_before = self.past.rewritten.first().is_none_or(|day| *day <= last.date);

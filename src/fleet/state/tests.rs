@@ -15,32 +15,26 @@ fn job(cron: &str) -> Job {
     Job { schedule: Some(Schedule::example(cron)), ..Job::new(name, FleetKind::Aeon) }
 }
 
-/// One word for each day with runs, `apart` days apart and the last one `ago` days back. Each letter is an outcome.
+/// One word for each day with runs, `apart` days apart and the last one `ago` days back. Each letter is an outcome,
+/// but `r` is a quiet rerun and `h` a run by hand that succeeded.
 fn activity(days: &str, apart: u64, ago: u64) -> Activity {
     let mut runs = Vec::new();
     for (back, day) in (0..).zip(days.split(' ').rev()) {
-        let run = |letter| Run {
-            date: days_before(today(), ago + back * apart),
-            outcome: match letter {
-                'p' => Outcome::Produced,
-                'q' => Outcome::Quiet,
-                'b' => Outcome::Blocked,
-                _ => Outcome::Failed,
-            },
-            reason: format!("{back} back"),
-            path: None,
-            line: None,
-            span: None,
-            commit: None,
-            url: None,
-            at: None,
-            start: crate::fleet::Start::Schedule,
-            head: None,
-            cost: Default::default(),
+        let run = |letter| {
+            let (outcome, start) = match letter {
+                'p' => (Outcome::Produced, Start::Schedule),
+                'q' => (Outcome::Quiet, Start::Schedule),
+                'b' => (Outcome::Blocked, Start::Schedule),
+                'u' => (Outcome::Unknown, Start::Schedule),
+                'r' => (Outcome::Quiet, Start::Rerun),
+                'h' => (Outcome::Unknown, Start::Hand),
+                _ => (Outcome::Failed, Start::Schedule),
+            };
+            Run { start, ..Run::new(days_before(today(), ago + back * apart), outcome, format!("{back} back")) }
         };
         runs.splice(0..0, day.chars().map(run));
     }
-    Activity { watched_since: runs.first().map(|run| run.date), runs, ..Activity::default() }
+    Activity { watched_since: runs.first().map(|run| run.date), runs, coverage: Coverage::Runs, ..Activity::default() }
 }
 
 fn state(job: &Job, activity: &Activity) -> State {
@@ -63,13 +57,14 @@ fn each_state_takes_its_number_of_runs() {
         (DAILY, 1, "b b p b b q b q b q b", State::Blocked),
         (DAILY, 1, "b b b p b q b q b q b", State::Unknown),
         (DAILY, 1, "p p b b q b q b q b", State::Working),
-        (DAILY, 1, "p p p f f f f", State::Working),
-        (DAILY, 1, "p p p f f f f f", State::Failing),
+        (DAILY, 1, "p p p f f", State::Working),
+        (DAILY, 1, "p p p f f f", State::Failing),
+        (DAILY, 1, "p p p f f fh", State::Working),
         (DAILY, 1, "f f f f f p p p", State::Working),
         // Reruns that find the day's work done change nothing.
-        (DAILY, 1, "pqqqqqqqqqq pqqqqqqqqqq pqqqqqqqqqq", State::Working),
-        (DAILY, 1, "bq bq bq bq bq", State::Blocked),
-        (DAILY, 1, "qqqq qqqq", State::Unknown),
+        (DAILY, 1, "prrrrrrrrrr prrrrrrrrrr prrrrrrrrrr", State::Working),
+        (DAILY, 1, "br br br br br", State::Blocked),
+        (DAILY, 1, "qrrr qrrr", State::Unknown),
         (WEEKLY, 7, "q q q", State::Unknown),
         (WEEKLY, 7, "q q q q", State::Idle),
         (WEEKLY, 7, "p b b b", State::Blocked),
@@ -111,7 +106,7 @@ fn trouble_is_dated_by_the_run_that_confirmed_it() {
 
     let failures = Failures { in_a_row: 90, since: Some(days_before(today(), 20)), last: Some(today()), error: None };
     let failing = Condition::of(&job(DAILY), &Activity { failures: Some(failures), ..Activity::default() }, today());
-    assert_eq!((failing.state, failing.confirmed), (State::Failing, Some(days_before(today(), 16))));
+    assert_eq!((failing.state, failing.confirmed), (State::Failing, Some(days_before(today(), 18))));
 
     let failures = Failures { in_a_row: 985, since: None, last: Some(today()), error: None };
     let never_worked = Activity { failures: Some(failures), ..Activity::default() };
@@ -119,12 +114,43 @@ fn trouble_is_dated_by_the_run_that_confirmed_it() {
 }
 
 #[test]
-fn a_job_whose_runs_mostly_tell_nothing_is_not_called_idle() {
-    let mut activity = activity("q q q q q q q q", 3, 0);
-    assert_eq!(state(&job(DAILY), &activity), State::Idle);
-    activity.runs.extend((0..22).map(|ago| Run::new(days_before(today(), ago), Outcome::Unknown, String::new())));
-    activity.runs.sort_by_key(|run| run.date);
-    assert_eq!(state(&job(DAILY), &activity), State::Unknown);
+fn a_run_that_shows_nothing_is_the_work_of_automation_only() {
+    let cases = [
+        (Work::Automation, "u u u", State::Working),
+        (Work::Automation, "q q q q q q q q", State::Working),
+        (Work::Watchdog, "u u u", State::Working),
+        (Work::Content, "u u u u u u u u u u", State::Unknown),
+        (Work::Content, "q u u q u u q u u q u u q u u q u u q u u q", State::Unknown),
+    ];
+    for (work, days, expected) in cases {
+        assert_eq!(state(&Job { work, ..job(DAILY) }, &activity(days, 1, 0)), expected, "{work:?}: {days}");
+    }
+}
+
+#[test]
+fn a_sentence_counts_the_runs_that_are_listed() {
+    let summary = |days| Condition::of(&job(DAILY), &activity(days, 1, 0), today()).summary;
+    assert_eq!(summary("p f p u p"), "produced something in 3 of its last 5 runs");
+    assert_eq!(summary("pr prr p"), "produced something in 3 of its last 3 runs, not counting 3 reruns");
+    assert_eq!(summary("b b f b b b"), "was blocked in 5 of its last 6 runs");
+}
+
+#[test]
+fn commits_are_set_against_the_runs_that_were_due() {
+    let (hourly, whole) = (job("0 * * * *"), Coverage::AllDeliveriesSince(days_before(today(), 90)));
+    let of = |days: &str, apart, coverage| {
+        let commits = Activity { coverage, watched_since: None, ..activity(days, apart, 1) };
+        let Condition { state, summary, .. } = Condition::of(&hourly, &commits, today());
+        (state, summary)
+    };
+    assert_eq!(
+        of("p q", 5, whole),
+        (State::Idle, "committed something new in 1 of 672 due runs since 2026-05-04".into())
+    );
+    assert_eq!(of(&["p"; 20].join(" "), 1, whole).0, State::Working, "it finds something on most days");
+    assert_eq!(of("u u u", 5, whole).0, State::Unknown);
+    assert_eq!(of("p q", 5, Coverage::Deliveries).0, State::Unknown);
+    assert_eq!(of("p p p", 5, Coverage::Deliveries).0, State::Working);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Jobs outside Aeon, offline: plain and agentic workflows, and jobs that the settings name.
 
 mod agentic;
+mod findings;
 mod history;
 mod listing;
+mod profile;
 mod reuse;
 
 use serde_json::Value;
