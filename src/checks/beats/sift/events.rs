@@ -228,6 +228,9 @@ impl<'a> Events<'a> {
         let share = |words: usize| words as f64 / headline.own.iter().count().max(1) as f64;
         let is_subject = |term: &&Term| headline.terms.first().is_some_and(|first| first.matches(term));
         let is_first_deed = self.is_first_deed(headline);
+        // A deed is told in the words that foresaw it.
+        let latest = self.latest_beat.and_then(|event| self.get(event).listed);
+        let fulfils_latest = latest.is_some_and(|(latest, _)| headline.fulfils(latest));
         Signals {
             has_verb: f64::from(is_first_deed || matches!(headline.verb, Verb::Action { .. } | Verb::Foreign)),
             verb_follows_subject: f64::from(
@@ -237,7 +240,11 @@ impl<'a> Events<'a> {
             new_subject: f64::from(new_words.first().is_some_and(is_subject)),
             corroborated: f64::from(self.get(event).reports > 1 || shares_word),
             late: f64::from(headline.days_after(self.get(event).first) > 0),
-            like_latest_beat: share(headline.own.iter().filter(of_latest_beat).count()),
+            like_latest_beat: if fulfils_latest {
+                0.0
+            } else {
+                share(headline.own.iter().filter(of_latest_beat).count())
+            },
             names_only: f64::from(matches!(headline.relevance, Relevance::NamesOnly | Relevance::Unsure)),
         }
     }

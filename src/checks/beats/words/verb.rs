@@ -11,6 +11,7 @@ const LISTS: Lists = Lists::new(include_str!("verbs.txt"));
 static STEMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| LISTS.get("stems").words().map(stem).collect());
 static PAST: WordSet = LISTS.set("past");
 static UNDERGOES: WordSet = LISTS.set("undergoes");
+static PLURALS: WordSet = LISTS.set("plurals");
 static COURTS: WordSet = LISTS.set("courts");
 static PROSPECTS: WordSet = LISTS.set("prospects");
 static ENGLISH: WordSet = LISTS.set("english");
@@ -115,7 +116,12 @@ impl Verbs {
 /// `sues`, `sued`, `to sue` and `farmers sue`.
 fn has_form_of_verb(word: &str, before: &str) -> bool {
     let ends_in_s = |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
-    ends_in_s(word) || word.ends_with("ed") || PAST.contains(word) || before == "to" || ends_in_s(before)
+    ends_in_s(word)
+        || word.ends_with("ed")
+        || PAST.contains(word)
+        || before == "to"
+        || ends_in_s(before)
+        || PLURALS.contains(before)
 }
 
 fn news_verb(word: &str) -> Option<Term> {
