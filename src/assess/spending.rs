@@ -196,13 +196,14 @@ impl Spent {
         let runs = &runs[..runs.partition_point(|run| run.date <= period.to)];
         let was_watched = !runs.is_empty() || activity.watched_since.is_some_and(|since| since <= period.to);
         let is_whole = activity.coverage == Coverage::Runs && activity.runs_known_from <= Some(period.from);
-        // A counter tells how many runs failed, and not when.
+        // A counter tells how many runs failed, and not when. A list that dates most of them may still miss a few.
         let hides_failures = activity.failures.as_ref().is_some_and(|streak| {
             let listed =
                 activity.runs.iter().filter(|run| run.outcome == Outcome::Failed && Some(run.date) >= streak.since);
             streak.since <= Some(period.to)
                 && streak.last.is_none_or(|last| last >= period.from)
-                && streak.in_a_row > listed.count() as u64
+                && listed.clone().next().is_none_or(|first| first.date > period.from)
+                && 2 * streak.in_a_row > 3 * listed.count() as u64
         });
         let count = |count: usize| (was_watched && is_whole && !hides_failures).then_some(count as u64);
         let reruns = || runs.iter().filter(|run| run.start == Start::Rerun);

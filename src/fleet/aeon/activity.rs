@@ -83,6 +83,7 @@ fn activity_of(job: &Job, entries: &[RunLog<'_>], shared: &Shared<'_>) -> Activi
     let mut runs = pairing::runs(told, costs.collect(), endings);
     add_last_failure(&mut runs, &job.name, records, *period);
     mark_starts(&mut runs, job, versions);
+    pairing::mark_runs_by_hand(&mut runs, endings);
 
     let has = |outcome| runs.iter().any(|run| run.outcome == outcome);
     let untold = (tells_nothing && has(Outcome::Unknown)).then(|| {

@@ -138,6 +138,20 @@ pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>
     }
 }
 
+/// Where the scheduler announced a day's due runs and not one beyond them, a person started that.
+pub fn mark_runs_by_hand(runs: &mut [Run], endings: &[Ending]) {
+    let was_announced = |run: &Run| {
+        let at = endings.binary_search_by_key(&run.at?, |ending| ending.at).ok()?;
+        Some(endings[at].follows_scheduler)
+    };
+    for day in runs.chunk_by_mut(|a, b| a.date == b.date) {
+        if day.iter().any(|run| run.start == Start::Schedule && was_announced(run) == Some(true)) {
+            let beyond = day.iter_mut().filter(|run| run.start == Start::Rerun && run.outcome != Outcome::Failed);
+            beyond.filter(|run| was_announced(run) == Some(false)).for_each(|run| run.start = Start::Hand);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -158,6 +172,7 @@ mod tests {
             commit: git2::Oid::ZERO_SHA1,
             has_failed: typed.ends_with('!'),
             left_files: typed.ends_with('+'),
+            follows_scheduler: true,
         };
         let endings: Vec<Ending> = endings.iter().map(ending).collect();
         let mut runs = runs(told, rows.iter().map(|(on, input)| (day(*on), cost(*input))).collect(), &endings);

@@ -40,6 +40,13 @@ fn work_is_produced_whatever_else_the_run_mentions() {
         "- Answered the harbour board\n- No urgent items",
         "- Bids: 12 | won: 3 | lost: 4 | open: 5 | value: $2M (May) | trend: up | notes.md missing; kept inline",
         "- No strike at the port; the ferry tender closes on Friday",
+        "- Blocked: 2 bids (dredging, lighting)\n- On track: 4",
+        "- Failed: nightly-build on main since Tuesday",
+        "- Top tender: dredging\n- Withdrawn: 0\n- Late: 0",
+        "- New:\n  - Dredging in Leeds\n- Late: 0",
+        "- calls(2) | deadlines(0) | awards(0)",
+        "- Errors: 0\n- Retries: 0",
+        "- Digest sent with 5 tenders\n- One portal returned HTTP 503, skipped",
         "- Drei neue Ausschreibungen gefunden.",
     ];
     assert_all(Outcome::Produced, by_sweeper, &texts);
@@ -157,6 +164,12 @@ fn a_run_with_nothing_to_report_is_quiet() {
         "- Status: TENDER_SWEEP_ALREADY_RAN",
         "- Scanned 3 portals, no tenders since Monday",
         "- No alerts for the configured portals",
+        "- pass 12 at 2026-04-11T06:02Z: calls(0) | deadlines(0) | awards(0)",
+        "- 06:01 UTC — scanned 14 feeds: 0 grants, 0 tenders\n- Duration: 41s",
+        "- opened=0 merged=0 closed=0\n- Notification sent: yes",
+        "| Portal | New |\n|---|---|\n| Leeds | 0 |\n| York | 0 |",
+        "- Read 9 pages\n- No self-notify",
+        "- Same as yesterday.",
         "- Updated the state file\n- No alerts were sent",
     ];
     assert_all(Outcome::Quiet, by_sweeper, &texts);
@@ -185,6 +198,9 @@ fn a_run_that_could_not_do_its_job_is_blocked() {
         "- The watchlist is empty, so there is nothing to check.",
         "- No portals configured. Skipped.",
         "- Portals: 9\n- Reason: PORTAL_TOKEN has expired\n- Notification sent: no",
+        "- Blocked: 401 Unauthorized, the key was rejected, so nothing could be filed.",
+        "- ERROR: the feed returned HTTP 500\n- Notification sent: yes",
+        "- Same error as yesterday: HTTP 503 from the portal",
         "- The portal returned 403 for every request.",
         "- Permission denied when writing to the wiki; the page was not published.",
     ];
@@ -218,10 +234,15 @@ fn a_repeat_is_quiet_in_any_language_unless_it_tells_of_work() {
     };
     assert_eq!(after("Keine Treffer (2026-03-01 06:02)", "Keine Treffer (2026-03-02 06:11)", false), Outcome::Quiet);
     assert_eq!(after("Bericht fertig", "Bericht fertig", true), Outcome::Produced);
-    assert_eq!(after("Ran 2026-03-01T06:02:11Z UTC.", "Ran 2026-03-02T06:04:50Z UTC.", false), Outcome::Produced);
-    assert_eq!(after("- Tender sweep completed.", "- Tender sweep completed.", false), Outcome::Produced);
+    assert_eq!(after("Ran 2026-03-01T06:02:11Z UTC.", "Ran 2026-03-02T06:04:50Z UTC.", false), Outcome::Unknown);
+    assert_eq!(after("- Tender sweep completed.", "- Tender sweep completed.", false), Outcome::Unknown);
     assert_eq!(after("没有新内容", "没有新内容", false), Outcome::Quiet);
     assert_eq!(after("3 Treffer", "4 Treffer", false), Outcome::Produced);
+    assert_eq!(after("Ufer: 3 (pass 7)\nHafen: 4", "Hafen: 4\nUfer: 3 (pass 8)", false), Outcome::Quiet);
+    assert_eq!(after("Ufer: 3\nHafen: 4", "Ufer: 4\nHafen: 3", false), Outcome::Produced);
+    let waiting = "- #12 waits (26h)\n- #15 waits (3d)\n- Notification sent";
+    assert_eq!(after(waiting, "- #12 waits (50h)\n- #15 waits (4d)\n- Notification sent", false), Outcome::Quiet);
+    assert_eq!(after(waiting, "- #12 waits (50h)\n- #16 waits (4d)\n- Notification sent", false), Outcome::Produced);
     assert_eq!(after("Sent the daily digest", "Sent the daily digest", false), Outcome::Produced);
 }
 

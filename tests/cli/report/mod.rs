@@ -1,5 +1,6 @@
 //! The fleet report, on a fleet whose figures can be worked out by hand.
 
+mod aeon;
 mod claims;
 mod cost;
 mod forms;

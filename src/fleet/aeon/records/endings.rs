@@ -11,6 +11,9 @@ use crate::repo::Commits;
 /// A run commits its files at most this many seconds before it says how it ended.
 const SAME_RUN: i64 = 10 * 60;
 
+/// And ends at most this long after it was started, which is the time-out of a chain and a little more.
+const LONGEST_RUN: i64 = 65 * 60;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Ending {
     pub at: DateTime<Utc>,
@@ -18,6 +21,8 @@ pub struct Ending {
     pub has_failed: bool,
     /// A run that calls its model commits at least its row of tokens.
     pub left_files: bool,
+    /// The scheduler had just said that it started something.
+    pub follows_scheduler: bool,
 }
 
 /// Those of `period` by skill, oldest first. Only the commits' subjects are read.
@@ -29,6 +34,8 @@ pub fn by_skill(commits: &Commits, period: Period) -> BTreeMap<&str, Vec<Ending>
     for (commit, (skill, _)) in subjects().filter(|(_, (_, words))| words.starts_with("auto-commit")) {
         committed.entry(skill).or_insert_with(Vec::new).push(commit.time);
     }
+    let ticks: Vec<i64> =
+        subjects().filter(|(_, (scope, _))| *scope == "scheduler").map(|(commit, _)| commit.time).collect();
     for (commit, (_, words)) in subjects().filter(|(_, (scope, _))| *scope == "cron") {
         let Some((skill, status @ ("success" | "failed"))) = words.split_once(' ') else { continue };
         let Some(at) = DateTime::from_timestamp(commit.time, 0) else { continue };
@@ -38,7 +45,9 @@ pub fn by_skill(commits: &Commits, period: Period) -> BTreeMap<&str, Vec<Ending>
             commit.time - time <= SAME_RUN && earlier.last().is_none_or(|last: &Ending| last.at.timestamp() < *time)
         };
         let left_files = latest.is_some_and(is_its_own);
-        earlier.push(Ending { at, commit: commit.id, has_failed: status == "failed", left_files });
+        let next_tick = ticks.get(ticks.partition_point(|tick| *tick < commit.time - LONGEST_RUN));
+        let follows_scheduler = next_tick.is_some_and(|tick| *tick <= commit.time);
+        earlier.push(Ending { at, commit: commit.id, has_failed: status == "failed", left_files, follows_scheduler });
     }
     endings
 }
