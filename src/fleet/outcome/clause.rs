@@ -160,7 +160,7 @@ impl<'a> Clause<'a> {
 
     /// Whether no word of it tells how a run went.
     pub fn is_plain(self) -> bool {
-        self.all.is_only(FILLER | COUNT | INSIDE | FROM)
+        self.all.is_only(FILLER | COUNT | FROM)
     }
 
     /// How many of its words no list holds. The more, the likelier that it tells of the world and not of the run.

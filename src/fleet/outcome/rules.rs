@@ -47,7 +47,6 @@ impl<'a> Text<'a> {
             .or_else(|| self.kept_silent().map(quiet))
             .or_else(|| self.found_nothing().map(quiet))
             .or_else(|| self.made_nothing().map(quiet))
-            .or_else(|| self.reports_no_news().map(quiet))
             .or_else(|| self.first(|line| line.wrote).or(self.lines.first()).map(produced))
     }
 
@@ -154,11 +153,7 @@ impl<'a> Text<'a> {
             None => false,
         };
         let is_bare_marker = |line: &&Line<'_>| self.lines.len() == 1 && line.is_one_word();
-        let in_details = || {
-            self.first(|line| line.nothing == Some(Nothing::AtAll))
-                .filter(|_| ended_well.is_some() && empty > 1 && 4 * empty >= self.lines.len())
-        };
-        self.telling().find(is_whole).or(ended_well.filter(is_bare_marker)).or_else(in_details)
+        self.telling().find(is_whole).or(ended_well.filter(is_bare_marker))
     }
 
     /// However long its text, it counts both its finds and its output as none.
@@ -166,13 +161,6 @@ impl<'a> Text<'a> {
         let line = self.first(|line| line.made == Some(Made::Nothing))?;
         let shows_work = self.account.wrote_files || self.has(|line| line.wrote || line.made == Some(Made::Something));
         (!shows_work && self.has(|line| line.nothing.is_some())).then_some(line)
-    }
-
-    /// A file does not make news of a report that opens with having none, and says so again and again.
-    fn reports_no_news(self) -> Option<&'a Line<'a>> {
-        let empty = self.lines.iter().filter(|line| line.nothing.is_some()).count();
-        let has_news = self.has(|line| line.made == Some(Made::Something));
-        self.lines.first().filter(|first| first.nothing.is_some() && empty >= 3 && !has_news)
     }
 
     /// The first thing that it says is that it failed, and nothing after that shows work.

@@ -51,11 +51,9 @@ pub fn notice(clause: Clause<'_>) -> Option<Notice> {
 
 pub fn nothing(clause: Clause<'_>) -> Option<Nothing> {
     let is_all_well = clause.pairs(NOTHING, ELSE | HELD | FAILED | REFUSED | ABSENT, 2);
-    let is_all_sound =
-        clause.pairs(ALL, CLEAR | SOUND, 4) || clause.pairs(ALL, BOUNDS, 4) && clause.pairs(INSIDE, BOUNDS, 2);
     if clause.has(NOTHING) && clause.has(NO) && !clause.ends_in_denial() && !is_all_well
         || clause.pairs(NO, NEEDED, 3) && !clause.has(WORKAROUND | ELSE | ACCESS | INPUT)
-        || is_all_sound && !clause.has(NO)
+        || clause.pairs(ALL, CLEAR, 4) && !clause.has(NO)
         || clause.pairs(ALREADY, HANDLED, 2)
             && (clause.has(ALL) || clause.opens_with(ALREADY))
             && !clause.label_has(HANDLED)

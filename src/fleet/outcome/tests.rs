@@ -154,7 +154,6 @@ fn a_run_with_nothing_to_report_is_quiet() {
         "- Status: TENDER_SWEEP_EMPTY\n- Candidates: 7, all off topic\n- Notification sent: yes",
         "- Didn’t find any new tenders.",
         "- Portals: 9\n- Lots: 40\n- Late: 31\n- Abroad: 9\n- Dear: 0\n- Read: 40\n- Eligible=0. Bids written: 0.",
-        "- All nine gauges in range | level=412 | flow=0.4",
         "- TENDER_SWEEP_SKIP: value threshold not met; last week's value unavailable",
         "- Status: TENDER_SWEEP_IN_SYNC",
         "- No open bids to review.",
