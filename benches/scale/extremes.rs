@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use chrono::{Days, NaiveDate, NaiveTime};
 
-use crate::generate::{TODAY, tracker, tracker_file, write};
+use crate::generate::{TODAY, TRACKER_FILE, tracker, tracker_file, write};
 use crate::timing::{VERDICT, ours, peak_megabytes, time};
 
 /// A weekly run in which each of the articles has a commit of its own, and no other date.
@@ -77,8 +77,8 @@ fn fleet(root: &Path, trackers: usize, deadline: NaiveDate) -> Result<()> {
     }
     let entry = |number| format!("  {}: {{ enabled: true, schedule: \"0 9 * * *\" }}\n", tracker(number));
     write(root, "aeon.yml", &format!("skills:\n{}", (0..trackers).map(entry).collect::<String>()))?;
-    let keywords: Vec<_> = (0..trackers).map(|number| vec![format!("topic{number}")]).collect();
-    Ok(write(root, "memory/topics/tracked-skills.md", &tracker_file(&keywords, TODAY - Days::new(70), deadline))?)
+    let keywords = (0..trackers).map(|number| (tracker(number), vec![format!("topic{number}")]));
+    Ok(write(root, TRACKER_FILE, &tracker_file(keywords, TODAY - Days::new(70), deadline))?)
 }
 
 fn git(root: &Path, arguments: &[&str], input: &str) -> Result<()> {

@@ -11,7 +11,8 @@ use fastrand::Rng;
 pub const TODAY: NaiveDate = NaiveDate::from_ymd_opt(2026, 6, 8).expect("a date");
 const DAYS: u64 = 83;
 const SKILLS: usize = 130;
-const KEYWORDS: usize = 10;
+pub const TRACKER_FILE: &str = "memory/topics/tracked-skills.md";
+pub const KEYWORDS: usize = 10;
 const VOCABULARY: usize = 30_000;
 const WRITERS: [&str; 3] = ["essay", "column", "digest"];
 const REPORTS_A_DAY: usize = 2;
@@ -61,7 +62,7 @@ pub fn repository(root: &Path, shape: Shape) -> std::io::Result<Generated> {
     }
     write(root, "aeon.yml", &schedules)?;
     // Before its verdict bar, so that `verdict` makes an ordinary week's run.
-    write(root, "memory/topics/tracked-skills.md", &tracker_file(&language.keywords, first, TODAY + Days::new(28)))?;
+    write(root, TRACKER_FILE, &tracker_file((0..).map(tracker).zip(language.keywords), first, TODAY + Days::new(28)))?;
     Ok(generated)
 }
 
@@ -75,11 +76,15 @@ pub fn tracker(number: usize) -> String {
     format!("watch-{number:03}")
 }
 
-pub fn tracker_file(keywords: &[Vec<String>], first: NaiveDate, deadline: NaiveDate) -> String {
+pub fn tracker_file(
+    trackers: impl IntoIterator<Item = (String, Vec<String>)>,
+    first: NaiveDate,
+    deadline: NaiveDate,
+) -> String {
     let (mut rows, mut map) = (String::new(), String::new());
-    for (number, keywords) in keywords.iter().enumerate() {
-        let _ = writeln!(rows, "| {} | {first} | pending | 0 | 0 |", tracker(number));
-        let _ = writeln!(map, "{}: {keywords:?}", tracker(number));
+    for (name, keywords) in trackers {
+        let _ = writeln!(rows, "| {name} | {first} | pending | 0 | 0 |");
+        let _ = writeln!(map, "{name}: {keywords:?}");
     }
     format!(
         "## Verdict Bar\n- **Deadline:** {deadline}\n\n## Trackers Under Review\n\n\

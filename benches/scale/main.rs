@@ -2,11 +2,13 @@
 //!
 //! `cargo bench --bench scale [-- ROW…]` runs the rows whose names hold one of the words, or else all. It needs `rg`,
 //! `git`, GNU `time` and about 1 GB of disk. `SIGNAL_VERDICT` names another binary to time, and `SCALE_FOLDER` a
-//! folder in which to keep the repositories.
+//! folder in which to keep the repositories. `REAL_TEXT` names an Aeon repository with a tracker file, whose text is
+//! repeated tenfold for the row `real`.
 #![allow(clippy::print_stdout)]
 
 mod extremes;
 mod generate;
+mod real;
 mod timing;
 
 use std::collections::BTreeMap;
@@ -50,12 +52,20 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = std::env::var_os("SCALE_FOLDER").map_or(scratch.path().to_owned(), PathBuf::from);
     let mut rows = BTreeMap::new();
-    for (name, shape) in ROWS.into_iter().filter(|(name, _)| is_wanted(name)) {
+    let source = std::env::var_os("REAL_TEXT").map(PathBuf::from);
+    let generated = ROWS.into_iter().map(|(name, shape)| (name, shape, None));
+    let all =
+        generated.chain(source.map(|source| ("real", Shape { history: 10, density: 1, trackers: 50 }, Some(source))));
+    for (name, shape, source) in all.filter(|(name, ..)| is_wanted(name)) {
         if rows.is_empty() {
             println!("| Row | Trackers | Text | `verdict` | Baseline | `backtest` | Baseline | Floor | Peak memory |");
             println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
         }
-        rows.insert(name, row(name, shape, &folder)?);
+        let repository = match source {
+            Some(source) => real::repeated(&source, &folder.join(name), shape)?,
+            None => generate::repository(&folder.join(name), shape)?,
+        };
+        rows.insert(name, row(name, &repository)?);
     }
     let mut targets = targets(&rows);
     if is_wanted("undated") {
@@ -79,13 +89,12 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn row(name: &str, shape: Shape, folder: &Path) -> Result<Times> {
-    let repository = generate::repository(&folder.join(name), shape)?;
-    let times = measure(&repository)?;
+fn row(name: &str, repository: &Generated) -> Result<Times> {
+    let times = measure(repository)?;
     let cells =
         [times.verdict, times.verdict_baseline, times.backtest, times.backtest_baseline, times.floor].map(shown);
     let (megabytes, cells) = (repository.bytes / 1_000_000, cells.join(" | "));
-    println!("| {name} | {} | {megabytes} MB | {cells} | {:.0} MB |", shape.trackers, times.peak_megabytes);
+    println!("| {name} | {} | {megabytes} MB | {cells} | {:.0} MB |", repository.keywords.len(), times.peak_megabytes);
     Ok(times)
 }
 
@@ -101,6 +110,7 @@ fn targets(rows: &BTreeMap<&str, Times>) -> Vec<Target> {
         ("`verdict` ÷ baseline", worst(&histories, |times| times.verdict / times.verdict_baseline), 1.0),
         ("`verdict`, 100× the history ÷ 1×", growth(&[("base", "century")], |times| times.verdict), 2.0),
         ("`backtest` ÷ baseline", worst(&histories, |times| times.backtest / times.backtest_baseline), 0.2),
+        ("The same on real text", worst(&["real"], |times| times.backtest / times.backtest_baseline), 0.1),
         ("Time for 10× the articles", of_both(&[("base", "long"), ("long", "century"), ("base", "dense")][..]), 12.0),
         ("Time for 10× the trackers", of_both(&[("base", "many"), ("century", "largest")][..]), 12.0),
         ("Peak memory at 100×, in MB", worst(&["century", "largest"], |times| times.peak_megabytes), 500.0),
