@@ -34,7 +34,7 @@ use std::collections::BTreeMap;
 
 pub use activity::{Activity, Cost, Coverage, Failures, Outcome, Output, Run, Start};
 pub use aeon::RunRecords;
-pub use articles::{Archive, Article, Audience, first_article_date};
+pub use articles::{Archive, Article, Audience, first_article_date, legible};
 pub use comment::StaleComment;
 pub use cron::Cron;
 pub use dollars::Dollars;

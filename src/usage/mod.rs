@@ -2,6 +2,7 @@
 
 pub mod citations;
 pub mod corrections;
+mod cues;
 pub mod marks;
 mod people;
 mod readers;

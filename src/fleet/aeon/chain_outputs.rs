@@ -16,7 +16,6 @@ const FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
 /// A chain output gives its date in a title, if at all. A later date in it is about something else.
 const TITLE_LINES: usize = 2;
 
-#[derive(Debug)]
 pub struct ChainOutput<'a> {
     pub author: &'a JobName,
     pub date: Date,

@@ -1,5 +1,7 @@
 //! The articles and logs of a period.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::audience::{audience, family_of, name_of};
@@ -11,11 +13,13 @@ use super::{Article, Audience, Unread};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
+use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
 use crate::repo::{Gap, Snapshot};
 use crate::settings::{Globs, Settings};
 
 /// The articles of a period and its logs, both oldest first. Older files are listed, and opened only for their date.
+#[derive(Default)]
 pub struct Archive {
     pub articles: Vec<Article>,
     /// These start two weeks before the period, to tell who wrote its first articles.
@@ -26,6 +30,8 @@ pub struct Archive {
     pub unread: Vec<Unread>,
     /// The days of the logs that could not be read. Each has had its warning.
     pub unread_logs: Vec<Date>,
+    /// The outputs that the settings name and whose paths give no day, with their trackers. Runs may overwrite them.
+    pub outputs_without_day: BTreeMap<RepoPath, JobName>,
 }
 
 impl Archive {
@@ -45,8 +51,10 @@ impl Archive {
         let described: Vec<_> =
             files.par_iter().map(|(date, file)| describer.describe(file, date.unwrap_or(period.to))).collect();
 
-        let mut archive =
-            Self { articles: Vec::new(), logs, undated: Vec::new(), unread: Vec::new(), unread_logs: Vec::new() };
+        let declared = listing.files.iter().filter_map(|file| Some((file, describer.declared(file)?)));
+        let without_day = declared.filter(|(file, _)| !file.has_day() && file.kind != Kind::OtherFormat);
+        let outputs_without_day = without_day.map(|(file, name)| (file.path.clone(), name.clone())).collect();
+        let mut archive = Self { logs, outputs_without_day, ..Self::default() };
         for ((date, file), (article, doubt)) in files.into_iter().zip(described) {
             let is_in_no_week = date.is_none() && article.is_outward() && !file.is_part_of_site();
             if doubt.is_some() || is_in_no_week {
@@ -55,6 +63,7 @@ impl Archive {
             problems.extend(doubt.map(Problem::into_warning));
             match (file.kind, date) {
                 (Kind::OtherFormat, _) => {}
+                (Kind::Data, _) if article.audience != Audience::TrackerReport => {}
                 (_, Some(_)) => archive.articles.push(article),
                 (_, None) if article.audience == Audience::Draft => {}
                 (_, None) => {
@@ -83,7 +92,7 @@ pub fn first_article_date(snapshot: &Snapshot, settings: &Settings, today: Date)
     let problems = &mut Problems::default();
     let listing = Listing::of(snapshot, settings, problems);
     let dated = dated(snapshot, &listing.files, settings, Period::until(today), problems);
-    dated.files.iter().find(|(_, file)| file.kind != Kind::OtherFormat).map(|(date, _)| *date)
+    dated.files.iter().find(|(_, file)| file.kind.is_article()).map(|(date, _)| *date)
 }
 
 struct Describer<'a> {
@@ -102,10 +111,14 @@ impl<'a> Describer<'a> {
         Self { snapshot, settings, jobs, ownership: Ownership::new(jobs, logs), outputs }
     }
 
+    fn declared(&self, file: &File) -> Option<&'a JobName> {
+        self.outputs.iter().find(|(_, globs)| file.matches(globs)).map(|(name, _)| *name)
+    }
+
     /// The article, and what keeps us from understanding it if it is outward.
     fn describe(&self, file: &File, date: Date) -> (Article, Option<Problem>) {
         let family = family_of(file, self.jobs);
-        let declared = self.outputs.iter().find(|(_, globs)| file.matches(globs)).map(|(name, _)| *name);
+        let declared = self.declared(file);
         let owner = declared.cloned().or_else(|| self.ownership.owner(name_of(file), &family, date));
         let mut article = Article { path: file.path.clone(), date, family, owner, audience: Audience::TrackerReport };
         article.audience = audience(&article, file, declared.is_some(), self.settings, self.jobs);

@@ -1,6 +1,6 @@
 //! Telling outward articles from reports.
 
-use super::files::File;
+use super::files::{File, Kind};
 use super::{Article, Audience};
 use crate::fleet::family::{ArticleName, is_ops, is_ours, is_publication};
 use crate::fleet::{Job, Jobs, Work};
@@ -39,13 +39,16 @@ pub fn audience(
 ) -> Audience {
     let (family, articles) = (article.family.as_str(), &settings.articles);
     let owner = article.owner.as_ref().and_then(|name| jobs.get(name));
+    let is_trackers = is_declared_output || owner.is_some_and(|skill| skill.under_review);
     if is_ours(family) {
         Audience::Ops
+    } else if file.kind == Kind::Data {
+        if is_trackers { Audience::TrackerReport } else { Audience::Excluded }
     } else if file.matches(&articles.exclude) {
         Audience::Excluded
     } else if file.matches(&articles.outward) || file.matches(&articles.include) {
         Audience::Outward
-    } else if is_declared_output || owner.is_some_and(|skill| skill.under_review) {
+    } else if is_trackers {
         Audience::TrackerReport
     } else if is_ops(family) || owner.is_some_and(|skill| reports_on_the_agent(skill, family)) {
         Audience::Ops

@@ -103,7 +103,7 @@ impl Dater<'_> {
     }
 
     fn front_matter_date(&self, file: &File) -> Result<Option<Date>, Problem> {
-        if file.kind == Kind::OtherFormat {
+        if !file.kind.is_article() {
             return Ok(None);
         }
         publication_date(&self.snapshot.content(&file.path)?).map_err(|error| Problem::from(error).in_file(&file.path))

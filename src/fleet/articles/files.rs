@@ -5,48 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::WORDS;
 use crate::fleet::family::last_date_in;
 use crate::formats::date::{Date, find_numeric};
+use crate::formats::language::lists::WordSet;
 use crate::formats::markdown::markdown_stem;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;
 use crate::repo::{Gap, Snapshot};
 use crate::settings::{Globs, Settings};
 
-/// People publish in these too, and we do not read them.
-const OTHER_FORMATS: [&str; 18] = [
-    "adoc", "asciidoc", "doc", "docx", "epub", "htm", "html", "ipynb", "odt", "org", "pdf", "rst", "rtf", "tex",
-    "text", "textile", "txt", "typ",
-];
-/// A site's own files and standing pages.
-const SITE_FILES: [&str; 13] = [
-    "404",
-    "_index",
-    "about",
-    "changelog",
-    "contact",
-    "index",
-    "license",
-    "llms",
-    "privacy",
-    "readme",
-    "requirements",
-    "robots",
-    "template",
-];
-const SITE_FOLDERS: [&str; 10] = [
-    "_includes",
-    "_layouts",
-    "_site",
-    "assets",
-    "attachments",
-    "images",
-    "layouts",
-    "node_modules",
-    "static",
-    "templates",
-];
-const DRAFT_FOLDERS: [&str; 3] = ["_drafts", "draft", "drafts"];
+static PLAIN_TEXT: WordSet = WORDS.set("plain text");
+static DATA: WordSet = WORDS.set("data");
+static OTHER_FORMATS: WordSet = WORDS.set("other formats");
+static SITE_FILES: WordSet = WORDS.set("site files");
+static SITE_FOLDERS: WordSet = WORDS.set("site folders");
+static DRAFT_FOLDERS: WordSet = WORDS.set("draft folders");
 
 #[derive(Debug)]
 pub struct File {
@@ -66,7 +40,21 @@ pub enum Kind {
     Markdown,
     /// A README that describes its folder, unless it has a date.
     Readme,
+    PlainText,
+    /// It counts only as a tracker's output.
+    Data,
     OtherFormat,
+}
+
+impl Kind {
+    /// Whether it may be a copy of a Markdown article, or a part of a site.
+    fn is_other_prose(self) -> bool {
+        matches!(self, Self::PlainText | Self::OtherFormat)
+    }
+
+    pub fn is_article(self) -> bool {
+        !matches!(self, Self::Data | Self::OtherFormat)
+    }
 }
 
 #[derive(Default)]
@@ -96,6 +84,11 @@ impl File {
         ["index", "readme"].iter().any(|name| self.stem().eq_ignore_ascii_case(name)) && self.below_top().contains('/')
     }
 
+    /// Whether its name or a folder gives a day.
+    pub fn has_day(&self) -> bool {
+        find_numeric(&self.path.as_str().replace('/', "-")).is_some()
+    }
+
     pub fn is_in_draft_folder(&self) -> bool {
         self.is_in_any(&DRAFT_FOLDERS)
     }
@@ -103,7 +96,7 @@ impl File {
     /// One in another format is matched as if it were Markdown too, since the patterns were written for that.
     pub fn matches(&self, globs: &Globs) -> bool {
         let as_markdown = |path: &RepoPath| path.folder().child(&format!("{}.md", self.stem()));
-        let matches = |path| globs.matches(path) || self.kind == Kind::OtherFormat && globs.matches(&as_markdown(path));
+        let matches = |path| globs.matches(path) || self.kind.is_other_prose() && globs.matches(&as_markdown(path));
         !globs.is_empty() && std::iter::once(&self.path).chain(&self.linked_path).any(matches)
     }
 
@@ -112,14 +105,13 @@ impl File {
         path.get(self.top..).unwrap_or(path).trim_start_matches('/')
     }
 
-    fn is_in_any(&self, folders: &[&str]) -> bool {
-        self.below_top().rsplit('/').skip(1).any(|part| folders.iter().any(|name| part.eq_ignore_ascii_case(name)))
+    fn is_in_any(&self, folders: &WordSet) -> bool {
+        self.below_top().rsplit('/').skip(1).any(|part| folders.contains(&part.to_lowercase()))
     }
 
     /// Whether its name or folder says that it is no article, though it lies among them.
     pub fn is_part_of_site(&self) -> bool {
-        self.is_in_any(&SITE_FOLDERS)
-            || !self.is_index() && SITE_FILES.iter().any(|name| self.stem().eq_ignore_ascii_case(name))
+        self.is_in_any(&SITE_FOLDERS) || !self.is_index() && SITE_FILES.contains(&self.stem().to_lowercase())
     }
 }
 
@@ -143,6 +135,10 @@ impl Listing {
             !is_excluded
                 && (by_default || articles.outward.may_match_below(path) || articles.include.may_match_below(path))
         });
+        let is_declared = |file: &File| settings.trackers.values().any(|tracker| file.matches(&tracker.outputs));
+        listing.files.retain(|file| {
+            file.kind != Kind::Data || is_declared(file) || last_date_in(file.path.file_name()).is_some()
+        });
         listing.drop_repeats();
         // A folder may hold years of articles, and is walked on one thread.
         listing.files.par_iter_mut().for_each(File::read_date);
@@ -161,7 +157,7 @@ impl Listing {
                 date_in_name: None,
                 date_start: 0,
             };
-            if only.is_none_or(|globs| file.matches(globs)) && !(kind == Kind::OtherFormat && file.is_part_of_site()) {
+            if only.is_none_or(|globs| file.matches(globs)) && !(kind.is_other_prose() && file.is_part_of_site()) {
                 self.files.push(file);
             }
         });
@@ -182,7 +178,7 @@ impl Listing {
         if self.files.iter().all(|file| file.kind == Kind::Markdown) {
             return;
         }
-        let markdown = || self.files.iter().filter(|file| file.kind != Kind::OtherFormat);
+        let markdown = || self.files.iter().filter(|file| matches!(file.kind, Kind::Markdown | Kind::Readme));
         let mut folders: BTreeMap<RepoPath, (usize, bool)> = BTreeMap::new();
         for file in markdown() {
             let (count, has_index) = folders.entry(file.path.folder()).or_default();
@@ -195,7 +191,7 @@ impl Listing {
             if file.kind == Kind::Readme && is_one_articles {
                 file.kind = Kind::Markdown;
             }
-            file.kind != Kind::OtherFormat || !(is_one_articles || stems.contains(file.stem()))
+            !file.kind.is_other_prose() || !(is_one_articles || stems.contains(file.stem()))
         });
     }
 }
@@ -209,7 +205,8 @@ fn kind_of(name: &str) -> Option<Kind> {
         (Some(stem), _) if stem.eq_ignore_ascii_case("readme") => Some(Kind::Readme),
         (Some(_), _) => Some(Kind::Markdown),
         (None, Some((_, extension))) => {
-            OTHER_FORMATS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(Kind::OtherFormat)
+            let kinds = [(&PLAIN_TEXT, Kind::PlainText), (&DATA, Kind::Data), (&OTHER_FORMATS, Kind::OtherFormat)];
+            kinds.into_iter().find(|(known, _)| known.contains(&extension.to_lowercase())).map(|(_, kind)| kind)
         }
         (None, None) => last_date_in(name).map(|_| Kind::OtherFormat),
     }

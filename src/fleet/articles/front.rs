@@ -1,27 +1,12 @@
 //! What an article's front matter says about its publication.
 
+use std::sync::LazyLock;
+
+use super::WORDS;
 use crate::formats::date::{Date, DateError, parse_leading};
 use crate::formats::markdown::FrontMatter;
 
-/// In lower case and without `_` or `-`. The first that has a date decides.
-const DATE_KEYS: [&str; 16] = [
-    "publishdate",
-    "date",
-    "published",
-    "pubdate",
-    "pubdatetime",
-    "publishedat",
-    "publishedon",
-    "publisheddate",
-    "datepublished",
-    "publicationdate",
-    "firstpublished",
-    "postdate",
-    "posted",
-    "created",
-    "createdat",
-    "datecreated",
-];
+static DATE_KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| WORDS.get("date keys").words().collect());
 
 pub fn publication_date(text: &str) -> Result<Option<Date>, DateError> {
     let Some(front) = FrontMatter::of(text) else { return Ok(None) };
@@ -32,7 +17,8 @@ pub fn publication_date(text: &str) -> Result<Option<Date>, DateError> {
     let nested =
         ["date", "published", "pubDate", "published_at", "created"].into_iter().filter_map(|key| front.value(key));
     let typed = DATE_KEYS
-        .into_iter()
+        .iter()
+        .copied()
         .filter_map(value_of)
         .chain(nested)
         .find(|value| value.contains(|c: char| c.is_ascii_digit()));

@@ -12,11 +12,15 @@ use serde::Serialize;
 
 pub use self::archive::{Archive, first_article_date};
 pub(super) use self::files::Listing;
+pub use self::inside::legible;
 pub(super) use self::ownership::CLAIM_DAYS;
 use super::family::is_ours;
 use crate::formats::date::{Date, Period};
+use crate::formats::language::lists::Lists;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
+
+const WORDS: Lists = Lists::new(include_str!("words.txt"));
 
 #[derive(Debug, Clone)]
 pub struct Article {

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::WORDS;
 use crate::fleet::family::{ArticleName, is_publication};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, days_before};
+use crate::formats::language::lists::WordSet;
 use crate::formats::name::JobName;
 use crate::formats::text::{slug, split_lines};
 
@@ -12,43 +14,8 @@ use crate::formats::text::{slug, split_lines};
 /// since a run does not always leave a log.
 pub const CLAIM_DAYS: u64 = 14;
 
-const OUTPUT_WORDS: [&str; 12] = [
-    "article",
-    "file",
-    "files",
-    "saved",
-    "wrote",
-    "written",
-    "output",
-    "report",
-    "published",
-    "updated",
-    "created",
-    "path",
-];
-const INPUT_WORDS: [&str; 21] = [
-    "source",
-    "sources",
-    "read",
-    "from",
-    "input",
-    "latest",
-    "based",
-    "cited",
-    "see",
-    "used",
-    "previous",
-    "prior",
-    "related",
-    "context",
-    "checked",
-    "for",
-    "included",
-    "quoted",
-    "featured",
-    "mentioned",
-    "appears",
-];
+static OUTPUT_WORDS: WordSet = WORDS.set("output");
+static INPUT_WORDS: WordSet = WORDS.set("input");
 
 struct Claim {
     skill: JobName,
@@ -111,6 +78,6 @@ fn output_named_in(line: &str) -> Option<&str> {
     let stem = line[lead.len()..end].rsplit('/').next()?;
     let lead = slug(lead);
     let words: Vec<&str> = lead.split('-').collect();
-    let says = |cues: &[&str]| words.iter().any(|word| cues.contains(word));
+    let says = |cues: &WordSet| words.iter().any(|word| cues.contains(word));
     (words.len() <= 8 && says(&OUTPUT_WORDS) && !says(&INPUT_WORDS)).then_some(stem)
 }

@@ -15,6 +15,7 @@ pub use figure::{CURRENCIES, Figure, number_value};
 pub use fold::{fold, is_unspaced, normalize};
 pub use sentences::{sentence_spans, sentences};
 pub use tokens::{Class, Token, tokenize};
+pub use words::{FREQUENT, is_frequent};
 
 /// A hash that stands for a word, figure, link or phrase, whichever way it was spelt.
 pub type Id = u64;

@@ -169,8 +169,9 @@ impl Cutter<'_> {
 
     fn word(&mut self, span: Range<usize>) -> usize {
         let word = &self.folded[span.clone()];
+        let id = word_id(word);
         // `one` and `zero` are far more often a pronoun and an adjective than counts.
-        let is_filler = is_filler(word);
+        let is_filler = is_filler(id, word.len());
         let is_count = match word {
             "a" => spelt::makes_one_a_count(&self.folded[span.end..]),
             "one" => {
@@ -183,7 +184,7 @@ impl Cutter<'_> {
             return self.push(figure.id(), span.start..span.start + length, Class::Figure(figure));
         }
         if is_filler {
-            return self.push(word_id(word), span, Class::Filler);
+            return self.push(id, span, Class::Filler);
         }
         if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
             && matches!(last.class, Class::Figure(figure) if figure.is_count())
@@ -193,7 +194,7 @@ impl Cutter<'_> {
         }
         let capital = self.text[span.clone()].starts_with(char::is_uppercase);
         let day = capital.then(|| month_named(word)).flatten().and_then(|month| self.day_of(month, span.clone()));
-        day.unwrap_or_else(|| self.push(word_id(word), span, if capital { Class::Name } else { Class::Word }))
+        day.unwrap_or_else(|| self.push(id, span, if capital { Class::Name } else { Class::Word }))
     }
 
     /// `April 30` or `Apr-30th`, given the month's word.

@@ -1,10 +1,29 @@
 //! The little English that the tokeniser knows.
 
-use super::lists::{Lists, WordSet};
+use std::sync::LazyLock;
 
-pub fn is_filler(word: &str) -> bool {
-    static FILLER: WordSet = Lists::new(include_str!("words.txt")).set("filler");
-    FILLER.contains(word)
+use rustc_hash::FxHashSet;
+
+use super::lists::Lists;
+use super::{Id, word_id};
+
+/// Two lists of frequent English: see `NOTICE`.
+pub const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));
+
+/// Whether a word in lower case, or its singular, is among the 5,300 most frequent.
+pub fn is_frequent(word: &str) -> bool {
+    static IDS: LazyLock<FxHashSet<Id>> =
+        LazyLock::new(|| FREQUENT.iter().flat_map(|(_, list)| list.words()).map(word_id).collect());
+    IDS.contains(&word_id(word))
+}
+
+/// Every word of every text is asked, so it goes by the id. The length tells a word from its plural.
+pub fn is_filler(id: Id, length: usize) -> bool {
+    static FILLERS: LazyLock<FxHashSet<Id>> = LazyLock::new(|| {
+        let words = Lists::new(include_str!("words.txt")).get("filler").words();
+        words.map(|word| word_id(word) ^ word.len() as Id).collect()
+    });
+    FILLERS.contains(&(id ^ length as Id))
 }
 
 pub fn is_unit_of_time(word: &str) -> bool {

@@ -9,7 +9,7 @@ use crate::formats::language::{Figure, Id, Token, fold, is_unspaced, word_id};
 use crate::usage::marks::{MarkKind, leads_to_an_item};
 
 /// With more terms than this in its recent output, a tracker can share this many figures of these many digits by chance.
-const MUCH_OUTPUT: u32 = 1000;
+pub(super) const MUCH_OUTPUT: u32 = 1000;
 const MOST_BY_CHANCE: usize = 3;
 const DIGITS_OF_CHANCE: u32 = 3;
 /// How many tokens from a target its passage may name what it counts.
@@ -96,11 +96,12 @@ impl Weigher<'_> {
 
     /// How many words stand near a figure or name both here and in the tracker's own line, if it is first-hand.
     pub(super) fn words_of_origin(&self, trace: &Trace) -> f32 {
-        let is_weighed = trace.claim.credit > 0.5 && !matches!(trace.fact.kind, FactKind::Mark(_) | FactKind::Phrase);
+        let is_weighed =
+            trace.claim.credit > 0.5 && !matches!(trace.fact.kind, FactKind::Mark(_)) && !trace.fact.kind.is_slight();
         if is_weighed { self.words_in_common(trace) } else { 0.0 }
     }
 
-    fn words_in_common(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
+    pub(super) fn words_in_common(&self, Trace { sentence, fact, claim }: &Trace) -> f32 {
         let context = Context::new(self.parsed, *sentence, fact.span.clone(), self.names, claim.subject);
         let mut origin = self.provenance.extract_at(claim.latest).tokens_at(claim.latest.offset);
         let mut shared = 0.0;

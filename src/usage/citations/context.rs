@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::Subject;
 use super::parsed::{Parsed, Sentence};
-use super::{Subject, cues};
 use crate::fleet::Jobs;
 use crate::formats::language::{Class, Figure, Id, Token, fold, word_id};
+use crate::usage::cues;
 
 /// How many tokens on each side of a match belong to what is said about it.
 pub const REACH: usize = 20;
@@ -19,12 +20,15 @@ pub struct Names<'a> {
     pub jobs: &'a Jobs,
     /// For each tracker, the ids of its name's words.
     trackers: Vec<Vec<Id>>,
+    /// For each tracker.
+    pub instructions: Vec<&'a str>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(jobs: &'a Jobs, subjects: &[Subject]) -> Self {
         let spelt = |subject: &Subject| fold(subject.name.as_str()).split(' ').map(word_id).collect();
-        Self { jobs, trackers: subjects.iter().map(spelt).collect() }
+        let told = |subject: &Subject| jobs.get(&subject.name).map_or("", |job| &job.instructions);
+        Self { jobs, trackers: subjects.iter().map(spelt).collect(), instructions: subjects.iter().map(told).collect() }
     }
 
     pub fn words_of(&self, subject: usize) -> &[Id] {
@@ -59,7 +63,7 @@ impl<'a> Context<'a> {
     }
 
     /// The window without its own tokens.
-    pub fn near(&self, reach: usize) -> impl Iterator<Item = &'a Token> {
+    pub fn near(&self, reach: usize) -> impl Iterator<Item = &'a Token> + Clone {
         let (tokens, window) = (&self.parsed.tokens, self.sentence.around(&self.tokens, reach));
         tokens[window.start..self.tokens.start].iter().chain(&tokens[self.tokens.end..window.end])
     }
@@ -90,7 +94,8 @@ impl<'a> Context<'a> {
         self.tracker_names().any(|name| {
             let around = self.sentence.around(&name, CREDIT_REACH);
             let word = |index: usize| self.word(&self.parsed.tokens[index]);
-            (around.start..name.start).any(|index| word(index) == "per") || around.map(word).any(cues::reports)
+            (around.start..name.start).any(|index| word(index) == "per")
+                || around.map(word).any(|word| cues::REPORTS.contains(word))
         })
     }
 

@@ -6,23 +6,21 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::cues::is_run_note;
 use super::facts::{FactKind, facts, roundings};
 use super::measures::scattered;
 use super::parsed::Parsed;
 use super::targets;
-use super::terms::terms;
+use super::vocabulary::terms;
 use super::writings::{Moment, Writing};
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
+use crate::usage::cues::{LONGEST_NOTE, is_no_finding, line_around};
 use crate::usage::marks::{self, Mark};
 
 /// How many bytes on each side of a fact belong to what the tracker said about it.
 const REACH: usize = 100;
-/// The same for a mark and a note that the run failed.
-const LONGEST_NOTE: usize = 400;
 /// An item in a list has at most this many words before its title.
 const LONGEST_LEAD_IN: usize = 6;
 
@@ -78,7 +76,7 @@ impl<'a> Extract<'a> {
         let in_file = |mark: Mark| Mark { span: span.start + mark.span.start..span.start + mark.span.end, ..mark };
         let mut marks: Vec<Mark> = marks::given(own).chain(targets::find(own)).map(in_file).collect();
         if writing.is_of_tracker {
-            marks.retain(|mark| !is_run_note(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
+            marks.retain(|mark| !is_no_finding(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
         }
         let parsed = writing.outward().filter(|_| depth == Depth::Words).map(|_| Parsed::of(&text));
         let words = match (&parsed, depth) {
@@ -133,10 +131,10 @@ impl Words {
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
         let (mut tokens, mut found) = (Vec::with_capacity(span.len() / 5), Vec::with_capacity(span.len() / 8));
         let mut measures = Vec::new();
-        for (at, typed) in split_lines(&text[span.clone()]).filter(|(_, line)| !line.is_empty()) {
+        for (at, typed) in split_lines(&text[span.clone()]).flat_map(records) {
             let (line, first) = (normalize(typed), tokens.len());
             tokenize(&line, &fold(&line), 0..line.len(), &mut tokens);
-            if is_of_tracker && is_run_note(typed) {
+            if is_of_tracker && is_no_finding(typed) {
                 continue;
             }
             let placed = |id, offset: usize| (id, (span.start + at + offset.min(typed.len() - 1)) as u32);
@@ -153,11 +151,15 @@ impl Words {
     }
 }
 
-/// The line that holds `at`, up to `reach` bytes on each side.
-fn line_around(text: &str, at: usize, reach: usize) -> Range<usize> {
-    let [start, at, end] = [at.saturating_sub(reach), at, at + reach].map(|offset| text.floor_char_boundary(offset));
-    let before = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[start..at]).map_or(0, |end| end + 1);
-    start + before..memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..end]).map_or(end, |length| at + length)
+/// A line with its offset, or each of its records if it is a whole file of JSON.
+fn records((start, line): (usize, &str)) -> impl Iterator<Item = (usize, &str)> {
+    let is_json = line.starts_with(['{', '[']) && line.ends_with(['}', ']']);
+    let mut next = start;
+    std::iter::from_fn(move || {
+        let rest = Some(&line[next - start..]).filter(|rest| !rest.is_empty())?;
+        let length = is_json.then(|| rest.find('}')).flatten().map_or(rest.len(), |at| at + 1);
+        Some((std::mem::replace(&mut next, start + line.len() - rest.len() + length), &rest[..length]))
+    })
 }
 
 fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::measures;
-use crate::formats::language::{Class, Figure, Id, Token, id_of, is_unspaced};
+use crate::formats::language::{Class, Figure, Id, Token, id_of, is_frequent, is_unspaced};
 use crate::usage::marks::MarkKind;
 
 #[derive(Debug, Clone)]
@@ -39,7 +39,9 @@ pub enum FactKind {
     Name,
     /// Three words in a row that both texts put in quotation marks, or a short title that the article does not set off.
     Quotation,
-    /// Any other two words in a row, or one with a capital.
+    /// Any other word with a capital.
+    Capitalised,
+    /// Two characters in a row, in a script without spaces.
     Phrase,
 }
 
@@ -53,6 +55,11 @@ impl FactKind {
         matches!(self, Self::ExactFigure | Self::RoundFigure | Self::DatedFigure | Self::Quantity | Self::Measure)
     }
 
+    /// Whether any two texts share some.
+    pub fn is_slight(self) -> bool {
+        matches!(self, Self::Capitalised | Self::Phrase)
+    }
+
     /// How unlikely two texts are to share such a fact by chance.
     pub fn weight(self) -> f32 {
         match self {
@@ -60,13 +67,14 @@ impl FactKind {
             Self::RoundFigure | Self::Quantity | Self::Name => 0.4,
             Self::Measure => 0.3,
             Self::Quotation => 1.0,
-            Self::Phrase => 0.07,
+            Self::Capitalised | Self::Phrase => 0.07,
         }
     }
 }
 
 /// Calls `found` with each fact of `tokens`, which are of `text`. Marks are not among them.
 pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
+    let is_character = |token: &Token| text[token.span.clone()].starts_with(is_unspaced);
     let mut previous: Option<&Token> = None;
     // The last figure that is worth pairing, and how many tokens have followed it.
     let mut figure: Option<(&Token, usize)> = None;
@@ -79,7 +87,9 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
             (Some((figure, ..=3)), _) if token.class == Class::Day => Some((figure, FactKind::DatedFigure)),
             (Some((figure, ..=2)), _) if token.is_word() => Some((figure, FactKind::Quantity)),
             (_, Some(word)) if is_one_name(text, word, token) => Some((word, FactKind::Name)),
-            (_, Some(word)) if word.is_word() && token.is_word() => Some((word, FactKind::Phrase)),
+            (_, Some(word)) if word.is_word() && token.is_word() && [word, token].into_iter().any(is_character) => {
+                Some((word, FactKind::Phrase))
+            }
             _ => None,
         };
         if let Some((first, kind)) = pair {
@@ -111,7 +121,8 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
         },
         Class::Name => {
             let is_coined = is_coined(text, token);
-            (is_coined || index > 0).then_some((token.id, if is_coined { FactKind::Name } else { FactKind::Phrase }))
+            let may_be_name = is_coined || index > 0 || !is_frequent(&text[token.span.clone()].to_lowercase());
+            may_be_name.then_some((token.id, if is_coined { FactKind::Name } else { FactKind::Capitalised }))
         }
         _ => None,
     }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::context::{Context, REACH};
-use super::cues;
 use super::prose::Role;
+use crate::formats::language::lists::WordSet;
 use crate::formats::language::{Class, Token};
+use crate::usage::cues;
 
 /// How many tokens from a job's name a word such as `empty` can be and still be about it.
 const STATE_REACH: usize = 5;
@@ -23,6 +24,7 @@ pub enum Flaw {
     OtherName,
     Credits,
     NothingFound,
+    Waste,
     Bare,
     Chance,
     TooEarly,
@@ -47,6 +49,7 @@ impl Flaw {
             Self::OtherName => "is part of another name",
             Self::Credits => "is only in a line of credits",
             Self::NothingFound => "is in a remark that the tracker found nothing or is broken",
+            Self::Waste => "is in a remark about wasted runs",
             Self::Bare => "stands alone, with nothing said about it",
             Self::Chance => "is all that the two have in common",
             Self::TooEarly => "is in an article from before the tracker's First Run",
@@ -68,6 +71,7 @@ impl Context<'_> {
             Role::Body if self.is_in_code() => Some(Flaw::Code),
             Role::Body if self.is_bare() => Some(Flaw::Bare),
             Role::Body if self.is_denied() || self.tells_of_no_result() => Some(Flaw::NothingFound),
+            Role::Body if self.tells_of_waste() => Some(Flaw::Waste),
             Role::Body if self.names_a_program() => Some(Flaw::Software),
             Role::Body if self.is_in_other_name(is_plain) => Some(Flaw::OtherName),
             Role::Body if self.is_thanked() => Some(Flaw::Credits),
@@ -82,6 +86,8 @@ impl Context<'_> {
             Some(Flaw::Bare)
         } else if self.tells_of_no_result() {
             Some(Flaw::NothingFound)
+        } else if self.tells_of_waste() {
+            Some(Flaw::Waste)
         } else {
             (self.describes_software() && (!is_mark || self.names_tracker())).then_some(Flaw::Software)
         }
@@ -89,6 +95,14 @@ impl Context<'_> {
 
     fn is_near(&self, is_cue: fn(&str) -> bool) -> bool {
         self.near(REACH).any(|token| is_cue(self.word(token)))
+    }
+
+    fn has_near(&self, cues: &WordSet) -> bool {
+        self.near(REACH).any(|token| cues.contains(self.word(token)))
+    }
+
+    fn tells_of_waste(&self) -> bool {
+        cues::tell_of_waste(self.window(REACH).iter().map(|token| self.word(token)))
     }
 
     fn is_thanked(&self) -> bool {
@@ -101,14 +115,16 @@ impl Context<'_> {
     fn is_denied(&self) -> bool {
         let before = &self.parsed.tokens[self.sentence.around(&self.tokens, 3).start..self.tokens.start];
         let mut words = before.iter().rev().map(|token| self.word(token));
-        words.find(|word| !matches!(*word, "new" | "fresh" | "relevant" | "on" | "about")).is_some_and(cues::is_none)
+        words
+            .find(|word| !matches!(*word, "new" | "fresh" | "relevant" | "on" | "about"))
+            .is_some_and(|word| cues::NONE.contains(word))
     }
 
     /// Whether the tracker, or something such as a search, is said to be empty or broken.
     fn tells_of_no_result(&self) -> bool {
         let (tokens, clause) = (&self.parsed.tokens, self.clause());
-        let is_state = |index: usize| cues::is_empty_or_broken(self.word(&tokens[index]));
-        if !clause.clone().any(|index| is_state(index) || cues::is_none(self.word(&tokens[index]))) {
+        let is_state = |index: usize| cues::EMPTY_OR_BROKEN.contains(self.word(&tokens[index]));
+        if !clause.clone().any(|index| is_state(index) || cues::NONE.contains(self.word(&tokens[index]))) {
             return false;
         }
         let tools = clause.clone().filter(|index| cues::is_gatherer(self.word(&tokens[*index]))).map(|it| it..it + 1);
@@ -121,7 +137,7 @@ impl Context<'_> {
             };
             let mut after = (job.end..clause.end).take(STATE_REACH).take_while(is_about_job);
             let mut before = (clause.start..job.start).rev().filter(|index| !self.tokens.contains(index)).take(2);
-            after.any(|index| is_state(index) || cues::is_none(self.word(&tokens[index]))) || before.any(is_state)
+            after.any(|index| is_state(index) || cues::NONE.contains(self.word(&tokens[index]))) || before.any(is_state)
         })
     }
 
@@ -146,10 +162,12 @@ impl Context<'_> {
         };
         let joins_name = |index: usize| is_name_at(index) && self.gap_before(index.max(self.tokens.start)) == " ";
         let is_in_proper_name = || {
+            // In a label that is all in capitals, a capital makes no name.
             typed.starts_with(char::is_uppercase)
+                && typed.contains(char::is_lowercase)
                 && (joins_name(self.tokens.start.saturating_sub(1)) || joins_name(self.tokens.end))
         };
-        is_word(prefix) && !cues::is_prefix(prefix.trim_end_matches('-')) && !has_figure()
+        is_word(prefix) && !cues::PREFIX.contains(&prefix.trim_end_matches('-').to_lowercase()) && !has_figure()
             || is_word(suffix)
                 && typed.starts_with(char::is_lowercase)
                 && !has_figure()
@@ -208,25 +226,25 @@ impl Context<'_> {
         let is_job = compound.contains('-') && self.names.jobs.named(&compound.to_lowercase()).is_some();
         let is_result = || {
             self.tracker_names().any(|name| name == self.tokens)
-                && !self.is_near(cues::is_upkeep)
+                && !self.has_near(&cues::UPKEEP)
                 && self.near(REACH).any(Token::is_figure)
         };
-        (precedes_one || is_job && !is_result()) && !self.is_near(cues::reports)
+        (precedes_one || is_job && !is_result()) && !self.has_near(&cues::REPORTS)
     }
 
     /// Whether the sentence tells how the tracker was built or that it ran, or what a script does.
     fn describes_software(&self) -> bool {
         let is_script = |token: &Token| token.class == Class::Path && cues::is_script(self.word(token));
         let is_upkeep = || {
-            self.is_near(cues::is_upkeep)
+            self.has_near(&cues::UPKEEP)
                 && (self.names_tracker() || self.is_near(|word| word == "tracker") || self.near(REACH).any(is_script))
         };
         let is_description = || {
-            self.is_near(cues::describes_a_program)
+            self.has_near(&cues::DESCRIPTION)
                 && (self.names_tracker() || self.is_near(cues::is_program) || self.near(REACH).any(is_script))
         };
         let is_marker = |it: &Token| it.class == Class::Path && cues::is_run_note(self.parsed.text(it.span.clone()));
-        (is_upkeep() || is_description() || self.near(REACH).any(is_marker)) && !self.is_near(cues::reports)
+        (is_upkeep() || is_description() || self.near(REACH).any(is_marker)) && !self.has_near(&cues::REPORTS)
     }
 
     /// The span of the keyword with the words that hyphens join to it.

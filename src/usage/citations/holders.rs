@@ -3,6 +3,7 @@
 use super::extract::Place;
 use super::facts::FactKind;
 use super::writings::Moment;
+use crate::formats::date::Date;
 
 /// What is left of the credit for each job that had a fact before the tracker.
 const SECOND_HAND: f32 = 0.5;
@@ -35,6 +36,8 @@ pub struct Claim {
     pub credit: f32,
     /// Another job gave this figure or item first, or measures this more often.
     pub is_anothers: bool,
+    /// It stands in the tracker's instructions.
+    pub is_given: bool,
     /// How many other jobs had the fact first, and how many have it at all.
     pub earlier: u32,
     pub others: u32,
@@ -43,9 +46,20 @@ pub struct Claim {
     pub latest: Place,
 }
 
+impl Claim {
+    /// Whether it was told the fact, or another job had it first and the tracker does not measure it.
+    pub fn is_copied(&self) -> bool {
+        self.is_given || self.earlier > 0 && self.credit <= SECOND_HAND
+    }
+}
+
 /// The authors of one fact, in the order in which they first had it.
 #[derive(Default)]
-pub struct Holders(Vec<Holder>);
+pub struct Holders {
+    all: Vec<Holder>,
+    /// The last day on which a source had the fact.
+    sourced_on: Option<Date>,
+}
 
 struct Holder {
     first: Moment,
@@ -70,19 +84,23 @@ impl Holder {
 
 impl Holders {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.all.clear();
+        self.sourced_on = None;
     }
 
     /// Oldest first.
     pub fn add(&mut self, byline: Byline, place: Place) {
-        let is_first = !self.0.iter().any(|it| it.is_source() && it.last.moment.date == byline.moment.date);
-        match self.0.iter_mut().find(|holder| holder.last.author == byline.author) {
+        let is_first = self.sourced_on != Some(byline.moment.date);
+        if !byline.is_outward && !byline.is_recap {
+            self.sourced_on = Some(byline.moment.date);
+        }
+        match self.all.iter_mut().find(|holder| holder.last.author == byline.author) {
             Some(holder) => {
                 holder.days += u32::from(holder.last.moment.date < byline.moment.date);
                 holder.days_first += u32::from(is_first);
                 (holder.last, holder.latest) = (byline, place);
             }
-            None => self.0.push(Holder {
+            None => self.all.push(Holder {
                 first: byline.moment,
                 last: byline,
                 earliest: place,
@@ -95,9 +113,9 @@ impl Holders {
 
     /// `is_item` says that a mark is of one notice or post, and not of a project or a site.
     pub fn claims(&self, kind: FactKind, is_item: bool) -> impl Iterator<Item = Claim> {
-        self.0.iter().filter_map(move |holder| {
+        self.all.iter().filter_map(move |holder| {
             let subject = holder.last.subject? as usize;
-            let earlier = || self.0.iter().filter(|other| other.first < holder.first);
+            let earlier = || self.all.iter().filter(|other| other.first < holder.first);
             let is_published = earlier().any(|other| other.last.is_outward);
             let (earlier, others) = (earlier().count() as u32, self.sources_besides(holder).count() as u32);
             let for_order = if is_published { 0.0 } else { SECOND_HAND.powi(earlier as i32) };
@@ -124,6 +142,7 @@ impl Holders {
                 };
             (credit > 0.0 || is_anothers).then_some(Claim {
                 is_anothers,
+                is_given: false,
                 subject,
                 credit,
                 earlier,
@@ -136,12 +155,12 @@ impl Holders {
 
     /// Articles and recaps repeat what others found, which takes nothing from the finder.
     fn sources_besides<'a>(&'a self, holder: &'a Holder) -> impl Iterator<Item = &'a Holder> {
-        self.0.iter().filter(|other| other.is_source() && other.last.author != holder.last.author)
+        self.all.iter().filter(|other| other.is_source() && other.last.author != holder.last.author)
     }
 
     /// The days of all authors but recaps, less the holder's first.
     fn further_days(&self, holder: &Holder) -> u32 {
-        let counted = self.0.iter().filter(|other| !other.last.is_recap || other.last.author == holder.last.author);
+        let counted = self.all.iter().filter(|other| !other.last.is_recap || other.last.author == holder.last.author);
         counted.map(|other| other.days).sum::<u32>() - 1
     }
 

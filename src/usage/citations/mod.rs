@@ -7,26 +7,24 @@
 //! 2. An outward article is searched for `keywords`, and for `traces`: `facts` and marks that a tracker had before.
 //!    `provenance` knows where those stood, and `holders` shares out the credit.
 //! 3. `weigh` gathers each match's signals from its `context`, its `flaws` and the tracker's `vocabulary`, and asks
-//!    whether it is `chance`.
+//!    whether it is `chance` or one of the rare `names`.
 //! 4. `score` decides from the signals, and `wording` puts the result into words.
 
 mod chance;
 mod context;
-mod cues;
 mod extract;
 mod facts;
-mod filter;
 mod flaws;
 mod holders;
 mod keywords;
 mod measures;
+mod names;
 mod parsed;
 mod prose;
 mod provenance;
 mod scan;
 pub mod score;
 mod targets;
-mod terms;
 mod titles;
 mod traces;
 mod vocabulary;
@@ -46,7 +44,7 @@ use self::prose::Prose;
 use self::scan::Scan;
 use self::score::Signals;
 use self::writings::writings;
-use crate::fleet::{Archive, Jobs};
+use crate::fleet::{Archive, Audience, Jobs};
 use crate::formats::date::{Date, Period};
 use crate::formats::language;
 use crate::formats::name::JobName;
@@ -148,7 +146,8 @@ pub struct Findings {
     pub matched: BTreeMap<JobName, BTreeSet<usize>>,
     /// The outward articles that could not be read, each also reported as a warning.
     pub unreadable: Vec<(Date, RepoPath)>,
-    /// The trackers with a keyword in an outward article that has no date, and so could not be judged.
+    /// The trackers that could not be judged in full: a keyword stands in an outward article that has no date, or a
+    /// file of their output has no date or cannot be read.
     pub in_undated: BTreeSet<JobName>,
 }
 
@@ -184,11 +183,14 @@ impl Search<'_> {
         let writings = writings(self.snapshot, self.jobs, self.archive, self.period.with_lead(LEAD_DAYS), problems);
         let in_undated = self.named_in_undated(&keywords);
         let scan = Scan { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };
-        Findings { in_undated, ..scan.run(&writings, problems) }
+        let mut findings = scan.run(&writings, problems);
+        findings.in_undated.extend(in_undated);
+        findings
     }
 
     fn named_in_undated(self, keywords: &Keywords) -> BTreeSet<JobName> {
-        let mut named = BTreeSet::new();
+        let outputs = self.archive.undated.iter().filter(|file| file.audience == Audience::TrackerReport);
+        let mut named: BTreeSet<JobName> = outputs.filter_map(|file| file.owner.clone()).collect();
         for article in self.archive.undated.iter().filter(|article| article.is_outward()) {
             let Ok(text) = self.snapshot.content(&article.path) else { continue };
             let mentions = keywords.find(&language::fold(&Prose::of(&text).text));

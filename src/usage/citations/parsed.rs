@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cues;
 use super::prose::{Prose, Role};
 use crate::formats::language::{Token, fold, sentences, tokenize};
+use crate::usage::cues;
 
 /// Of a list of links, in sentences. It bounds the work for each link.
 const LONGEST_LIST: usize = 500;
@@ -74,7 +74,7 @@ impl Parsed {
     pub fn is_in_credits(&self, sentence: usize) -> bool {
         let Sentence { tokens, passage, .. } = &self.sentences[sentence];
         let opening = self.tokens[passage.clone()].iter().take(3);
-        opening.chain(&self.tokens[tokens.clone()]).any(|token| cues::gives_credit(self.word(token)))
+        opening.chain(&self.tokens[tokens.clone()]).any(|token| cues::CREDIT.contains(self.word(token)))
     }
 
     /// Where linked text leads, or the text itself where an address is written out.

@@ -1,6 +1,5 @@
 //! An article as a reader sees it: plain passages, each with the part that it plays.
 
-mod label;
 mod reader;
 
 use std::ops::Range;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::extract::{Extract, Place};
 use super::facts::FactKind;
-use super::filter::Filter;
 use super::holders::{Byline, Claim, Holders};
 use super::titles::Titles;
 use super::writings::Moment;
@@ -193,7 +192,7 @@ impl<'a> Earlier<'a> {
         };
         let byline = |sighting: &Sighting| self.provenance.bylines[sighting.extract as usize];
         let mut lately = sightings.iter().rev().take_while(|sighting| sighting.extract >= fresh);
-        if sightings.len() > if kind == FactKind::Phrase { MOST_WRITINGS_OF_PHRASE } else { MOST_WRITINGS }
+        if sightings.len() > if kind.is_slight() { MOST_WRITINGS_OF_PHRASE } else { MOST_WRITINGS }
             || !kind.is_figure() && sightings.first().is_some_and(|first| byline(first).is_outward)
             || !lately.any(|sighting| byline(sighting).subject.is_some())
         {
@@ -220,5 +219,29 @@ impl Sightings<'_> {
 impl Sighting {
     fn place(&self) -> Place {
         Place { extract: self.extract, offset: self.offset }
+    }
+}
+
+/// A set of ids that may also hold a few which were never put in: a Bloom filter with one bit for each.
+struct Filter(Vec<u64>);
+
+impl Filter {
+    /// `room` is about how many ids there are.
+    fn of(ids: impl Iterator<Item = Id>, room: usize) -> Self {
+        let mut filter = Self(vec![0; (room / 4).next_power_of_two()]);
+        ids.for_each(|id| {
+            let (word, bit) = filter.place(id);
+            filter.0[word] |= bit;
+        });
+        filter
+    }
+
+    fn holds(&self, id: Id) -> bool {
+        let (word, bit) = self.place(id);
+        self.0[word] & bit != 0
+    }
+
+    fn place(&self, id: Id) -> (usize, u64) {
+        ((id >> 6) as usize & (self.0.len() - 1), 1 << (id & 63))
     }
 }

@@ -66,6 +66,9 @@ impl Scan<'_> {
                         extracts.push(extract);
                     }
                     None if is_asked_for => findings.unreadable.push((writing.moment.date, writing.path().clone())),
+                    None if writing.is_of_tracker && is_recent(writing) => {
+                        findings.in_undated.extend(writing.author.cloned());
+                    }
                     None => {}
                 }
             }
@@ -120,7 +123,7 @@ impl Scan<'_> {
     fn judge(&self, index: usize, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
         let extract = &provenance.extracts[index];
         let (Some(parsed), Some(article)) = (&extract.parsed, extract.writing.outward()) else { return Vec::new() };
-        let traces = Traces::find(parsed, provenance.before(index));
+        let traces = Traces::find(parsed, provenance.before(index), &self.names.instructions);
         let weigher = Weigher {
             subjects: self.search.subjects,
             date: extract.moment.date,

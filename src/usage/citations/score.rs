@@ -71,11 +71,15 @@ pub struct Signals {
     /// The weight of all the facts in the sentence that came from the tracker, and of the best.
     pub traced: f32,
     pub best_fact: f32,
+    /// The weight of those that another job had first.
+    pub copied: f32,
     /// How many words stand near the best fact both here and in the tracker's line.
     pub words_of_origin: f32,
     /// The tracker's credit for a mark that only it can have given, and for a measure.
     pub exact_reuse: f32,
     pub usual_measure: f32,
+    /// A rare name that the tracker had first is in the sentence.
+    pub has_rare_name: bool,
     /// A figure or a handle stands nearby.
     pub is_concrete: bool,
     /// The number of terms in the tracker's recent output, and in all recent logs and reports.
@@ -136,7 +140,7 @@ impl Signals {
         let is_sound = self.flaw.is_none();
         match self.keyword {
             _ if self.is_hopeless() => Some(false),
-            _ if is_sound && (self.exact_reuse > DECISIVE_CREDIT) => Some(true),
+            _ if is_sound && (self.exact_reuse > DECISIVE_CREDIT || self.has_rare_name) => Some(true),
             Some(keyword) if !is_sound && keyword.traced_nearby < LEAST_TRACE || self.is_lone_word() => Some(false),
             Some(keyword) if is_sound && self.output_size == 0 && keyword.commonness < 0.5 => {
                 (keyword.measure.is_some() || keyword.dated).then_some(true)
@@ -164,13 +168,15 @@ impl Signals {
         lack(self.fleet_size, FLEET_SIZE).max(rarity * lack(self.output_size, OUTPUT_SIZE))
     }
 
-    /// A keyword in a statement counts. So does one distinctive fact, or a lesser one among the words that it came with.
+    /// A keyword in a statement counts. So does one distinctive fact that the tracker did not copy, or a lesser one among
+    /// the words that it came with.
     fn without_comparison(&self) -> f32 {
-        let traced = (4.0 * (self.traced + self.best_fact.min(0.3) * self.words_of_origin - 0.9)).min(4.0);
+        let traced =
+            (4.0 * (self.traced - self.copied + self.best_fact.min(0.3) * self.words_of_origin - 0.9)).min(4.0);
         match (self.keyword, self.flaw) {
             (Some(_), None) => 2.0 + f32::from(self.is_concrete) + self.traced.min(2.0),
             (_, None) => traced,
-            (_, Some(_)) => (4.0 * (self.traced - 1.4)).min(2.0),
+            (_, Some(_)) => (4.0 * (self.traced - self.copied - 1.4)).min(2.0),
         }
     }
 
@@ -203,5 +209,40 @@ impl Signals {
     fn wordiness(&self) -> f32 {
         let share = self.output_size as f32 / self.fleet_size.max(1) as f32;
         ((20.0 * share).ln() / 2.0).clamp(-0.2, 0.9)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn passages_count_by_their_signals() {
+        let busy = Signals { fleet_size: 50_000, output_size: 2500, is_concrete: true, ..Signals::default() };
+        let young = Signals { fleet_size: 100, output_size: 50, ..busy };
+        let name = KeywordSignals::default();
+        let with = |keyword| Signals { keyword: Some(keyword), ..busy };
+        let cases = [
+            ("nothing shared", busy, false),
+            ("a link of its own", Signals { exact_reuse: 1.0, ..busy }, true),
+            ("that link in a heading", Signals { exact_reuse: 1.0, flaw: Some(Flaw::Heading), ..busy }, false),
+            ("a rare name", Signals { has_rare_name: true, ..busy }, true),
+            ("one figure among other words", Signals { traced: 1.5, ..busy }, false),
+            ("one figure among its words", Signals { traced: 1.5, resemblance: 1.5, ..busy }, true),
+            ("one figure in a young fleet", Signals { traced: 1.5, ..young }, true),
+            ("copied figures in a young fleet", Signals { traced: 1.5, copied: 1.5, ..young }, false),
+            ("a bare keyword", with(name), false),
+            ("a keyword beside its fact", with(KeywordSignals { traced_nearby: 1.5, ..name }), true),
+            ("a keyword with a figure of its size", with(KeywordSignals { measure: Some(1.5), ..name }), true),
+            ("a keyword in a young fleet", Signals { keyword: Some(name), ..young }, true),
+            (
+                "an everyday word there",
+                Signals { keyword: Some(KeywordSignals { is_plain: true, ..name }), ..young },
+                false,
+            ),
+        ];
+        for (passage, signals, counts) in cases {
+            assert_eq!(signals.log_odds(&WEIGHTS) > 0.0, counts, "{passage}");
+        }
     }
 }

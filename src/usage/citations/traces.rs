@@ -15,7 +15,8 @@ use crate::usage::marks::{Mark, MarkKind, exact, leads_to_an_item, names_file};
 const LONG_TITLE: usize = 5;
 /// How many sentences on each side, within a passage, can back up a keyword.
 const NEIGHBOURS: usize = 2;
-/// What is left of the credit for a fact that came to the tracker with another job's figure or link.
+/// What is left of the credit for a fact that came to the tracker with another job's figure or link, or
+/// from its instructions.
 const REPEATED: f32 = 0.2;
 /// A figure of fewer significant digits may be a target or a forecast, though another job measures the thing.
 const DIGITS_OF_A_READING: u32 = 3;
@@ -46,7 +47,8 @@ impl Trace {
 pub struct Traces(Vec<Trace>);
 
 impl Traces {
-    pub fn find(parsed: &Parsed, earlier: Earlier) -> Self {
+    /// `instructions` are those of each tracker.
+    pub fn find(parsed: &Parsed, earlier: Earlier, instructions: &[&str]) -> Self {
         let mut finder = Finder { parsed, earlier, traces: Vec::new() };
         for (index, sentence) in parsed.sentences.iter().enumerate() {
             if sentence.role == Role::Body {
@@ -66,6 +68,10 @@ impl Traces {
         traces.dedup_by_key(|trace| (trace.claim.subject, trace.sentence, trace.fact.id));
         traces.chunk_by_mut(Trace::is_beside).for_each(|group| discount_repeats(group, parsed));
         traces.retain(|trace| trace.claim.credit > 0.0);
+        for Trace { fact, claim, .. } in traces.iter_mut().filter(|trace| can_be_given(trace.fact.kind)) {
+            claim.is_given = stands_in(instructions[claim.subject], parsed.address_at(&fact.span));
+            claim.credit *= if claim.is_given { REPEATED } else { 1.0 };
+        }
         Self(traces)
     }
 
@@ -156,6 +162,8 @@ impl Finder<'_> {
                     if let Some(subject) = file.subject.filter(|_| names_file(typed, file.writing.path())) {
                         let claim = Claim {
                             is_anothers: false,
+                            is_given: false,
+
                             subject,
                             credit: 1.0,
                             earlier: 0,
@@ -183,6 +191,20 @@ fn discount_repeats(group: &mut [Trace], parsed: &Parsed) {
             claim.credit *= REPEATED;
         }
     }
+}
+
+/// Instructions name the tracker's own files and the accounts that it watches, and give round figures as examples.
+fn can_be_given(kind: FactKind) -> bool {
+    !matches!(kind, FactKind::Mark(MarkKind::Path) | FactKind::Handle | FactKind::RoundFigure | FactKind::Measure)
+}
+
+/// Whether `typed` stands in `text`, and not as a part of a longer word, figure or address.
+fn stands_in(text: &str, typed: &str) -> bool {
+    let joins = ['.', ',', '/'];
+    memchr::memmem::find_iter(text.as_bytes(), typed).any(|at| {
+        !text[..at].trim_end_matches(joins).ends_with(char::is_alphanumeric)
+            && !text[at + typed.len()..].trim_start_matches(joins).starts_with(char::is_alphanumeric)
+    })
 }
 
 pub fn weight_of(traces: &[Trace]) -> f32 {

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::extract::Extract;
-use super::terms::size_term;
-use crate::formats::language::{Figure, Id, Token};
+use crate::formats::language::{Class, Figure, Id, Token, id_of};
 
 /// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
 const SMOOTHING: f32 = 0.5;
@@ -70,6 +69,11 @@ impl Vocabulary {
         self.everyone.get(&term).map_or(0, |count| count.inward) - self.uses(subject, term)
     }
 
+    /// Whether no other job and no earlier article uses `term`.
+    pub fn is_only_from(&self, subject: usize, term: Id) -> bool {
+        self.uses_by_all(term) == self.uses(subject, term)
+    }
+
     /// From 0 to 1: how far `term` is a word that everyone uses, and the tracker hardly more than the rest.
     pub fn commonness(&self, subject: usize, term: Id) -> f32 {
         let (all, total) = (self.uses_by_all(term), self.total.all.max(1) as f32);
@@ -124,4 +128,25 @@ impl Vocabulary {
         let mean = sum / (terms.len() + 2) as f32;
         3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32
     }
+}
+
+/// A word stands for itself, and a figure for its size. Handles, days and figures also stand for their kind, since a
+/// tracker that lists posts and one that lists prices differ most in those.
+pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
+    let kind = match token.class {
+        Class::Handle => Some(1),
+        Class::Day => Some(2),
+        Class::Figure(figure) if figure.is_percent() => Some(3),
+        Class::Figure(figure) => Some(if figure.is_count() { 4 } else { 5 }),
+        _ => None,
+    };
+    let own = match token.class {
+        Class::Figure(figure) if !figure.is_small() => Some(size_term(figure, 0)),
+        _ => token.is_word().then_some(token.id),
+    };
+    own.into_iter().chain(kind.map(|kind: u8| id_of(kind)))
+}
+
+fn size_term(figure: Figure, offset: i32) -> Id {
+    id_of((figure.is_percent(), figure.size() + offset, '~'))
 }

@@ -9,12 +9,12 @@ use super::keywords::{Keywords, Mention};
 use super::parsed::Parsed;
 use super::provenance::Provenance;
 use super::score::{KeywordSignals, LEAST_TRACE, Signals, WEIGHTS, YOUNG_FLEET};
-use super::terms::terms;
 use super::traces::{Trace, Traces, strongest, weight_of};
-use super::vocabulary::Vocabulary;
-use super::{Keep, Subject, cues};
+use super::vocabulary::{Vocabulary, terms};
+use super::{Keep, Subject};
 use crate::formats::date::Date;
 use crate::formats::language::{Class, Id, Token};
+use crate::usage::cues;
 use crate::usage::marks::MarkKind;
 
 /// How many tokens on each side of a match are near it, and how many of those tell whose words it stands among.
@@ -76,23 +76,27 @@ impl<'a> Weigher<'a> {
         }
         let is_too_early = Some(self.date) < self.subjects[subject].first_run && self.vocabulary.size_of(subject) == 0;
         let flaw = is_too_early.then_some(Flaw::TooEarly);
-        let flaw = flaw.or_else(|| context.flaw_of_keyword(self.keywords.is_plain_word(subject, keyword)));
+        let is_plain = self.keywords.is_plain_word(subject, keyword);
+        let flaw = flaw.or_else(|| context.flaw_of_keyword(is_plain));
         let (mut signals, mut traces) = (Signals { flaw, ..Signals::default() }, &[][..]);
         if !signals.is_hopeless() {
             traces = self.traces.around(subject, sentence, self.parsed);
             let keyword = Some(self.keyword_signals(&context, keyword, traces));
             let own = self.traces.within(subject, sentence..sentence + 1);
             signals = Signals { keyword, flaw, ..self.signals(&context, own, context.own()) };
+            signals.has_rare_name = !is_plain && self.is_own_name(&context) || self.rare_name(own).is_some();
         }
         let (keyword, log_odds) = (Some(keyword), signals.log_odds(&WEIGHTS));
         Some(Candidate { subject, sentence, span, keyword, traces, signals, log_odds })
     }
 
     fn traced(&self, traces: &'a [Trace], keep: Keep) -> Option<Candidate<'a>> {
-        let best = strongest(traces).filter(|_| weight_of(traces) >= LEAST_TRACE)?;
+        let rare_name = self.rare_name(traces);
+        let best = strongest(traces).filter(|_| weight_of(traces) >= LEAST_TRACE);
+        let best = best.filter(|best| best.weight() > FactKind::Name.weight()).or(rare_name).or(best)?;
         let (subject, sentence, span) = (best.claim.subject, best.sentence, best.fact.span.clone());
         let context = Context::new(self.parsed, sentence, span.clone(), self.names, subject);
-        let signals = self.signals(&context, traces, &[]);
+        let signals = Signals { has_rare_name: rare_name.is_some(), ..self.signals(&context, traces, &[]) };
         // Most traces are too weak even without a flaw, and looking for one is slow.
         let at_best = Signals { resemblance: signals.resemblance.max(0.0), ..signals };
         let may_count = at_best.log_odds(&WEIGHTS) > 0.0;
@@ -101,8 +105,8 @@ impl<'a> Weigher<'a> {
         }
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
         let is_fleets_ticket = best.fact.kind == FactKind::Mark(MarkKind::Identifier) && !self.is_exact(best);
-        let flaw =
-            self.is_chance(&context, traces, best).then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
+        let is_chance = rare_name.is_none() && self.is_chance(&context, traces, best);
+        let flaw = is_chance.then_some(Flaw::Chance).or_else(|| context.flaw_of_fact(is_mark));
         let flaw = flaw.or(is_fleets_ticket.then_some(Flaw::Software));
         let is_in_blocked_run = |place| self.provenance.extract_at(place).is_of_blocked_run();
         let is_blocked =
@@ -118,7 +122,7 @@ impl<'a> Weigher<'a> {
         let opening = self.parsed.tokens[context.sentence.tokens.start].span.start;
         let names_something = |token: &Token| {
             is_day(token)
-                || cues::is_weekday(context.word(token))
+                || cues::WEEKDAY.contains(context.word(token))
                 || matches!(token.class, Class::Name | Class::Handle) && token.span.start > opening
                 || token.figure().is_some_and(|figure| !figure.is_small())
         };
@@ -163,6 +167,7 @@ impl<'a> Weigher<'a> {
             words_of_origin: strongest(traces).filter(|_| is_young).map_or(0.0, |trace| self.words_of_origin(trace)),
             exact_reuse: best_credit(&|it| self.is_exact(it)),
             usual_measure: best_credit(&|it| it.fact.kind == FactKind::Measure),
+            copied: traces.iter().filter(|trace| trace.claim.is_copied()).map(Trace::weight).sum(),
             output_size: self.vocabulary.size_of(subject),
             fleet_size: self.vocabulary.fleet_size(),
             ..Signals::default()

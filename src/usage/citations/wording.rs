@@ -31,8 +31,11 @@ impl Wording<'_> {
     pub fn evidence(&self, candidate: &Candidate) -> Sighting {
         let sentence = self.parsed.sentences[candidate.sentence].span.clone();
         let (excerpt, highlight) = excerpt(&self.parsed.prose.text, sentence, candidate.span.clone());
-        let is_traced = candidate.keyword.is_none() || weight_of(candidate.traces) >= LEAST_TRACE;
+        let is_traced = candidate.keyword.is_none()
+            || candidate.signals.has_rare_name
+            || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
+        let named = traces.iter().find(|trace| candidate.signals.has_rare_name && trace.fact.span == candidate.span);
         Sighting(Arc::new(Finding {
             article: self.article.writing.path().clone(),
             date: self.article.moment.date,
@@ -44,7 +47,7 @@ impl Wording<'_> {
             strength: strength(candidate.log_odds),
             counted: candidate.counts(),
             why: self.why(candidate, traces),
-            origin: strongest(traces).map(|trace| self.origin(trace)),
+            origin: named.or(strongest(traces)).map(|trace| self.origin(trace)),
             signals: candidate.signals,
         }))
     }
@@ -67,7 +70,8 @@ impl Wording<'_> {
     fn why(&self, candidate: &Candidate, traces: &[Trace]) -> String {
         let (signals, counts) = (&candidate.signals, candidate.counts());
         let matched = self.quote(candidate.span.clone());
-        let shared = (!traces.is_empty()).then(|| format!("the tracker had {} before the article", self.facts(traces)));
+        let shared = (!traces.is_empty())
+            .then(|| format!("the tracker had {} before the article", self.facts(traces, &candidate.span)));
         match (candidate.keyword, signals.flaw, shared) {
             (Some(_), Some(flaw), _) if !counts => format!("{matched} {}", flaw.describe()),
             (Some(_), _, Some(shared)) if counts => format!("{matched} {}, and {shared}", support(signals)),
@@ -79,9 +83,13 @@ impl Wording<'_> {
     }
 
     /// The weightiest facts, as the article words them.
-    fn facts(&self, traces: &[Trace]) -> String {
+    fn facts(&self, traces: &[Trace], matched: &Range<usize>) -> String {
         let mut ranked: Vec<&Trace> = traces.iter().collect();
         ranked.sort_by(|a, b| b.weight().total_cmp(&a.weight()).then(a.fact.span.start.cmp(&b.fact.span.start)));
+        // Of facts that are all slight, the one that was matched is a rare name.
+        if ranked[0].fact.kind.is_slight() {
+            ranked.sort_by_key(|trace| trace.fact.span != *matched);
+        }
         let mut named: Vec<&Trace> = Vec::new();
         for trace in &ranked {
             let is_apart = |other: &&Trace| {
@@ -152,6 +160,7 @@ fn objection(signals: &Signals) -> &'static str {
 fn doubt(signals: &Signals, traces: &[Trace]) -> String {
     match (signals.flaw, strongest(traces).map_or((0, 0), |trace| (trace.claim.earlier, trace.claim.others))) {
         (Some(flaw), _) => format!("it {}", flaw.describe()),
+        _ if strongest(traces).is_some_and(|trace| trace.claim.is_given) => "its instructions have that".to_owned(),
         (_, (earlier @ 1.., _)) => format!("{} had that first", counted(earlier as usize, "other job")),
         (_, (_, others @ 1..)) => format!("{} did too", counted(others as usize, "other job")),
         _ if signals.resemblance < 0.0 => "the words around it are not the tracker's".to_owned(),

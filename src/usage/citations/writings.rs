@@ -1,20 +1,22 @@
 //! Everything that the fleet wrote, by whom and in which order: log sections, articles and chain outputs.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues;
 use crate::fleet::aeon::{ChainOutput, chain_outputs};
 use crate::fleet::outcome::{self, Account};
-use crate::fleet::{Archive, Article, Job, Jobs, Log, Outcome};
+use crate::fleet::{Archive, Article, Job, Jobs, Log, Outcome, legible};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::split_lines;
 use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
+use crate::usage::cues;
 
 #[derive(Debug)]
 pub struct Writing<'a> {
@@ -38,7 +40,8 @@ pub struct Moment {
 enum Body<'a> {
     Section(&'a Log, Range<usize>),
     Article(&'a Article),
-    Chain(ChainOutput<'a>),
+    /// One text of a file that each run overwrites, with the commit that wrote it.
+    Version(RepoPath, Option<Oid>, String),
 }
 
 /// The writings of `period`, oldest first. What this program wrote quotes the articles, and is left out.
@@ -49,7 +52,8 @@ pub fn writings<'a>(
     period: Period,
     problems: &mut Problems,
 ) -> Vec<Writing<'a>> {
-    let sums_up = |job: &&Job| job.is_ops() || job.name.as_str().split(['-', '_']).any(cues::names_a_recap);
+    let sums_up =
+        |job: &&Job| job.is_ops() || job.name.as_str().split(['-', '_']).any(|word| cues::RECAP.contains(word));
     let recaps: FxHashSet<&JobName> = jobs.iter().filter(sums_up).map(|job| &job.name).collect();
     let is_recap = |author: Option<&JobName>| author.is_some_and(|author| recaps.contains(author));
     let is_tracker = |author: Option<&JobName>| author.and_then(|it| jobs.get(it)).is_some_and(|job| job.under_review);
@@ -79,14 +83,39 @@ pub fn writings<'a>(
         let moment = Moment { date, turn: if is_outward { last } else { own } };
         Writing { author, is_recap: is_recap(author), is_of_tracker: !is_outward && is_tracker(author), moment, body }
     };
-    for article in archive.articles.iter().filter(|article| period.contains(article.date) && !article.is_ours()) {
+    let overwritten = overwritten(snapshot, archive, period);
+    let has_versions: FxHashSet<&RepoPath> = overwritten.iter().map(|output| &output.path).collect();
+    let is_read = |it: &&Article| period.contains(it.date) && !it.is_ours() && !has_versions.contains(&it.path);
+    for article in archive.articles.iter().filter(is_read) {
         found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));
     }
-    for output in chain_outputs(snapshot, jobs, period, problems) {
-        found.push(place(Some(output.author), output.date, false, Body::Chain(output)));
+    let versions = chain_outputs(snapshot, jobs, period, problems).into_iter().chain(overwritten);
+    for ChainOutput { author, date, path, commit, text } in versions {
+        found.push(place(Some(author), date, false, Body::Version(path, commit, text)));
     }
     found.sort_by_key(|writing| writing.moment);
     found
+}
+
+/// Each version of the outputs that the settings name and that runs overwrite.
+fn overwritten<'a>(snapshot: &Snapshot, archive: &'a Archive, period: Period) -> Vec<ChainOutput<'a>> {
+    let authors = &archive.outputs_without_day;
+    if authors.is_empty() {
+        return Vec::new();
+    }
+    let folders = Vec::from_iter(authors.keys().map(RepoPath::folder).collect::<BTreeSet<_>>());
+    let names: FxHashSet<&str> = authors.keys().map(RepoPath::file_name).collect();
+    let mut versions = snapshot.versions(&folders, |name| names.contains(name), period.from);
+    // A file that was written once is dated as an article is.
+    let mut times: FxHashMap<RepoPath, usize> = archive.articles.iter().map(|it| (it.path.clone(), 0)).collect();
+    versions.iter().for_each(|version| *times.entry(version.path.clone()).or_insert(1) += 1);
+    versions.retain(|version| times[&version.path] > 1);
+    let outputs = versions.into_iter().filter_map(|version| {
+        let (author, date) = (authors.get(&version.path)?, version.committed.filter(|day| period.contains(*day))?);
+        let text = legible(&version.path, version.text);
+        Some(ChainOutput { author, date, path: version.path, commit: Some(version.commit), text })
+    });
+    outputs.collect()
 }
 
 impl Writing<'_> {
@@ -94,14 +123,14 @@ impl Writing<'_> {
         match &self.body {
             Body::Section(log, _) => &log.path,
             Body::Article(article) => &article.path,
-            Body::Chain(output) => &output.path,
+            Body::Version(path, ..) => path,
         }
     }
 
     /// The commit that it was read from, if its file may have been overwritten since.
     pub fn commit(&self) -> Option<String> {
-        let Body::Chain(output) = &self.body else { return None };
-        output.commit.map(|commit| commit.to_string())
+        let Body::Version(_, commit, _) = &self.body else { return None };
+        commit.map(|commit| commit.to_string())
     }
 
     /// Its path, unless it shares the file with other writings.
@@ -127,8 +156,8 @@ impl Writing<'_> {
     pub fn read(&self, snapshot: &Snapshot) -> Result<(Cow<'_, str>, Range<usize>), Problem> {
         let text = match &self.body {
             Body::Section(log, span) => return Ok((Cow::Borrowed(&log.text), below_heading(log, span))),
-            Body::Article(article) => Cow::Owned(snapshot.content(&article.path)?),
-            Body::Chain(output) => Cow::Borrowed(output.text.as_str()),
+            Body::Article(article) => Cow::Owned(legible(&article.path, snapshot.content(&article.path)?)),
+            Body::Version(.., text) => Cow::Borrowed(text.as_str()),
         };
         let whole = 0..text.len();
         Ok((text, whole))

@@ -4,10 +4,7 @@ use std::ops::Range;
 
 use super::{Mark, MarkKind, links, run_before, run_from};
 use crate::formats::language::id_of;
-
-/// These number a standard or a model, which anyone may name.
-const NOT_TICKETS: [&str; 16] =
-    ["AES", "BEP", "BIP", "CWE", "EIP", "ERC", "GPT", "IEC", "IEEE", "ISO", "PEP", "RFC", "RSA", "RTX", "SHA", "TOP"];
+use crate::usage::cues::NUMBERED;
 
 pub fn find(text: &str) -> impl Iterator<Item = Mark> {
     let bytes = text.as_bytes();
@@ -32,10 +29,13 @@ fn ticket(text: &str, hyphen: usize) -> Option<Range<usize>> {
     let rest = &text[hyphen + 1..text.floor_char_boundary(hyphen + 40)];
     let mut parts = rest[..run_from(rest, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'-')].split('-');
     let is_number = |part: &&str| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_size = |number: u32| number > 100 && number.is_power_of_two();
     let length = match parts.next()? {
         first if prefix == "GHSA" => [first, parts.next()?, parts.next()?].iter().all(|it| it.len() == 4).then_some(14),
-        first if !is_number(&first) || NOT_TICKETS.contains(&prefix) => None,
+        first if !is_number(&first) || NUMBERED.contains(prefix) => None,
         year if year.len() == 4 && year.starts_with("20") => parts.next().filter(is_number).map(|it| 5 + it.len()),
+        // A round number names a class or a size, as in `FTSE-100` and `DDR-512`.
+        number if number.ends_with("00") || number.len() == 3 && number.parse().is_ok_and(is_size) => None,
         number => Some(number.len()),
     }?;
     Some(start..hyphen + 1 + length)

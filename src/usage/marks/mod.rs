@@ -126,6 +126,7 @@ mod tests {
         let texts = [
             "https://example.org/ and https://example.org",
             "SHA-256, ISO-8601, GPT-4, FY-2026 and ERC-721",
+            "HTTP-200, HTTP-404, FTSE-100 and BLAKE-512",
             "It cost $2603.01234, or 10.25/month, or 4417.12345.",
             "**Why it matters:** a \"big deal\"\n## What comes next",
             "He said \"no\" to all of the northern ports and \"yes\" to one.",

@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::writings::{Found, Writing, author_of};
+use self::writings::{Found, Says, Writing, author_of};
 use super::marks::{MarkKind, exact, names_file, path_id};
 use super::{Place, Use, UseKind};
 use crate::fleet::{Activity, Fleet, Work};
@@ -37,7 +37,7 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use
         writings.extend(writings::of_commits(history, fleet));
         uses.extend(edits::find(history, fleet));
     }
-    writings.sort_by_key(|writing| writing.time);
+    writings.sort_by_key(|writing| (writing.time, writing.turn));
     // An address in a job's own instructions is where it looks, not what it found.
     let given = fleet.jobs.iter().filter(|job| has_written(&job.name)).flat_map(|job| exact(&job.instructions));
     let mut known: FxHashSet<Id> = given.map(|mark| mark.id).chain(boilerplate(&writings)).collect();
@@ -67,7 +67,7 @@ fn boilerplate(writings: &[Writing<'_>]) -> Vec<Id> {
 
 /// `writings` are oldest first, and `known` are the marks that were there before any of them.
 fn reuses(writings: &[Writing<'_>], known: &FxHashSet<Id>) -> Vec<(JobName, Use)> {
-    // Each mark's first writers. Aeon's files give only a day, so there may be several.
+    // Each mark's first writing. It has none if its first writer did not find it, or if two may have been first.
     let mut first: FxHashMap<Id, Vec<&Writing<'_>>> = FxHashMap::default();
     let mut created: FxHashMap<Id, Vec<&Writing<'_>>> = FxHashMap::default();
     let mut versions: FxHashMap<_, usize> = FxHashMap::default();
@@ -87,16 +87,19 @@ fn reuses(writings: &[Writing<'_>], known: &FxHashSet<Id>) -> Vec<(JobName, Use)
             let is_source = |source: &&&Writing<'_>| {
                 let is_earlier = source.time < writing.time || is_path && source.time == writing.time;
                 let is_anothers = !source.jobs.iter().any(|job| writing.jobs.contains(job));
-                writing.can_reuse && is_earlier && is_anothers && (!is_path || names_file(&mark.text, source.path))
+                let is_use = writing.can_reuse && mark.says != Says::Waste;
+                is_use && is_earlier && is_anothers && (!is_path || names_file(&mark.text, source.path))
             };
             for source in sources.filter(is_source) {
                 source.jobs.iter().for_each(|job| taken.entry(job).or_default().push((mark, source)));
             }
             match first.entry(mark.id) {
                 _ if is_path || known.contains(&mark.id) => {}
-                Entry::Occupied(mut same) if same.get()[0].time == writing.time => same.get_mut().push(writing),
-                Entry::Occupied(_) => {}
-                Entry::Vacant(new) => drop(new.insert(vec![writing])),
+                Entry::Occupied(mut first) => {
+                    let moment = |it: &Writing<'_>| (it.time, it.turn);
+                    first.get_mut().retain(|it| moment(it) < moment(writing) || it.jobs == writing.jobs);
+                }
+                Entry::Vacant(new) => _ = new.insert(Vec::from_iter((mark.says == Says::Anything).then_some(writing))),
             }
         }
         uses.extend(taken.into_iter().filter_map(|(job, taken)| Some((job.clone(), reuse(writing, taken)?))));

@@ -5,20 +5,22 @@ use std::ops::Range;
 
 use chrono::NaiveTime;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fleet::{Audience, Author, Fleet, FleetKind, History, series_of};
+use crate::fleet::{Audience, Author, Fleet, FleetKind, History, legible, series_of};
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::shorten;
 use crate::repo::{Change, Commit, Reader};
-use crate::usage::marks::{MarkKind, exact};
+use crate::usage::cues::{self, LONGEST_NOTE};
+use crate::usage::marks::{MarkKind, exact, path_id};
 
 const PROSE_ENDINGS: [&str; 10] = ["md", "mdx", "markdown", "txt", "rst", "adoc", "org", "tex", "bib", "html"];
 const DATA_ENDINGS: [&str; 7] = ["json", "jsonl", "csv", "tsv", "xml", "yml", "yaml"];
 const LARGEST_FILE: usize = 1 << 20;
+const LARGEST_LIST: usize = 1 << 15;
 /// The text that is read of people's commits, newest first, and as much of the jobs' together.
 const MOST_BYTES: usize = 32 << 20;
 /// A longer line is generated, whoever committed it.
@@ -28,6 +30,8 @@ const MOST_OLDER_FILES: usize = 2000;
 /// What one commit, article or log section added to one file.
 pub struct Writing<'a> {
     pub time: i64,
+    /// The order within a day, for files that give no time.
+    pub turn: usize,
     pub date: Date,
     pub path: &'a RepoPath,
     pub jobs: Vec<&'a JobName>,
@@ -45,6 +49,26 @@ pub struct Found {
     pub kind: MarkKind,
     pub text: Box<str>,
     pub line: usize,
+    pub says: Says,
+}
+
+/// What the line of a mark is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Says {
+    Anything,
+    /// That a run failed, or that it copied something. The job did not find this.
+    NoFinding,
+    /// That runs were wasted, which is no use of them.
+    Waste,
+}
+
+fn cues_around(text: &str, at: usize) -> Says {
+    let line = &text[cues::line_around(text, at, LONGEST_NOTE)];
+    match () {
+        () if cues::tell_of_waste(line.to_lowercase().split(|c: char| !c.is_alphanumeric())) => Says::Waste,
+        () if cues::is_no_finding(line) => Says::NoFinding,
+        () => Says::Anything,
+    }
 }
 
 /// Each mark once, from the part `within` of a text.
@@ -59,7 +83,8 @@ fn found_in(text: &str, within: Range<usize>) -> Vec<Found> {
         if seen.insert((mark.id, (mark.kind == MarkKind::Path).then(|| &text[span.clone()]))) {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..span.start]).count();
             counted = span.start;
-            found.push(Found { id: mark.id, kind: mark.kind, text: text[span].into(), line });
+            let says = cues_around(text, span.start);
+            found.push(Found { id: mark.id, kind: mark.kind, text: text[span].into(), line, says });
         }
     }
     found
@@ -74,6 +99,12 @@ pub fn is_prose(path: &RepoPath) -> bool {
     has_ending(path, &PROSE_ENDINGS) && !path.file_name().to_lowercase().starts_with("changelog.")
 }
 
+/// A list of changes names what was done, whether or not anyone had a use for it.
+fn is_record(path: &RepoPath) -> bool {
+    let path = format!("/{}", path.as_str().to_lowercase().replace('_', "-"));
+    ["changelog", "release-notes", "/changes.", "/history."].iter().any(|name| path.contains(name))
+}
+
 /// The name, without the address.
 pub fn author_of(commit: &Commit) -> String {
     shorten(commit.author.split(" <").next().unwrap_or_default(), 40)
@@ -84,10 +115,11 @@ pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
     if !fleet.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
         return Vec::new();
     }
-    let writing = |date: Date, path, jobs, marks| {
+    let writing = |date: Date, turn, path, jobs, marks| {
         let time = date.and_time(NaiveTime::MIN).and_utc().timestamp();
         Writing {
             time,
+            turn,
             date,
             path,
             jobs,
@@ -98,17 +130,24 @@ pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
             marks,
         }
     };
+    // Runs append to the day's log, so the order of its sections is the order of the day.
+    let sections = fleet.archive.logs.iter().flat_map(|log| log.sections.iter().map(move |section| (log, section)));
+    let sections: Vec<_> = sections.filter(|(_, section)| !section.bookkeeping).collect();
+    let turns = sections.iter().enumerate().rev().map(|(turn, (log, it))| ((log.date, it.skill.as_ref()), turn));
+    let turns: FxHashMap<_, _> = turns.filter(|((_, skill), _)| skill.is_some()).collect();
     let articles = fleet.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
-        let text = fleet.repo.snapshot.content(&article.path).ok()?;
+        let text = legible(&article.path, fleet.repo.snapshot.content(&article.path).ok()?);
         let jobs: Vec<&JobName> = article.owner.iter().filter(is_aeons).collect();
         let can_reuse = article.is_outward() || article.audience == Audience::TrackerReport && !jobs.is_empty();
         let marks = found_in(&text, 0..text.len());
-        Some(Writing { is_new_file: true, can_reuse, ..writing(article.date, &article.path, jobs, marks) })
+        let can_reuse = can_reuse && !is_record(&article.path) && !has_ending(&article.path, &DATA_ENDINGS);
+        let unlogged = if article.is_outward() { usize::MAX } else { 0 };
+        let turn = turns.get(&(article.date, article.owner.as_ref())).map_or(unlogged, |turn| turn + 1);
+        Some(Writing { is_new_file: true, can_reuse, ..writing(article.date, turn, &article.path, jobs, marks) })
     });
-    let sections = fleet.archive.logs.par_iter().flat_map_iter(|log| {
-        log.sections.iter().filter(|section| !section.bookkeeping).map(move |section| {
-            writing(log.date, &log.path, section.skill.iter().collect(), found_in(&log.text, section.span.clone()))
-        })
+    let sections = sections.par_iter().enumerate().map(|(turn, &(log, section))| {
+        let marks = found_in(&log.text, section.span.clone());
+        writing(log.date, turn + 1, &log.path, section.skill.iter().collect(), marks)
     });
     articles.chain(sections).collect()
 }
@@ -142,23 +181,28 @@ pub fn of_commits<'a>(history: &'a History, fleet: &'a Fleet) -> Vec<Writing<'a>
         return Vec::new();
     }
     let (series, jobs) = (series_of_jobs(history, fleet), by_author.keys().flatten().count());
+    let sources = fleet.jobs.iter().filter_map(|job| job.source.as_ref()).collect();
     let read = |(job, commits): (Option<&JobName>, Vec<(&'a Commit, &'a Author)>)| {
         let Some(reader) = history.commits.reader() else { return Vec::new() };
-        let mut scan = Scan { history, reader, series: &series, room: MOST_BYTES / job.map_or(1, |_| jobs) };
+        let mut scan =
+            Scan { history, reader, series: &series, sources: &sources, room: MOST_BYTES / job.map_or(1, |_| jobs) };
         commits.into_iter().flat_map(|(commit, author)| scan.commit(commit, author)).collect()
     };
     by_author.into_par_iter().flat_map_iter(read).collect()
 }
 
-/// The marks in people's prose before the oldest commit that was read.
+/// The marks in people's prose and lists before the oldest commit that was read.
 pub fn marks_before(history: &History, fleet: &Fleet) -> Vec<Id> {
     let mut read = history.newest_first().rev().map(|(commit, _)| commit).filter(|commit| commit.changes().is_some());
     let (mut files, series) =
         (read.next().map_or(Vec::new(), |it| history.commits.files_before(it)), series_of_jobs(history, fleet));
-    files.retain(|file| is_prose(&file.path) && !series.contains(&series_of(&file.path)));
+    files.retain(|file| is_prose(&file.path) || has_ending(&file.path, &DATA_ENDINGS));
+    files.retain(|file| !series.contains(&series_of(&file.path)));
+    files.sort_by_key(|file| !is_prose(&file.path));
     files.truncate(MOST_OLDER_FILES);
     let ids = |reader: &mut Option<Reader>, file: &Change| {
-        let text = reader.as_ref().zip(file.new).and_then(|(reader, id)| reader.text(id, LARGEST_FILE));
+        let largest = if is_prose(&file.path) { LARGEST_FILE } else { LARGEST_LIST };
+        let text = reader.as_ref().zip(file.new).and_then(|(reader, id)| reader.text(id, largest));
         text.iter().flat_map(|text| exact(text)).map(|mark| mark.id).collect::<Vec<_>>()
     };
     files.par_iter().with_min_len(128).map_init(|| history.commits.reader(), ids).flatten_iter().collect()
@@ -168,6 +212,8 @@ struct Scan<'a, 'b> {
     history: &'a History,
     reader: Reader,
     series: &'b FxHashSet<String>,
+    /// The files that define jobs. To name an output there is to tend a job.
+    sources: &'b FxHashSet<&'a RepoPath>,
     /// The bytes that may still be read.
     room: usize,
 }
@@ -177,15 +223,16 @@ impl<'a> Scan<'a, '_> {
         let (mut writings, mut were_there) = (Vec::new(), FxHashSet::default());
         for change in commit.changes().into_iter().flatten() {
             let jobs = self.history.writers(author, &change.path, change.old.is_none());
-            let is_data = !jobs.is_empty() && has_ending(&change.path, &DATA_ENDINGS);
+            // A person's list of feeds or projects is where a job may have copied from. Their larger data is generated.
+            let is_data = has_ending(&change.path, &DATA_ENDINGS);
+            let largest = if is_data && jobs.is_empty() { LARGEST_LIST } else { LARGEST_FILE };
             if !is_prose(&change.path) && !is_data {
                 continue;
             }
             let mut text = |id: Option<git2::Oid>| match id {
-                Some(id) => self
-                    .reader
-                    .text(id, LARGEST_FILE.min(self.room))
-                    .inspect(|text| self.room -= text.len().min(self.room)),
+                Some(id) => {
+                    self.reader.text(id, largest.min(self.room)).inspect(|text| self.room -= text.len().min(self.room))
+                }
                 None => Some(String::new()),
             };
             // With only a part of a commit, what it moved would seem new.
@@ -201,15 +248,19 @@ impl<'a> Scan<'a, '_> {
             let is_index =
                 ["readme.", "index."].iter().any(|name| change.path.file_name().to_lowercase().starts_with(name));
             let can_reuse = match is_by_person {
+                _ if is_data || is_record(&change.path) || self.sources.contains(&change.path) => false,
                 true => !self.series.contains(&series_of(&change.path)) && !is_generated(&new[added.clone()]),
-                false => !jobs.is_empty() && !is_data && !is_index,
+                false => !jobs.is_empty() && !is_index,
             };
             let (time, date, is_new_file) = (commit.time, commit.date, change.old.is_none());
+            // Whoever imports an output along with a page that names it has not used it.
+            were_there.extend((is_by_person && is_new_file).then(|| path_id(&change.path)));
             let mut marks = found_in(&new, added);
 
             marks.retain(|mark| !(is_by_person && old.contains(&*mark.text)));
             writings.push(Writing {
                 time,
+                turn: 0,
                 date,
                 path: &change.path,
                 jobs,

@@ -5,6 +5,7 @@ mod explain;
 mod fit;
 mod keywords;
 mod marks;
+mod names;
 mod properties;
 mod remarks;
 mod repeats;

@@ -128,3 +128,28 @@ fn footers_generated_pages_and_shared_feeds_are_no_reuse() {
     commit(&repo, "06-10", PERSON, "Draw the graph", &[("graph.html", &FINDS.replace('\n', " ").repeat(100))]);
     assert_eq!(uses(&repo, "scout"), [""; 0]);
 }
+
+#[test]
+fn changelogs_complaints_and_copied_links_are_no_reuse() {
+    let repo = scouted(&[]);
+    commit(&repo, "06-03", PERSON, "Watch it", &[("feeds.yml", "- https://example.org/listed\n")]);
+    let finds = "https://example.org/listed\nHTTP-200\nFETCH_ERROR at https://example.org/api/7\n";
+    commit(&repo, "06-04", BOT, "Scout report", &[("finds/2026-06-04.md", finds)]);
+    commit(&repo, "06-10", PERSON, "Release", &[("docs/changelog/2.md", "- Trimmed finds/2026-06-01.md\n")]);
+    commit(&repo, "06-11", PERSON, "Notes", &[("notes/a.md", "Nine wasted runs repeat CVE-2026-10441.\n")]);
+    commit(&repo, "06-12", PERSON, "Essay", &[("essays/a.md", &finds.replace("FETCH_ERROR", "Look"))]);
+    assert_eq!(uses(&repo, "scout"), [""; 0]);
+}
+
+#[test]
+fn of_the_skills_that_had_a_link_on_one_day_only_the_first_brought_it() {
+    let skills = ["finder", "echo"].map(|name| format!("  {name}: {{ enabled: true, schedule: \"0 6 * * *\" }}\n"));
+    let link = "https://example.org/ferry-study\n";
+    let repo = Repo::with(&[
+        ("aeon.yml", &format!("skills:\n{}", skills.concat())),
+        ("memory/logs/2026-06-20.md", &format!("## finder\n- {link}\n## echo\n- {link}")),
+        ("articles/2026-06-25.md", &format!("See {link}")),
+    ]);
+    let reuses = |job| uses(&repo, job).iter().filter(|row| row.starts_with("reuse")).count();
+    assert_eq!((reuses("finder"), reuses("echo")), (1, 0));
+}

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::label::role_of_label;
 use super::{Passage, Prose, Role};
 use crate::formats::language::{is_unspaced, normalize};
-use crate::formats::text::shorten;
+use crate::formats::text::{shorten, slug};
+use crate::usage::cues;
 
 /// A column's title is repeated in every row, so a long one is cut.
 const LONGEST_COLUMN_TITLE: usize = 40;
@@ -243,4 +243,16 @@ impl<'a> Reader<'a> {
             _ => Role::Body,
         }
     }
+}
+
+/// What a passage is that consists of a label such as `Sources`, or starts with one and a colon.
+fn role_of_label(passage: &str) -> Option<Role> {
+    let head = &passage[..passage.floor_char_boundary(40)];
+    let label = slug(head.split_once([':', '—']).map(|(label, _)| label).or((head == passage).then_some(head))?);
+    let label = label.replace('-', "_");
+    let goes_on = |rest: &str| rest.split('_').next().is_some_and(|word| cues::AFTER_SOURCES.contains(word));
+    if cues::SOURCES.contains(&label) || label.strip_prefix("sources_").is_some_and(goes_on) {
+        return Some(Role::Sources);
+    }
+    cues::METADATA.contains(&label).then_some(Role::Metadata)
 }

@@ -1,15 +1,14 @@
-//! The words that the rubric knows: its own cues, and two lists of frequent English (see `NOTICE`).
+//! The words that the rubric knows: its own cues, and two lists of frequent English.
 
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::language::lists::Lists;
-use crate::formats::language::stem;
+use crate::formats::language::{FREQUENT, stem};
 
 const CUES: Lists = Lists::new(include_str!("cues.txt"));
 pub const GRAMMAR: Lists = Lists::new(include_str!("grammar.txt"));
-const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));
 
 /// A class of words, as `cues.txt` heads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
