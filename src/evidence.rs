@@ -9,7 +9,7 @@ use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Tracker};
 use crate::problem::Problems;
-use crate::usage::citations::{Findings, Keep, LEAD_DAYS, Search, Sighting};
+use crate::usage::citations::{FEWEST_OUTPUTS, Findings, Keep, LEAD_DAYS, Search, Sighting};
 use crate::usage::corrections::Act;
 use crate::usage::{self, Usage};
 
@@ -96,9 +96,15 @@ impl Evidence {
         days.filter(|day| period.with_lead(LEAD_DAYS).contains(*day)).min()
     }
 
-    /// Whether a citation in `period` could be found without any keyword.
+    /// Whether a citation in `period` was found without any keyword, or there is enough output to expect one.
     pub fn can_trace(&self, name: &JobName, period: Period) -> bool {
-        self.citations(name, period).next().is_some() || self.first_output(name, period).is_some()
+        let has_enough = |activity: &Arc<Activity>| {
+            let traced = period.with_lead(LEAD_DAYS);
+            let runs = activity.runs.iter().filter(|run| run.outcome == Outcome::Produced && traced.contains(run.date));
+            let files = activity.outputs.iter().filter(|output| traced.contains(output.date));
+            runs.count().max(files.count()) >= FEWEST_OUTPUTS
+        };
+        self.citations(name, period).next().is_some() || self.activity(name).is_some_and(has_enough)
     }
 
     /// Whether an article that we could not judge may have cited `name` in `period`.

@@ -4,7 +4,7 @@ use crate::checks::judge;
 use crate::formats::date::{Date, Period};
 use crate::problem::{Problem, Problems};
 use crate::report::{JobReport, explain};
-use crate::trackers::explain::{Explanation, Question};
+use crate::trackers::explain::Explanation;
 use crate::verdict::{Depth, Verdict};
 
 /// Show a job's runs, outputs and uses, and for a tracker which articles cite it; changes nothing
@@ -45,10 +45,8 @@ pub fn run(Args { job, from, to }: Args, context: &Context) -> anyhow::Result<Ou
     })?;
     let report = JobReport::of(job, &verdict, &judge::recorded(&repo.snapshot, repo.today, &mut problems), period);
     let mut output = Output::new(&report, explain::document(&report, repo.web.as_ref()).terminal())?;
-    if verdict.ledger.tracker(name).is_some() {
-        let question = Question { tracker: name.as_str(), from, to: period.to };
-        let articles =
-            Explanation::of(question, &repo.snapshot, &verdict.repo().settings, &verdict.ledger, &mut problems)?;
+    if let Some(tracker) = verdict.ledger.tracker(name) {
+        let articles = Explanation::of(tracker, &verdict.evidence, from, period.to);
         output.text += &format!("\n\n{}", articles.to_terminal());
         output = output.with_fields(&articles)?;
     }

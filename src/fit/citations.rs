@@ -118,13 +118,12 @@ fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
     let mut search = |keywords: fn(&Tracker) -> Vec<String>| {
         let subject = |tracker: &Tracker| Subject { keywords: keywords(tracker), ..tracker.subject() };
         let subjects = &ledger.trackers.iter().map(subject).collect::<Vec<_>>();
-        Search { snapshot, jobs, archive, subjects, period, keep: Keep::EveryPassage }
-            .run_to_depth(usize::MAX, problems)
+        Search { snapshot, jobs, archive, subjects, period, keep: Keep::EveryPassage }.run(problems)
     };
     let findings = [search(|tracker| tracker.keywords.clone()), search(|_| Vec::new())];
     let pair = |Row { tracker, article, label }: Row| {
         let [passages, traces] = findings.each_ref().map(|findings| {
-            let evidence = findings.by_tracker.get(&tracker).into_iter().flatten();
+            let evidence = findings.by_tracker.get(&tracker).into_iter().flatten().flat_map(|it| it.passages());
             evidence.filter(|it| it.article == article && !it.signals.is_hopeless()).map(|it| it.signals).collect()
         });
         Pair { repository: repository.clone(), tracker, is_cited: label == Label::Cited, passages, traces }

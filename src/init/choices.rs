@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::essays::Family;
 use super::keywords::Keyword;
-use super::outlook::Outlook;
 use super::roles::Role;
+use super::settings_file::ROLLING_WINDOW_DAYS;
+use crate::evidence::Evidence;
 use crate::fleet::FleetKind;
-use crate::formats::date::Date;
+use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -35,6 +36,8 @@ pub struct Choices {
     /// Every scheduled job. Each gets a verdict, tracker or not.
     pub jobs: Vec<ScheduledJob>,
     pub trackers: Vec<TrackerChoice>,
+    /// The jobs that gather data, and are trackers only if their owner says so.
+    pub offered: Vec<Offer>,
     /// The other enabled skills.
     pub left_out: Vec<LeftOut>,
     pub families: Vec<Family>,
@@ -61,6 +64,12 @@ pub struct TrackerChoice {
     pub first_run_reason: &'static str,
     pub verdict_bar: Option<Date>,
     pub keywords: Vec<Keyword>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Offer {
+    pub name: JobName,
+    pub reason: String,
 }
 
 #[derive(Debug, Serialize)]
@@ -111,4 +120,43 @@ impl FileChoice {
         };
         Ok(Self::new(document, state, reason))
     }
+}
+
+/// What the backtest means for a tracker, while its verdict is still to come.
+#[derive(Debug, Serialize)]
+pub struct Outlook {
+    pub name: JobName,
+    #[serde(rename = "prospect")]
+    pub state: CitationState,
+    pub last_cited: Option<Date>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CitationState {
+    /// Cited, and not lapsed as `report` sees it.
+    Earning,
+    Lapsed,
+    Uncited,
+    /// Uncited, but it has run for less than the rolling window.
+    TooEarly,
+    /// No outward article has appeared since its first run.
+    NoChance,
+}
+
+pub fn outlook(backtest: &Backtest, survey: &Evidence, today: Date) -> Vec<Outlook> {
+    let of = |tracker: &Tracker| {
+        let (name, life) = (&tracker.name, Period::new(tracker.start(), today));
+        let last_cited = survey.citations(name, life).last().map(|evidence| evidence.date);
+        let from = survey.last_window(name, ROLLING_WINDOW_DAYS).map(|window| window.from);
+        let state = match last_cited {
+            Some(cited) if from.is_some_and(|from| cited < from) => CitationState::Lapsed,
+            Some(_) => CitationState::Earning,
+            None if survey.chances(name, life).next().is_none() => CitationState::NoChance,
+            None if from.is_some_and(|from| tracker.start() > from) => CitationState::TooEarly,
+            None => CitationState::Uncited,
+        };
+        Outlook { name: name.clone(), state, last_cited }
+    };
+    backtest.ledger.trackers.iter().map(of).collect()
 }

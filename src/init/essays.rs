@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use globset::escape;
 use serde::Serialize;
 
-use super::cues::{Work, known};
 use super::inventory::Inventory;
 use super::roles::{Role, RoleChoice};
 use super::style::Style;
+use super::words::{Work, known};
 use crate::fleet::{Article, Audience};
 use crate::formats::date::find_numeric;
 use crate::formats::name::JobName;
@@ -54,6 +54,8 @@ pub struct Patterns {
 pub struct FamilySorter<'a> {
     pub inventory: &'a Inventory<'a>,
     pub roles: &'a BTreeMap<JobName, RoleChoice>,
+    /// These may not become trackers, and then only a pattern keeps their reports from being outward.
+    pub unseen_uses: &'a BTreeMap<JobName, String>,
     pub settings: &'a ArticleSettings,
 }
 
@@ -175,7 +177,9 @@ impl FamilySorter<'_> {
 
     fn is_under_review(&self, article: &Article) -> bool {
         let is_tracker = |name| self.roles.get(name).is_some_and(|choice| choice.role == Role::Tracker);
-        article.owner.as_ref().is_some_and(|name| is_tracker(name) && self.inventory.is_scheduled(name))
+        article.owner.as_ref().is_some_and(|name| {
+            is_tracker(name) && !self.unseen_uses.contains_key(name) && self.inventory.is_scheduled(name)
+        })
     }
 
     /// Patterns for what has not been published yet.

@@ -9,14 +9,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::cues::known;
-use super::english::{is_about_the_run, is_everyday, is_poor_alone};
 use super::inventory::Inventory;
-use super::sources::source_names;
-use super::terms::{Term, Terms};
+use super::terms::{Term, Terms, source_names};
+use super::words::{is_about_the_run, is_everyday, is_poor_alone, known};
 use crate::formats::language::{Id, fold, is_no_noun, word_id};
 use crate::formats::name::JobName;
 use crate::formats::text::slug;
+use crate::usage::citations;
 
 const MOST: usize = 5;
 /// A term must be in this share of the outputs, or in half of that if the description has it too.
@@ -114,7 +113,7 @@ impl<'a> KeywordFinder<'a> {
         let mut candidates =
             own.map_or_else(|| self.described(&described), |own| self.distinctive(name, own, &described));
         candidates.retain(|candidate| !repeats_name(candidate.term, name, &topic));
-        // With no output to trace, the name is all that there is to go by.
+        // With too little output to trace, the name is all that there is to go by.
         let is_used = |own: &Terms| match topic.contains(' ') {
             true => self.essay_text.contains(&topic),
             false => {
@@ -122,6 +121,7 @@ impl<'a> KeywordFinder<'a> {
             }
         };
         let named = own
+            .filter(|own| own.texts >= citations::FEWEST_OUTPUTS)
             .is_none_or(is_used)
             .then(|| Keyword { keyword: self.singular(&topic, name), reason: "from its name".to_owned() });
         let terms = best(candidates)

@@ -1,21 +1,18 @@
 //! Setting up with no questions: which skills are trackers, which articles are essays, and the files that say so.
 
 mod choices;
-mod cues;
-mod english;
 mod essays;
 mod inventory;
 mod keywords;
-mod outlook;
 mod plan;
 pub mod render;
 mod roles;
 mod rows;
 mod run;
 mod settings_file;
-mod sources;
 mod style;
 mod terms;
+mod words;
 mod workflow;
 mod yaml_key;
 
@@ -34,12 +31,12 @@ pub struct Suggestion {
     pub settings: Settings,
 }
 
-/// What `init` would set up. Nothing is written.
+/// What `init` would set up, with the trackers that it would only offer. Nothing is written.
 pub fn suggest(
     snapshot: &Snapshot,
     settings: &Settings,
     today: Date,
     problems: &mut Problems,
 ) -> anyhow::Result<Suggestion> {
-    Ok(Plan::make(snapshot, settings, today, problems)?.suggestion)
+    Plan::make(snapshot, settings, today, problems)?.complete(snapshot, settings, problems)
 }

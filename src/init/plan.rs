@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::Suggestion;
-use super::choices::{AS_TYPED, Choices, FileChoice, LeftOut, ScheduledJob, TrackerChoice};
+use super::choices::{AS_TYPED, Choices, FileChoice, LeftOut, Offer, ScheduledJob, TrackerChoice};
 use super::essays::{Family, FamilySorter, Patterns};
 use super::inventory::Inventory;
 use super::keywords::KeywordFinder;
 use super::roles::{self, Role, RoleChoice};
 use super::rows::{RowChooser, deadline};
 use super::settings_file::{self, RollingWindow, Wanted};
+use crate::evidence::Evidence;
 use crate::fleet::{Job, Jobs, Schedule, aeon};
-use crate::formats::date::Date;
+use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{counted, list};
@@ -20,10 +21,15 @@ use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::trackers::file::{Enrolment, PATH};
+use crate::usage::Dependents;
 
 pub struct Plan {
+    /// Without the files, until [`Self::complete`].
     pub choices: Choices,
-    pub suggestion: Suggestion,
+    enrolment: Enrolment,
+    patterns: Patterns,
+    /// The new trackers whose output may be used where no article shows it, and how.
+    unseen_uses: BTreeMap<JobName, String>,
 }
 
 impl Plan {
@@ -42,25 +48,58 @@ impl Plan {
             let reason = if settings.trackers.contains_key(name) { "named in the settings" } else { AS_TYPED };
             roles.insert(name.clone(), RoleChoice { role: Role::Tracker, reason: reason.to_owned() });
         }
-        let sorter = FamilySorter { inventory: &inventory, roles: &roles, settings: &settings.articles };
+        let (names, left_out) = pick(&inventory, &roles, &enrolment);
+        let guessed = names.iter().filter(|name| !declared.contains(name)).filter_map(|name| inventory.jobs.get(name));
+        let unseen_use = |job| Dependents::unseen_use(job, &inventory.jobs, &inventory.archive);
+        let unseen_uses = guessed.filter_map(|job| Some((job.name.clone(), unseen_use(job)?))).collect();
+        let sorter = FamilySorter {
+            inventory: &inventory,
+            roles: &roles,
+            unseen_uses: &unseen_uses,
+            settings: &settings.articles,
+        };
         let families = sorter.families(problems);
         let patterns = sorter.patterns(&families)?;
-        let (names, left_out) = pick(&inventory, &roles, &enrolment);
         let finder = KeywordFinder::new(&inventory, &names, &essay_texts(&inventory, &families, problems));
         let (deadline, deadline_reason) = deadline(ledger, today);
         let chooser = RowChooser { inventory: &inventory, finder, enrolment: &enrolment, deadline, today };
         let trackers = names.iter().filter_map(|name| Some(chooser.tracker(name, roles.get(*name)?))).collect();
         let jobs = scheduled(&inventory.jobs, settings);
-        let mut choices = Choices {
+        let choices = Choices {
             deadline,
             deadline_reason,
             jobs,
             trackers,
+            offered: Vec::new(),
             left_out,
             families,
             outward: Vec::new(),
             files: Vec::new(),
         };
+        Ok(Self { choices, enrolment, patterns, unseen_uses })
+    }
+
+    /// A trial by articles alone would call such a job unused, so one that was never cited is left to its owner.
+    pub fn offer_the_uncited(&mut self, evidence: &Evidence) {
+        let Choices { trackers, offered, .. } = &mut self.choices;
+        trackers.retain(|TrackerChoice { name, first_run, .. }| {
+            let life = Period::new(first_run.unwrap_or(Date::MIN), Date::MAX);
+            let unseen = self.unseen_uses.get(name).filter(|_| evidence.citations(name, life).next().is_none());
+            offered.extend(unseen.map(|how| Offer { name: name.clone(), reason: format!("never cited, but {how}") }));
+            unseen.is_none()
+        });
+    }
+
+    /// Sets the files for the trackers that are chosen now, and gives what they would then say.
+    pub fn complete(
+        &mut self,
+        snapshot: &Snapshot,
+        settings: &Settings,
+        problems: &mut Problems,
+    ) -> anyhow::Result<Suggestion> {
+        let Self { choices, enrolment, patterns, .. } = self;
+        let (ledger, deadline) = (enrolment.ledger(), choices.deadline);
+        (choices.files, choices.outward) = Default::default();
         if choices.trackers.is_empty() {
             // Elsewhere, advice becomes pull requests with no setting.
             let propose = aeon::is_present(snapshot) || snapshot.exists(&RepoPath::fixed(PATH));
@@ -69,7 +108,7 @@ impl Plan {
                 let (file, keys) = settings_file::completed(snapshot, wanted, problems)?;
                 choices.files.push(FileChoice::of(snapshot, file, &list(&keys))?);
             }
-            return Ok(Self { choices, suggestion: Suggestion { ledger: ledger.clone(), settings: settings.clone() } });
+            return Ok(Suggestion { ledger: ledger.clone(), settings: settings.clone() });
         }
         let rows: Vec<Tracker> = choices.trackers.iter().map(TrackerChoice::row).collect();
         let (state, enrolled) = enrolment.complete(deadline, &rows, problems)?;
@@ -77,12 +116,11 @@ impl Plan {
         let has_passed =
             !ledger.entries.is_empty() && ledger.trackers.iter().any(|tracker| tracker.standing.status == Status::Pass);
         let rolling_window = if has_passed { RollingWindow::Unsafe } else { RollingWindow::Wanted };
-        let (settings_file, keys) =
-            settings_file::completed(snapshot, Wanted { patterns: &patterns, rolling_window }, problems)?;
+        let (settings_file, keys) = settings_file::completed(snapshot, Wanted { patterns, rolling_window }, problems)?;
         let settings =
             Settings::load(&snapshot.clone().with_file(settings_file.path().clone(), settings_file.to_bytes()))?;
         if keys.iter().any(|key| key == "articles.outward") {
-            choices.outward = patterns.outward;
+            choices.outward.clone_from(&patterns.outward);
         }
         let rows = match choices.trackers.iter().filter(|tracker| tracker.added).count() {
             0 => "what its rows lacked".to_owned(),
@@ -90,7 +128,7 @@ impl Plan {
         };
         choices.files =
             vec![FileChoice::of(snapshot, state, &rows)?, FileChoice::of(snapshot, settings_file, &list(&keys))?];
-        Ok(Self { choices, suggestion: Suggestion { ledger: enrolled, settings } })
+        Ok(Suggestion { ledger: enrolled, settings })
     }
 }
 

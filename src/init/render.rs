@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::choices::{Choices, FileState, Setup, TrackerChoice};
-use super::outlook::CitationState;
+use super::choices::{Choices, CitationState, FileState, Setup, TrackerChoice};
 use super::settings_file::ROLLING_WINDOW_DAYS;
 use crate::formats::markdown;
 use crate::formats::markdown::escape::{code, inert};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, list, one_line};
 use crate::process::console::{BAD, BOLD, DIM, GOOD, WARY, paint, table};
+use crate::settings::PATH;
 use crate::trackers::show;
 
 const NO_KEYWORD: &str = "no keyword is needed, since its output is traced";
@@ -97,10 +97,14 @@ fn markdown_table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<S
 }
 
 fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
-    let skills = choices.left_out.iter().map(|skill| vec![skill.name.to_string(), skill.reason.clone()]);
+    let offers = choices.offered.iter().map(|offer| vec![offer.name.to_string(), offer.reason.clone()]);
+    // Where there are no trackers, the other skills are simply jobs.
+    let left_out = if choices.trackers.is_empty() { &[] } else { &choices.left_out[..] };
+    let skills = left_out.iter().map(|skill| vec![skill.name.to_string(), skill.reason.clone()]);
     let is_listed = |name: &JobName| {
         choices.trackers.iter().any(|tracker| tracker.name == *name)
-            || choices.left_out.iter().any(|skill| skill.name == *name)
+            || choices.offered.iter().any(|offer| offer.name == *name)
+            || left_out.iter().any(|skill| skill.name == *name)
     };
     let jobs = choices.jobs.iter().filter(|job| !is_listed(&job.name));
     let jobs = jobs
@@ -126,7 +130,8 @@ fn listings(choices: &Choices) -> impl Iterator<Item = Listing> {
     let essays = choices.families.iter().filter(|family| family.outward).count();
     let essays = essays.min(articles.len());
     articles.splice(essays..essays, awaited);
-    let all: [Listing; 4] = [
+    let all: [Listing; 5] = [
+        ("Offered as trackers", &["Offered", "Why"], offers.collect()),
         ("Other skills", &["Not a tracker", "Why"], skills.collect()),
         ("Scheduled jobs", &["Job", "Schedule"], jobs.collect()),
         ("Articles", &["Articles", "Files", "Outward", "Why"], articles),
@@ -162,7 +167,7 @@ fn heading(state: CitationState) -> String {
 }
 
 /// What happens next, unless nothing does.
-fn closing(Choices { deadline, deadline_reason, jobs, trackers, .. }: &Choices) -> Option<String> {
+fn closing(Choices { deadline, deadline_reason, jobs, trackers, offered, .. }: &Choices) -> Option<String> {
     let for_trackers = format!(
         "The deadline is {deadline} ({deadline_reason}).\n\
          To pass, and to keep its schedule after that, a tracker needs a citation every {ROLLING_WINDOW_DAYS} days.\n\
@@ -174,6 +179,13 @@ fn closing(Choices { deadline, deadline_reason, jobs, trackers, .. }: &Choices) 
          To see that verdict now, run `signal-verdict report`.",
         counted(jobs.len(), "scheduled job")
     );
-    let parts = [(!trackers.is_empty()).then_some(for_trackers), (!jobs.is_empty()).then_some(for_jobs)];
+    let for_offers = offered.first().map(|offer| {
+        format!(
+            "If articles are an offered job's only purpose, make it a tracker: add `trackers: {{ {}: {{}} }}` to\n\
+             {PATH} and run `init` again.",
+            offer.name
+        )
+    });
+    let parts = [(!trackers.is_empty()).then_some(for_trackers), for_offers, (!jobs.is_empty()).then_some(for_jobs)];
     parts.into_iter().flatten().reduce(|first, second| format!("{first}\n\n{second}"))
 }

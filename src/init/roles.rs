@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cues::{Cue, TAG, Work, cues};
 use super::inventory::{Inventory, JobOutput};
 use super::style::Style;
+use super::words::{Cue, TAG, Work, cues};
 use crate::fleet::{Archive, FleetKind, Job, Jobs};
 use crate::formats::name::JobName;
 use crate::formats::text::list;
 use crate::repo::Snapshot;
 use crate::trackers::file::TrackerFile;
+use crate::usage::Dependents;
 
 const ESSAYS_WEIGHT: u32 = 3;
 /// Enough to tell an essay from a report.
@@ -50,7 +51,8 @@ fn may_be_tracker(job: &Job) -> bool {
 }
 
 /// The scheduled skills that `init` would add to the tracker file. It reads only the latest articles that
-/// those skills wrote. A skill that only its figures would mark as a tracker is not named.
+/// those skills wrote. A skill that only its figures would mark as a tracker is not named, nor one that
+/// `init` might only offer.
 pub fn unreviewed(snapshot: &Snapshot, jobs: &Jobs, archive: &Archive, file: &TrackerFile) -> Vec<JobName> {
     let struck = file.struck_names();
     let is_new =
@@ -66,6 +68,7 @@ pub fn unreviewed(snapshot: &Snapshot, jobs: &Jobs, archive: &Archive, file: &Tr
         Style::of(texts.iter().map(String::as_str))
     };
     let trackers = jobs.iter().filter(is_new).filter(|job| gathers(job, None) && gathers(job, style_of(job)));
+    let trackers = trackers.filter(|job| Dependents::unseen_use(job, jobs, archive).is_none());
     trackers.map(|job| job.name.clone()).collect()
 }
 

@@ -1,7 +1,6 @@
 //! `init` as a job for delivery.
 
-use super::choices::{FileChoice, FileState, Setup};
-use super::outlook::outlook;
+use super::choices::{FileChoice, FileState, Setup, outlook};
 use super::plan::Plan;
 use super::{Suggestion, render, workflow};
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Mode, Proposal, ProposalKey, Repo, ReviewState, Withdrawal};
@@ -26,13 +25,9 @@ impl Check for Init {
     }
 
     fn decide(&self, repo: &Repo, _: &()) -> anyhow::Result<Decision<Setup>> {
-        let &Repo { ref snapshot, ref settings, today, mode, .. } = repo;
-        let mut warnings = Problems::default();
-        let Plan { choices, suggestion } = Plan::make(snapshot, settings, today, &mut warnings)?;
-        let mut setup = Setup { choices, backtest: None, outlook: Vec::new() };
-        if !setup.choices.trackers.is_empty() {
-            setup.replay(repo, &suggestion, &mut warnings)?;
-        } else if setup.choices.jobs.is_empty() {
+        let (Repo { snapshot, mode, .. }, mut warnings) = (repo, Problems::default());
+        let mut setup = Setup::choose(repo, &mut warnings)?;
+        if setup.choices.trackers.is_empty() && setup.choices.jobs.is_empty() {
             let remedy = format!("if one is started from elsewhere, name it under `jobs` in {}", settings::PATH);
             warnings.push(Problem::warning("no scheduled job was found, so nothing is set up", remedy));
             return Ok(Decision { findings: setup, changes: ChangeSet::default(), warnings });
@@ -54,17 +49,27 @@ impl Check for Init {
 }
 
 impl Setup {
-    /// Runs the backtest, and carries it into the tracker file if that is written anyway.
-    fn replay(&mut self, repo: &Repo, suggestion: &Suggestion, warnings: &mut Problems) -> Result<(), Problems> {
-        let &Repo { ref settings, today, .. } = repo;
-        let repo = Repo { settings: suggestion.settings.clone(), ..repo.clone() };
-        let (backtest, evidence) = Backtest::run(&repo, &suggestion.ledger, Span::ALL, warnings)?;
+    /// The backtest is carried into the tracker file if that is written anyway.
+    fn choose(repo: &Repo, warnings: &mut Problems) -> anyhow::Result<Self> {
+        let &Repo { ref snapshot, ref settings, today, .. } = repo;
+        let (mut plan, mut evidence) = (Plan::make(snapshot, settings, today, warnings)?, None);
+        if !plan.choices.trackers.is_empty() {
+            // Its warnings may be of rows that are not written in the end.
+            let Suggestion { ledger, settings } = plan.complete(snapshot, settings, &mut Problems::default())?;
+            let repo = Repo { settings, ..repo.clone() };
+            plan.offer_the_uncited(evidence.insert(Span::ALL.read(&repo, &ledger, warnings)?));
+        }
+        let ledger = plan.complete(snapshot, settings, warnings)?.ledger;
+        let mut choices = plan.choices;
+        let Some(evidence) = evidence.filter(|_| !choices.trackers.is_empty()) else {
+            return Ok(Self { choices, backtest: None, outlook: Vec::new() });
+        };
+        let backtest = Backtest::of(&evidence, &ledger, Span::ALL, Span::ALL.period(&evidence.fleet.repo, &ledger));
         let is_written = |file: &&mut FileChoice| file.path.as_str() == PATH && file.state != FileState::Kept;
-        if let Some(file) = self.choices.files.iter_mut().find(is_written) {
+        if let Some(file) = choices.files.iter_mut().find(is_written) {
             file.document = with_replayed(file.document.clone(), &backtest.ledger, settings.limits)?;
         }
-        (self.outlook, self.backtest) = (outlook(&backtest, &evidence, today), Some(backtest));
-        Ok(())
+        Ok(Self { choices, outlook: outlook(&backtest, &evidence, today), backtest: Some(backtest) })
     }
 }
 

@@ -1,12 +1,16 @@
 //! Counting the words and pairs of words that could be keywords.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::english::is_about_the_run;
+use super::inventory::Inventory;
 use super::style::body_lines;
-use crate::formats::language::{Class, Id, Token, fold, id_of, is_no_noun, is_unspaced, normalize, tokenize};
+use super::words::is_about_the_run;
+use crate::formats::language::{Class, Id, Token, fold, id_of, is_no_noun, is_unspaced, normalize, tokenize, word_id};
+use crate::formats::text::pattern;
 
 const LONGEST_WORD: usize = 24;
 const LONGEST_ACRONYM: usize = 5;
@@ -168,6 +172,34 @@ fn is_topical(token: &Token, folded: &str) -> bool {
         && (3..=LONGEST_WORD).contains(&word.len())
         && !is_identifier
         && !is_about_the_run(token.id)
+}
+
+/// A repository that this many jobs link to is the fleet's own.
+const FEWEST_LINKING_JOBS: usize = 3;
+
+static SERVICE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)(?:https?://|\bapi\.)(?:[\w-]+\.)*?([\w-]+)\.[a-z]{2,}(?:[/\s`)]|$)"));
+static API: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b([A-Z]\w+) API\b"));
+static REPOSITORY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)github\.com/([\w-]+/[\w-]+)"));
+
+/// The names of the services that jobs ask, and of the repositories that they work on. They recur in a tracker's
+/// output, and say nothing about what it found.
+pub fn source_names(inventory: &Inventory<'_>) -> FxHashSet<Id> {
+    let (mut names, mut linking_jobs) = (FxHashSet::default(), FxHashMap::<String, usize>::default());
+    for job in inventory.jobs.iter() {
+        let services = found(&SERVICE, &job.instructions).chain(found(&API, &job.instructions));
+        names.extend(services.map(|name| word_id(&name)));
+        let texts = inventory.outputs.get(&job.name).into_iter().flat_map(|output| output.texts());
+        let linked: FxHashSet<String> = texts.flat_map(|text| found(&REPOSITORY, text)).collect();
+        linked.into_iter().for_each(|repository| *linking_jobs.entry(repository).or_default() += 1);
+    }
+    let own = linking_jobs.iter().filter(|(_, jobs)| **jobs >= FEWEST_LINKING_JOBS);
+    names.extend(own.flat_map(|(repository, _)| repository.split(['/', '-', '_'])).map(word_id));
+    names
+}
+
+fn found<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = String> + 'a {
+    pattern.captures_iter(text).map(|found| found[1].to_lowercase())
 }
 
 #[cfg(test)]

@@ -56,7 +56,8 @@ fn fresh(snapshot: &Snapshot) -> FileChoice {
 fn runs_verdict(workflow: Value) -> bool {
     let says_verdict = |text: &str| text.split([' ', '\n', '\'', '"']).any(|word| word == "verdict");
     // An expression may come out as `verdict` or as nothing, which means the same.
-    let may_be_verdict = |command: &str| says_verdict(command) || command.contains("${{ inputs.");
+    let may_be_verdict =
+        |command: &str| says_verdict(command) || command.contains("${{") && command.contains("inputs.");
     let is_verdict = |step: &Value| {
         let names_us = |key: &str| step[key].as_str().filter(|text| text.contains("signal-verdict"));
         names_us("uses").is_some() && step["with"]["command"].as_str().is_none_or(may_be_verdict)

@@ -46,7 +46,7 @@ pub fn standing(report: &Report, job: &JobReport, tracker: &Tracking) -> String 
         Signal::Uncited => format!("Not cited in {chances}."),
         Signal::Lapsed => format!("Cited in {} of {chances}, but not lately.", tracker.citations.len()),
         Signal::OnRecord => "The tracker file counts citations that today's articles do not show.".to_owned(),
-        Signal::NoKeywords => "Not judged: it has no keywords, and no output to look for.".to_owned(),
+        Signal::NoKeywords => "Not judged: it has no keywords, and too little output to look for.".to_owned(),
         Signal::NoArticles => "No article has appeared since it started.".to_owned(),
     };
     let follows = what_follows(tracker, job.summary.pinned, report.date).filter(|_| !report.suggested);

@@ -53,6 +53,11 @@ impl Span {
         let first_run = ledger.trackers.iter().map(Tracker::start).min().filter(|date| *date > Date::MIN);
         Period::new(first_run.or_else(|| first_article_date(&repo.snapshot, &repo.settings, to)).unwrap_or(to), to)
     }
+
+    pub fn read(self, repo: &Repo, ledger: &Ledger, problems: &mut Problems) -> Result<Evidence, Problems> {
+        let (period, github) = (self.period(repo, ledger), GitHubRecords::default());
+        Evidence::read(repo, &github, &ledger.blank(), period, period.to, Keep::Citations, problems)
+    }
 }
 
 impl Backtest {
@@ -63,9 +68,8 @@ impl Backtest {
         span: Span,
         problems: &mut Problems,
     ) -> Result<(Self, Evidence), Problems> {
-        let (period, github) = (span.period(repo, ledger), GitHubRecords::default());
-        let evidence = Evidence::read(repo, &github, &ledger.blank(), period, period.to, Keep::Citations, problems)?;
-        Ok((Self::of(&evidence, ledger, span, period), evidence))
+        let evidence = span.read(repo, ledger, problems)?;
+        Ok((Self::of(&evidence, ledger, span, span.period(repo, ledger)), evidence))
     }
 
     /// The evidence covers `period`, which is the span's.

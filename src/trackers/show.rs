@@ -84,10 +84,10 @@ fn months(weeks: &[Entry]) -> String {
     header
 }
 
-pub fn running_label(Standing { citation_weeks, total_weeks, .. }: Standing) -> &'static str {
+pub fn running_label(Standing { citation_weeks, .. }: Standing) -> &'static str {
     match citation_weeks {
         0 => "at risk",
-        1 | 2 if citation_weeks < total_weeks => "borderline",
+        1 | 2 => "borderline",
         _ => "tracking well",
     }
 }

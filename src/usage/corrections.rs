@@ -75,23 +75,27 @@ impl Correction {
             _ => return Ok(()),
         };
         let all = findings.by_tracker.entry(self.tracker.clone()).or_default();
-        let mut of_article = all.iter_mut().filter(|evidence| evidence.article == article.path);
-        match self.act {
-            Act::Reject => of_article.filter(|evidence| evidence.counted).for_each(|evidence| {
-                *evidence = Finding { counted: false, why: self.why("rejected"), ..Finding::clone(evidence) }.into();
-            }),
-            Act::Credit => match of_article.next() {
+        let at = all.partition_point(|other| (other.date, &other.article) < (article.date, &article.path));
+        match (self.act, all.get_mut(at).filter(|evidence| evidence.article == article.path)) {
+            (Act::Reject, found) => found.into_iter().for_each(|evidence| *evidence = self.rejected(evidence)),
+            (Act::Credit, found) => match found {
                 Some(evidence) if evidence.counted => {}
                 Some(evidence) => *evidence = self.credit(article, evidence.line, evidence.excerpt.clone()),
                 None => {
                     let (line, excerpt) = self.passage(&article.path, snapshot);
-                    let place =
-                        all.partition_point(|other| (other.date, &other.article) < (article.date, &article.path));
-                    all.insert(place, self.credit(article, line, excerpt));
+                    all.insert(at, self.credit(article, line, excerpt));
                 }
             },
         }
         Ok(())
+    }
+
+    fn rejected(&self, evidence: &Sighting) -> Sighting {
+        if !evidence.counted {
+            return evidence.clone();
+        }
+        let others = evidence.others.iter().map(|other| self.rejected(other)).collect();
+        Finding { counted: false, why: self.why("rejected"), others, ..Finding::clone(evidence) }.into()
     }
 
     fn credit(&self, article: &Article, line: usize, excerpt: String) -> Sighting {
@@ -108,6 +112,7 @@ impl Correction {
             why: self.why("credited"),
             origin: None,
             signals: Default::default(),
+            others: Vec::new(),
         })
     }
 

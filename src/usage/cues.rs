@@ -7,7 +7,7 @@ use memchr::memmem;
 use crate::formats::language::lists::{Lists, WordSet};
 
 /// How many bytes on each side of a mark can tell what its line is about.
-pub const LONGEST_NOTE: usize = 400;
+const LONGEST_NOTE: usize = 400;
 
 const LISTS: Lists = Lists::new(include_str!("cues.txt"));
 pub static UPKEEP: WordSet = LISTS.set("upkeep");
@@ -82,6 +82,13 @@ pub fn is_run_note(line: &str) -> bool {
     };
     memchr::memchr3_iter(b'_', b'p', b'P', bytes)
         .any(|at| if bytes[at] == b'_' { is_marker(at) || lacks_key(at) } else { is_status(at) })
+}
+
+/// What stands around `at` on its line, and in its record if that line is JSON.
+pub fn note_around(text: &str, at: usize) -> &str {
+    let line = line_around(text, at, LONGEST_NOTE);
+    let start = text[line.start..at].rfind('}').map_or(line.start, |end| line.start + end);
+    &text[start..text[at..line.end].find('}').map_or(line.end, |end| at + end)]
 }
 
 /// The line that holds `at`, up to `reach` bytes on each side.

@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Serialize;
 
 use super::{Place, Use, UseKind};
-use crate::fleet::{Activity, Archive, Fleet, FleetKind, Job, Outcome, Work};
+use crate::fleet::{Activity, Archive, Fleet, FleetKind, Job, Jobs, Outcome, Work};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{shorten, slug, split_lines};
@@ -28,14 +28,30 @@ pub struct Dependents {
 
 impl Dependents {
     pub fn of(name: &JobName, fleet: &Fleet) -> Self {
-        let (jobs, names) = (&fleet.jobs, article_names(name, &fleet.archive));
+        Self::among(name, &fleet.jobs, &fleet.archive)
+    }
+
+    /// How a job's output may be used where no article shows it.
+    pub fn unseen_use(job: &Job, jobs: &Jobs, archive: &Archive) -> Option<String> {
+        let Self { readers, delivers_by_chat, .. } = Self::among(&job.name, jobs, archive);
+        let chain = job.chains.iter().find(|chain| chain.consumed.contains(&job.name));
+        match (readers.first(), chain) {
+            _ if delivers_by_chat => Some("it delivers by chat".to_owned()),
+            _ if job.signature.delivers_elsewhere => Some("it delivers outside the repository".to_owned()),
+            (Some(reader), _) => Some(format!("{reader} reads its output")),
+            (_, chain) => chain.map(|chain| format!("the chain {} hands its output on", chain.name)),
+        }
+    }
+
+    fn among(name: &JobName, jobs: &Jobs, archive: &Archive) -> Self {
+        let names = article_names(name, archive);
         let readers = jobs.iter().filter(|other| other.name != *name && other.is_enabled());
         let readers =
             readers.filter(|other| names.iter().any(|name| name.places(&other.instructions).next().is_some()));
         Self {
             chains: jobs.get(name).iter().flat_map(|job| &job.chains).map(|chain| chain.name.clone()).collect(),
             readers: readers.map(|other| other.name.clone()).collect(),
-            delivers_by_chat: jobs.get(name).is_some_and(|job| delivers_by_chat(job, &fleet.archive)),
+            delivers_by_chat: jobs.get(name).is_some_and(|job| delivers_by_chat(job, archive)),
         }
     }
 }

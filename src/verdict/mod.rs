@@ -112,6 +112,8 @@ impl Verdict {
             Depth::History { runs_from } => (Some(Span::ALL.period(&repo, &ledger)), runs_from),
         };
         let period = Period::new(life.iter().fold(open.period_to_read().from, |from, life| from.min(life.from)), today);
+        // `explain --from` may ask for articles from before any tracker's First Run.
+        let period = Period::new(period.from.min(if runs_from > Date::MIN { runs_from } else { today }), today);
         let acts_on_use = life.is_some()
             || duties.has_dashboard
             || ledger.trackers.iter().any(|tracker| open.trial(tracker).is_some())

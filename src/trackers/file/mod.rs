@@ -36,6 +36,7 @@ use crate::problem::{Problem, Problems};
 use crate::repo::Snapshot;
 use crate::settings::Settings;
 use crate::trackers::week::Week;
+use crate::usage::citations::FEWEST_OUTPUTS;
 
 /// Each suggestion compares a name with all others.
 const MOST_SUGGESTIONS: usize = 100;
@@ -94,7 +95,8 @@ impl TrackerFile {
     /// For a tracker that no citation could be found of. `None` if its keywords have had their own warning.
     pub fn warning_of_skipping(&self, name: &JobName) -> Option<Problem> {
         let row = self.table.row(name).filter(|_| self.keywords.is_whole && !self.ledger.in_doubt.contains(name))?;
-        let cause = format!("`{name}` is skipped: it has no keywords, and no recent output to trace");
+        let cause =
+            format!("`{name}` is skipped: it has no keywords, and under {FEWEST_OUTPUTS} recent outputs to trace");
         Some(Problem::warning(cause, "list some under its name in the Keyword Map's yaml block").at(PATH, row.line))
     }
 

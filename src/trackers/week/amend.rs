@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::counted::has_counted;
+use super::counted::Counted;
 use super::entry::quoting;
 use super::open::OpenWeek;
 use crate::evidence::{Evidence, strongest};
@@ -35,9 +35,10 @@ pub fn amend(week: &OpenWeek<'_>, survey: &Evidence) -> Option<Amended> {
             (Act::Reject, None) => {
                 if let Some(index) = amended.ledger.rejected_week(correction) {
                     let (window, before) = (amended.ledger.window(index), amended.ledger.entries[..index].last());
+                    let earlier = Counted::new(survey);
                     let others = citations().filter(|evidence| {
                         window.contains(evidence.date)
-                            && !before.is_some_and(|entry| has_counted(entry, &tracker.name, evidence, survey))
+                            && !before.is_some_and(|entry| earlier.has(entry, &tracker.name, evidence))
                     });
                     amended.set(index, tracker, strongest(others));
                 }

@@ -78,10 +78,10 @@ impl Week {
         let amended = amend::amend(typed, survey);
         let ledger = amended.as_ref().map_or(typed.ledger, |amended| &amended.ledger);
         let (open, mut standings) = (OpenWeek::new(ledger, typed.settings, typed.today), BTreeMap::new());
-        let first_day = counted::first_day(&open, survey);
+        let (first_day, counted) = (counted::first_day(&open, survey), counted::Counted::new(survey));
         let (mut scores, mut status_before) = (Vec::new(), BTreeMap::new());
         for (tracker, as_typed) in ledger.trackers.iter().zip(&typed.ledger.trackers) {
-            let score = open.reviews(tracker, survey).then(|| scoring::score(&open, first_day, tracker, survey));
+            let score = open.reviews(tracker, survey).then(|| scoring::score(&open, first_day, tracker, &counted));
             standings.insert(tracker.name.clone(), score.as_ref().map_or(tracker.standing, |score| score.standing));
             status_before.insert(&tracker.name, as_typed.standing.status);
             scores.extend(score);

@@ -1,7 +1,7 @@
 //! Each tracker's facts, taken from the survey and put to the rules.
 
 use super::Queue;
-use super::counted::citations_of_week;
+use super::counted::{Counted, citations_of_week};
 use super::open::OpenWeek;
 use super::{Score, Statuses};
 use crate::fleet::{Condition, State, Work};
@@ -16,9 +16,10 @@ use crate::ledger::{Entry, Status, Tracker};
 use crate::trackers::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::usage::citations::LEAD_DAYS;
 
-pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, survey: &Evidence) -> Score {
+pub fn score(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker, counted: &Counted) -> Score {
+    let survey = counted.survey;
     let (name, trial) = (&tracker.name, week.trial(tracker));
-    let mut citations = citations_of_week(week, first_day, tracker, survey);
+    let mut citations = citations_of_week(week, first_day, tracker, counted);
     let facts = Facts {
         before: tracker.standing,
         logged: week.logged(name),

@@ -16,7 +16,7 @@ use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;
 use crate::problem::Problem;
 use crate::repo::Snapshot;
-use crate::usage::cues::{LONGEST_NOTE, is_no_finding, line_around};
+use crate::usage::cues::{is_no_finding, line_around, note_around};
 use crate::usage::marks::{self, Mark};
 
 /// How many bytes on each side of a fact belong to what the tracker said about it.
@@ -76,7 +76,7 @@ impl<'a> Extract<'a> {
         let in_file = |mark: Mark| Mark { span: span.start + mark.span.start..span.start + mark.span.end, ..mark };
         let mut marks: Vec<Mark> = marks::given(own).chain(targets::find(own)).map(in_file).collect();
         if writing.is_of_tracker {
-            marks.retain(|mark| !is_no_finding(&text[line_around(&text, mark.span.start, LONGEST_NOTE)]));
+            marks.retain(|mark| !is_no_finding(note_around(&text, mark.span.start)));
         }
         let parsed = writing.outward().filter(|_| depth == Depth::Words).map(|_| Parsed::of(&text));
         let words = match (&parsed, depth) {

@@ -54,6 +54,8 @@ use crate::repo::Snapshot;
 
 /// A mark counts for this long, so the archive must reach this far back before the period that is searched.
 pub const LEAD_DAYS: u64 = 90;
+/// With fewer outputs than this, it says nothing that no article could be traced to them.
+pub const FEWEST_OUTPUTS: usize = 8;
 /// An article's words and figures are compared with the writings of this many days before it.
 const RECENT_DAYS: u64 = 14;
 
@@ -83,6 +85,13 @@ impl Deref for Sighting {
 
     fn deref(&self) -> &Finding {
         &self.0
+    }
+}
+
+impl Sighting {
+    /// This one and the others of its article, strongest first.
+    pub fn passages(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
     }
 }
 
@@ -122,6 +131,9 @@ pub struct Finding {
     pub origin: Option<Origin>,
     #[serde(skip)]
     pub signals: Signals,
+    /// The next strongest passages of the same article.
+    #[serde(skip)]
+    pub others: Vec<Sighting>,
 }
 
 /// Widened as it is, 0.51 would be written as 0.5099999904632568.
@@ -142,8 +154,8 @@ pub struct Origin {
 pub struct Findings {
     /// For each tracker, the strongest evidence of each article that has any, counted or not, oldest first.
     pub by_tracker: BTreeMap<JobName, Vec<Sighting>>,
-    /// For each tracker, the indexes of its keywords that stand in any article, however weakly.
-    pub matched: BTreeMap<JobName, BTreeSet<usize>>,
+    /// For each tracker, the indexes of its keywords that stand in an article, however weakly, each with that day.
+    pub matched: BTreeMap<JobName, BTreeSet<(usize, Date)>>,
     /// The outward articles that could not be read, each also reported as a warning.
     pub unreadable: Vec<(Date, RepoPath)>,
     /// The trackers that could not be judged in full: a keyword stands in an outward article that has no date, or a
@@ -155,6 +167,7 @@ pub struct Findings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     Citations,
+    /// Up to three passages of each article.
     NearMissesToo,
     /// Whatever the weights make of it, so that they can be fitted.
     EveryPassage,
@@ -172,17 +185,13 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(self, problems: &mut Problems) -> Findings {
-        self.run_to_depth(1, problems)
-    }
-
-    /// As [`Self::run`], with up to `depth` pieces of evidence from each article, strongest first.
-    pub fn run_to_depth(self, depth: usize, problems: &mut Problems) -> Findings {
-        let Some(keywords) = problems.keep(Keywords::new(self.subjects, self.period)) else {
+        let keywords = problems.keep(Keywords::new(self.subjects, self.period));
+        let Some(keywords) = keywords.filter(|_| !self.subjects.is_empty()) else {
             return Findings::default();
         };
         let writings = writings(self.snapshot, self.jobs, self.archive, self.period.with_lead(LEAD_DAYS), problems);
         let in_undated = self.named_in_undated(&keywords);
-        let scan = Scan { search: self, keywords, names: Names::new(self.jobs, self.subjects), depth };
+        let scan = Scan { search: self, keywords, names: Names::new(self.jobs, self.subjects) };
         let mut findings = scan.run(&writings, problems);
         findings.in_undated.extend(in_undated);
         findings

@@ -27,15 +27,13 @@ pub struct Scan<'a> {
     pub search: Search<'a>,
     pub keywords: Keywords,
     pub names: Names<'a>,
-    /// The most pieces of evidence that are kept for one tracker in one article.
-    pub depth: usize,
 }
 
 /// What one article holds for one tracker.
 struct Judged {
     subject: usize,
-    evidence: Vec<Sighting>,
-    keywords: Vec<usize>,
+    evidence: Option<Sighting>,
+    keywords: Vec<(usize, Date)>,
 }
 
 impl Scan<'_> {
@@ -84,7 +82,7 @@ impl Scan<'_> {
 
     fn record(&self, Judged { subject, evidence, keywords }: Judged, findings: &mut Findings) {
         let subject = &self.search.subjects[subject];
-        if !evidence.is_empty() {
+        if evidence.is_some() {
             findings.by_tracker.entry(subject.name.clone()).or_default().extend(evidence);
         }
         findings.matched.entry(subject.name.clone()).or_default().extend(keywords);
@@ -140,8 +138,8 @@ impl Scan<'_> {
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
         let judged = |group: &[Candidate]| Judged {
             subject: group[0].subject,
-            evidence: self.worth_keeping(group).into_iter().map(|candidate| wording.evidence(candidate)).collect(),
-            keywords: group.iter().filter_map(|candidate| candidate.keyword).collect(),
+            evidence: self.worth_keeping(group).split_first().map(|(best, others)| wording.evidence(best, others)),
+            keywords: group.iter().filter_map(|candidate| Some((candidate.keyword?, extract.moment.date))).collect(),
         };
         citable.map(judged).collect()
     }
@@ -154,9 +152,14 @@ impl Scan<'_> {
             Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
             Keep::EveryPassage => true,
         };
+        let most = match self.search.keep {
+            Keep::Citations => 1,
+            Keep::NearMissesToo => 3,
+            Keep::EveryPassage => usize::MAX,
+        };
         for candidate in candidates.iter().filter(is_wanted) {
             let is_new = || kept.iter().all(|other| other.sentence != candidate.sentence);
-            if kept.len() < self.depth && (self.search.keep == Keep::EveryPassage || is_new()) {
+            if kept.len() < most && (self.search.keep == Keep::EveryPassage || is_new()) {
                 kept.push(candidate);
             }
         }

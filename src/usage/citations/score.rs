@@ -171,12 +171,13 @@ impl Signals {
     /// A keyword in a statement counts. So does one distinctive fact that the tracker did not copy, or a lesser one among
     /// the words that it came with.
     fn without_comparison(&self) -> f32 {
-        let traced =
-            (4.0 * (self.traced - self.copied + self.best_fact.min(0.3) * self.words_of_origin - 0.9)).min(4.0);
+        let by_facts = |traced: f32| match self.flaw {
+            None => (4.0 * (traced + self.best_fact.min(0.3) * self.words_of_origin - 0.9)).min(4.0),
+            Some(_) => (4.0 * (traced - 1.4)).min(2.0),
+        };
         match (self.keyword, self.flaw) {
             (Some(_), None) => 2.0 + f32::from(self.is_concrete) + self.traced.min(2.0),
-            (_, None) => traced,
-            (_, Some(_)) => (4.0 * (self.traced - self.copied - 1.4)).min(2.0),
+            _ => by_facts(self.traced - self.copied).max(by_facts(self.traced).min(REFUSED)),
         }
     }
 

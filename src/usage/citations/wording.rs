@@ -28,7 +28,7 @@ pub struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    pub fn evidence(&self, candidate: &Candidate) -> Sighting {
+    pub fn evidence(&self, candidate: &Candidate, others: &[&Candidate]) -> Sighting {
         let sentence = self.parsed.sentences[candidate.sentence].span.clone();
         let (excerpt, highlight) = excerpt(&self.parsed.prose.text, sentence, candidate.span.clone());
         let is_traced = candidate.keyword.is_none()
@@ -49,6 +49,7 @@ impl Wording<'_> {
             why: self.why(candidate, traces),
             origin: named.or(strongest(traces)).map(|trace| self.origin(trace)),
             signals: candidate.signals,
+            others: others.iter().map(|other| self.evidence(other, &[])).collect(),
         }))
     }
 

@@ -14,7 +14,7 @@ use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::shorten;
 use crate::repo::{Change, Commit, Reader};
-use crate::usage::cues::{self, LONGEST_NOTE};
+use crate::usage::cues;
 use crate::usage::marks::{MarkKind, exact, path_id};
 
 const PROSE_ENDINGS: [&str; 10] = ["md", "mdx", "markdown", "txt", "rst", "adoc", "org", "tex", "bib", "html"];
@@ -63,7 +63,7 @@ pub enum Says {
 }
 
 fn cues_around(text: &str, at: usize) -> Says {
-    let line = &text[cues::line_around(text, at, LONGEST_NOTE)];
+    let line = cues::note_around(text, at);
     match () {
         () if cues::tell_of_waste(line.to_lowercase().split(|c: char| !c.is_alphanumeric())) => Says::Waste,
         () if cues::is_no_finding(line) => Says::NoFinding,

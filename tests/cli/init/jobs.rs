@@ -59,3 +59,31 @@ fn a_tracker_that_is_enabled_later_is_noticed_until_it_has_a_row() {
     repo.replace(STATE, "| ferry-watch |", "| ~~ferry-watch~~ |");
     assert_eq!(unreviewed(), json!([]));
 }
+
+#[test]
+fn a_job_that_was_never_cited_and_delivers_by_chat_is_offered_and_not_enrolled() {
+    let repo = harbour();
+    let skill = "skills/berth-leaderboard/SKILL.md";
+    repo.write(skill, repo.read(skill) + "Send it with `./notify`.\n");
+    let setup = init(&repo);
+    assert_eq!(
+        [each(&setup["trackers"], "name"), each(&setup["offered"], "name")],
+        [["dredge-watch"], ["berth-leaderboard"]]
+    );
+    assert!(!repo.read(STATE).contains("berth-leaderboard"));
+    let later = repo.json(&["verdict", "--today", "2026-06-01", "--deliver", "dry-run"]);
+    assert_eq!([&later["demoted"], &later["unreviewed"]], [&json!([]); 2]);
+    assert_settled(&repo);
+    repo.write(SETTINGS, repo.read(SETTINGS) + "trackers: { berth-leaderboard: {} }\n");
+    assert_eq!(each(&init(&repo)["trackers"], "name"), ["dredge-watch", "berth-leaderboard"]);
+}
+
+#[test]
+fn the_readmes_workflow_is_known_and_no_word_is_said_of_what_is_not_there() {
+    let workflow = include_str!("../../../README.md").split("```yaml\n").find(|it| it.starts_with("name: Signal"));
+    let workflow = workflow.unwrap().split("```").next().unwrap();
+    let repo = Repo::with(&[(".github/workflows/news-digest.yml", DIGEST), (WORKFLOW, workflow)]);
+    let said = repo.commit_on(TODAY).run(&["init", "--today", TODAY]).ok().stdout.to_lowercase();
+    assert_eq!(repo.files().len(), 2);
+    assert!(!["article", "tracker", "aeon"].iter().any(|word| said.contains(word)), "{said}");
+}
