@@ -96,7 +96,18 @@ impl<'a> Context<'a> {
             let word = |index: usize| self.word(&self.parsed.tokens[index]);
             (around.start..name.start).any(|index| word(index) == "per")
                 || around.map(word).any(|word| cues::REPORTS.contains(word))
+                || self.is_attribution()
         })
+    }
+
+    /// Whether the match is the tracker's name, given as a source: `per dock-watch` or `(from dock-watch)`.
+    pub fn is_attribution(&self) -> bool {
+        let (folded, next) = (&self.parsed.folded, self.window(1).last());
+        let (before, after) = (&folded[..self.span.start], &folded[self.span.end..]);
+        let is_in_brackets = after.starts_with(')') && ["(from ", "(via "].iter().any(|lead| before.ends_with(lead));
+        (is_in_brackets || [" per ", "(per ", "according to "].iter().any(|lead| before.ends_with(lead)))
+            && self.tracker_names().any(|name| name == self.tokens)
+            && !next.is_some_and(|next| cues::UPKEEP.contains(self.word(next)))
     }
 
     /// `Antwerp, Ghent`, `Antwerp and Ghent` or `Antwerp/Ghent`.

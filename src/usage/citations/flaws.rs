@@ -229,7 +229,7 @@ impl Context<'_> {
                 && !self.has_near(&cues::UPKEEP)
                 && self.near(REACH).any(Token::is_figure)
         };
-        (precedes_one || is_job && !is_result()) && !self.has_near(&cues::REPORTS)
+        (precedes_one || is_job && !is_result()) && !self.has_near(&cues::REPORTS) && !self.is_attribution()
     }
 
     /// Whether the sentence tells how the tracker was built or that it ran, or what a script does.

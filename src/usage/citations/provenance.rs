@@ -223,11 +223,11 @@ impl Sighting {
 }
 
 /// A set of ids that may also hold a few which were never put in: a Bloom filter with one bit for each.
-struct Filter(Vec<u64>);
+pub struct Filter(Vec<u64>);
 
 impl Filter {
     /// `room` is about how many ids there are.
-    fn of(ids: impl Iterator<Item = Id>, room: usize) -> Self {
+    pub fn of(ids: impl Iterator<Item = Id>, room: usize) -> Self {
         let mut filter = Self(vec![0; (room / 4).next_power_of_two()]);
         ids.for_each(|id| {
             let (word, bit) = filter.place(id);
@@ -236,7 +236,7 @@ impl Filter {
         filter
     }
 
-    fn holds(&self, id: Id) -> bool {
+    pub fn holds(&self, id: Id) -> bool {
         let (word, bit) = self.place(id);
         self.0[word] & bit != 0
     }

@@ -103,6 +103,8 @@ pub struct KeywordSignals {
     pub has_event: bool,
     /// The sentence says that the tracker found something.
     pub credited: bool,
+    /// It names the tracker as its source.
+    pub is_attribution: bool,
     /// As [`Signals::traced`], with the neighbouring sentences.
     pub traced_nearby: f32,
     /// How many of the words around it the tracker used lately.
@@ -141,6 +143,7 @@ impl Signals {
         match self.keyword {
             _ if self.is_hopeless() => Some(false),
             _ if is_sound && (self.exact_reuse > DECISIVE_CREDIT || self.has_rare_name) => Some(true),
+            Some(keyword) if is_sound && keyword.is_attribution && self.output_size > 0 => Some(true),
             Some(keyword) if !is_sound && keyword.traced_nearby < LEAST_TRACE || self.is_lone_word() => Some(false),
             Some(keyword) if is_sound && self.output_size == 0 && keyword.commonness < 0.5 => {
                 (keyword.measure.is_some() || keyword.dated).then_some(true)

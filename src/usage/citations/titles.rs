@@ -3,11 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extract::Extract;
-use crate::formats::language::{Id, Token, fold, normalize, tokenize};
+use super::provenance::Filter;
+use crate::formats::language::{Id, Token, fold, id_of, normalize, tokenize};
 use crate::usage::marks::MarkKind;
 
-/// By the ids of their first two tokens.
-pub struct Titles(FxHashMap<(Id, Id), Vec<Title>>);
+pub struct Titles {
+    /// By the ids of their first two tokens.
+    all: FxHashMap<Id, Vec<Title>>,
+    /// Every two tokens of an article are asked for, and this is small enough for the processor's cache.
+    openings: Filter,
+}
 
 struct Title {
     mark: Id,
@@ -24,17 +29,18 @@ impl Titles {
                 tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
                 let words: Vec<Id> = tokens.iter().map(|token| token.id).collect();
                 if let [first, second, _, ..] = words[..] {
-                    titles.entry((first, second)).or_default().push(Title { mark: mark.id, words });
+                    titles.entry(id_of((first, second))).or_default().push(Title { mark: mark.id, words });
                 }
             }
         }
-        Self(titles)
+        Self { openings: Filter::of(titles.keys().copied(), 4 * titles.len()), all: titles }
     }
 
     /// The mark of each title that stands in `tokens`, with its own tokens.
     pub fn find<'a>(&'a self, tokens: &'a [Token]) -> impl Iterator<Item = (Id, &'a [Token])> {
+        let pairs = tokens.windows(2).map(|two| id_of((two[0].id, two[1].id))).enumerate();
         let begun =
-            tokens.windows(2).enumerate().filter_map(|(at, two)| Some((at, self.0.get(&(two[0].id, two[1].id))?)));
+            pairs.filter(|(_, id)| self.openings.holds(*id)).filter_map(|(at, id)| Some((at, self.all.get(&id)?)));
         begun.flat_map(move |(at, titles)| {
             titles.iter().filter_map(move |title| {
                 let own = tokens.get(at..at + title.words.len())?;

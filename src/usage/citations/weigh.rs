@@ -134,6 +134,7 @@ impl<'a> Weigher<'a> {
             dated: context.near(REACH).any(is_day),
             has_event: context.near(EVENT_REACH).any(names_something) || context.near(1).any(Token::is_figure),
             credited: context.credits_tracker(),
+            is_attribution: context.is_attribution(),
             traced_nearby: weight_of(nearby),
             familiar_words: self.familiar_words(context),
             is_plain: self.keywords.is_plain_word(subject, keyword),

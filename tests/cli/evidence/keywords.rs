@@ -143,6 +143,8 @@ fn a_finding_that_is_credited_to_the_tracker_needs_no_keyword() {
     let cases = [
         ("According to dock-watch, 53 vessels are waiting off the terminal.", true),
         ("The queue has grown to 53 vessels, per dock-watch.", true),
+        ("The worst is over for the pilots, per dock-watch.", true),
+        ("We pay far too much per dock-watch run these days.", false),
         ("We rewrote dock-watch on Tuesday, and it runs 2 times per day.", false),
     ];
     for (sentence, cited) in cases {
