@@ -27,7 +27,7 @@ fn proposes_the_tracker_file_and_settings_once() {
         assert_eq!(github.tip("main"), base);
         assert_eq!(github.git(&["diff", "--name-only", "main", &pull.branch]), format!("{SETTINGS}\n{STATE}\n"));
         for page in [&summary, &pull.body] {
-            for part in ["**Never cited:** `berth-leaderboard`", "gathers data", "to add by hand", "## Backtest"] {
+            for part in ["**Never cited:** `berth-leaderboard`", "gathers data", "to add by hand", "6 weekly runs"] {
                 assert!(page.contains(part), "{part} is not in:\n{page}");
             }
         }

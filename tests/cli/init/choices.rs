@@ -120,7 +120,7 @@ fn a_tracker_whose_output_is_traced_needs_no_keyword() {
     let skill =
         "---\ndescription: Finds papers with the Quayindex API\n---\nAsk https://api.quayindex.example/search\n";
     repo.write("skills/paper-radar/SKILL.md", skill);
-    for (week, day) in DAYS.into_iter().enumerate() {
+    for (week, day) in DAYS.into_iter().chain(["2026-05-06", "2026-05-07"]).enumerate() {
         let text = format!("- Quayindex: 14 IDs, 2 stale, cutoff 3\n- https://papers.example/abs/77{week}41 (pdf)\n");
         repo.write(&format!("articles/paper-radar-{day}.md"), text);
     }

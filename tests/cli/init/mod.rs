@@ -43,7 +43,7 @@ fn harbour() -> Repo {
     }
     for (week, day) in DAYS.into_iter().enumerate() {
         let (silt, tonnage) = (4137 + 211 * week, 90_412 + 1733 * week);
-        let dredging = format!("- **Silt:** {silt} tonnes\n- **Dredgers:** 3\n- Notification sent");
+        let dredging = format!("- **Silt:** {silt} tonnes\n- **Dredgers:** 3");
         let berths = format!("- **Tonnage:** {tonnage}\n- **TEU:** 512");
         let log =
             format!("## Dredge Watch\n{dredging}\n\n## Berth Leaderboard\n{berths}\n\n## Heartbeat\n- All is well\n");

@@ -39,6 +39,7 @@ fn a_lapsed_tracker_does_not_pass_on_its_old_citations() {
         repo.write(&format!("articles/column-{day}.md"), "# Rope\n\nA rope is a promise that a knot keeps.\n");
     }
     assert_eq!(each(&init(&repo)["outlook"], "prospect"), ["uncited", "lapsed"]);
+    repo.write("memory/logs/2026-05-24.md", "## Dredge Watch\n- **Silt:** 6120 tonnes\n");
     assert_eq!(standings(&repo, "2026-05-25")[1], "demote 1/7");
 }
 

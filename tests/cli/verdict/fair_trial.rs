@@ -82,9 +82,20 @@ fn a_tracker_without_keywords_is_reviewed_where_it_has_output() {
 
     let essay =
         "# Low water\n\nAt Bingen 318 barges wait, since [Kaub fell to 41 cm](https://example.org/gauges/kaub-4471).\n";
-    for (text, expected) in [(essay, "cited pass 1/1"), (ON_NOTHING, "uncited demote 0/1")] {
+    let days = ["01", "02", "03", "04", "05", "06", "07", "08"];
+    let with_outputs = |text, days: &[&str]| {
         let repo = without_keywords();
-        let result = verdict(logged(repo.write("articles/essay-2026-03-08.md", text), &["06"], FINDING), BAR);
+        repo.write("articles/essay-2026-03-08.md", text);
+        for day in days {
+            repo.write(&format!("articles/river-gauge-2026-03-{day}.md"), FINDING);
+        }
+        repo
+    };
+    assert_eq!(verdict(&with_outputs(ON_NOTHING, &days[1..]), BAR)["skipped"], json!(["river-gauge"]));
+    for (text, days, expected) in [(essay, &days[5..6], "cited pass 1/1"), (ON_NOTHING, &days, "uncited demote 0/1")] {
+        let repo = with_outputs(text, days);
+        repo.write("articles/river-gauge-2026-03-29.md", FINDING);
+        let result = verdict(&repo, BAR);
         assert_eq!((standing(&result, "river-gauge").as_str(), &result["problems"]), (expected, &json!([])));
         assert_eq!(verdict(&repo, BAR)["changed"], json!([]));
     }
