@@ -9,12 +9,13 @@ use crate::fleet::{Archive, Job, Jobs};
 use crate::formats::date::{Date, Period};
 use crate::services::github::{ApiError, Client, ItemKind, RunList, WorkflowRun};
 
-/// For all workflows together, beyond the first page of each.
-const REQUESTS_FOR_PAGES: usize = 80;
+/// What is needed comes first. Older runs and samples share the rest of this many requests, and each gets at least
+/// the first and at most the second of its pair.
+const REQUESTS: usize = 285;
+const REQUESTS_FOR_PAGES: (usize, usize) = (40, 80);
+const REQUESTS_FOR_SAMPLES: (usize, usize) = (48, 130);
 /// A month of a run every quarter of an hour.
 const MOST_PAGES_OF_A_JOB: usize = 30;
-/// For all workflows together, unless there are more of them than this.
-const REQUESTS_FOR_SAMPLES: usize = 130;
 /// What a model costs varies more than minutes do.
 const MOST_SAMPLES: usize = 8;
 const MOST_AGENTIC_SAMPLES: usize = 16;
@@ -46,8 +47,13 @@ impl GitHubRecords {
             // The REST API has a rate limit of its own.
             asker.outage.take_if(|error| matches!(error, ApiError::RateLimited(_)));
             records.list_runs(&workflows, period.from, &mut asker);
-            records.list_older_runs(&mut asker);
-            records.sample_runs(&workflows, period, &mut asker);
+            // An agent's sample takes its jobs, the list of its artifacts, and one of those.
+            let one_of_each = workflows.iter().map(|job| if runs_an_agent(job) { 3 } else { 1 }).sum();
+            let spare = || REQUESTS.saturating_sub(client.meter().sent);
+            let pages = spare().saturating_sub(one_of_each).clamp(REQUESTS_FOR_PAGES.0, REQUESTS_FOR_PAGES.1);
+            records.list_older_runs(&Budget::new(client, pages), &mut asker);
+            let samples = spare().clamp(REQUESTS_FOR_SAMPLES.0, REQUESTS_FOR_SAMPLES.1).max(one_of_each);
+            records.sample_runs(&workflows, period, &Budget::new(client, samples), &mut asker);
         }
         records
     }
@@ -71,8 +77,8 @@ impl GitHubRecords {
     }
 
     /// A page for each in turn, so that all reach about as far.
-    fn list_older_runs(&mut self, asker: &mut Asker<'_>) {
-        let (client, budget) = (asker.client, Budget::new(asker.client, REQUESTS_FOR_PAGES));
+    fn list_older_runs(&mut self, budget: &Budget, asker: &mut Asker<'_>) {
+        let client = asker.client;
         for _ in 1..MOST_PAGES_OF_A_JOB {
             for list in self.runs.values_mut().flatten().filter(|list| list.has_more() && list.cut.is_none()) {
                 list.cut = match budget.is_spent(client) {
@@ -84,7 +90,7 @@ impl GitHubRecords {
     }
 
     /// A run of each in turn, starting with the workflows that run longest.
-    fn sample_runs(&mut self, workflows: &[&Job], period: Period, asker: &mut Asker<'_>) {
+    fn sample_runs(&mut self, workflows: &[&Job], period: Period, budget: &Budget, asker: &mut Asker<'_>) {
         let (client, mut plans, mut is_store_down) = (asker.client, Vec::new(), false);
         for job in workflows {
             let Some(Ok(list)) = self.runs.get(&job.name) else { continue };
@@ -93,8 +99,6 @@ impl GitHubRecords {
             plans.push((own.iter().map(|run| sample::size(run) as u64).sum::<u64>(), &job.name, is_agentic, order));
         }
         plans.sort_by_key(|(minutes, ..)| Reverse(*minutes));
-        let one_of_each = plans.iter().map(|(_, _, is_agentic, _)| if *is_agentic { 3 } else { 1 }).sum();
-        let budget = Budget::new(client, REQUESTS_FOR_SAMPLES.max(one_of_each));
         for round in 0..MOST_AGENTIC_SAMPLES {
             for (_, name, is_agentic, order) in &plans {
                 let Some(run) = order.get(round).filter(|_| !self.unsampled.contains_key(*name)) else { continue };

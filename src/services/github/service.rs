@@ -23,11 +23,11 @@ pub struct Service {
     pub meter: Arc<Mutex<Meter>>,
 }
 
-/// The use of the REST API's hourly limit.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Meter {
+    /// The requests to either API.
     pub sent: usize,
-    /// `None` until a reply tells, and on a server with no limit.
+    /// Of the REST API's hourly limit. `None` until a reply tells, and on a server with no limit.
     pub left: Option<usize>,
 }
 
@@ -57,8 +57,8 @@ impl Service {
 
     pub fn receive(&self, download: Download, is_rest: bool) -> Result<Reply, ApiError> {
         let reply = download.whole(self.limits)?;
-        if is_rest && let Ok(mut meter) = self.meter.lock() {
-            let left = reply.header("x-ratelimit-remaining").and_then(|left| left.parse().ok());
+        if let Ok(mut meter) = self.meter.lock() {
+            let left = reply.header("x-ratelimit-remaining").filter(|_| is_rest).and_then(|left| left.parse().ok());
             *meter = Meter { sent: meter.sent + 1, left: left.or(meter.left) };
         }
         if reply.status.is_success() { Ok(reply) } else { Err(ApiError::of_reply(&reply, &self.token)) }

@@ -43,6 +43,13 @@ fn dispatch(hub: &Hub, method: &str, path: &str, query: &Query, body: &Value) ->
     if path == "/graphql" {
         return Reply::json(200, &hub.state().jobs.graphql(hub, body));
     }
+    // A dashboard never loses its label here, so a search has none to find.
+    if path == "/search/issues" {
+        return Reply::json(
+            200,
+            &json!({ "total_count": 0, "incomplete_results": false, "search_type": "lexical", "items": [] }),
+        );
+    }
     let Some(route) = path.strip_prefix(&format!("/repos/{REPOSITORY}/")) else { return refusal(404, "Not Found") };
     if let Some(reply) = git_data::answer(hub, method, &route.split('/').collect::<Vec<_>>(), body) {
         return reply;

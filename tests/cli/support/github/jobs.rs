@@ -170,6 +170,7 @@ impl Jobs {
             ("GET", ["issues"]) => {
                 Reply::json(200, &self.dashboards.iter().map(|issue| shapes::issue(hub, issue)).collect())
             }
+            ("GET", ["issues", _, "events"]) => Reply::json(200, &json!([])),
             ("POST", ["issues"]) => {
                 self.dashboards.push(Dashboard { body: body["body"].as_str()?.to_owned(), open: true });
                 Reply::json(201, &shapes::issue(hub, self.dashboards.last()?))
