@@ -262,7 +262,7 @@ fn in_a_crowd_of_issues_the_jobs_are_searched_for_past_the_cap_on_results() {
     };
     let other = |number: u64| {
         let item = at(Item::new("Issue", TODAY, "A crash", ""), number);
-        if number % 5 == 0 { item } else { item.by("visitor") }
+        if number.is_multiple_of(5) { item } else { item.by("visitor") }
     };
     github.state().jobs.items.extend((0..6000).map(other));
     github.state().jobs.items.sort_by_key(|item| item.0["createdAt"].to_string());
