@@ -1,7 +1,7 @@
 //! Which of a job's options to advise, if any. Pure.
 
 use super::options::{Change, Workshop};
-use super::replay::{Findings, RARE_RUNS_A_MONTH, due_in, replay, runs_a_month};
+use super::replay::{Basis, Findings, RARE_RUNS_A_MONTH, due_in, replay, runs_a_month};
 use super::{Assessment, Trial, UseState};
 use crate::fleet::{Cron, Input, Job, Outcome, State, Work};
 use crate::formats::date::{Date, Period, days_after, days_before};
@@ -74,6 +74,8 @@ fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<
     };
     let fitting = slowest_first().filter(halves).find(|it| keeps(it.replay.findings)).or_else(lately);
     match (fitting, outright) {
+        // Most due runs of a frequent job are quiet however much it finds, so only a replay shows what can go.
+        (None, Some(Reason::Idle)) if !is_daily_or_less && seen.timeline.basis == Basis::Due => None,
         (_, Some(Reason::Unused)) | (None, Some(_)) => outright.zip(slowest_first().next().cloned()),
         (fitting, _) => Some((outright.unwrap_or(Reason::Sparse), fitting?.clone())),
     }

@@ -25,7 +25,7 @@ static STAMP: LazyLock<Regex> = LazyLock::new(|| {
         r"\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m\b)?|\b1[5-9]\d{8}(?:\d{3}|\d{6}|\.\d+)?\b",
         &format!(r"\b(?:\d\d?(?:st|nd|rd|th)? {month}|{month} +\d\d?(?:st|nd|rd|th)?)\b(?:,? 20\d\d\b)?"),
         r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?\b|\b\d+ (?:second|minute|hour|day)s? ago",
-        r"(?:elapsed|took|duration_\w+|run_?id|run_?number|actions/runs|nonce)[\x22':=/ ]+[\w.]+",
+        r"(?:\b(?:run|scrape|fetch)_?(?:id|number|duration\w*)|actions/runs|nonce)[\x22':=/ ]+[\w.]+",
     ];
     Regex::new(&format!("(?i-u){}", forms.join("|"))).unwrap_or_else(|_| unreachable!("the pattern is built in"))
 });
@@ -165,6 +165,8 @@ mod tests {
             ("2026-06-01,kelp,4", "2026-06-02,kelp,5", Difference::Changed),
             ("a: 5\nb: 7\nb: 5", "a: 5\nb: 7\nb: 7", Difference::Changed),
             ("kelp\nsalt", "kelp", Difference::Changed),
+            ("duration_ms: 2400", "duration_ms: 2449", Difference::Changed),
+            ("run_id: 81", "run_id: 82", Difference::Nothing),
             ("version: 2026.5.1", "version: 2026.5.2", Difference::Changed),
             ("10.1.2.0/24", "10.1.3.0/24", Difference::Changed),
             ("next free: 2026-09-14", "next free: 2026-07-01", Difference::Changed),

@@ -60,12 +60,13 @@ impl Timing {
         })
     }
 
-    /// The work that would be lost if runs on unchanged code were skipped.
-    pub fn lost_behind_a_gate(&self, crons: &[Cron]) -> Option<String> {
+    /// The work that would be lost if runs on unchanged code were skipped. The window of a job that `reads_code` alone
+    /// is empty on those days.
+    pub fn lost_behind_a_gate(&self, crons: &[Cron], reads_code: bool) -> Option<String> {
         if let Some(quote) = self.clock_tests.values().next() {
             return Some(format!("tests the clock (`{quote}`), and a gate could skip the run that it waits for"));
         }
-        let (_, (minutes, quote)) = self.window_for(crons).filter(|_| !self.reads_commits)?;
+        let (_, (minutes, quote)) = self.window_for(crons).filter(|_| !(self.reads_commits || reads_code))?;
         (minutes < 7 * DAY).then(|| {
             format!("looks back {} (`{quote}`), so it would miss what happens on skipped days", in_words(minutes))
         })

@@ -46,7 +46,8 @@ static SENDING: LazyLock<Regex> = LazyLock::new(|| any_of("sending patterns"));
 static SITE: LazyLock<Regex> = LazyLock::new(|| any_of("site patterns"));
 static WRITING: LazyLock<Regex> = LazyLock::new(|| any_of("writing patterns"));
 static REWRITING: LazyLock<Regex> = LazyLock::new(|| any_of("rewriting patterns"));
-static OTHER_REPOSITORY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m-u)\bgit["', ]+clone\b|^repository="#));
+static OTHER_REPOSITORY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m-u)\bgit["', ]+(?:clone|init|remote)\b|^repository="#));
 static BRANCH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r#"(?m-u)\bgit["', ]+(?:(?:checkout|switch)(?:["', ]+-[bBcCfq])*["', ]+([\w$][!#-&*+\--:=?-{}]*)"#,

@@ -53,7 +53,9 @@ pub fn length_of(text: &str) -> usize {
         // Chinese follows a link with no space, but may also name a page.
         let is_name = character.is_alphanumeric() && !before.is_ascii_alphanumeric();
         before = character;
-        brackets < 0 || !(character.is_ascii_graphic() || is_name) || "<>[]\"`|*".contains(character)
+        brackets < 0
+            || !(character.is_ascii_graphic() || is_name)
+            || matches!(character, '<' | '>' | '[' | ']' | '"' | '`' | '|' | '*')
     };
     text[..text.find(is_past_end).unwrap_or(text.len())]
         .trim_end_matches(['.', ',', ';', '!', '?', '\'', '_', ':'])

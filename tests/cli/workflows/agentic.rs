@@ -80,5 +80,5 @@ fn merged_pull_requests_are_known_by_their_prefix_and_silence_is_not_stopped() {
     assert_eq!(outputs(&repo, "docs"), ["flags.md"]);
     assert_eq!(outputs(&repo, "docs-auth"), ["auth.md"]);
     assert_eq!(outputs(&repo, "fixer"), [""; 0]);
-    assert!(jobs(&repo).iter().all(|job| job["output"] != "stopped" && job["advice"].is_null()));
+    assert!(jobs(&repo).iter().all(|job| job["output"] == "unknown" && job["advice"]["action"] != "slow"));
 }

@@ -97,7 +97,11 @@ fn only_a_job_that_delivers_by_commit_alone_can_be_seen_to_stop() {
     );
     let stopped: Vec<String> = column(&repo, "output").into_iter().filter(|row| row.ends_with("stopped")).collect();
     assert_eq!(stopped, ["digest stopped"]);
-    assert!(jobs(&repo).iter().all(|job| job["use"] == "unknown" && job["advice"].is_null()));
+    assert!(
+        jobs(&repo).iter().all(|job| job["use"] == "unknown" && job["advice"].is_null() == (job["output"] != "idle"))
+    );
+    let idle: Vec<String> = column(&repo, "output").into_iter().filter(|row| row.ends_with("idle")).collect();
+    assert_eq!(idle, ["price-monitor idle", "rare-finds idle"]);
 }
 
 #[test]

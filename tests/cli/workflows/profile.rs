@@ -69,8 +69,9 @@ fn only_a_job_that_depends_on_the_code_alone_is_advised_a_gate() {
         ("follower", "Ports upstream changes to our code", "create-pull-request"),
     ];
     for (name, purpose, output) in agents {
-        let source =
-            format!("---\ndescription: {purpose}\non: workflow_call\nsafe-outputs:\n  {output}:\n---\nBegin.\n");
+        let source = format!(
+            "---\ndescription: {purpose}\non: workflow_call\nsafe-outputs:\n  {output}:\n---\nRead the last 24 hours.\n"
+        );
         repo.write(&format!(".github/workflows/{name}-agent.md"), source)
             .write(
                 &path_of(&format!("{name}-agent.lock")),
