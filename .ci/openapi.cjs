@@ -14,6 +14,8 @@ const CALLS = [
   "issues/list-comments",
   "issues/create-comment",
   "issues/list-for-repo",
+  "issues/list-events",
+  "search/issues-and-pull-requests",
   "issues/create",
   "issues/update",
   "actions/list-repo-workflows",

@@ -172,10 +172,10 @@ impl Client {
         self.get(&format!("pulls?state=all&head={head}"))
     }
 
-    /// Who last closed an issue or a pull request. Where the token may not see that, it is taken for a person.
+    /// Who last closed an issue or a pull request. Where that cannot be seen, it is taken for a person.
     pub fn closer_of(&self, number: u64) -> Result<Closer, ApiError> {
         let events: Vec<IssueEvent> = match self.list(&format!("issues/{number}/events?per_page=100")) {
-            Err(error) if error.is_forbidden() => Vec::new(),
+            Err(error) if error.is_forbidden() || matches!(error, ApiError::Unusable(_)) => Vec::new(),
             events => events?,
         };
         let close = events.iter().rfind(|event| event.event == "closed");
