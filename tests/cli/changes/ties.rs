@@ -77,3 +77,25 @@ fn a_broken_file_is_refused_with_its_fault() {
     assert_refused(&Repo::with(&[(FILE, &daily("make").replace("  ", "\t"))]), "slow nightly", "indent with spaces");
     assert_refused(&Repo::with(&[(FILE, &(daily("make") + "  bad: [\n"))]), "gate nightly", "invalid YAML");
 }
+
+#[test]
+fn a_workflow_that_this_one_starts_keeps_working() {
+    let follower = |condition: &str, command: &str| {
+        let text = format!(
+            "on:\n  workflow_run:\n    workflows: [Nightly]\n    types: [completed]\njobs:\n  go:\n    \
+             if: github.event.workflow_run.conclusion == '{condition}'\n    steps:\n      - run: {command}\n"
+        );
+        Repo::with(&[(FILE, &format!("name: Nightly\n{}", daily("make"))), (".github/workflows/Mail.yml", &text)])
+    };
+    assert_refused(
+        &follower("success", "mail --since 24h"),
+        "slow nightly",
+        "`mail` runs when it does, and looks back",
+    );
+    let repo = follower("success", "mail");
+    for command in ["pause nightly", "gate nightly"] {
+        assert_refused(&repo, command, "no schedule of its own: mail");
+    }
+    assert!(repo.run(&["slow", "nightly"]).ok().stdout.contains("when it starts mail"));
+    follower("failure", "mail").run(&["pause", "nightly"]).ok();
+}
