@@ -60,7 +60,7 @@ pub fn without(text: &str) -> Option<String> {
     let (first, last) = (lines.number_at(gate.start), lines.number_at(gate.end - 1));
     let kept = (1..).zip(split_lines(text)).filter(|(number, (_, line))| {
         let is_gate = (first..=last).contains(number) || *number == last + 1 && line.is_empty();
-        !is_gate && !(line.ends_with(ADDED) && line.contains(JOB))
+        !(is_gate || line.ends_with(ADDED) && line.contains(JOB))
     });
     Some(kept.map(|(number, _)| text[lines.span(number, number)].replacen(REPLACED, "", 1)).collect())
 }
