@@ -169,16 +169,19 @@ fn unlogged_runs(logged: &[Run], outputs: &[Output]) -> Vec<Run> {
 
 /// The counter keeps the error of this one alone, and its day where no commit does.
 fn add_last_failure(runs: &mut Vec<Run>, name: &JobName, records: &RunRecords, period: Period) {
-    let Some((day, at, error)) = records.last_failure(name).filter(|(day, ..)| period.contains(*day)) else { return };
+    let Some((day, counter)) = records.last_failure(name).filter(|(day, ..)| period.contains(*day)) else { return };
     // Its commit may have come just after midnight.
     let listed = runs.iter().rposition(|run| run.outcome == Outcome::Failed && run.date >= day);
     let place = listed.unwrap_or_else(|| {
         let has_recovered = records.failures(name).is_none() && records.counted_days(name).all(|last| last == day);
         let place = runs.partition_point(|run| run.date < day || run.date == day && !has_recovered);
-        runs.insert(place, Run { path: Some(RepoPath::fixed(COUNTS_FILE)), ..pairing::failure(day, at) });
+        runs.insert(
+            place,
+            Run { path: Some(RepoPath::fixed(COUNTS_FILE)), ..pairing::failure(day, counter.failed_at) },
+        );
         place
     });
-    if let Some(error) = error {
+    if let Some(error) = &counter.last_error {
         error.clone_into(&mut runs[place].reason);
     }
 }

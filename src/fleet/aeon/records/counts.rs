@@ -33,10 +33,6 @@ impl Counter {
         self.successes.unwrap_or_else(|| self.runs.unwrap_or(0).saturating_sub(self.failures.unwrap_or(0)))
     }
 
-    pub fn failures(&self) -> Option<u64> {
-        self.failures.or_else(|| Some(self.runs?.saturating_sub(self.successes?)))
-    }
-
     pub fn last_run(&self) -> Option<Date> {
         self.last_success.max(self.last_failed)
     }

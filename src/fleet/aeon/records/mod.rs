@@ -7,9 +7,6 @@ mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{DateTime, Utc};
-use serde::Serialize;
-
 use self::counts::Counter;
 pub use self::counts::FILE as COUNTS_FILE;
 pub(super) use self::tokens::FILE as USAGE_FILE;
@@ -34,35 +31,6 @@ pub struct RunRecords {
     counters: BTreeMap<JobName, Counter>,
     /// Each skill's rows, oldest first, those after today too. Many real runs leave no row.
     rows: BTreeMap<JobName, Vec<TokenRow>>,
-}
-
-/// How often a skill has run, up to today.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct RunCount {
-    pub total: Option<u64>,
-    pub failures: Option<u64>,
-    /// The runs whose tokens were recorded.
-    pub recorded: u64,
-    pub basis: Basis,
-}
-
-/// Where a total of runs comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Basis {
-    Counter,
-    /// The counter is missing or has been reset, so the rows are all that is known.
-    Rows,
-    /// The counter has gone on past today, and is cut in the same proportion as the rows.
-    Prorated,
-}
-
-impl RunCount {
-    /// The successful runs that left no row, where the counter tells them from the failed ones.
-    pub fn unrecorded(self) -> Option<u64> {
-        let successes = self.total?.saturating_sub(self.failures?);
-        (self.basis == Basis::Counter).then(|| successes.saturating_sub(self.recorded))
-    }
 }
 
 impl RunRecords {
@@ -124,10 +92,10 @@ impl RunRecords {
         })
     }
 
-    /// Its day, and its time and error where those can be read.
-    pub(super) fn last_failure(&self, skill: &JobName) -> Option<(Date, Option<DateTime<Utc>>, Option<&str>)> {
+    /// Its day, and the counter that has its time and error.
+    pub(super) fn last_failure(&self, skill: &JobName) -> Option<(Date, &Counter)> {
         let counter = self.counters.get(skill)?;
-        Some((counter.last_failed.filter(|day| *day <= self.today)?, counter.failed_at, counter.last_error.as_deref()))
+        Some((counter.last_failed.filter(|day| *day <= self.today)?, counter))
     }
 
     /// The failures since a skill's last success. A counter that has gone on past today does not tell them.
@@ -165,23 +133,5 @@ impl RunRecords {
     /// A skill's rows up to today, oldest first.
     pub fn recorded(&self, skill: &JobName) -> &[TokenRow] {
         self.rows.get(skill).map_or(&[], |rows| &rows[..rows.partition_point(|row| row.date <= self.today)])
-    }
-
-    pub fn runs(&self, skill: &JobName) -> RunCount {
-        let (recorded, rows) = (self.recorded(skill).len() as u64, self.rows.get(skill).map_or(0, Vec::len) as u64);
-        let counter = self.counters.get(skill).cloned().unwrap_or_default();
-        let is_ahead = rows > recorded || counter.last_run() > Some(self.today);
-        let failed_by_today =
-            |failures: &u64| *failures == 0 || counter.last_failed.is_some_and(|day| day <= self.today);
-        let failures = counter.failures().filter(|failures| !is_ahead || failed_by_today(failures));
-        let (total, basis) = match counter.runs().filter(|total| *total >= rows) {
-            Some(total) if !is_ahead => (Some(total), Basis::Counter),
-            Some(total) => {
-                let share = (recorded > 0).then(|| recorded as f64 / rows as f64);
-                (share.map(|share| (total as f64 * share).round() as u64), Basis::Prorated)
-            }
-            None => ((recorded > 0).then_some(recorded), Basis::Rows),
-        };
-        RunCount { total, failures, recorded, basis }
     }
 }
