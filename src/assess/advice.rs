@@ -49,7 +49,9 @@ impl Advice {
             in_chain,
             (may_miss_news && job.use_state == UseState::Used).then(|| used.to_owned()),
         ];
-        let quote = job.condition.quote.as_deref().filter(|_| is_shown_now(job, reason)).map(as_quoted);
+        // The subject of a commit does not show that the runs around it were quiet.
+let is_telling = is_shown_now(job, reason) && (reason.is_trouble() || job.timeline.basis == super::Basis::Ran);
+let quote = job.condition.quote.as_deref().filter(|_| is_telling).map(as_quoted);
         let why =
             Why { finding: evidence(job, reason, change.action), quote, more: more.into_iter().flatten().collect() };
         Self { change, reason, why, pull_request: None }

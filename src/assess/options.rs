@@ -96,10 +96,8 @@ impl<'a> Workshop<'a> {
     /// `of` is the schedule to edit: the job's own, or one of its chains'.
     pub fn slow(&self, to: &Cron, of: Option<&Schedule>) -> Result<Change, String> {
         let change = self.change(Action::Slow, ScheduleEdit::to(&to.to_string()), self.plan(of, Some(to)), of)?;
-        let loses = change
-            .replay
-            .findings
-            .map(|findings| format!("{} {}.", capital(&to.in_words()), caught(findings, self.seen)));
+        let since = self.seen.timeline.slots.first().map(|slot| slot.at.date_naive());
+let loses = change.replay.findings.zip(since).map(|(findings, since)| format!("Since {since}, {} {}.", to.in_words(), caught(findings)));
         Ok(Change { words: from_to(of, &to.in_words()), loses, ..change })
     }
 
@@ -249,15 +247,15 @@ fn found(findings: Findings) -> String {
     counted(findings.all, if findings.unsure > 0 { "possible finding" } else { "finding" })
 }
 
-fn caught(findings: Findings, job: &Assessment) -> String {
+fn caught(findings: Findings) -> String {
     let later = findings
         .median_delay
         .filter(|delay| !delay.is_zero())
         .map(|delay| format!(", about {} later", in_words(delay)));
     match findings {
-        Findings { all: 0, .. } => format!("would have missed nothing in {}", job.runs_in_words()),
+        Findings { all: 0, .. } => "would have missed nothing".to_owned(),
         Findings { all: 1, .. } => format!("would have caught its one finding{}", later.unwrap_or_default()),
-        Findings { apart, .. } => {
+        Findings { all, apart, .. } => { let apart = if apart == all { "each".to_owned() } else { apart.to_string() };
             format!("would have caught {apart} of its {} separately{}", found(findings), later.unwrap_or_default())
         }
     }
@@ -272,7 +270,3 @@ fn in_words(delay: TimeDelta) -> String {
     }
 }
 
-fn capital(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

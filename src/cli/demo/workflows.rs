@@ -28,7 +28,7 @@ pub fn create(root: &Path, today: Date) -> anyhow::Result<()> {
     let start = today.and_time(NaiveTime::MIN).and_utc() - TimeDelta::hours(HOURS);
     let mut parent = None;
     for (hour, name, subject, file) in commits {
-        std::fs::write(root.join(file), format!("berth,{}\n", 40 + hour % 97))?;
+        std::fs::write(root.join(file), format!("berth,{}\n", 400 + hour / 8))?;
         let mut index = git.index()?;
         index.add_all(["*"], IndexAddOption::FORCE, None)?;
         let time = Time::new((start + TimeDelta::minutes(60 * hour + 14)).timestamp(), 0);

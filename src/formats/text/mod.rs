@@ -76,12 +76,7 @@ pub fn rounded(number: f64) -> String {
     format!("{number:.*}", usize::from(number < 10.0)).replace(".0", "")
 }
 
-/// `950`, `4.3k`, `12M`.
-pub fn compact(count: u64) -> String {
-    let units = [(1e9, "B"), (1e6, "M"), (1e3, "k")];
-    let unit = units.into_iter().find(|(size, _)| count as f64 >= size * 0.9995);
-    unit.map_or_else(|| count.to_string(), |(size, unit)| rounded(count as f64 / size) + unit)
-}
+
 
 /// Lower-case words joined by hyphens, so that `First Run`, `first_run` and `**FIRST RUN:**` are equal.
 pub fn slug(text: &str) -> String {

@@ -28,6 +28,10 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
             div {
                 h3 { "Verdict" }
                 (verdict(report, summary))
+            }
+            div { (cost(report, summary)) }
+            (super::options::list(summary))
+            div {
                 (newest_first("run", &job.runs, |it| run(report, it)))
                 (newest_first("item", &job.items, item))
                 @if !job.outputs.is_empty() {
@@ -40,11 +44,10 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
             }
             div {
 
-                (cost(report, summary))
                 (newest_first("use", &uses, |found| one_use(report, found)))
                 @if let Some(tracker) = tracker { (passages::render(report, job, tracker)) }
             }
-            (super::options::list(summary))
+            
         }
     }
 }

@@ -46,7 +46,7 @@ fn tracks(report: &Report, layout: &Layout) -> String {
     };
     let figures: String = layout.columns.iter().map(|column| format!(" {:.1}rem", width(column))).collect();
     let weeks = if layout.dearest_week.is_some() { " 5.6rem" } else { "" };
-    format!("minmax(0,1.2fr) 5.4rem minmax(10rem,1fr){weeks}{figures}")
+    format!("minmax(0,1.2fr) 8rem minmax(8rem,1fr){weeks}{figures}")
 }
 
 /// Hidden until the script that drives them runs.

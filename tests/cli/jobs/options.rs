@@ -29,7 +29,7 @@ fn advice_is_the_slowest_step_that_keeps_four_findings_in_five_apart() {
         );
     }
     let advice = advice_on(&finding(57, |day| day % 4 == 0), 56, "tender-watch");
-    let why = "It found something in 15 of its last 57 scheduled runs. Mondays and Thursdays at 06:00 would have caught 15 of its 15 findings separately, about 24 hours later.";
+    let why = "It found something in 15 of its last 57 scheduled runs. Since 2026-03-02, Mondays and Thursdays at 06:00 would have caught each of its 15 findings separately, about 24 hours later.";
     assert_eq!(
         [&advice["why"], &advice["saves_runs"], &advice["findings_kept"]],
         [&json!(why), &json!(21.7), &json!(1.0)]
