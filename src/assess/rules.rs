@@ -12,6 +12,8 @@ use crate::proposals::{Action, Reason};
 const DAYS_TO_REPAIR: u64 = 7;
 /// The share of its findings that a slower schedule must keep apart.
 pub const KEPT: f64 = 0.8;
+/// And in the last four weeks, so that a job that is getting busier is not fitted to its past. Fewer runs vary more.
+const KEPT_LATELY: f64 = 0.75;
 /// Those of a job that runs on weekdays.
 const DAILY_RUNS_A_MONTH: f64 = 20.0;
 /// The gate takes a minute, so a run must take more than two to be worth one.
@@ -67,12 +69,11 @@ fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<
         runs_of(it) <= schedule.runs_a_month() * 0.51 && 3.0 * it.replay.saves_runs >= seen.spending.pace.runs_a_month
     };
     let keeps = |findings: Option<Findings>| findings.is_some_and(|findings| findings.kept() >= KEPT);
-    let lately = || {
-        let recent = seen.timeline.since(days_before(today, DAYS_BETWEEN_STRIDES - 1));
-        let keeps_lately = |it: &&Change| keeps(replay(&recent, &seen.spending.pace, &it.plan).findings);
-        slowest_first().filter(halves).find(keeps_lately).filter(|_| is_daily_or_less)
-    };
-    let fitting = slowest_first().filter(halves).find(|it| keeps(it.replay.findings)).or_else(lately);
+    let recent = seen.timeline.since(days_before(today, DAYS_BETWEEN_STRIDES - 1));
+let lately = |it: &Change| replay(&recent, &seen.spending.pace, &it.plan).findings;
+let still_keeps = |it: &Change| lately(it).is_none_or(|findings| findings.kept() >= KEPT_LATELY);
+let fitting = (slowest_first().filter(halves).find(|it| keeps(it.replay.findings) && still_keeps(it)))
+.or_else(|| slowest_first().filter(halves).find(|it| is_daily_or_less && keeps(lately(it))));
     match (fitting, outright) {
         // Most due runs of a frequent job are quiet however much it finds, so only a replay shows what can go.
         (None, Some(Reason::Idle)) if !is_daily_or_less && seen.timeline.basis == Basis::Due => None,
