@@ -34,7 +34,7 @@ pub struct Why {
 
 impl Advice {
     pub fn new(job: &Assessment, reason: Reason, change: Change) -> Self {
-        let in_chain = change.chain.as_ref().map(|chain| match change.also_touches.as_slice() {
+        let in_chain = change.chain.as_ref().filter(|_| change.command.is_some()).map(|chain| match change.also_touches.as_slice() {
             [] => format!("The edit is to its chain, {chain}."),
             others => format!(
                 "The edit is to its chain, {chain}, and so also touches {}; or take it out of the chain.",

@@ -137,22 +137,24 @@ pub fn saved(job: &Job, seen: &Assessment, read: Period) -> Option<Saved> {
     }
 
     // Days before the merge add nothing, since they ran as the old plan says.
-    let from =
-        days_before(first.date, DAYS_UNNOTICED).max(read.from).max(activity.runs_known_from.unwrap_or(Date::MIN));
-    let before = Period::new(days_before(from, REPLAYED_DAYS), from);
-    let pace = Pace::of(&old, activity, before, Date::MIN);
-    let price = pace.usd().or(seen.spending.usd_a_run.filter(|_| !is_gate))?;
+    let from = days_before(first.date, DAYS_UNNOTICED);
+let before = Period::new(days_before(from, REPLAYED_DAYS), from);
+// Without runs from before, nothing shows how many the old schedule really started.
+let known_from = activity.runs.first()?.date.max(read.from).max(activity.runs_known_from.unwrap_or(Date::MIN));
+if known_from > days_before(from, DAYS_UNNOTICED) { return None; }
+let pace = Pace::of(&old, activity, before, Date::MIN);
+let price = pace.usd().or(seen.spending.usd_a_run.filter(|_| !is_gate))?;
     let saved_in = |period: Period| {
         let would_run = due_in(&old, period).len() as f64 * pace.runs_a_month / runs_a_month(&old);
         let ran = activity.runs.iter().filter(|run| run.start == Start::Schedule && period.contains(run.date));
         let cost = |run: &Run| run.cost.usd().or(seen.spending.usd_a_run.filter(|_| run.outcome != Outcome::Failed));
         Dollars((would_run * price.0 - ran.filter_map(cost).map(|usd| usd.0).sum::<f64>()).max(0.0))
     };
-    let after = Period::new(first.date.max(from), yesterday);
+    let after = Period::new(first.date, yesterday);
     let days = (after.to - after.from).num_days() + 1;
     let plan = Plan { crons: now, gate: is_gate, price: None };
     Some(Saved {
-        since: first.date.max(from),
+        since: first.date,
         usd: saved_in(Period::new(from, yesterday)),
         usd_a_month: (days >= 7).then(|| saved_in(after).times(DAYS_A_MONTH / days as f64)),
         expected_usd_a_month: replay(&Timeline::of(&old, activity, &[], before), &pace, &plan).saves_usd,

@@ -106,11 +106,12 @@ fn next_cut<'a>(cuts: &'a [Cut], chosen: &[&Cut], wanted: f64) -> Option<&'a Cut
 }
 
 fn cuts(jobs: &[Assessment]) -> Vec<Cut> {
-    let is_pinned = |name: &JobName| jobs.iter().any(|job| job.name == *name && job.pinned);
+    let by_name: BTreeMap<&JobName, &Assessment> = jobs.iter().map(|job| (&job.name, job)).collect();
+let fellows = |change: &Change| change.also_touches.iter().filter_map(|name| by_name.get(name).copied()).collect::<Vec<_>>();
     let mut cuts = BTreeMap::new();
     for job in jobs.iter().filter(|job| !job.pinned) {
-        let advised = job.advice.iter().map(|advice| &advice.change).filter(|change| change.action != Action::Repair);
-        for change in advised.chain(&job.options).filter(|change| !change.also_touches.iter().any(is_pinned)) {
+        let advised = job.advice.iter().map(|advice| &advice.change).filter(|change| change.command.is_some());
+        for change in advised.chain(&job.options).filter(|change| !fellows(change).iter().any(|it| it.pinned)) {
             let Some(saves) = sum([change.saves_usd].into_iter()) else { continue };
             let of = (change.chain.clone().unwrap_or_else(|| job.name.clone()), change.chain.is_some());
             let edit = (of.clone(), change.action, change.schedule.clone(), change.model.clone());
@@ -119,7 +120,7 @@ fn cuts(jobs: &[Assessment]) -> Vec<Cut> {
             if cut.changes.iter().all(|it| it.job != job.name) {
                 cut.changes.push(Chosen { job: job.name.clone(), change: change.clone() });
                 (cut.tier, cut.saves, cut.loss) =
-                    (cut.tier.max(tier(job, change)), cut.saves + saves.0, cut.loss + loss(job, change));
+                    (fellows(change).into_iter().chain([job]).map(|it| tier(it, change)).fold(cut.tier, Tier::max), cut.saves + saves.0, cut.loss + loss(job, change));
             }
         }
     }

@@ -229,7 +229,12 @@ impl Change {
         Some(format!("{verb} {} {amount} a month", if self.basis == Basis::Due { "up to" } else { "about" }))
     }
 
-    pub(super) fn is_same_edit(&self, other: &Self) -> bool {
+    /// The same for the job alone, where its chain must keep its pace.
+pub fn out_of_its_chain(self) -> Self {
+let how = self.chain.as_ref().map(|chain| format!("The chain {chain} also runs {}, so take the job out of it and give it this schedule.", list(&self.also_touches)));
+Self { command: None, by_hand: how, ..self } }
+
+pub(super) fn is_same_edit(&self, other: &Self) -> bool {
         (self.action, &self.schedule, &self.model) == (other.action, &other.schedule, &other.model)
     }
 

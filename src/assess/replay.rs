@@ -141,10 +141,11 @@ impl Timeline {
     /// How many runs were on an unchanged commit, and of how many that is known.
     pub fn unchanged(&self) -> Option<(usize, usize)> {
         let known = || self.slots.iter().filter(|slot| slot.is_unchanged.is_some());
-        let spans_a_week =
-            known().next().zip(known().next_back()).is_some_and(|(a, b)| b.at - a.at >= TimeDelta::days(6));
+        // A shallow clone knows only the days since its last commit, which are unchanged by their nature.
+let days = TimeDelta::days(if self.basis == Basis::Due { 27 } else { 6 });
+let is_long_enough = known().next().zip(known().next_back()).is_some_and(|(a, b)| b.at - a.at >= days);
         let (unchanged, all) = (known().filter(|slot| slot.is_unchanged == Some(true)).count(), known().count());
-        (spans_a_week && all + 1 >= self.fewest_runs()).then_some((unchanged, all))
+        (is_long_enough && all + 1 >= self.fewest_runs()).then_some((unchanged, all))
     }
 
     /// One for each slot.

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Assessment, Spent, Why};
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
+use super::{Advice, Assessment, Spent, Why};
 use crate::fleet::{Dollars, State};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
@@ -22,7 +24,7 @@ pub struct Todo {
     pub command: Option<String>,
     /// Whether it is one job's advice. Otherwise its cause is shared.
     #[serde(skip)]
-    pub is_advice: bool,
+pub is_advice: bool,
 }
 
 /// Each sum leaves out the jobs for which it is not known.
@@ -42,18 +44,22 @@ pub struct Totals {
 }
 
 impl Todo {
-    /// Dearest first, as `jobs` are.
+    /// Such as `wastes about $9.13 a month`.
+pub fn effect(&self) -> Option<String> {
+let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
+self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("{verb} about {usd} a month")) }
+
+/// Dearest first, as `jobs` are.
     pub fn all(jobs: &[Assessment]) -> Vec<Self> {
-        let mut causes: Vec<Vec<&Assessment>> = Vec::new();
-        for job in jobs.iter().filter(|job| job.advice.is_some()) {
-            let shared =
-                is_in_trouble(job).then(|| causes.iter_mut().find(|cause| broke_together(cause[0], job))).flatten();
-            match shared {
-                Some(cause) => cause.push(job),
-                None => causes.push(vec![job]),
-            }
-        }
-        let mut all: Vec<Self> =
+        let mut causes = outages(jobs);
+let mut by_edit = IndexMap::<_, Vec<&Assessment>>::new();
+let broken: BTreeSet<&JobName> = causes.iter().flatten().map(|job| &job.name).collect();
+for job in jobs.iter().filter(|job| !broken.contains(&job.name)) {
+let Some(Advice { change, .. }) = &job.advice else { continue };
+let chain = change.chain.as_ref().filter(|_| change.command.is_some());
+by_edit.entry((chain.unwrap_or(&job.name), chain.is_some(), change.action, &change.schedule)).or_default().push(job); }
+causes.extend(by_edit.into_values());
+let mut all: Vec<Self> =
             causes.iter().filter_map(|cause| Self::of(cause)).chain(Self::of_reruns(jobs)).collect();
         all.sort_by(|a, b| b.saves_usd.unwrap_or_default().0.total_cmp(&a.saves_usd.unwrap_or_default().0));
         all
@@ -64,9 +70,9 @@ impl Todo {
         let mut jobs: Vec<JobName> = cause.iter().map(|job| job.name.clone()).collect();
         jobs.sort();
         let (first, saves_usd) = (advice().next()?, sum(advice().map(|advice| advice.change.saves_usd)));
-        if cause.len() == 1 {
+        if cause.len() == 1 || !is_in_trouble(cause[0]) {
             let (why, command) = (first.why.clone(), first.change.command.clone());
-            return Some(Self { action: first.change.action, jobs, saves_usd, why, command, is_advice: true });
+            return Some(Self { action: first.change.action, jobs, saves_usd, why, command, is_advice: cause.len() == 1 });
         }
         let since = cause.iter().filter_map(|job| job.output_since).min().map(|day| format!(" since {day}"));
         let quotes: Vec<&String> = advice().filter_map(|advice| advice.why.quote.as_ref()).collect();
@@ -113,24 +119,30 @@ impl Todo {
     }
 }
 
-fn is_in_trouble(job: &Assessment) -> bool {
-    job.advice.as_ref().is_some_and(|advice| advice.reason.is_trouble())
-        && matches!(job.output, State::Blocked | State::Failing)
-}
+/// The groups of jobs that broke together.
+pub fn outages(jobs: &[Assessment]) -> Vec<Vec<&Assessment>> {
+let error = |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
+let mut groups: Vec<(Option<String>, Vec<&Assessment>)> = Vec::new();
+for job in jobs.iter().filter(|job| is_in_trouble(job)) {
+let error = error(job);
+match groups.iter_mut().find(|(theirs, group)| broke_together(group[0], job, *theirs == error)) {
+Some((_, group)) => group.push(job),
+None => groups.push((error, vec![job])), } }
+groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect() }
+
+fn is_in_trouble(job: &Assessment) -> bool { job.is_scheduled() && !job.pinned && matches!(job.output, State::Blocked | State::Failing) }
 
 /// With one error in one week, or for failures, each at its first run after some one day.
-fn broke_together(a: &Assessment, b: &Assessment) -> bool {
-    let error =
-        |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
+fn broke_together(a: &Assessment, b: &Assessment, has_same_error: bool) -> bool {
     let days_apart = a.output_since.zip(b.output_since).map(|(a, b)| (a - b).num_days().abs() as f64);
     let days_between_runs = |job: &Assessment| super::spending::DAYS_A_MONTH / job.spending.runs_a_month.max(1.0);
     let at_once = days_apart.is_some_and(|days| days <= days_between_runs(a).max(days_between_runs(b)).clamp(1.0, 7.0));
-    let is_same_error = error(a) == error(b) && (error(a).is_some() || a.output_since == b.output_since);
-    is_in_trouble(a)
-        && a.output == b.output
+    let names_it = a.condition.quote.is_some();
+let is_same_error = has_same_error && (names_it || a.output_since == b.output_since);
+a.output == b.output
         && match a.output {
             State::Failing => at_once || is_same_error && days_apart.is_none_or(|days| days <= 7.0),
-            _ => is_same_error && error(a).is_some(),
+            _ => is_same_error && names_it,
         }
 }
 

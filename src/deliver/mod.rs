@@ -39,6 +39,7 @@ pub use self::organisation::Organisation;
 pub use self::own_clone::OwnClone;
 use self::publish::Scope;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
+pub use self::reviews::reviews_on;
 pub use self::upstream::{deepen, github_client, web_of};
 use crate::change::Check;
 pub use crate::change::Mode;

@@ -1,12 +1,13 @@
 //! What people have made of a check's proposals.
 
+use super::known_pulls::KnownPulls;
 use super::git::branch_ref;
 use super::marker::{self, Body, Marker, state_of};
 use super::remote::{Api, Remote};
 use crate::change::{Review, ReviewState, Reviews};
 use crate::formats::date::Date;
 use crate::problem::Problem;
-use crate::services::github::Pull;
+use crate::services::github::{ApiError, Client, Pull};
 
 impl Remote {
     /// A branch of the check's that has no pull request stands for an open one.
@@ -30,9 +31,8 @@ impl Remote {
             }
         }
         let pulls = self.our_pulls().filter(|(marker, _)| marker.check == check);
-        // Nobody has answered one that a bot closed, so it may be proposed again.
-        let state = |pull: &Pull| if pull.has_lapsed() { ReviewState::Withdrawn } else { state_of(pull) };
-        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, state(pull))));
+        
+        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, answer_to(pull))));
         Ok(reviews)
     }
 
@@ -60,3 +60,14 @@ impl Remote {
         Ok(commit.and_then(|commit| Body::parse(commit.message().ok()?).marker))
     }
 }
+
+/// For a command that only reads: by the pull requests alone, those against the default branch.
+pub fn reviews_on(client: &Client, check: &str, today: Date) -> Result<Reviews, ApiError> {
+let (mut known, folder) = (KnownPulls::read(client, today)?, marker::branch_folder(check, None));
+let ours: Vec<String> = known.by_branch.keys().filter(|branch| branch.starts_with(&folder)).cloned().collect();
+known.ask_who_closed(client, &ours)?;
+let review = |pull: &Pull| Marker::of(pull).map(|marker| (marker.key, Review { number: pull.number, since: marker.since, state: answer_to(pull) }));
+Ok(ours.iter().filter_map(|branch| review(&known.by_branch[branch])).collect()) }
+
+/// Nobody has answered one that a bot closed, so it may be proposed again.
+fn answer_to(pull: &Pull) -> ReviewState { if pull.has_lapsed() { ReviewState::Withdrawn } else { state_of(pull) } }

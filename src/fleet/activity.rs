@@ -1,15 +1,16 @@
 //! What a job did in a period, in the same terms for every fleet.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::Serialize;
 
+use super::cron::Cron;
 use super::Dollars;
-use super::job::Schedule;
+use super::job::{Job, Schedule};
 use super::tokens::Tokens;
 use crate::change::Web;
-use crate::formats::date::Date;
+use crate::formats::date::{Date, Period};
 use crate::formats::path::RepoPath;
 use crate::services::github::Item;
 use chrono::{DateTime, Utc};
@@ -140,6 +141,15 @@ pub struct Failures {
     pub last: Option<Date>,
     pub error: Option<String>,
 }
+
+impl Activity {
+/// A run that a catch-up cron started is a retry. Where only deliveries are listed, it stands for the day's run.
+pub(super) fn mark_catch_ups(&mut self, job: &Job, period: Period) {
+let Some(schedule) = job.schedule.as_ref().filter(|it| !it.catch_ups.is_empty() && self.coverage == Coverage::Runs) else { return };
+let moments = |crons: &[Cron], start| crons.iter().flat_map(|cron| cron.due_in(period)).map(|at| (at, start)).collect::<Vec<_>>();
+let due = BTreeMap::from_iter([moments(&schedule.catch_ups, Start::Rerun), moments(&schedule.crons, Start::Schedule)].concat());
+for run in self.runs.iter_mut().filter(|run| run.start == Start::Schedule) {
+run.start = run.at.and_then(|at| due.range(..=at).next_back()).map_or(run.start, |(_, start)| *start); } } }
 
 impl Run {
     pub fn new(date: Date, outcome: Outcome, reason: String) -> Self {

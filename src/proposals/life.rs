@@ -16,7 +16,9 @@ pub struct Today<'a> {
     pub schedule: Option<&'a Schedule>,
     /// The job's own, which is the one that a demotion changes.
     pub own_schedule: Option<&'a Schedule>,
-    pub is_gated: bool,
+    /// The day on which its schedule last changed, where the history tells.
+pub changed_on: Option<Date>,
+pub is_gated: bool,
     pub reviews: &'a Reviews,
     /// The proposal that today's advice calls for.
     pub advised: Option<Proposal>,
@@ -75,14 +77,17 @@ impl Proposal {
         let review = today.reviews.get(&self.key());
         let number = review.map(|review| review.number).filter(|number| *number > 0);
         let becomes = |status, pull_request| Self { status, date: today.date, pull_request, ..self.clone() };
-        let was_reopened = self.was_closed && number == self.pull_request;
+        // The queue's entries say when a change was noticed, and the table's when it was made.
+let made_on = today.changed_on.filter(|day| (self.date..=today.date).contains(day));
+let done = |pull_request| Self { date: made_on.filter(|_| !self.reason.is_of_trial()).unwrap_or(today.date), ..becomes(Stage::Done, pull_request) };
+let was_reopened = self.was_closed && number == self.pull_request;
         match (self.status, review.map(|review| (review.state, review.since))) {
             (Stage::Declined, Some((ReviewState::Open | ReviewState::Merged, since))) if was_reopened => {
                 Self { status: Stage::Proposed, date: since, was_closed: false, ..self }.after_review(today)
             }
             (Stage::Declined | Stage::Done, _) => Some(self),
-            (_, Some((ReviewState::Merged, since))) if since == self.date => Some(becomes(Stage::Done, number)),
-            _ if self.is_carried_out(today) => Some(becomes(Stage::Done, None)),
+            (_, Some((ReviewState::Merged, since))) if since == self.date => Some(done(number)),
+            _ if self.is_carried_out(today) => Some(done(None)),
             (_, Some((ReviewState::Declined, _))) => {
                 Some(Self { was_closed: true, ..becomes(Stage::Declined, number) })
             }
@@ -129,10 +134,13 @@ fn settle_done(all: &mut Vec<Proposal>, today: &Today<'_>) {
     if (today.outlook)(&last) == Outlook::InDoubt || last.action != Action::Restore && last.is_in_force(today) {
         return;
     }
-    let was_undone = last.action != Action::Restore
+    // An earlier stride may still stand, as when a paused job is resumed.
+let standing = all.iter().rposition(|it| is_done(it) && it.action != Action::Restore && it.is_in_force(today));
+let was_undone = last.action != Action::Restore
         && schedule.starts_runs()
         && all.iter().any(|it| is_done(it) && schedule.text == it.from);
-    all.retain(|it| !is_done(it));
+    let mut places = 0..;
+all.retain(|it| places.next() <= standing.filter(|_| last.action != Action::Restore) || !is_done(it));
     if was_undone {
         // To put the old schedule back by hand is to decline.
         all.push(Proposal { status: Stage::Declined, date: today.date, pull_request: None, ..last });

@@ -110,11 +110,9 @@ fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
         return step(job, advice, web);
     }
     Step {
-        title: text(format!("Repair {}", list_with_more(&todo.jobs, 3))),
-        effect: todo.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("wastes about {usd} a month")),
-        tone: Tone::Bad,
-        lines: vec![why(&todo.why), see_runs(&todo.jobs[0])],
-        diff: None,
+        title: text(order(&list_with_more(&todo.jobs, 3), todo.action)),
+effect: todo.effect(), tone: tone(todo.action),
+lines: vec![why(&todo.why), todo.command.as_ref().map_or_else(|| see_runs(&todo.jobs[0]), |line| phrase!["Run: ", command(line)])], diff: None,
     }
 }
 
@@ -146,18 +144,16 @@ pub fn step(job: &Assessment, advice: &Advice, web: Option<&Web>) -> Step {
         effect: change
             .effect()
             .map(|effect| basis.into_iter().fold(effect, |effect, basis| format!("{effect}, {basis}"))),
-        tone: match change.action {
-            Action::Repair | Action::Pause => Tone::Bad,
-            Action::Slow | Action::Gate | Action::Model => Tone::Wary,
-            Action::Restore => Tone::Good,
-        },
+        tone: tone(change.action),
         lines: lines.into_iter().flatten().collect(),
         diff: None,
     }
 }
 
+fn tone(action: Action) -> Tone { match action { Action::Repair | Action::Pause => Tone::Bad, Action::Slow | Action::Gate | Action::Model => Tone::Wary, Action::Restore => Tone::Good } }
+
 /// Such as `Pause builder`.
-pub fn order(job: &JobName, action: Action) -> String {
+pub fn order(job: &impl std::fmt::Display, action: Action) -> String {
     match action {
         Action::Repair => format!("Repair {job}"),
         Action::Slow => format!("Slow {job}"),

@@ -23,7 +23,7 @@ use crate::verdict::dashboard::Dashboard;
 use crate::verdict::{Depth, Observed, Verdict};
 
 /// Names the weekly run's branches, commits and files.
-const NAME: &str = "signal-verdict";
+pub const NAME: &str = "signal-verdict";
 
 #[derive(Default)]
 pub struct Weekly<'a> {

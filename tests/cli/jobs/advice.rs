@@ -49,12 +49,14 @@ fn a_chains_member_is_told_what_else_the_edit_touches_and_slows_no_working_job_u
     repo.write("aeon.yml", CHAINED).write(SETTINGS, super::PROPOSE);
     let advice = advice_on(&repo, 19, "tender-watch");
     assert_eq!((&advice["chain"], &advice["also_touches"]), (&json!("dawn"), &json!(["courier"])));
-    assert!(advice["why"].as_str().unwrap().contains("also touches courier"));
+    assert!(advice["command"].is_null() && advice["by_hand"].as_str().unwrap().contains("also runs courier"));
     assert_eq!(repo.json(&["sync", "--deliver", "dry-run", "--today", &day(19)])["due"], json!([]));
 
     let all_idle = Repo::with(&[("aeon.yml", CHAINED), (SETTINGS, super::PROPOSE)]);
     ["courier", "tender-watch"].into_iter().for_each(|name| ran(&all_idle, name, 0..20, QUIET));
     assert_eq!(all_idle.json(&["sync", "--deliver", "dry-run", "--today", &day(19)])["due"], json!(["slow/courier"]));
+let todo = &all_idle.json(&["report", "--today", &day(19)])["todo"];
+assert_eq!(json!([todo.as_array().unwrap().len(), todo[0]["jobs"]]), json!([1, ["courier", "tender-watch"]]));
 }
 
 #[test]
@@ -118,7 +120,7 @@ fn a_fleet_in_which_every_job_fails_is_told_to_look_for_one_cause() {
     let counters = serde_json::json!({"courier": failed(60), "tender-watch": failed(900), "tide-table": failed(9)});
     repo.write("memory/cron-state.json", counters.to_string());
     let [courier, watch] = ["courier", "tender-watch"].map(|name| advice_on(&repo, 40, name));
-    assert_eq!([&courier["action"], &watch["action"]], ["repair", "pause"]);
+    assert_eq!([&courier["action"], &watch["action"]], ["repair", "repair"]);
     let todo = &repo.json(&["report", "--today", &day(40)])["todo"];
     assert_eq!(
         (todo.as_array().unwrap().len(), &todo[0]["jobs"]),
