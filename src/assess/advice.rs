@@ -34,12 +34,14 @@ pub struct Why {
 
 impl Advice {
     pub fn new(job: &Assessment, reason: Reason, change: Change) -> Self {
-        let in_chain = change.chain.as_ref().filter(|_| change.command.is_some()).map(|chain| match change.also_touches.as_slice() {
-            [] => format!("The edit is to its chain, {chain}."),
-            others => format!(
-                "The edit is to its chain, {chain}, and so also touches {}; or take it out of the chain.",
-                list(others)
-            ),
+        let in_chain = change.chain.as_ref().filter(|_| change.command.is_some()).map(|chain| {
+            match change.also_touches.as_slice() {
+                [] => format!("The edit is to its chain, {chain}."),
+                others => format!(
+                    "The edit is to its chain, {chain}, and so also touches {}; or take it out of the chain.",
+                    list(others)
+                ),
+            }
         });
         let may_miss_news = matches!(reason, Reason::Idle | Reason::Sparse) && change.action == Action::Slow;
         let used = "Its output is used, so check that news can wait for the slower schedule.";
@@ -50,8 +52,8 @@ impl Advice {
             (may_miss_news && job.use_state == UseState::Used).then(|| used.to_owned()),
         ];
         // The subject of a commit does not show that the runs around it were quiet.
-let is_telling = is_shown_now(job, reason) && (reason.is_trouble() || job.timeline.basis == super::Basis::Ran);
-let quote = job.condition.quote.as_deref().filter(|_| is_telling).map(as_quoted);
+        let is_telling = is_shown_now(job, reason) && (reason.is_trouble() || job.timeline.basis == super::Basis::Ran);
+        let quote = job.condition.quote.as_deref().filter(|_| is_telling).map(as_quoted);
         let why =
             Why { finding: evidence(job, reason, change.action), quote, more: more.into_iter().flatten().collect() };
         Self { change, reason, why, pull_request: None }

@@ -138,12 +138,14 @@ pub fn saved(job: &Job, seen: &Assessment, read: Period) -> Option<Saved> {
 
     // Days before the merge add nothing, since they ran as the old plan says.
     let from = days_before(first.date, DAYS_UNNOTICED);
-let before = Period::new(days_before(from, REPLAYED_DAYS), from);
-// Without runs from before, nothing shows how many the old schedule really started.
-let known_from = activity.runs.first()?.date.max(read.from).max(activity.runs_known_from.unwrap_or(Date::MIN));
-if known_from > days_before(from, DAYS_UNNOTICED) { return None; }
-let pace = Pace::of(&old, activity, before, Date::MIN);
-let price = pace.usd().or(seen.spending.usd_a_run.filter(|_| !is_gate))?;
+    let before = Period::new(days_before(from, REPLAYED_DAYS), from);
+    // Without runs from before, nothing shows how many the old schedule really started.
+    let known_from = activity.runs.first()?.date.max(read.from).max(activity.runs_known_from.unwrap_or(Date::MIN));
+    if known_from > days_before(from, DAYS_UNNOTICED) {
+        return None;
+    }
+    let pace = Pace::of(&old, activity, before, Date::MIN);
+    let price = pace.usd().or(seen.spending.usd_a_run.filter(|_| !is_gate))?;
     let saved_in = |period: Period| {
         let would_run = due_in(&old, period).len() as f64 * pace.runs_a_month / runs_a_month(&old);
         let ran = activity.runs.iter().filter(|run| run.start == Start::Schedule && period.contains(run.date));

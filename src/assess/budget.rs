@@ -107,7 +107,8 @@ fn next_cut<'a>(cuts: &'a [Cut], chosen: &[&Cut], wanted: f64) -> Option<&'a Cut
 
 fn cuts(jobs: &[Assessment]) -> Vec<Cut> {
     let by_name: BTreeMap<&JobName, &Assessment> = jobs.iter().map(|job| (&job.name, job)).collect();
-let fellows = |change: &Change| change.also_touches.iter().filter_map(|name| by_name.get(name).copied()).collect::<Vec<_>>();
+    let fellows =
+        |change: &Change| change.also_touches.iter().filter_map(|name| by_name.get(name).copied()).collect::<Vec<_>>();
     let mut cuts = BTreeMap::new();
     for job in jobs.iter().filter(|job| !job.pinned) {
         let advised = job.advice.iter().map(|advice| &advice.change).filter(|change| change.command.is_some());
@@ -119,8 +120,11 @@ let fellows = |change: &Change| change.also_touches.iter().filter_map(|name| by_
                 cuts.entry(edit).or_insert(Cut { of, changes: Vec::new(), tier: Tier::Advised, saves: 0.0, loss: 0.0 });
             if cut.changes.iter().all(|it| it.job != job.name) {
                 cut.changes.push(Chosen { job: job.name.clone(), change: change.clone() });
-                (cut.tier, cut.saves, cut.loss) =
-                    (fellows(change).into_iter().chain([job]).map(|it| tier(it, change)).fold(cut.tier, Tier::max), cut.saves + saves.0, cut.loss + loss(job, change));
+                (cut.tier, cut.saves, cut.loss) = (
+                    fellows(change).into_iter().chain([job]).map(|it| tier(it, change)).fold(cut.tier, Tier::max),
+                    cut.saves + saves.0,
+                    cut.loss + loss(job, change),
+                );
             }
         }
     }

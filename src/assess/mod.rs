@@ -20,14 +20,14 @@ pub use self::advice::{Advice, Why};
 pub use self::aftermath::Saved;
 pub use self::budget::{Budget, Chosen};
 pub use self::options::Change;
-use self::rules::Bonds;
-use crate::change::Repo;
 use self::options::Workshop;
 pub use self::replay::{Basis, Fate, Timeline};
+use self::rules::Bonds;
 pub use self::spending::{PriceChange, Spending, Spent, WeekSpent};
 pub use self::todo::{Todo, Totals, silent_since};
 pub use self::use_state::UseState;
 use self::use_state::{UseFacts, use_states};
+use crate::change::Repo;
 use crate::evidence::Evidence;
 use crate::fleet::{Activity, Condition, Cron, Dollars, FleetKind, Job, Prices, Profile, State, Work};
 use crate::formats::date::{Date, Period, days_after, days_before};
@@ -155,16 +155,29 @@ pub fn assess(
     let is_needed = |it: &&Assessment| it.output == State::Working || it.pinned || it.work == Work::Watchdog;
     let needed: BTreeSet<JobName> = all.iter().filter(is_needed).map(|it| it.name.clone()).collect();
     // A chain has one schedule, so one of its members speaks for all.
-    let with = |stage: Stage| proposals.iter().filter(move |it| it.status == stage && !it.reason.is_of_trial()).map(|it| it.job.clone());
-let (mut speakers, mut declined): (BTreeSet<JobName>, BTreeSet<JobName>) = (with(Stage::Proposed).collect(), with(Stage::Declined).collect());
-let broken: BTreeSet<JobName> = todo::outages(&all).into_iter().flatten().map(|it| it.name.clone()).collect();
-for (seen, job) in all.iter_mut().zip(&listed) {
+    let with = |stage: Stage| {
+        proposals.iter().filter(move |it| it.status == stage && !it.reason.is_of_trial()).map(|it| it.job.clone())
+    };
+    let (mut speakers, mut declined): (BTreeSet<JobName>, BTreeSet<JobName>) =
+        (with(Stage::Proposed).collect(), with(Stage::Declined).collect());
+    let broken: BTreeSet<JobName> = todo::outages(&all).into_iter().flatten().map(|it| it.name.clone()).collect();
+    for (seen, job) in all.iter_mut().zip(&listed) {
         let fellows = || job.leading_chain().into_iter().flat_map(|chain| &chain.members).filter(|it| **it != job.name);
         let any_in = |names: &BTreeSet<JobName>| fellows().any(|name| names.contains(name));
-let bonds = Bonds { is_needed_in_chain: any_in(&needed), is_spoken_for: any_in(&speakers), was_declined_for_chain: any_in(&declined), shares_its_trouble: broken.contains(&job.name) };
-seen.advise(job, &fleet.repo, bonds);
-speakers.extend(seen.proposals.iter().any(Proposal::is_open).then(|| job.name.clone()));
-declined.extend(seen.proposals.iter().any(|it| it.status == Stage::Declined && !it.reason.is_of_trial()).then(|| job.name.clone()));
+        let bonds = Bonds {
+            is_needed_in_chain: any_in(&needed),
+            is_spoken_for: any_in(&speakers),
+            was_declined_for_chain: any_in(&declined),
+            shares_its_trouble: broken.contains(&job.name),
+        };
+        seen.advise(job, &fleet.repo, bonds);
+        speakers.extend(seen.proposals.iter().any(Proposal::is_open).then(|| job.name.clone()));
+        declined.extend(
+            seen.proposals
+                .iter()
+                .any(|it| it.status == Stage::Declined && !it.reason.is_of_trial())
+                .then(|| job.name.clone()),
+        );
         seen.saved = aftermath::saved(job, seen, fleet.period);
         seen.saved_usd = seen.saved.map(|saved| saved.usd);
     }
@@ -235,9 +248,9 @@ impl Assessment {
         let timeline = Timeline::of(&crons, &activity, tips(evidence, &[job]), period);
         let condition = Condition::of(job, &activity, today);
         let mut spending = Spending::of(&crons, &activity, &condition, period);
-// A catch-up run is meant to find the work done.
-spending.wasted_usd_a_month.take_if(|_| job.schedules().any(|it| !it.catch_ups.is_empty()));
-let mut unseen = [activity.unseen.as_slice(), &usage.unseen].concat();
+        // A catch-up run is meant to find the work done.
+        spending.wasted_usd_a_month.take_if(|_| job.schedules().any(|it| !it.catch_ups.is_empty()));
+        let mut unseen = [activity.unseen.as_slice(), &usage.unseen].concat();
         unseen.dedup();
         let rounded_share = |(part, whole)| (replay::share(part, whole) * 1e3).round() / 1e3;
         Self {
@@ -275,12 +288,11 @@ let mut unseen = [activity.unseen.as_slice(), &usage.unseen].concat();
 
     /// Gives the job its advice, and moves its proposals on.
     fn advise(&mut self, job: &Job, repo: &Repo, bonds: Bonds) {
-let (today, reviews) = (repo.today, &repo.reviews);
+        let (today, reviews) = (repo.today, &repo.reviews);
         let (workshop, advised) = (Workshop { job, seen: self }, rules::advise(job, self, bonds, repo));
 
         let proposal = advised.as_ref().and_then(|(reason, change)| {
-            let may_propose =
-                change.command.is_some() && (change.chain.is_none() || !bonds.is_spoken_for);
+            let may_propose = change.command.is_some() && (change.chain.is_none() || !bonds.is_spoken_for);
             let from = &workshop.schedule_for(*reason).filter(|_| may_propose)?.text;
             let to = change.schedule.as_ref().or((change.action == Action::Gate).then_some(from));
             let date = match self.trial {
@@ -291,8 +303,10 @@ let (today, reviews) = (repo.today, &repo.reviews);
         });
         let outlook = |proposal: &Proposal| {
             // A file that cannot be edited at all, as after a broken merge, says nothing against the proposal.
-if proposal.is_open() && job.edited_schedule().is_some_and(|it| repo.snapshot.document(&it.file).is_err()) { return life::Outlook::InDoubt; }
-let is_unsafe =
+            if proposal.is_open() && job.edited_schedule().is_some_and(|it| repo.snapshot.document(&it.file).is_err()) {
+                return life::Outlook::InDoubt;
+            }
+            let is_unsafe =
                 proposal.is_open() && workshop.carry_out(proposal).is_none_or(|change| change.command.is_none());
             let must_keep = self.pinned || is_unsafe || bonds.is_needed_in_chain && !proposal.reason.is_of_trial();
             aftermath::outlook(self, proposal, must_keep, today)
@@ -301,7 +315,7 @@ let is_unsafe =
             date: today,
             schedule: job.edited_schedule(),
             own_schedule: job.schedule.as_ref(),
-changed_on: self.activity.earlier_schedule.as_ref().map(|(day, _)| *day),
+            changed_on: self.activity.earlier_schedule.as_ref().map(|(day, _)| *day),
             is_gated: self.proposals.iter().chain(&proposal).any(|it| it.action == Action::Gate) && job.is_gated(),
             reviews,
             advised: proposal,

@@ -97,7 +97,11 @@ impl<'a> Workshop<'a> {
     pub fn slow(&self, to: &Cron, of: Option<&Schedule>) -> Result<Change, String> {
         let change = self.change(Action::Slow, ScheduleEdit::to(&to.to_string()), self.plan(of, Some(to)), of)?;
         let since = self.seen.timeline.slots.first().map(|slot| slot.at.date_naive());
-let loses = change.replay.findings.zip(since).map(|(findings, since)| format!("Since {since}, {} {}.", to.in_words(), caught(findings)));
+        let loses = change
+            .replay
+            .findings
+            .zip(since)
+            .map(|(findings, since)| format!("Since {since}, {} {}.", to.in_words(), caught(findings)));
         Ok(Change { words: from_to(of, &to.in_words()), loses, ..change })
     }
 
@@ -230,11 +234,17 @@ impl Change {
     }
 
     /// The same for the job alone, where its chain must keep its pace.
-pub fn out_of_its_chain(self) -> Self {
-let how = self.chain.as_ref().map(|chain| format!("The chain {chain} also runs {}, so take the job out of it and give it this schedule.", list(&self.also_touches)));
-Self { command: None, by_hand: how, ..self } }
+    pub fn out_of_its_chain(self) -> Self {
+        let how = self.chain.as_ref().map(|chain| {
+            format!(
+                "The chain {chain} also runs {}, so take the job out of it and give it this schedule.",
+                list(&self.also_touches)
+            )
+        });
+        Self { command: None, by_hand: how, ..self }
+    }
 
-pub(super) fn is_same_edit(&self, other: &Self) -> bool {
+    pub(super) fn is_same_edit(&self, other: &Self) -> bool {
         (self.action, &self.schedule, &self.model) == (other.action, &other.schedule, &other.model)
     }
 
@@ -260,7 +270,8 @@ fn caught(findings: Findings) -> String {
     match findings {
         Findings { all: 0, .. } => "would have missed nothing".to_owned(),
         Findings { all: 1, .. } => format!("would have caught its one finding{}", later.unwrap_or_default()),
-        Findings { all, apart, .. } => { let apart = if apart == all { "each".to_owned() } else { apart.to_string() };
+        Findings { all, apart, .. } => {
+            let apart = if apart == all { "each".to_owned() } else { apart.to_string() };
             format!("would have caught {apart} of its {} separately{}", found(findings), later.unwrap_or_default())
         }
     }
@@ -274,4 +285,3 @@ fn in_words(delay: TimeDelta) -> String {
         _ => counted(units(1440), "day"),
     }
 }
-

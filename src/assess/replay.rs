@@ -142,8 +142,8 @@ impl Timeline {
     pub fn unchanged(&self) -> Option<(usize, usize)> {
         let known = || self.slots.iter().filter(|slot| slot.is_unchanged.is_some());
         // A shallow clone knows only the days since its last commit, which are unchanged by their nature.
-let days = TimeDelta::days(if self.basis == Basis::Due { 27 } else { 6 });
-let is_long_enough = known().next().zip(known().next_back()).is_some_and(|(a, b)| b.at - a.at >= days);
+        let days = TimeDelta::days(if self.basis == Basis::Due { 27 } else { 6 });
+        let is_long_enough = known().next().zip(known().next_back()).is_some_and(|(a, b)| b.at - a.at >= days);
         let (unchanged, all) = (known().filter(|slot| slot.is_unchanged == Some(true)).count(), known().count());
         (is_long_enough && all + 1 >= self.fewest_runs()).then_some((unchanged, all))
     }

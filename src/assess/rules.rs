@@ -1,9 +1,9 @@
 //! Which of a job's options to advise, if any. Pure.
 
-use crate::change::{Repo, ReviewState};
 use super::options::{Change, Workshop};
 use super::replay::{Basis, Findings, RARE_RUNS_A_MONTH, due_in, replay, runs_a_month};
 use super::{Assessment, Trial, UseState};
+use crate::change::{Repo, ReviewState};
 use crate::fleet::{Cron, Input, Job, Outcome, State, Work};
 use crate::formats::date::{Date, Period, days_after, days_before};
 use crate::proposals::life::DAYS_BETWEEN_STRIDES;
@@ -24,23 +24,28 @@ const GATE_MINUTES: f64 = 2.0;
 /// How a job is bound to others.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Bonds {
-/// It shares its schedule with a job that works, is pinned or is a watchdog.
-pub is_needed_in_chain: bool,
-/// Another member of its chain has a proposal, open or declined.
-pub is_spoken_for: bool,
-pub was_declined_for_chain: bool,
-/// It broke together with other jobs, so one repair mends them all.
-pub shares_its_trouble: bool,
+    /// It shares its schedule with a job that works, is pinned or is a watchdog.
+    pub is_needed_in_chain: bool,
+    /// Another member of its chain has a proposal, open or declined.
+    pub is_spoken_for: bool,
+    pub was_declined_for_chain: bool,
+    /// It broke together with other jobs, so one repair mends them all.
+    pub shares_its_trouble: bool,
 }
 
 pub fn advise(job: &Job, seen: &Assessment, bonds: Bonds, repo: &Repo) -> Option<(Reason, Change)> {
-let today = repo.today;
-let workshop = Workshop { job, seen };
+    let today = repo.today;
+    let workshop = Workshop { job, seen };
     // What is switched off, or started by hand, wastes nothing by its schedule.
     if seen.pinned || job.leading_schedule().is_none() && job.can_be_edited() {
         return None;
     }
-    let pause = || workshop.pause(Some(job.leading_schedule()?)).ok().filter(|_| !bonds.is_needed_in_chain && !bonds.was_declined_for_chain);
+    let pause = || {
+        workshop
+            .pause(Some(job.leading_schedule()?))
+            .ok()
+            .filter(|_| !bonds.is_needed_in_chain && !bonds.was_declined_for_chain)
+    };
     // Tests that fail are doing their job, so ordinary automation is never switched off for that.
     let repair_or_pause = || {
         let may_pause = job.work != Work::Automation && !bonds.shares_its_trouble && trouble_has_lasted(seen, today);
@@ -58,11 +63,13 @@ let workshop = Workshop { job, seen };
             Some((Reason::Uncited, workshop.slow(&own.crons[0].sibling(&own.crons[0].monthly()?)?, Some(own)).ok()?))
         }
         _ if bonds.was_declined_for_chain || has_just_moved(job, seen, today) || was_undone(job, seen, repo) => None,
-_ => {
-let (reason, change) = slower(job, seen, today, pause).or_else(|| Some((Reason::Unchanged, gate(job, seen)?)))?;
-// While the list of its runs cannot be had, only what people did with its output is known.
-(reason == Reason::Unused || !seen.activity.lacks_runs).then(|| (reason, if bonds.is_needed_in_chain { change.out_of_its_chain() } else { change }))
-}
+        _ => {
+            let (reason, change) =
+                slower(job, seen, today, pause).or_else(|| Some((Reason::Unchanged, gate(job, seen)?)))?;
+            // While the list of its runs cannot be had, only what people did with its output is known.
+            (reason == Reason::Unused || !seen.activity.lacks_runs)
+                .then(|| (reason, if bonds.is_needed_in_chain { change.out_of_its_chain() } else { change }))
+        }
     }
 }
 
@@ -88,16 +95,18 @@ fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<
     };
     let keeps = |findings: Option<Findings>| findings.is_some_and(|findings| findings.kept() >= KEPT);
     let recent = seen.timeline.since(days_before(today, DAYS_BETWEEN_STRIDES - 1));
-let lately = |it: &Change| replay(&recent, &seen.spending.pace, &it.plan).findings;
-let still_keeps = |it: &Change| lately(it).is_none_or(|findings| findings.kept() >= KEPT_LATELY);
-let fitting = (slowest_first().filter(halves).find(|it| keeps(it.replay.findings) && still_keeps(it)))
-.or_else(|| slowest_first().filter(halves).find(|it| is_daily_or_less && keeps(lately(it))));
+    let lately = |it: &Change| replay(&recent, &seen.spending.pace, &it.plan).findings;
+    let still_keeps = |it: &Change| lately(it).is_none_or(|findings| findings.kept() >= KEPT_LATELY);
+    let fitting = (slowest_first().filter(halves).find(|it| keeps(it.replay.findings) && still_keeps(it)))
+        .or_else(|| slowest_first().filter(halves).find(|it| is_daily_or_less && keeps(lately(it))));
     match (fitting, outright) {
         _ if is_unused => Some((outright?, slowest_first().next()?.clone())),
         // Most due runs of a frequent job are quiet however much it finds, so only a replay shows what can go.
         (None, Some(Reason::Idle)) if !is_daily_or_less && seen.timeline.basis == Basis::Due => None,
-// A frequent job that is idle but for bursts needs its pace for those.
-(None, Some(idle)) => Some((idle, slowest_first().find(|it| is_daily_or_less || it.findings_kept >= Some(KEPT_IF_IDLE))?.clone())),
+        // A frequent job that is idle but for bursts needs its pace for those.
+        (None, Some(idle)) => {
+            Some((idle, slowest_first().find(|it| is_daily_or_less || it.findings_kept >= Some(KEPT_IF_IDLE))?.clone()))
+        }
         (fitting, _) => Some((outright.unwrap_or(Reason::Sparse), fitting?.clone())),
     }
 }
@@ -125,9 +134,11 @@ fn trouble_has_lasted(Assessment { condition, activity, .. }: &Assessment, today
 
 /// We slowed it, and it has been sped up since. That tells a refusal where no table is kept.
 fn was_undone(job: &Job, seen: &Assessment, repo: &Repo) -> bool {
-let was_slower = seen.activity.earlier_schedule.as_ref().is_some_and(|(_, before)| before.runs_a_month() < 0.8 * job.own_runs());
-let review = repo.reviews.get(&key(Action::Slow, Reason::Idle, &job.name));
-was_slower && seen.proposals.is_empty() && review.is_some_and(|review| review.state == ReviewState::Merged) }
+    let was_slower =
+        seen.activity.earlier_schedule.as_ref().is_some_and(|(_, before)| before.runs_a_month() < 0.8 * job.own_runs());
+    let review = repo.reviews.get(&key(Action::Slow, Reason::Idle, &job.name));
+    was_slower && seen.proposals.is_empty() && review.is_some_and(|review| review.state == ReviewState::Merged)
+}
 
 /// Whoever slowed it. Where the history does not say, the runs do: four weeks ago they came twice as fast as today's
 /// schedule starts them.

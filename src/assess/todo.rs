@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use indexmap::IndexMap;
-use std::collections::BTreeSet;
 use super::{Advice, Assessment, Spent, Why};
 use crate::fleet::{Dollars, State};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, slug};
 use crate::proposals::Action;
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
 /// The part of the fleet's cost from which fruitless reruns are worth a repair.
 const WASTED_SHARE: f64 = 0.1;
@@ -24,7 +24,7 @@ pub struct Todo {
     pub command: Option<String>,
     /// Whether it is one job's advice. Otherwise its cause is shared.
     #[serde(skip)]
-pub is_advice: bool,
+    pub is_advice: bool,
 }
 
 /// Each sum leaves out the jobs for which it is not known.
@@ -45,21 +45,26 @@ pub struct Totals {
 
 impl Todo {
     /// Such as `wastes about $9.13 a month`.
-pub fn effect(&self) -> Option<String> {
-let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
-self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("{verb} about {usd} a month")) }
+    pub fn effect(&self) -> Option<String> {
+        let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
+        self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("{verb} about {usd} a month"))
+    }
 
-/// Dearest first, as `jobs` are.
+    /// Dearest first, as `jobs` are.
     pub fn all(jobs: &[Assessment]) -> Vec<Self> {
         let mut causes = outages(jobs);
-let mut by_edit = IndexMap::<_, Vec<&Assessment>>::new();
-let broken: BTreeSet<&JobName> = causes.iter().flatten().map(|job| &job.name).collect();
-for job in jobs.iter().filter(|job| !broken.contains(&job.name)) {
-let Some(Advice { change, .. }) = &job.advice else { continue };
-let chain = change.chain.as_ref().filter(|_| change.command.is_some());
-by_edit.entry((chain.unwrap_or(&job.name), chain.is_some(), change.action, &change.schedule)).or_default().push(job); }
-causes.extend(by_edit.into_values());
-let mut all: Vec<Self> =
+        let mut by_edit = IndexMap::<_, Vec<&Assessment>>::new();
+        let broken: BTreeSet<&JobName> = causes.iter().flatten().map(|job| &job.name).collect();
+        for job in jobs.iter().filter(|job| !broken.contains(&job.name)) {
+            let Some(Advice { change, .. }) = &job.advice else { continue };
+            let chain = change.chain.as_ref().filter(|_| change.command.is_some());
+            by_edit
+                .entry((chain.unwrap_or(&job.name), chain.is_some(), change.action, &change.schedule))
+                .or_default()
+                .push(job);
+        }
+        causes.extend(by_edit.into_values());
+        let mut all: Vec<Self> =
             causes.iter().filter_map(|cause| Self::of(cause)).chain(Self::of_reruns(jobs)).collect();
         all.sort_by(|a, b| b.saves_usd.unwrap_or_default().0.total_cmp(&a.saves_usd.unwrap_or_default().0));
         all
@@ -72,7 +77,14 @@ let mut all: Vec<Self> =
         let (first, saves_usd) = (advice().next()?, sum(advice().map(|advice| advice.change.saves_usd)));
         if cause.len() == 1 || !is_in_trouble(cause[0]) {
             let (why, command) = (first.why.clone(), first.change.command.clone());
-            return Some(Self { action: first.change.action, jobs, saves_usd, why, command, is_advice: cause.len() == 1 });
+            return Some(Self {
+                action: first.change.action,
+                jobs,
+                saves_usd,
+                why,
+                command,
+                is_advice: cause.len() == 1,
+            });
         }
         let since = cause.iter().filter_map(|job| job.output_since).min().map(|day| format!(" since {day}"));
         let quotes: Vec<&String> = advice().filter_map(|advice| advice.why.quote.as_ref()).collect();
@@ -121,16 +133,22 @@ let mut all: Vec<Self> =
 
 /// The groups of jobs that broke together.
 pub fn outages(jobs: &[Assessment]) -> Vec<Vec<&Assessment>> {
-let error = |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
-let mut groups: Vec<(Option<String>, Vec<&Assessment>)> = Vec::new();
-for job in jobs.iter().filter(|job| is_in_trouble(job)) {
-let error = error(job);
-match groups.iter_mut().find(|(theirs, group)| broke_together(group[0], job, *theirs == error)) {
-Some((_, group)) => group.push(job),
-None => groups.push((error, vec![job])), } }
-groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect() }
+    let error =
+        |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
+    let mut groups: Vec<(Option<String>, Vec<&Assessment>)> = Vec::new();
+    for job in jobs.iter().filter(|job| is_in_trouble(job)) {
+        let error = error(job);
+        match groups.iter_mut().find(|(theirs, group)| broke_together(group[0], job, *theirs == error)) {
+            Some((_, group)) => group.push(job),
+            None => groups.push((error, vec![job])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect()
+}
 
-fn is_in_trouble(job: &Assessment) -> bool { job.is_scheduled() && !job.pinned && matches!(job.output, State::Blocked | State::Failing) }
+fn is_in_trouble(job: &Assessment) -> bool {
+    job.is_scheduled() && !job.pinned && matches!(job.output, State::Blocked | State::Failing)
+}
 
 /// With one error in one week, or for failures, each at its first run after some one day.
 fn broke_together(a: &Assessment, b: &Assessment, has_same_error: bool) -> bool {
@@ -138,8 +156,8 @@ fn broke_together(a: &Assessment, b: &Assessment, has_same_error: bool) -> bool 
     let days_between_runs = |job: &Assessment| super::spending::DAYS_A_MONTH / job.spending.runs_a_month.max(1.0);
     let at_once = days_apart.is_some_and(|days| days <= days_between_runs(a).max(days_between_runs(b)).clamp(1.0, 7.0));
     let names_it = a.condition.quote.is_some();
-let is_same_error = has_same_error && (names_it || a.output_since == b.output_since);
-a.output == b.output
+    let is_same_error = has_same_error && (names_it || a.output_since == b.output_since);
+    a.output == b.output
         && match a.output {
             State::Failing => at_once || is_same_error && days_apart.is_none_or(|days| days <= 7.0),
             _ => is_same_error && names_it,

@@ -29,9 +29,9 @@ impl Context {
     pub(super) fn observe(&self, problems: &mut Problems) -> anyhow::Result<(Repo, Observed)> {
         let repo = Repo { web: deliver::web_of(&self.root), ..Repo::open(self.files.whole()?, self.today)? };
         let (mut observed, client) = (Observed::default(), self.connect(problems)?);
-observed.complete(client.as_ref(), &repo);
-// Without them, the proposals stand as the last weekly run recorded them.
-let reviews = client.and_then(|client| deliver::reviews_on(&client, crate::weekly::NAME, self.today).ok());
-Ok((Repo { reviews: reviews.unwrap_or_default(), ..repo }, observed))
+        observed.complete(client.as_ref(), &repo);
+        // Without them, the proposals stand as the last weekly run recorded them.
+        let reviews = client.and_then(|client| deliver::reviews_on(&client, crate::weekly::NAME, self.today).ok());
+        Ok((Repo { reviews: reviews.unwrap_or_default(), ..repo }, observed))
     }
 }

@@ -1,7 +1,7 @@
 //! What people have made of a check's proposals.
 
-use super::known_pulls::KnownPulls;
 use super::git::branch_ref;
+use super::known_pulls::KnownPulls;
 use super::marker::{self, Body, Marker, state_of};
 use super::remote::{Api, Remote};
 use crate::change::{Review, ReviewState, Reviews};
@@ -31,7 +31,7 @@ impl Remote {
             }
         }
         let pulls = self.our_pulls().filter(|(marker, _)| marker.check == check);
-        
+
         reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, answer_to(pull))));
         Ok(reviews)
     }
@@ -63,11 +63,17 @@ impl Remote {
 
 /// For a command that only reads: by the pull requests alone, those against the default branch.
 pub fn reviews_on(client: &Client, check: &str, today: Date) -> Result<Reviews, ApiError> {
-let (mut known, folder) = (KnownPulls::read(client, today)?, marker::branch_folder(check, None));
-let ours: Vec<String> = known.by_branch.keys().filter(|branch| branch.starts_with(&folder)).cloned().collect();
-known.ask_who_closed(client, &ours)?;
-let review = |pull: &Pull| Marker::of(pull).map(|marker| (marker.key, Review { number: pull.number, since: marker.since, state: answer_to(pull) }));
-Ok(ours.iter().filter_map(|branch| review(&known.by_branch[branch])).collect()) }
+    let (mut known, folder) = (KnownPulls::read(client, today)?, marker::branch_folder(check, None));
+    let ours: Vec<String> = known.by_branch.keys().filter(|branch| branch.starts_with(&folder)).cloned().collect();
+    known.ask_who_closed(client, &ours)?;
+    let review = |pull: &Pull| {
+        Marker::of(pull)
+            .map(|marker| (marker.key, Review { number: pull.number, since: marker.since, state: answer_to(pull) }))
+    };
+    Ok(ours.iter().filter_map(|branch| review(&known.by_branch[branch])).collect())
+}
 
 /// Nobody has answered one that a bot closed, so it may be proposed again.
-fn answer_to(pull: &Pull) -> ReviewState { if pull.has_lapsed() { ReviewState::Withdrawn } else { state_of(pull) } }
+fn answer_to(pull: &Pull) -> ReviewState {
+    if pull.has_lapsed() { ReviewState::Withdrawn } else { state_of(pull) }
+}

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::cron::Cron;
 use super::Dollars;
+use super::cron::Cron;
 use super::job::{Job, Schedule};
 use super::tokens::Tokens;
 use crate::change::Web;
@@ -143,13 +143,24 @@ pub struct Failures {
 }
 
 impl Activity {
-/// A run that a catch-up cron started is a retry. Where only deliveries are listed, it stands for the day's run.
-pub(super) fn mark_catch_ups(&mut self, job: &Job, period: Period) {
-let Some(schedule) = job.schedule.as_ref().filter(|it| !it.catch_ups.is_empty() && self.coverage == Coverage::Runs) else { return };
-let moments = |crons: &[Cron], start| crons.iter().flat_map(|cron| cron.due_in(period)).map(|at| (at, start)).collect::<Vec<_>>();
-let due = BTreeMap::from_iter([moments(&schedule.catch_ups, Start::Rerun), moments(&schedule.crons, Start::Schedule)].concat());
-for run in self.runs.iter_mut().filter(|run| run.start == Start::Schedule) {
-run.start = run.at.and_then(|at| due.range(..=at).next_back()).map_or(run.start, |(_, start)| *start); } } }
+    /// A run that a catch-up cron started is a retry. Where only deliveries are listed, it stands for the day's run.
+    pub(super) fn mark_catch_ups(&mut self, job: &Job, period: Period) {
+        let Some(schedule) =
+            job.schedule.as_ref().filter(|it| !it.catch_ups.is_empty() && self.coverage == Coverage::Runs)
+        else {
+            return;
+        };
+        let moments = |crons: &[Cron], start| {
+            crons.iter().flat_map(|cron| cron.due_in(period)).map(|at| (at, start)).collect::<Vec<_>>()
+        };
+        let due = BTreeMap::from_iter(
+            [moments(&schedule.catch_ups, Start::Rerun), moments(&schedule.crons, Start::Schedule)].concat(),
+        );
+        for run in self.runs.iter_mut().filter(|run| run.start == Start::Schedule) {
+            run.start = run.at.and_then(|at| due.range(..=at).next_back()).map_or(run.start, |(_, start)| *start);
+        }
+    }
+}
 
 impl Run {
     pub fn new(date: Date, outcome: Outcome, reason: String) -> Self {

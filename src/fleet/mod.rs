@@ -129,7 +129,9 @@ impl Jobs {
     /// Whether commits tell anything that the files do not, such as when a workflow got its schedule.
     pub fn need_history(&self, snapshot: &Snapshot) -> bool {
         aeon::commits_its_runs(snapshot)
-            || self.iter().any(|job| job.file.is_some() || job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot))
+            || self.iter().any(|job| {
+                job.file.is_some() || job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot)
+            })
     }
 }
 
@@ -160,7 +162,9 @@ impl Fleet {
         let mut activities = ADAPTERS.iter().flat_map(|adapter| adapter.activity(self, problems)).collect();
         self.github.add_to(&mut activities, self);
         problems.extend(self.github.warning());
-for job in self.jobs.iter() { activities.entry(job.name.clone()).and_modify(|activity| activity.mark_catch_ups(job, self.period)); }
+        for job in self.jobs.iter() {
+            activities.entry(job.name.clone()).and_modify(|activity| activity.mark_catch_ups(job, self.period));
+        }
         activities
     }
 }

@@ -17,8 +17,8 @@ pub struct Today<'a> {
     /// The job's own, which is the one that a demotion changes.
     pub own_schedule: Option<&'a Schedule>,
     /// The day on which its schedule last changed, where the history tells.
-pub changed_on: Option<Date>,
-pub is_gated: bool,
+    pub changed_on: Option<Date>,
+    pub is_gated: bool,
     pub reviews: &'a Reviews,
     /// The proposal that today's advice calls for.
     pub advised: Option<Proposal>,
@@ -78,9 +78,12 @@ impl Proposal {
         let number = review.map(|review| review.number).filter(|number| *number > 0);
         let becomes = |status, pull_request| Self { status, date: today.date, pull_request, ..self.clone() };
         // The queue's entries say when a change was noticed, and the table's when it was made.
-let made_on = today.changed_on.filter(|day| (self.date..=today.date).contains(day));
-let done = |pull_request| Self { date: made_on.filter(|_| !self.reason.is_of_trial()).unwrap_or(today.date), ..becomes(Stage::Done, pull_request) };
-let was_reopened = self.was_closed && number == self.pull_request;
+        let made_on = today.changed_on.filter(|day| (self.date..=today.date).contains(day));
+        let done = |pull_request| Self {
+            date: made_on.filter(|_| !self.reason.is_of_trial()).unwrap_or(today.date),
+            ..becomes(Stage::Done, pull_request)
+        };
+        let was_reopened = self.was_closed && number == self.pull_request;
         match (self.status, review.map(|review| (review.state, review.since))) {
             (Stage::Declined, Some((ReviewState::Open | ReviewState::Merged, since))) if was_reopened => {
                 Self { status: Stage::Proposed, date: since, was_closed: false, ..self }.after_review(today)
@@ -135,12 +138,12 @@ fn settle_done(all: &mut Vec<Proposal>, today: &Today<'_>) {
         return;
     }
     // An earlier stride may still stand, as when a paused job is resumed.
-let standing = all.iter().rposition(|it| is_done(it) && it.action != Action::Restore && it.is_in_force(today));
-let was_undone = last.action != Action::Restore
+    let standing = all.iter().rposition(|it| is_done(it) && it.action != Action::Restore && it.is_in_force(today));
+    let was_undone = last.action != Action::Restore
         && schedule.starts_runs()
         && all.iter().any(|it| is_done(it) && schedule.text == it.from);
     let mut places = 0..;
-all.retain(|it| places.next() <= standing.filter(|_| last.action != Action::Restore) || !is_done(it));
+    all.retain(|it| places.next() <= standing.filter(|_| last.action != Action::Restore) || !is_done(it));
     if was_undone {
         // To put the old schedule back by hand is to decline.
         all.push(Proposal { status: Stage::Declined, date: today.date, pull_request: None, ..last });

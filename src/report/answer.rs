@@ -111,8 +111,13 @@ fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
     }
     Step {
         title: text(order(&list_with_more(&todo.jobs, 3), todo.action)),
-effect: todo.effect(), tone: tone(todo.action),
-lines: vec![why(&todo.why), todo.command.as_ref().map_or_else(|| see_runs(&todo.jobs[0]), |line| phrase!["Run: ", command(line)])], diff: None,
+        effect: todo.effect(),
+        tone: tone(todo.action),
+        lines: vec![
+            why(&todo.why),
+            todo.command.as_ref().map_or_else(|| see_runs(&todo.jobs[0]), |line| phrase!["Run: ", command(line)]),
+        ],
+        diff: None,
     }
 }
 
@@ -150,7 +155,13 @@ pub fn step(job: &Assessment, advice: &Advice, web: Option<&Web>) -> Step {
     }
 }
 
-fn tone(action: Action) -> Tone { match action { Action::Repair | Action::Pause => Tone::Bad, Action::Slow | Action::Gate | Action::Model => Tone::Wary, Action::Restore => Tone::Good } }
+fn tone(action: Action) -> Tone {
+    match action {
+        Action::Repair | Action::Pause => Tone::Bad,
+        Action::Slow | Action::Gate | Action::Model => Tone::Wary,
+        Action::Restore => Tone::Good,
+    }
+}
 
 /// Such as `Pause builder`.
 pub fn order(job: &impl std::fmt::Display, action: Action) -> String {

@@ -107,7 +107,7 @@ impl<'a> News<'a> {
         let order =
             |todo: &Todo| format!("{} {}", todo.action, names(todo.jobs.iter().map(ToString::to_string).collect()));
         let dearest = |(todo, job): &(&Todo, &Assessment)| {
-                        let effect = advice(todo, job).map_or_else(|| todo.effect(), |advice| advice.change.effect());
+            let effect = advice(todo, job).map_or_else(|| todo.effect(), |advice| advice.change.effect());
             let effect = effect.map(|effect| format!(" ({effect})")).unwrap_or_default();
             format!("{}{effect}: {}", order(todo), todo.why.within(REASON_LENGTH))
         };

@@ -1,11 +1,11 @@
 //! The pull requests that the open proposals call for, and those that none does any longer.
 
-use crate::formats::name::JobName;
 use super::trial;
 use crate::assess::{Advice, Assessment, Trial};
 use crate::change::{self, ChangeSet, FileEdit, Mode, ProposalKey, ReviewState, Withdrawal};
 use crate::document::{Block, Document, Phrase, code, codes, phrase, quote, text};
 use crate::fleet::{Outcome, Run, StaleComment};
+use crate::formats::name::JobName;
 use crate::formats::text::rounded;
 use crate::problem::{Problem, Problems};
 use crate::proposals::{Action, Proposal, Reason, Stage, job_of};
@@ -40,14 +40,16 @@ pub fn of(verdict: &Verdict, observed: &Observed, problems: &mut Problems) -> Ch
     let keys: Vec<ProposalKey> = open.iter().map(|(_, proposal)| proposal.key()).collect();
     let unwanted = repo.reviews.iter().filter(|(key, review)| review.state == ReviewState::Open && !keys.contains(key));
     // A fault in its file may be what hides a job.
-let is_unreadable = |name: &JobName| problems.iter().filter_map(|it| it.file.as_ref()).any(|file| file.contains(&format!("/{name}.")));
-let withdrawal = |(key, _): (&ProposalKey, _)| {
+    let is_unreadable = |name: &JobName| {
+        problems.iter().filter_map(|it| it.file.as_ref()).any(|file| file.contains(&format!("/{name}.")))
+    };
+    let withdrawal = |(key, _): (&ProposalKey, _)| {
         let (name, of_trial) = job_of(key).filter(|(_, of_trial)| is_ours(*of_trial))?;
         let reason = match verdict.job(&name) {
             _ if of_trial && verdict.ledger.tracker(&name).is_none() => text("is no longer in the tracker file"),
             Some(job) => reason_to_close(verdict, job, key, of_trial)?,
             None if is_unreadable(&name) => return None,
-None => text("is no longer scheduled"),
+            None => text("is no longer scheduled"),
         };
         Some(Withdrawal {
             key: key.clone(),

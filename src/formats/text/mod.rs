@@ -76,8 +76,6 @@ pub fn rounded(number: f64) -> String {
     format!("{number:.*}", usize::from(number < 10.0)).replace(".0", "")
 }
 
-
-
 /// Lower-case words joined by hyphens, so that `First Run`, `first_run` and `**FIRST RUN:**` are equal.
 pub fn slug(text: &str) -> String {
     let lower = text.to_lowercase();

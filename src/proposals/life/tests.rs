@@ -37,7 +37,8 @@ impl Week {
             date: day(self.day),
             schedule: Some(&schedule),
             own_schedule: Some(&schedule),
-            is_gated: self.is_gated, changed_on: None,
+            is_gated: self.is_gated,
+            changed_on: None,
             reviews: &self.review.iter().map(|(action, review)| (key(*action, reason, &job), review.clone())).collect(),
             advised: self
                 .advised
@@ -102,8 +103,18 @@ fn a_change_lives_through_its_weeks() {
             vec![uncited(0), calm(7, MONTHLY), better(calm(14, MONTHLY))],
             "slow Done 7, restore Proposed 14",
         ),
-        ("a resumed job keeps its earlier stride", vec![idle(0), calm(7, WEEKLY), Week { advised: Some((Action::Pause, None)), ..calm(35, WEEKLY) }, Week { is_paused: true, ..calm(42, WEEKLY) }, calm(49, WEEKLY)], "slow Done 7, pause Declined 49"),
-("a gate is added", vec![repeats(0), Week { is_gated: true, ..calm(7, DAILY) }], "gate Done 7"),
+        (
+            "a resumed job keeps its earlier stride",
+            vec![
+                idle(0),
+                calm(7, WEEKLY),
+                Week { advised: Some((Action::Pause, None)), ..calm(35, WEEKLY) },
+                Week { is_paused: true, ..calm(42, WEEKLY) },
+                calm(49, WEEKLY),
+            ],
+            "slow Done 7, pause Declined 49",
+        ),
+        ("a gate is added", vec![repeats(0), Week { is_gated: true, ..calm(7, DAILY) }], "gate Done 7"),
         (
             "a gate is taken out",
             vec![repeats(0), Week { is_gated: true, ..calm(7, DAILY) }, repeats(14)],

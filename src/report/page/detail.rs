@@ -47,7 +47,7 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
                 (newest_first("use", &uses, |found| one_use(report, found)))
                 @if let Some(tracker) = tracker { (passages::render(report, job, tracker)) }
             }
-            
+
         }
     }
 }

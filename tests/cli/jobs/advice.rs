@@ -55,8 +55,8 @@ fn a_chains_member_is_told_what_else_the_edit_touches_and_slows_no_working_job_u
     let all_idle = Repo::with(&[("aeon.yml", CHAINED), (SETTINGS, super::PROPOSE)]);
     ["courier", "tender-watch"].into_iter().for_each(|name| ran(&all_idle, name, 0..20, QUIET));
     assert_eq!(all_idle.json(&["sync", "--deliver", "dry-run", "--today", &day(19)])["due"], json!(["slow/courier"]));
-let todo = &all_idle.json(&["report", "--today", &day(19)])["todo"];
-assert_eq!(json!([todo.as_array().unwrap().len(), todo[0]["jobs"]]), json!([1, ["courier", "tender-watch"]]));
+    let todo = &all_idle.json(&["report", "--today", &day(19)])["todo"];
+    assert_eq!(json!([todo.as_array().unwrap().len(), todo[0]["jobs"]]), json!([1, ["courier", "tender-watch"]]));
 }
 
 #[test]

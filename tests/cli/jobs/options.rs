@@ -131,25 +131,39 @@ fn the_report_names_the_dearest_job_and_one_whose_runs_got_dearer_in_a_week() {
 
 #[test]
 fn an_idle_job_that_is_young_or_finds_in_bursts_keeps_its_pace() {
-let hourly = |days: u64, finds: fn(u64, u64) -> bool| {
-let repo = fleet();
-repo.replace("aeon.yml", "0 6 * * *", "0 * * * *");
-for number in 0..days {
-let section = |hour| format!("## tender-watch\n- {}\n\n", if finds(number, hour) { BUSY.replace("{n}", &format!("{number}{hour}")) } else { QUIET.to_owned() });
-repo.write(&format!("memory/logs/{}.md", day(number)), (0..24).map(section).collect::<String>()); }
-let watch = job(&report(&repo, days - 1, &[]), "tender-watch");
-json!([watch["output"], watch["advice"]["schedule"]]) };
-assert_eq!(hourly(14, |_, _| false), json!(["idle", "0 0 * * *"]));
-assert_eq!(hourly(2, |_, _| false)[1], Value::Null);
-assert_eq!(hourly(14, |day, hour| day % 7 == 2 && hour < 12), json!(["idle", "0 */2 * * *"]));
+    let hourly = |days: u64, finds: fn(u64, u64) -> bool| {
+        let repo = fleet();
+        repo.replace("aeon.yml", "0 6 * * *", "0 * * * *");
+        for number in 0..days {
+            let section = |hour| {
+                format!(
+                    "## tender-watch\n- {}\n\n",
+                    if finds(number, hour) {
+                        BUSY.replace("{n}", &format!("{number}{hour}"))
+                    } else {
+                        QUIET.to_owned()
+                    }
+                )
+            };
+            repo.write(&format!("memory/logs/{}.md", day(number)), (0..24).map(section).collect::<String>());
+        }
+        let watch = job(&report(&repo, days - 1, &[]), "tender-watch");
+        json!([watch["output"], watch["advice"]["schedule"]])
+    };
+    assert_eq!(hourly(14, |_, _| false), json!(["idle", "0 0 * * *"]));
+    assert_eq!(hourly(2, |_, _| false)[1], Value::Null);
+    assert_eq!(hourly(14, |day, hour| day % 7 == 2 && hour < 12), json!(["idle", "0 */2 * * *"]));
 }
 
 #[test]
 fn a_saving_is_unknown_once_no_run_from_before_the_change_is_on_record() {
-let repo = fleet();
-repo.replace("aeon.yml", "0 6 * * *", "0 6 * * 1");
-ran(&repo, "tender-watch", [7, 14, 21, 28], QUIET);
-let head = "| Job | Change | Why | From | To | Status | Date | Pull request |\n|---|---|---|---|---|---|---|---|\n";
-repo.write(super::TABLE, format!("{head}| tender-watch | slow | idle | `*/10 * * * *` | `0 6 * * 1` | done | {} | |\n", day(0)));
-assert_eq!(job(&report(&repo, 28, &[]), "tender-watch")["saved_usd"], Value::Null);
+    let repo = fleet();
+    repo.replace("aeon.yml", "0 6 * * *", "0 6 * * 1");
+    ran(&repo, "tender-watch", [7, 14, 21, 28], QUIET);
+    let head = "| Job | Change | Why | From | To | Status | Date | Pull request |\n|---|---|---|---|---|---|---|---|\n";
+    repo.write(
+        super::TABLE,
+        format!("{head}| tender-watch | slow | idle | `*/10 * * * *` | `0 6 * * 1` | done | {} | |\n", day(0)),
+    );
+    assert_eq!(job(&report(&repo, 28, &[]), "tender-watch")["saved_usd"], Value::Null);
 }

@@ -78,9 +78,11 @@ fn declining_in_the_table_closes_the_pull_request() {
 
 #[test]
 fn the_report_knows_at_once_that_a_pull_request_was_closed() {
-let (github, _) = proposed();
-let advice = || super::job(&github.run(&["report", "--format", "json", "--today", &day(22)]).ok().json(), "tender-watch")["advice"].clone();
-assert_eq!(advice()["pull_request"], 1);
-github.close(1);
-assert_eq!(advice(), Value::Null);
+    let (github, _) = proposed();
+    let advice = || {
+        super::job(&github.run(&["report", "--format", "json", "--today", &day(22)]).ok().json(), "tender-watch")["advice"].clone()
+    };
+    assert_eq!(advice()["pull_request"], 1);
+    github.close(1);
+    assert_eq!(advice(), Value::Null);
 }
