@@ -177,7 +177,13 @@ impl Target {
         let (edit, change, already) = match self {
             Self::Slow(typed) => {
                 let to = slower(name, schedule, typed.as_deref())?;
-                (ScheduleEdit::to(&to.to_string()), format!("{now}, to {}", to.in_words()), "has that schedule already")
+                let (crons, words): (Vec<_>, Vec<_>) =
+                    to.iter().map(|cron| (cron.to_string(), cron.in_words())).unzip();
+                (
+                    ScheduleEdit::to(&crons.join("; ")),
+                    format!("{now}, to {}", words.join(" and ")),
+                    "has that schedule already",
+                )
             }
             Self::Gate => {
                 let edit = ScheduleEdit { gate: (!job.is_gated()).then_some(true), ..none };
@@ -229,7 +235,7 @@ impl Target {
     }
 }
 
-fn slower(name: &JobName, schedule: &Schedule, typed: Option<&str>) -> Result<Cron, Problem> {
+fn slower(name: &JobName, schedule: &Schedule, typed: Option<&str>) -> Result<Vec<Cron>, Problem> {
     if typed.is_none() && !schedule.enabled {
         let remedy = format!("switch it on with `signal-verdict resume {name}`");
         return Err(Problem::error(format!("`{name}` is switched off, so it does not run"), remedy));
@@ -242,9 +248,11 @@ fn slower(name: &JobName, schedule: &Schedule, typed: Option<&str>) -> Result<Cr
         let remedy = format!("the next step is `signal-verdict pause {name}`");
         return schedule
             .one_step_slower()
+            .map(|cron| vec![cron])
             .ok_or_else(|| Problem::error(format!("`{name}` already runs monthly or less often"), remedy));
     };
-    current.sibling(typed).map(|cron| cron.portable()).filter(Cron::is_runnable).ok_or_else(|| {
+    let crons = typed.split(';').map(|one| current.sibling(one).map(|cron| cron.portable()).filter(Cron::is_runnable));
+    crons.collect::<Option<_>>().ok_or_else(|| {
         let cause = format!("`{}` is not a cron schedule that this job's scheduler runs", shorten(typed, 60));
         Problem::error(cause, "give minute, hour, day, month and weekday as numbers, such as '0 6 * * 1'")
     })
