@@ -126,7 +126,7 @@ pub struct ChangeSet {
     pub message: Option<Message>,
     /// What `log` becomes once the message is out. A run that is killed before then has told nothing.
     pub log_once_sent: Option<LogSection>,
-    pub proposals: Vec<Proposal>,
+    pub proposals: Vec<PullRequestDraft>,
     pub withdrawals: Vec<Withdrawal>,
 }
 
@@ -201,7 +201,7 @@ pub struct ProposalKey(pub String);
 
 /// Edits that need a person's review. It updates the open pull request with its key, or opens one.
 #[derive(Debug, Clone)]
-pub struct Proposal {
+pub struct PullRequestDraft {
     pub key: ProposalKey,
     /// When the need arose. It comes back in [`Review::since`], to tell this round from an earlier one.
     pub since: Date,
@@ -227,6 +227,7 @@ pub struct Review {
     pub number: u64,
     pub since: Date,
     pub state: ReviewState,
+    pub merged_on: Option<Date>,
 }
 
 impl Review {

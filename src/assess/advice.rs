@@ -48,6 +48,8 @@ impl Advice {
         let more = [
             money_lost(job, reason),
             change.loses.clone().filter(|_| !reason.is_trouble()),
+            (reason.is_trouble() && change.action == Action::Pause)
+                .then(|| "If it is worth keeping, repair it instead.".to_owned()),
             in_chain,
             (may_miss_news && job.use_state == UseState::Used).then(|| used.to_owned()),
         ];

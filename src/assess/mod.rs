@@ -195,8 +195,7 @@ fn tips<'a>(evidence: &'a Evidence, jobs: &[&Job]) -> &'a [(chrono::DateTime<chr
 fn is_listed(job: &Job, evidence: &Evidence) -> bool {
     let has_run = |it: &Arc<Activity>| it.last_seen.is_some() || !it.runs.is_empty() || it.failures.is_some();
     let settings = &evidence.fleet.repo.settings;
-    let is_named =
-        job.under_review || settings.trackers.contains_key(&job.name) || settings.jobs.contains_key(&job.name);
+    let is_named = job.under_review || settings.jobs.contains_key(&job.name);
     job.is_enabled()
         || job.leading_schedule().is_some()
         || is_named

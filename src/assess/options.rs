@@ -136,7 +136,7 @@ impl<'a> Workshop<'a> {
             _ if change.basis == Basis::Ran => "No result changed on an unchanged commit.".to_owned(),
             _ => "Whether a result ever changes on an unchanged commit does not show in git.".to_owned(),
         };
-        let words = "every scheduled run, to those with new code and one a week".to_owned();
+        let words = "running whenever it is due, to running on new code and once a week".to_owned();
         Ok(Change { words: Some(words), loses: Some(loses), delay_minutes: None, ..change })
     }
 
@@ -154,7 +154,9 @@ impl<'a> Workshop<'a> {
     /// A repair saves nothing: it buys something for the money.
     pub fn repair(&self) -> Change {
         let (spending, blank) = (&self.seen.spending, self.unpriced(Action::Repair, ScheduleEdit::default(), None));
-        let runs = Some(spending.pace.runs_a_month).filter(|runs| *runs > 0.0);
+        // The pace leaves out runs that failed before they cost anything.
+        let is_free = self.seen.output == crate::fleet::State::Failing && spending.pace.minutes.is_none();
+        let runs = Some(spending.pace.runs_a_month).filter(|runs| *runs > 0.0 && !is_free);
         Change {
             saves_usd: spending.usd_a_month,
             saves_runs: runs.map(tenths),

@@ -48,7 +48,10 @@ pub fn advise(job: &Job, seen: &Assessment, bonds: Bonds, repo: &Repo) -> Option
     };
     // Tests that fail are doing their job, so ordinary automation is never switched off for that.
     let repair_or_pause = || {
-        let may_pause = job.work != Work::Automation && !bonds.shares_its_trouble && trouble_has_lasted(seen, today);
+        // Nor is a job whose output others still used lately, since a pause would lose whatever it does deliver.
+        let is_missed = seen.last_use.is_some_and(|day| day > days_before(today, DAYS_BETWEEN_STRIDES));
+        let may_pause =
+            job.work != Work::Automation && !is_missed && !bonds.shares_its_trouble && trouble_has_lasted(seen, today);
         may_pause.then(pause).flatten().unwrap_or_else(|| workshop.repair())
     };
     match (seen.output, seen.trial) {

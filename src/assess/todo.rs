@@ -41,6 +41,9 @@ pub struct Totals {
     /// A month, on what needs repair.
     pub lost_usd: Option<Dollars>,
     pub saved_usd: Option<Dollars>,
+    /// A job that has run is missing from the count of runs.
+    #[serde(skip)]
+    pub misses_runs: bool,
 }
 
 impl Todo {
@@ -152,7 +155,19 @@ fn is_in_trouble(job: &Assessment) -> bool {
 
 /// With one error in one week, or for failures, each at its first run after some one day.
 fn broke_together(a: &Assessment, b: &Assessment, has_same_error: bool) -> bool {
-    let days_apart = a.output_since.zip(b.output_since).map(|(a, b)| (a - b).num_days().abs() as f64);
+    // A counter may have lost the day on which its streak began.
+    let since = |job: &Assessment| {
+        job.output_since.or_else(|| {
+            job.activity
+                .runs
+                .iter()
+                .rev()
+                .take_while(|run| run.outcome == crate::fleet::Outcome::Failed)
+                .last()
+                .map(|run| run.date)
+        })
+    };
+    let days_apart = since(a).zip(since(b)).map(|(a, b)| (a - b).num_days().abs() as f64);
     let days_between_runs = |job: &Assessment| super::spending::DAYS_A_MONTH / job.spending.runs_a_month.max(1.0);
     let at_once = days_apart.is_some_and(|days| days <= days_between_runs(a).max(days_between_runs(b)).clamp(1.0, 7.0));
     let names_it = a.condition.quote.is_some();
@@ -188,6 +203,9 @@ impl Totals {
             saves_usd: of_todo(false),
             lost_usd: of_todo(true).filter(|usd| usd.0 > 0.0),
             saved_usd: usd(|job| job.saved_usd),
+            misses_runs: jobs.iter().any(|job| {
+                job.is_scheduled() && job.spending.last_30_days.runs.is_none() && !job.activity.runs.is_empty()
+            }),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::receipt::{PullOutcome, PullRequest, Receipt};
 use super::{Request, notify, voice};
-use crate::change::{Message, Proposal, SendWhen};
+use crate::change::{Message, PullRequestDraft, SendWhen};
 use crate::formats::secret::redact;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
@@ -25,7 +25,7 @@ pub fn announce(
 }
 
 /// Whether the message can be sent only once the pull requests are settled.
-pub fn awaits_links(message: &Message, proposals: &[Proposal]) -> bool {
+pub fn awaits_links(message: &Message, proposals: &[PullRequestDraft]) -> bool {
     message.links.iter().any(|link| proposals.iter().any(|proposal| proposal.key == link.proposal))
 }
 

@@ -9,7 +9,7 @@ use super::receipt::{Commit, PullOutcome, Receipt};
 use super::remote::Remote;
 use super::replay::Change;
 use super::{Delivered, Mode, Request, standing};
-use crate::change::{ChangeSet, Check, Decision, LogSection, Message, Proposal, Repo, ReviewState};
+use crate::change::{ChangeSet, Check, Decision, LogSection, Message, PullRequestDraft, Repo, ReviewState};
 use crate::formats::date::Date;
 use crate::formats::text::counted;
 use crate::problem::{Problem, Problems};
@@ -179,7 +179,7 @@ fn settle_proposals<F>(updater: &mut PullUpdater<'_>, check: &str, today: Date, 
 fn settle_proposal<F>(
     updater: &mut PullUpdater<'_>,
     check: &str,
-    proposal: &Proposal,
+    proposal: &PullRequestDraft,
     landed: &Landed<F>,
     room: &mut usize,
 ) -> anyhow::Result<()> {
@@ -193,7 +193,7 @@ fn settle_proposal<F>(
     let (checkout, seen) = (&updater.remote.checkout, landed.unmerged.replayed.commit);
     let plan = Plan::of(&landed.snapshot, proposal.edits.iter().cloned())?;
     let edits = checkout.store_edits(seen, plan.edits())?;
-    let change = Change::between(checkout, seen, checkout.commit(seen, &edits, "Draft a proposal")?)?;
+    let change = Change::between(checkout, seen, checkout.commit(seen, &edits, "PullRequestDraft a proposal")?)?;
     let replayed = change.replay(checkout, updater.remote.tip)?;
     updater.problems.extend(replayed.overruled);
     if replayed.commit == updater.remote.tip {

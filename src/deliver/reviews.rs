@@ -22,17 +22,15 @@ impl Remote {
         let ours =
             self.our_pulls().filter(|(marker, _)| marker.check == check).map(|(_, pull)| pull.head.branch.clone());
         self.look_up_closers(&ours.collect::<Vec<_>>())?;
-        let review = |marker: Marker, number, state| (marker.key, Review { number, since: marker.since, state });
         let mut reviews = Reviews::new();
         for branch in branches {
             if self.pull_on(&branch).is_none() {
-                reviews
-                    .extend(self.marker_in(&branch_ref(&branch))?.map(|marker| review(marker, 0, ReviewState::Open)));
+                reviews.extend(self.marker_in(&branch_ref(&branch))?.map(|marker| review(marker, None)));
             }
         }
         let pulls = self.our_pulls().filter(|(marker, _)| marker.check == check);
 
-        reviews.extend(pulls.map(|(marker, pull)| review(marker, pull.number, answer_to(pull))));
+        reviews.extend(pulls.map(|(marker, pull)| review(marker, Some(pull))));
         Ok(reviews)
     }
 
@@ -66,11 +64,13 @@ pub fn reviews_on(client: &Client, check: &str, today: Date) -> Result<Reviews, 
     let (mut known, folder) = (KnownPulls::read(client, today)?, marker::branch_folder(check, None));
     let ours: Vec<String> = known.by_branch.keys().filter(|branch| branch.starts_with(&folder)).cloned().collect();
     known.ask_who_closed(client, &ours)?;
-    let review = |pull: &Pull| {
-        Marker::of(pull)
-            .map(|marker| (marker.key, Review { number: pull.number, since: marker.since, state: answer_to(pull) }))
-    };
-    Ok(ours.iter().filter_map(|branch| review(&known.by_branch[branch])).collect())
+    let pulls = ours.iter().map(|branch| &known.by_branch[branch]);
+    Ok(pulls.filter_map(|pull| Some(review(Marker::of(pull)?, Some(pull)))).collect())
+}
+
+fn review(marker: Marker, pull: Option<&Pull>) -> (crate::change::ProposalKey, Review) {
+    let (number, state) = pull.map_or((0, ReviewState::Open), |pull| (pull.number, answer_to(pull)));
+    (marker.key, Review { number, since: marker.since, state, merged_on: pull.and_then(Pull::merged_on) })
 }
 
 /// Nobody has answered one that a bot closed, so it may be proposed again.

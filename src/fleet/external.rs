@@ -16,11 +16,14 @@ pub(super) struct External;
 /// `known` are the jobs of the other schedulers.
 fn named(settings: &Settings, known: &[Job], problems: &mut Problems) -> BTreeMap<JobName, JobSettings> {
     let names: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).collect();
-    let trackers = settings.trackers.iter().filter(|(_, tracker)| !tracker.outputs.is_empty());
-    let mut named: BTreeMap<_, _> = trackers.map(|(name, _)| (name.clone(), JobSettings::default())).collect();
+    let mut named = BTreeMap::new();
     for (name, given) in &settings.jobs {
-        let is_described = !given.commits.0.is_empty() || !given.outputs.is_empty() || given.schedule.is_some();
-        if !names.contains(name.as_str()) && !is_described && !named.contains_key(name) {
+        let is_described = given.names_traces() || given.schedule.is_some();
+        if !names.contains(name.as_str()) && !is_described {
+            // A tracker needs no scheduler: its row in the tracker file may be all there is.
+            if given.is_tracker {
+                continue;
+            }
             let likely = nearest(name.as_str(), names.iter().copied());
             let remedy = did_you_mean(likely, "give its `commits` or `outputs`");
             problems.push(Problem::warning(format!("no scheduler here knows `{name}`"), remedy).in_file(PATH));
@@ -39,7 +42,7 @@ fn ignored(job: &Job, given: &JobSettings) -> Option<Problem> {
     let (key, remedy) = match job.fleet {
         _ if given.schedule.is_some() => ("schedule", "remove it; `slow` changes the real one"),
         FleetKind::Aeon if !given.commits.0.is_empty() => ("commits", "remove it; a skill's runs come from its logs"),
-        FleetKind::Aeon if !given.outputs.is_empty() => ("outputs", "move it under `trackers`"),
+        FleetKind::Aeon if !given.outputs.is_empty() && !given.is_tracker => ("outputs", "move it under `trackers`"),
         _ => return None,
     };
     Some(Problem::warning(format!("`jobs.{}.{key}` has no effect", job.name), remedy))

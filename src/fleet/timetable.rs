@@ -9,7 +9,6 @@ const FEWEST_WEEKLY_RUNS: f64 = 4.0;
 
 pub struct Timetable<'a> {
     crons: Vec<&'a Cron>,
-    catch_ups: &'a [Cron],
     pub runs_a_month: f64,
 }
 
@@ -25,8 +24,7 @@ impl<'a> Timetable<'a> {
     pub fn of(job: &'a Job) -> Self {
         let schedules = job.schedule.iter().chain(job.chains_that_run_it().map(|chain| &chain.schedule));
         let crons = schedules.filter(|schedule| schedule.enabled).flat_map(|schedule| &schedule.crons).collect();
-        let catch_ups = job.schedule.as_ref().map_or(&[][..], |schedule| &schedule.catch_ups);
-        Self { crons, catch_ups, runs_a_month: job.own_runs() + job.chained_runs() }
+        Self { crons, runs_a_month: job.own_runs() + job.chained_runs() }
     }
 
     pub fn starts_runs(&self) -> bool {
@@ -39,12 +37,6 @@ impl<'a> Timetable<'a> {
             runs if runs >= FEWEST_WEEKLY_RUNS => Frequency::Weekly,
             _ => Frequency::Rarer,
         }
-    }
-
-    /// The runs of one day that are no reruns. A run may start late, so every day allows one.
-    pub fn allows_on(&self, day: Date) -> usize {
-        let retries: usize = self.catch_ups.iter().map(|cron| cron.runs_on(day) as usize).sum();
-        if self.starts_runs() { (self.due_on(day) + retries).max(1) } else { usize::MAX }
     }
 
     /// The day on which it has been due `times` since `after`, if that is before `before`.

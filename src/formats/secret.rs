@@ -239,8 +239,17 @@ fn key_block(text: &str, at: usize) -> Option<Range<usize>> {
     let rest = &text[body..text.ceil_char_boundary(body + LONGEST_KEY_BLOCK)];
     let whole =
         rest.split_once("-----END ").and_then(|(key, end)| Some(rest.len().min(key.len() + 14 + end.find("-----")?)));
-    let torn =
-        || rest[..span(rest, |byte| is_base64(byte) || byte.is_ascii_whitespace() || byte == b'\\')].trim_end().len();
+    let torn = || {
+        let body = span(rest, |byte| is_base64(byte) || byte.is_ascii_whitespace() || byte == b'\\');
+        // It takes its last word whole, which may be another secret.
+        let is_inside_a_word = rest[..body].ends_with(|c: char| c.is_ascii_alphanumeric());
+        let tail = if is_inside_a_word {
+            span(&rest[body..], |byte| byte.is_ascii_graphic() && !b"\"`<|".contains(&byte))
+        } else {
+            0
+        };
+        rest[..body + tail].trim_end().len()
+    };
     Some(start..body + whole.unwrap_or_else(torn))
 }
 

@@ -144,15 +144,15 @@ pub enum CitationState {
     NoChance,
 }
 
-pub fn outlook(backtest: &Backtest, survey: &Evidence, today: Date) -> Vec<Outlook> {
+pub fn outlook(backtest: &Backtest, evidence: &Evidence, today: Date) -> Vec<Outlook> {
     let of = |tracker: &Tracker| {
         let (name, life) = (&tracker.name, Period::new(tracker.start(), today));
-        let last_cited = survey.citations(name, life).last().map(|evidence| evidence.date);
-        let from = survey.last_window(name, ROLLING_WINDOW_DAYS).map(|window| window.from);
+        let last_cited = evidence.citations(name, life).last().map(|evidence| evidence.date);
+        let from = evidence.last_window(name, ROLLING_WINDOW_DAYS).map(|window| window.from);
         let state = match last_cited {
             Some(cited) if from.is_some_and(|from| cited < from) => CitationState::Lapsed,
             Some(_) => CitationState::Earning,
-            None if survey.chances(name, life).next().is_none() => CitationState::NoChance,
+            None if evidence.chances(name, life).next().is_none() => CitationState::NoChance,
             None if from.is_some_and(|from| tracker.start() > from) => CitationState::TooEarly,
             None => CitationState::Uncited,
         };

@@ -41,11 +41,13 @@ impl Plan {
     ) -> anyhow::Result<Self> {
         let enrolment = Enrolment::open(snapshot, settings)?;
         let ledger = enrolment.ledger();
-        let declared: Vec<JobName> = ledger.names().into_iter().chain(settings.trackers.keys().cloned()).collect();
+        let declared: Vec<JobName> =
+            ledger.names().into_iter().chain(settings.trackers().map(|(name, _)| name.clone())).collect();
         let inventory = Inventory::gather(snapshot, settings, &declared, today, problems)?;
         let mut roles = roles::choose(&inventory);
         for name in &declared {
-            let reason = if settings.trackers.contains_key(name) { "named in the settings" } else { AS_TYPED };
+            let reason =
+                if settings.trackers().any(|(named, _)| named == name) { "named in the settings" } else { AS_TYPED };
             roles.insert(name.clone(), RoleChoice { role: Role::Tracker, reason: reason.to_owned() });
         }
         let (names, left_out) = pick(&inventory, &roles, &enrolment);

@@ -3,7 +3,9 @@
 use super::choices::{FileChoice, FileState, Setup, outlook};
 use super::plan::Plan;
 use super::{Suggestion, render, workflow};
-use crate::change::{ChangeSet, Check, Decision, FileEdit, Mode, Proposal, ProposalKey, Repo, ReviewState, Withdrawal};
+use crate::change::{
+    ChangeSet, Check, Decision, FileEdit, Mode, ProposalKey, PullRequestDraft, Repo, ReviewState, Withdrawal,
+};
 use crate::problem::{Problem, Problems};
 use crate::settings;
 use crate::trackers::backtest::{Backtest, Span};
@@ -83,6 +85,6 @@ fn proposed(edits: Vec<FileEdit>, setup: &Setup, repo: &Repo) -> ChangeSet {
     let open = repo.reviews.get(&key).filter(|review| review.state == ReviewState::Open);
     let since = open.map_or(repo.today, |review| review.since);
     let proposal =
-        Proposal { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits, command: None };
+        PullRequestDraft { key, since, title: TITLE.to_owned(), body: render::markdown(setup), edits, command: None };
     ChangeSet { proposals: vec![proposal], ..ChangeSet::default() }
 }

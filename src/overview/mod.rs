@@ -215,7 +215,11 @@ impl Overview {
             todo.append(&mut repository.todo);
             repository.totals.iter().for_each(|more| add(&mut totals.0, &more.0));
         }
-        todo.sort_by(|a, b| b.saves_usd.unwrap_or(-1.0).total_cmp(&a.saves_usd.unwrap_or(-1.0)));
+        // Among what has no price, a broken job comes first.
+        let weight = |it: &Task| {
+            it.saves_usd.filter(|usd| *usd > 0.0).unwrap_or(if it.action == Action::Repair { 0.0 } else { -1.0 })
+        };
+        todo.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         let job_count = repositories.iter().filter_map(|repository| repository.job_count).sum();
         Self { date, todo, totals, job_count, repositories, skipped }
     }

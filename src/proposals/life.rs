@@ -78,7 +78,10 @@ impl Proposal {
         let number = review.map(|review| review.number).filter(|number| *number > 0);
         let becomes = |status, pull_request| Self { status, date: today.date, pull_request, ..self.clone() };
         // The queue's entries say when a change was noticed, and the table's when it was made.
-        let made_on = today.changed_on.filter(|day| (self.date..=today.date).contains(day));
+        let made_on = [today.changed_on, review.and_then(|it| it.merged_on)]
+            .into_iter()
+            .flatten()
+            .find(|day| (self.date..=today.date).contains(day));
         let done = |pull_request| Self {
             date: made_on.filter(|_| !self.reason.is_of_trial()).unwrap_or(today.date),
             ..becomes(Stage::Done, pull_request)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::assess::{Assessment, Basis, PriceChange, Spent, UseState};
 use crate::document::{Phrase, codes, phrase, text};
-use crate::fleet::Dollars;
+use crate::fleet::{Dollars, Outcome};
 use crate::formats::text::{counted, list_with_more, rounded};
 use crate::usage::{Use, UseKind};
 
@@ -17,7 +17,8 @@ pub fn estimate(usd: Dollars) -> String {
 
 /// A recorded cost, marked where some of the runs left no record of theirs.
 pub fn recorded(spent: &Spent) -> Option<String> {
-    spent.usd.map(|usd| if spent.is_partial() && usd.0 >= 0.005 { format!("≥{usd}") } else { usd.to_string() })
+    let usd = spent.usd?;
+    if spent.is_partial() { (usd.0 >= 0.005).then(|| format!("≥{usd}")) } else { Some(usd.to_string()) }
 }
 
 pub fn percent(share: f64) -> String {
@@ -82,7 +83,18 @@ pub fn use_in_full(job: &Assessment) -> Phrase {
 /// A job's runs and cost, each with its label.
 pub fn costs(job: &Assessment) -> Vec<(&'static str, Phrase)> {
     let (spending, profile) = (&job.spending, &job.profile);
-    let real = spending.real_runs_a_month.map(|runs| format!(", and about {} really run", rounded(runs)));
+    // That figure leaves out runs that failed before they cost anything.
+    let has_failed = job
+        .activity
+        .runs
+        .iter()
+        .rev()
+        .take(spending.last_30_days.runs.unwrap_or(u64::MAX) as usize)
+        .any(|run| run.outcome == Outcome::Failed && run.cost.usd().is_none());
+    let real = spending
+        .real_runs_a_month
+        .filter(|_| !has_failed)
+        .map(|runs| format!(", and about {} really run", rounded(runs)));
     let due =
         job.is_scheduled().then(|| format!("{} are due{}", rounded(spending.runs_a_month), real.unwrap_or_default()));
     let minutes = spending.minutes_a_run.map(|minutes| format!("{} billed minutes", rounded(minutes)));

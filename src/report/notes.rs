@@ -25,11 +25,15 @@ pub fn unseen(jobs: &[Assessment]) -> Document {
     };
     let cost = format!("No cost is on record. To give one, set `jobs.NAME.usd-a-run` in `{}`.", crate::settings::PATH);
     let general = [
-        note(jobs, "Too few runs are on record to judge.", |job| job.output == State::Unknown && job.unseen.is_empty()),
+        note(jobs, "Too few runs show what came of them.", |job| job.output == State::Unknown && job.unseen.is_empty()),
         note(jobs, "No use shows in the repository, but people may read the output elsewhere.", |job| {
             shows_no_use(job) && job.unseen.is_empty()
         }),
-        note(jobs, &cost, |job| job.spending.model_usd_a_month.is_none() && job.profile.uses_model),
+        note(jobs, &cost, |job| {
+            job.spending.model_usd_a_month.is_none()
+                && job.profile.uses_model
+                && job.spending.usd.is_none_or(|usd| usd.0 == 0.0)
+        }),
     ];
     let named = reasons.iter().take(MOST_REASONS).map(|(reason, names)| about(jobs, reason, names));
     let mut document = Document::default();

@@ -120,7 +120,7 @@ impl Column {
         let recent = &totals.last_30_days;
         match self {
             Self::Due | Self::New | Self::Unchanged => None,
-            Self::Runs => recent.runs.map(|runs| runs.to_string()),
+            Self::Runs => recent.runs.map(|runs| format!("{}{runs}", if totals.misses_runs { "≥" } else { "" })),
             Self::Reruns => recent.reruns.map(|reruns| reruns.to_string()),
             Self::Spent => recorded(recent),
             Self::Monthly => totals.usd_a_month.map(estimate),

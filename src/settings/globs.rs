@@ -28,6 +28,12 @@ impl Globs {
         Ok(Self { patterns, set: set.build()? })
     }
 
+    pub fn and(self, other: &Self) -> Self {
+        let both: Vec<&str> = self.patterns.iter().chain(&other.patterns).map(RepoPath::as_str).collect();
+        // Each pattern has been built before.
+        Self::new(&both).unwrap_or(self)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }

@@ -22,6 +22,29 @@ pub struct JobSettings {
     pub usd_a_run: Option<Usd>,
     /// Report this job, and never advise a change to it.
     pub pinned: bool,
+    /// It is named under `trackers`.
+    #[serde(skip)]
+    pub is_tracker: bool,
+}
+
+impl JobSettings {
+    /// Joins what stands under `trackers` to what stands under `jobs`.
+    pub(super) fn with_tracker(self, tracker: Self) -> Self {
+        Self {
+            commits: Subjects([self.commits.0, tracker.commits.0].concat()),
+            outputs: self.outputs.and(&tracker.outputs),
+            schedule: self.schedule.or(tracker.schedule),
+            work: self.work.or(tracker.work),
+            usd_a_run: self.usd_a_run.or(tracker.usd_a_run),
+            pinned: self.pinned || tracker.pinned,
+            is_tracker: true,
+        }
+    }
+
+    /// Whether it says how to find a job's runs or outputs.
+    pub fn names_traces(&self) -> bool {
+        !self.commits.0.is_empty() || !self.outputs.is_empty()
+    }
 }
 
 /// What kind of work a job does, which decides what advice is fair.

@@ -19,7 +19,7 @@ pub use globs::Globs;
 pub use jobs::{JobSettings, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-pub use verdict::{TrackerSettings, VerdictSettings};
+pub use verdict::VerdictSettings;
 
 use crate::formats::limits::Limits;
 use crate::formats::name::JobName;
@@ -39,9 +39,9 @@ pub struct Settings {
     /// The weekly verdict.
     #[serde(deserialize_with = "or_default")]
     pub verdict: VerdictSettings,
-    /// Settings for single trackers, by name.
+    /// Settings for single jobs that are trackers, by name. They are the same as under `jobs`.
     #[serde(deserialize_with = "or_default")]
-    pub trackers: BTreeMap<JobName, TrackerSettings>,
+    trackers: BTreeMap<JobName, JobSettings>,
     /// Settings for single jobs, by name. A name that no scheduler here knows adds a job.
     #[serde(deserialize_with = "or_default")]
     pub jobs: BTreeMap<JobName, JobSettings>,
@@ -76,7 +76,7 @@ impl Settings {
         let path = RepoPath::fixed(PATH);
         if let Some(file) = snapshot.document(&path)? {
             return crate::formats::yaml::parse(file.text(), &path, 1, &Limits::default())
-                .map(Option::unwrap_or_default);
+                .map(|typed: Option<Self>| typed.unwrap_or_default().with_trackers_as_jobs());
         }
         let misnamed = RepoPath::fixed(PATH.replace(".yml", ".yaml"));
         if snapshot.exists(&misnamed) {
@@ -86,9 +86,20 @@ impl Settings {
         Ok(Self::default())
     }
 
+    fn with_trackers_as_jobs(mut self) -> Self {
+        for (name, tracker) in std::mem::take(&mut self.trackers) {
+            let job = self.jobs.remove(&name).unwrap_or_default();
+            self.jobs.insert(name, job.with_tracker(tracker));
+        }
+        self
+    }
+
+    pub fn trackers(&self) -> impl Iterator<Item = (&JobName, &JobSettings)> {
+        self.jobs.iter().filter(|(_, job)| job.is_tracker)
+    }
+
     pub fn is_pinned(&self, name: &JobName) -> bool {
-        self.trackers.get(name).is_some_and(|tracker| tracker.pinned)
-            || self.jobs.get(name).is_some_and(|job| job.pinned)
+        self.jobs.get(name).is_some_and(|job| job.pinned)
     }
 
     /// Loads the settings and puts the snapshot under their limits.

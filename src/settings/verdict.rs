@@ -3,8 +3,6 @@ use std::num::NonZeroU16;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Globs;
-
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct VerdictSettings {
@@ -14,13 +12,4 @@ pub struct VerdictSettings {
     pub propose: Option<bool>,
     /// Keep one issue that shows every job. It is on by default, except where there is an `aeon.yml` or a tracker file.
     pub dashboard: Option<bool>,
-}
-
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct TrackerSettings {
-    /// Report this tracker, and never demote it.
-    pub pinned: bool,
-    /// The files that this tracker writes, beyond those found by their names and by its logs.
-    pub outputs: Globs,
 }

@@ -73,18 +73,18 @@ impl Backtest {
     }
 
     /// The evidence covers `period`, which is the span's.
-    pub fn of(survey: &Evidence, ledger: &Ledger, span: Span, Period { from: start, to }: Period) -> Self {
-        let (mut ledger, settings) = (ledger.blank(), &survey.fleet.repo.settings);
-        let to = if span.to.is_some() { to } else { to.min(days_after(survey.last_activity().unwrap_or(to), 6)) };
+    pub fn of(evidence: &Evidence, ledger: &Ledger, span: Span, Period { from: start, to }: Period) -> Self {
+        let (mut ledger, settings) = (ledger.blank(), &evidence.fleet.repo.settings);
+        let to = if span.to.is_some() { to } else { to.min(days_after(evidence.last_activity().unwrap_or(to), 6)) };
         let from = span.from.map_or(days_after(start, 1), |from| from.max(start));
         let (mut weeks, mut trackers) = (Vec::new(), Vec::new());
         for date in days_after(monday_of(days_before(from, 1)), 7).iter_weeks().take_while(|monday| *monday <= to) {
             let open = OpenWeek::new(&ledger, settings, date);
-            if open.is_too_early(survey) {
+            if open.is_too_early(evidence) {
                 weeks.push(PastWeek { date, ..PastWeek::default() });
                 continue;
             }
-            let week = Week::count(&open, survey);
+            let week = Week::count(&open, evidence);
             week.advance(&mut ledger);
             ledger.queue.retain(|name, _| !week.queue.released.contains(name));
             let verdicts = week.entry.changes.into_iter().map(|(name, (_, to))| (name, to)).collect();
@@ -93,7 +93,7 @@ impl Backtest {
             trackers = with_earlier_citations(week.scores, trackers);
         }
         if trackers.is_empty() {
-            trackers = OpenWeek::new(&ledger, settings, to).reviewed(survey).map(Score::unscored).collect();
+            trackers = OpenWeek::new(&ledger, settings, to).reviewed(evidence).map(Score::unscored).collect();
         }
         Self { weeks, trackers, ledger }
     }

@@ -13,7 +13,7 @@ use crate::trackers::file::{PATH, TrackerFile};
 
 pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
     let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
-    let expects_trackers = aeon::is_present(snapshot) || !settings.trackers.is_empty();
+    let expects_trackers = aeon::is_present(snapshot) || settings.trackers().next().is_some();
     if expects_trackers && matches!(document, Some(None)) {
         problems
             .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
@@ -24,7 +24,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     if let Some(file) = &file {
         problems.keep(file.can_count(today));
         problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&jobs)));
-        problems.extend(settings.trackers.keys().filter(|name| !names.contains(name)).map(|name| {
+        problems.extend(settings.trackers().map(|(name, _)| name).filter(|name| !names.contains(name)).map(|name| {
             let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));
             let remedy = did_you_mean(suggestion, "add its row, or run `signal-verdict init`");
             Problem::warning(format!("`trackers.{name}` has no row in {PATH}"), remedy).in_file(settings::PATH)

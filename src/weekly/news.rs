@@ -135,7 +135,7 @@ impl<'a> News<'a> {
     }
 
     /// The request for the dearest edit gives way to its pull request, once there is one.
-    pub fn with_links(&self, mut message: Message, proposals: &[change::Proposal]) -> Message {
+    pub fn with_links(&self, mut message: Message, proposals: &[change::PullRequestDraft]) -> Message {
         let link = self.todo.first().and_then(|(todo, job)| {
             Some(PullLink { proposal: advice(todo, job)?.key(&job.name), in_place_of: request(todo)? })
         });

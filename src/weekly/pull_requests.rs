@@ -77,7 +77,7 @@ fn reason_to_close(verdict: &Verdict, job: &Assessment, key: &ProposalKey, of_tr
 }
 
 /// A change that cannot be made gives a warning in place of a pull request.
-fn pull_request(verdict: &Verdict, seen: &Assessment, problems: &mut Problems) -> Option<change::Proposal> {
+fn pull_request(verdict: &Verdict, seen: &Assessment, problems: &mut Problems) -> Option<change::PullRequestDraft> {
     let job = verdict.evidence.fleet.jobs.get(&seen.name)?;
     let (proposal, advice) = seen.proposed(job)?;
     let edited = problems.tolerate(job.edit(&verdict.repo().snapshot, &advice.change.edit))?;
@@ -113,7 +113,7 @@ fn pull_request(verdict: &Verdict, seen: &Assessment, problems: &mut Problems) -
         body.section("Latest uses", [Block::list(latest_uses(seen, verdict, |_| true))]);
     }
     body.section("Your call", [your_call(proposal)]);
-    Some(change::Proposal {
+    Some(change::PullRequestDraft {
         key: proposal.key(),
         since: proposal.date,
         title: title(proposal),

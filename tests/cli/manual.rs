@@ -105,7 +105,7 @@ fn every_command_in_the_docs_succeeds() {
     let mut count = 0;
     for page in pages() {
         let lines = page.blocks_in("sh").flat_map(str::lines);
-        let lines = lines.map(|line| line.replace("cargo run --release --", "signal-verdict"));
+        let lines = lines.map(|line| line.replace("cargo run --", "signal-verdict"));
         let mut reader = None;
         for line in lines.filter(|line| !NOT_OURS_TO_RUN.iter().any(|start| line.starts_with(start))) {
             assert!(line.starts_with("signal-verdict "), "{:?}: nothing runs `{line}`", page.path);

@@ -2,7 +2,7 @@
 
 use super::ledger::{Decline, Entry, Ledger, Status};
 use super::quote::QuoteId;
-use crate::change::{Proposal, ProposalKey, Repo, ReviewState, Reviews, Withdrawal};
+use crate::change::{ProposalKey, PullRequestDraft, Repo, ReviewState, Reviews, Withdrawal};
 use crate::formats::date::Date;
 use crate::formats::markdown::escape::code;
 
@@ -16,7 +16,7 @@ pub fn first_proposed(id: &QuoteId, reviews: &Reviews) -> Option<Date> {
     reviews.get(&key(id)).map(|review| review.since)
 }
 
-pub fn proposal(entry: &Entry) -> Proposal {
+pub fn proposal(entry: &Entry) -> PullRequestDraft {
     let (quote, score) = (&entry.quote, &entry.quote.score);
     let [specificity, authenticity, impact, clarity] = score.dimensions();
     let body = format!(
@@ -31,7 +31,7 @@ pub fn proposal(entry: &Entry) -> Proposal {
         score.total,
         code(&score.reason),
     );
-    Proposal {
+    PullRequestDraft {
         key: key(&quote.id),
         since: entry.found,
         title: format!("Queue testimonial {}", quote.id),

@@ -106,7 +106,7 @@ struct Describer<'a> {
 
 impl<'a> Describer<'a> {
     fn new(snapshot: &'a Snapshot, settings: &'a Settings, jobs: &'a Jobs, logs: &[Log]) -> Self {
-        let outputs = settings.trackers.iter().map(|(name, tracker)| (name, &tracker.outputs));
+        let outputs = settings.trackers().map(|(name, tracker)| (name, &tracker.outputs));
         let outputs = outputs.filter(|(_, globs)| !globs.is_empty()).collect();
         Self { snapshot, settings, jobs, ownership: Ownership::new(jobs, logs), outputs }
     }

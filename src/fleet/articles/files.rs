@@ -123,7 +123,7 @@ impl Listing {
         }
         let is_listed =
             |root: &RepoPath| articles.folders.iter().any(|folder| root == folder || root.is_inside(folder));
-        let outputs = settings.trackers.values().map(|tracker| &tracker.outputs);
+        let outputs = settings.trackers().map(|(_, tracker)| &tracker.outputs);
         for globs in [&articles.outward, &articles.include].into_iter().chain(outputs) {
             for root in globs.roots().filter(|root| !is_listed(root)).collect::<BTreeSet<_>>() {
                 listing.add(snapshot, &root, Some(globs), problems);
@@ -135,7 +135,7 @@ impl Listing {
             !is_excluded
                 && (by_default || articles.outward.may_match_below(path) || articles.include.may_match_below(path))
         });
-        let is_declared = |file: &File| settings.trackers.values().any(|tracker| file.matches(&tracker.outputs));
+        let is_declared = |file: &File| settings.trackers().any(|(_, tracker)| file.matches(&tracker.outputs));
         listing.files.retain(|file| {
             file.kind != Kind::Data || is_declared(file) || last_date_in(file.path.file_name()).is_some()
         });

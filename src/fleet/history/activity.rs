@@ -26,12 +26,8 @@ const NO_HISTORY: &str = "There is no git history here; a clone would show what 
 
 pub fn activities(fleet: &Fleet, kind: FleetKind) -> BTreeMap<JobName, Activity> {
     let (settings, period) = (&fleet.repo.settings, fleet.period);
-    let can_commit = |job: &Job| {
-        let given = settings.jobs.get(&job.name);
-        let is_described = given.is_some_and(|given| !given.commits.0.is_empty() || !given.outputs.is_empty());
-        let has_outputs = settings.trackers.get(&job.name).is_some_and(|given| !given.outputs.is_empty());
-        job.signature.commits || is_described || has_outputs
-    };
+    let can_commit =
+        |job: &Job| job.signature.commits || settings.jobs.get(&job.name).is_some_and(|given| given.names_traces());
     let jobs: Vec<&Job> = fleet.jobs.iter().filter(|job| job.fleet == kind).collect();
     let history = jobs.iter().any(|job| can_commit(job)).then(|| fleet.history()).flatten();
     let commits = jobs.iter().any(|job| job.file.is_some()).then(|| fleet.commits()).flatten();

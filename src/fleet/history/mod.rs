@@ -123,8 +123,7 @@ impl History {
 
 fn declared(settings: &Settings) -> Vec<(JobName, Globs, bool)> {
     let jobs = settings.jobs.iter().map(|(name, job)| (name, &job.outputs, !job.commits.0.is_empty()));
-    let trackers = settings.trackers.iter().map(|(name, tracker)| (name, &tracker.outputs, false));
-    let given = jobs.chain(trackers).filter(|(_, outputs, _)| !outputs.is_empty());
+    let given = jobs.filter(|(_, outputs, _)| !outputs.is_empty());
     given.map(|(name, outputs, has_commits)| (name.clone(), outputs.clone(), has_commits)).collect()
 }
 

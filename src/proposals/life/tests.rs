@@ -55,8 +55,10 @@ fn a_change_lives_through_its_weeks() {
     let idle = |day| Week { advised: Some((Action::Slow, Some(WEEKLY))), ..calm(day, DAILY) };
     let still_idle = |day| Week { advised: Some((Action::Slow, Some(MONTHLY))), ..calm(day, WEEKLY) };
     let blocked = |day| Week { advised: Some((Action::Pause, None)), ..calm(day, DAILY) };
-    let reviewed =
-        |state, week: Week| Week { review: Some((Action::Slow, Review { number: 7, since: day(0), state })), ..week };
+    let reviewed = |state, week: Week| Week {
+        review: Some((Action::Slow, Review { number: 7, since: day(0), state, merged_on: None })),
+        ..week
+    };
     let uncited = |day| Week { advised: Some((Action::Slow, Some(MONTHLY))), is_uncited: true, ..calm(day, DAILY) };
     let repeats = |day| Week { advised: Some((Action::Gate, Some(DAILY))), ..calm(day, DAILY) };
     let better = |week: Week| Week { is_better: true, ..week };

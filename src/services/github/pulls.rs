@@ -137,6 +137,10 @@ impl Pull {
         self.merged_at.is_some()
     }
 
+    pub fn merged_on(&self) -> Option<crate::formats::date::Date> {
+        self.merged_at.as_ref()?.get(..10)?.parse().ok()
+    }
+
     /// Whether a bot closed it, which is nobody's answer.
     pub fn has_lapsed(&self) -> bool {
         self.closed_by == Some(Closer::Bot)

@@ -19,12 +19,12 @@ pub struct Amended {
 }
 
 /// `None` if no correction changes a week.
-pub fn amend(week: &OpenWeek<'_>, survey: &Evidence) -> Option<Amended> {
+pub fn amend(week: &OpenWeek<'_>, evidence: &Evidence) -> Option<Amended> {
     week.first_day_to_correct()?;
     let mut amended = Amended { ledger: week.ledger.clone(), entries: BTreeSet::new() };
     for correction in &week.ledger.corrections {
         let Some(tracker) = week.ledger.tracker(&correction.tracker) else { continue };
-        let citations = || survey.citations(&tracker.name, Period::new(tracker.start(), week.today));
+        let citations = || evidence.citations(&tracker.name, Period::new(tracker.start(), week.today));
         let counted = citations().find(|evidence| correction.names(evidence.article.as_str()));
         match (correction.act, counted) {
             (Act::Credit, Some(evidence)) => {
@@ -35,7 +35,7 @@ pub fn amend(week: &OpenWeek<'_>, survey: &Evidence) -> Option<Amended> {
             (Act::Reject, None) => {
                 if let Some(index) = amended.ledger.rejected_week(correction) {
                     let (window, before) = (amended.ledger.window(index), amended.ledger.entries[..index].last());
-                    let earlier = Counted::new(survey);
+                    let earlier = Counted::new(evidence);
                     let others = citations().filter(|evidence| {
                         window.contains(evidence.date)
                             && !before.is_some_and(|entry| earlier.has(entry, &tracker.name, evidence))

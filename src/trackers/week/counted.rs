@@ -14,9 +14,9 @@ use crate::usage::citations::Sighting;
 
 /// The first day of which an article can count in this week: the window's, or an earlier one if the last entry
 /// counted fewer articles than its days have now, so that some landed late.
-pub fn first_day(week: &OpenWeek<'_>, survey: &Evidence) -> Date {
+pub fn first_day(week: &OpenWeek<'_>, evidence: &Evidence) -> Date {
     match week.earlier.map(Entry::scanned) {
-        Some(scanned) if scanned.has_grown_in(&survey.fleet.archive) => {
+        Some(scanned) if scanned.has_grown_in(&evidence.fleet.archive) => {
             scanned.period.from.max(week.ledger.window(0).from)
         }
         _ => week.window().from,
@@ -34,13 +34,13 @@ pub fn citations_of_week(week: &OpenWeek<'_>, first_day: Date, tracker: &Tracker
     };
     let is_logged =
         |evidence: &Sighting| logged.is_some_and(|logged| logged.article == ArticleRef::to(&evidence.article));
-    let all = counted.survey.citations(name, Period::new(from.max(tracker.start()), week.today));
+    let all = counted.evidence.citations(name, Period::new(from.max(tracker.start()), week.today));
     all.filter(|evidence| is_new(evidence) || is_logged(evidence)).cloned().collect()
 }
 
 /// Which articles the earlier weeks have counted.
 pub struct Counted<'a> {
-    pub survey: &'a Evidence,
+    pub evidence: &'a Evidence,
     /// By the day of each entry that was asked about.
     gone: RefCell<BTreeMap<Date, Gone>>,
 }
@@ -52,8 +52,8 @@ struct Gone {
 }
 
 impl<'a> Counted<'a> {
-    pub fn new(survey: &'a Evidence) -> Self {
-        Self { survey, gone: RefCell::default() }
+    pub fn new(evidence: &'a Evidence) -> Self {
+        Self { evidence, gone: RefCell::default() }
     }
 
     /// Whether this article was there when `entry` was written.
@@ -78,7 +78,7 @@ impl<'a> Counted<'a> {
     }
 
     fn gone_from(&self, entry: &Entry) -> Gone {
-        let articles = self.survey.outward_in(entry.scanned().period);
+        let articles = self.evidence.outward_in(entry.scanned().period);
         let present: FxHashSet<ArticleRef> = articles.map(|article| ArticleRef::to(&article.path)).collect();
         let is_gone = |article: &&ArticleRef| !present.contains(*article);
         Gone {

@@ -11,7 +11,7 @@ use crate::usage::citations::Sighting;
 
 const EXCERPT_LENGTH: usize = 140;
 
-pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: &Evidence) -> Entry {
+pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, evidence: &Evidence) -> Entry {
     let has_moved = week.earlier.is_none() && week.window().from != days_before(week.today, FIRST_WINDOW_DAYS);
     let mut entry = Entry { date: week.today, from: has_moved.then(|| week.window().from), ..Entry::default() };
     for score in scores {
@@ -32,14 +32,14 @@ pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, survey: &Ev
         let logged = week.current.and_then(|current| current.citations.get(name));
         entry.citations.extend(logged.map(|citation| (name.clone(), citation.clone())));
     }
-    entry.articles_scanned = survey.outward_in(entry.scanned().period).count() + entry.older_articles();
-    note_what_was_seen(&mut entry, week, scores, survey);
+    entry.articles_scanned = evidence.outward_in(entry.scanned().period).count() + entry.older_articles();
+    note_what_was_seen(&mut entry, week, scores, evidence);
     entry
 }
 
 /// So that a later week can tell an article that landed late from one that was counted.
-fn note_what_was_seen(entry: &mut Entry, week: &OpenWeek<'_>, scores: &[Score], survey: &Evidence) {
-    let of_today = survey.outward_in(Period::new(week.today, week.today));
+fn note_what_was_seen(entry: &mut Entry, week: &OpenWeek<'_>, scores: &[Score], evidence: &Evidence) {
+    let of_today = evidence.outward_in(Period::new(week.today, week.today));
     entry.seen.extend(of_today.map(|article| ArticleRef::to(&article.path)));
     // With no new article there is nothing new to note, and an entry that notes less stays as it is.
     if let Some(current) =

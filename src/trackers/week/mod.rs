@@ -74,22 +74,22 @@ impl Score {
 }
 
 impl Week {
-    pub fn count(typed: &OpenWeek<'_>, survey: &Evidence) -> Self {
-        let amended = amend::amend(typed, survey);
+    pub fn count(typed: &OpenWeek<'_>, evidence: &Evidence) -> Self {
+        let amended = amend::amend(typed, evidence);
         let ledger = amended.as_ref().map_or(typed.ledger, |amended| &amended.ledger);
         let (open, mut standings) = (OpenWeek::new(ledger, typed.settings, typed.today), BTreeMap::new());
-        let (first_day, counted) = (counted::first_day(&open, survey), counted::Counted::new(survey));
+        let (first_day, counted) = (counted::first_day(&open, evidence), counted::Counted::new(evidence));
         let (mut scores, mut status_before) = (Vec::new(), BTreeMap::new());
         for (tracker, as_typed) in ledger.trackers.iter().zip(&typed.ledger.trackers) {
-            let score = open.reviews(tracker, survey).then(|| scoring::score(&open, first_day, tracker, &counted));
+            let score = open.reviews(tracker, evidence).then(|| scoring::score(&open, first_day, tracker, &counted));
             standings.insert(tracker.name.clone(), score.as_ref().map_or(tracker.standing, |score| score.standing));
             status_before.insert(&tracker.name, as_typed.standing.status);
             scores.extend(score);
         }
         let amended = amended.iter().flat_map(|amended| &amended.entries).filter_map(|index| open.before.get(*index));
         Self {
-            entry: entry::of(&open, &scores, &status_before, survey),
-            queue: scoring::queue(&open, &scores, &status_before, survey),
+            entry: entry::of(&open, &scores, &status_before, evidence),
+            queue: scoring::queue(&open, &scores, &status_before, evidence),
             amended: amended.cloned().collect(),
             standings,
             scores,

@@ -34,21 +34,21 @@ impl<'a> OpenWeek<'a> {
         self.ledger.trackers.iter().filter(|tracker| tracker.start() <= self.today)
     }
 
-    pub fn reviewed(&self, survey: &Evidence) -> impl Iterator<Item = &'a Tracker> {
-        self.started().filter(|tracker| self.reviews(tracker, survey))
+    pub fn reviewed(&self, evidence: &Evidence) -> impl Iterator<Item = &'a Tracker> {
+        self.started().filter(|tracker| self.reviews(tracker, evidence))
     }
 
-    pub fn skipped(&self, survey: &Evidence) -> impl Iterator<Item = &'a Tracker> {
-        self.started().filter(|tracker| !self.reviews(tracker, survey))
+    pub fn skipped(&self, evidence: &Evidence) -> impl Iterator<Item = &'a Tracker> {
+        self.started().filter(|tracker| !self.reviews(tracker, evidence))
     }
 
     /// A tracker is reviewed from its First Run on, if a citation of it could be found: by a keyword or by its output.
-    pub fn reviews(&self, tracker: &Tracker, survey: &Evidence) -> bool {
+    pub fn reviews(&self, tracker: &Tracker, evidence: &Evidence) -> bool {
         let name = &tracker.name;
         let can_trace = || {
             let older = [self.trial(tracker).map(|trial| trial.from), self.current.and_then(|it| it.cited_on(name))];
             let from = older.into_iter().flatten().fold(self.window().from, Date::min);
-            survey.can_trace(name, Period::new(from, self.today))
+            evidence.can_trace(name, Period::new(from, self.today))
         };
         tracker.start() <= self.today && (!tracker.keywords.is_empty() || can_trace())
     }
@@ -75,8 +75,8 @@ impl<'a> OpenWeek<'a> {
     }
 
     /// The first week of all has nothing to say until an article exists.
-    pub fn is_too_early(&self, survey: &Evidence) -> bool {
-        self.ledger.entries.is_empty() && survey.published_by.is_none_or(|date| date > self.today)
+    pub fn is_too_early(&self, evidence: &Evidence) -> bool {
+        self.ledger.entries.is_empty() && evidence.published_by.is_none_or(|date| date > self.today)
     }
 
     /// The days whose articles count for this week.
