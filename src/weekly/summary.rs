@@ -142,7 +142,7 @@ impl Summary {
     fn of_trackers(&self) -> Document {
         let mut document = Document::default();
         let next_steps = [
-            "Under Settings → Actions → General, allow GitHub Actions to create pull requests. Every demotion is one."
+            "Under Settings → Actions → General, turn on “Allow GitHub Actions to create and approve pull requests”. Every demotion is one."
                 .to_owned(),
             format!(
                 "Fill in `{PATH}`, or run `signal-verdict init` (in the action, `command: init`) to have it filled in."

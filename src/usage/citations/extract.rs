@@ -10,7 +10,7 @@ use super::facts::{FactKind, facts, roundings};
 use super::measures::scattered;
 use super::parsed::Parsed;
 use super::targets;
-use super::vocabulary::terms;
+use super::terms::terms;
 use super::writings::{Moment, Writing};
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::extract::{Extract, Place};
 use super::facts::FactKind;
+use super::filter::Filter;
 use super::holders::{Byline, Claim, Holders};
 use super::titles::Titles;
 use super::writings::Moment;
@@ -219,29 +220,5 @@ impl Sightings<'_> {
 impl Sighting {
     fn place(&self) -> Place {
         Place { extract: self.extract, offset: self.offset }
-    }
-}
-
-/// A set of ids that may also hold a few which were never put in: a Bloom filter with one bit for each.
-pub struct Filter(Vec<u64>);
-
-impl Filter {
-    /// `room` is about how many ids there are.
-    pub fn of(ids: impl Iterator<Item = Id>, room: usize) -> Self {
-        let mut filter = Self(vec![0; (room / 4).next_power_of_two()]);
-        ids.for_each(|id| {
-            let (word, bit) = filter.place(id);
-            filter.0[word] |= bit;
-        });
-        filter
-    }
-
-    pub fn holds(&self, id: Id) -> bool {
-        let (word, bit) = self.place(id);
-        self.0[word] & bit != 0
-    }
-
-    fn place(&self, id: Id) -> (usize, u64) {
-        ((id >> 6) as usize & (self.0.len() - 1), 1 << (id & 63))
     }
 }

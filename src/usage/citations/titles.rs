@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::extract::Extract;
-use super::provenance::Filter;
+use super::filter::Filter;
 use crate::formats::language::{Id, Token, fold, id_of, normalize, tokenize};
 use crate::usage::marks::MarkKind;
 

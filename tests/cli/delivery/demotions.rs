@@ -224,6 +224,10 @@ fn the_pull_request_shows_that_another_job_reused_the_output() {
         let link = "https://example.org/orbits/c2026-k4";
         repo.write("memory/logs/2026-05-05.md", format!("### comets\n- A new orbit is out: {link}\n"));
         repo.write("articles/tides-2026-05-07.md", format!("# Tides\n\nCompared the tables with {link}\n"));
+        // A tracker that has stopped running is not demoted.
+        for day in 12..18 {
+            repo.write(&format!("memory/logs/2026-05-{day}.md"), format!("### comets\n- Orbit {day} is out.\n"));
+        }
     });
     world.verdict("commit", DEADLINE);
     let body = world.pulls().into_iter().find(|pull| pull.branch == DEMOTE_COMETS).unwrap().body;

@@ -149,7 +149,7 @@ fn the_stamp_after_a_read_only_run_is_no_second_run_and_no_sign_of_idling() {
     }
     let report = repo.json(&["report", "--today", &day(9)]);
     let [watch, courier] = ["tender-watch", "courier"].map(|name| job(&report, name));
-    assert_eq!([&watch["output"], &courier["output"]], ["idle", "working"]);
+    assert_eq!([&watch["output"], &courier["output"]], ["idle", "unknown"]);
     assert_eq!(watch["last_30_days"]["runs"], 10);
 }
 

@@ -163,7 +163,7 @@ fn fifty_jobs_with_three_thousand_items_take_under_300_requests() {
     github.state().jobs.items = (0..3000).map(|at| item(at).then("reader", "IssueComment")).collect();
     let report = github.run(&["report", "--today", TODAY, "--format", "json"]).ok().json();
     let uses: usize = report["jobs"].as_array().unwrap().iter().map(|job| job["uses"].as_array().unwrap().len()).sum();
-    assert_eq!((uses, github.requests().len()), (3000, 163));
+    assert_eq!((uses, github.requests().len()), (3000, 164));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn every_command_reads_the_corrections() {
     assert_eq!((&credited["kind"], &credited["line"]), (&json!("hand"), &json!(3)));
     let report = run(&["report"]);
     let last = |name: &str| {
-        let skills = report["skills"].as_array().unwrap();
+        let skills = report["jobs"].as_array().unwrap();
         skills.iter().find(|skill| skill["name"] == name).unwrap()["tracker"]["last_citation"].clone()
     };
     assert_eq!([last("crop-watch"), last("river-gauge")], [json!(null), json!("2026-03-04")]);

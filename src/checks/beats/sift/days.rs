@@ -2,7 +2,8 @@
 //!
 //! A day is judged by itself and the days before it, so a weekly run finds what seven daily runs would.
 
-use super::events::{Events, FOLLOW_UP_DAYS, Report};
+use super::events::{Events, Report};
+use super::headline::FOLLOW_UP_DAYS;
 use super::headline::{Headline, Listed};
 use super::rejected::{Reason, Rejected};
 use super::results::Results;

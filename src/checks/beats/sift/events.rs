@@ -2,15 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::headline::{Headline, Listed};
+use super::headline::{FOLLOW_UP_DAYS, Headline, Listed};
 use super::pair::{Likeness, is_reversal};
 use super::score::Signals;
 use super::topic::Relevance;
 use super::uses::Uses;
 use crate::checks::beats::words::{Role, Term, Terms, Verb};
 
-/// For this many days after a report, other outlets are still catching up with it.
-pub const FOLLOW_UP_DAYS: i64 = 2;
 /// No event takes in follow-ups for longer, or a chain of them would swallow the rest of the story.
 const WEEK: i64 = 7;
 /// For this many days, a report is recent and its new words are young.

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use super::events::FOLLOW_UP_DAYS;
 use super::topic::Relevance;
 use super::vocabulary::Wording;
 use crate::checks::beats::thread::Beat;
 use crate::checks::beats::words::{Role, Term, Terms, Verb};
+
+/// For this many days after a report, other outlets are still catching up with it.
+pub const FOLLOW_UP_DAYS: i64 = 2;
 
 pub struct Headline {
     /// As it would be listed.
