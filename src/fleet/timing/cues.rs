@@ -8,7 +8,7 @@ use crate::formats::text::pattern;
 const LISTS: Lists = Lists::new(include_str!("cues.txt"));
 /// Classes are held to ASCII, which is many times quicker to compile and to run.
 const SHORTHANDS: [(&str, &str); 9] = [
-    ("PRODUCT", r"\$?\w+(?: *\* *\w+)*"),
+    ("PRODUCT", r"\$?\w+(?:\.\d\w*)?(?: *\* *\w+(?:\.\d\w*)?)*"),
     ("AMOUNT", r"\w+?(?: ?\}+)?"),
     ("UNIT", "minutes?|mins?|hours?|hrs?|days?|weeks?|months?|[hdw]"),
     (r"\b", r"(?-u:\b)"),

@@ -30,7 +30,8 @@ pub struct Timing {
 impl Timing {
     pub fn read(text: &str) -> Self {
         let mut seen = rustc_hash::FxHashSet::default();
-        let lines = split_lines(text).map(|(_, line)| line.trim());
+        let joined = window::with_spans_on_one_line(text);
+        let lines = split_lines(&joined).map(|(_, line)| line.trim());
         let lines: Vec<&str> = lines.filter(|line| line.len() <= LONGEST_LINE && seen.insert(*line)).collect();
         let quote = |words: &str| shorten(&words.replace('`', ""), LONGEST_QUOTE);
         Self {
