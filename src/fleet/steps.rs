@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use chrono::Datelike;
+
 use super::cron::as_field;
 use super::{Cron, Schedule};
 use crate::formats::text::{list, rounded};
@@ -23,7 +25,28 @@ impl Schedule {
     }
 
     fn keeps_days(&self, step: &Cron) -> bool {
-        self.crons.iter().all(|cron| cron.weekdays() == step.weekdays())
+        self.crons.iter().any(|cron| cron.weekdays() == step.weekdays())
+    }
+
+    /// A cron for the days that slower steps keep to: every day if the job runs on each, and else the days of the
+    /// cron that has most, in all the months in which the job runs.
+    fn kept_days(&self) -> Option<Cron> {
+        let first = self.crons.first()?;
+        if self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]) {
+            return Some(first.clone());
+        }
+        // Whole weeks, so that no weekday counts for more.
+        let year = || Cron::sample_days().take(52 * 7);
+        let days: Vec<_> = year().filter(|day| self.crons.iter().any(|cron| cron.local_runs_on(*day) > 0)).collect();
+        if days.len() == year().count() {
+            return first.sibling("0 0 * * *");
+        }
+        let widest =
+            self.crons.iter().rev().max_by_key(|it| year().filter(|day| it.local_runs_on(*day) > 0).count())?;
+        let [_, _, day, _, weekday] = widest.fields();
+        let months: BTreeSet<u32> = days.iter().map(Datelike::month).collect();
+        let month = if months.len() == 12 { "*".to_owned() } else { as_field(months) };
+        first.sibling(&format!("0 0 {day} {month} {weekday}"))
     }
 
     /// Every step that runs less often, fastest first. Each keeps the first minute and hour, and a job that rests
@@ -31,10 +54,13 @@ impl Schedule {
     pub fn slower_steps(&self) -> Vec<Cron> {
         let Some(first) = self.crons.first() else { return Vec::new() };
         let Some((hour, minute)) = first.times().next() else { return Vec::new() };
-        let share_days = self.crons.iter().all(|cron| cron.fields()[2..] == first.fields()[2..]);
-        let [_, _, day, month, weekday] = if share_days { first.fields() } else { ["*"; 5] };
+        let Some(days) = self.kept_days() else { return Vec::new() };
+        let [_, _, day, month, weekday] = days.fields();
+        let weekdays: BTreeSet<u32> = days.weekdays().into_iter().collect();
 
-        let hours: BTreeSet<u32> = self.crons.iter().flat_map(Cron::times).map(|(hour, _)| hour).collect();
+        let has_the_days = |cron: &&Cron| weekdays.len() == 7 || weekdays.iter().all(|it| cron.weekdays().contains(it));
+        let crons = self.crons.iter().filter(has_the_days).chain([first]);
+        let hours: BTreeSet<u32> = crons.flat_map(Cron::times).map(|(hour, _)| hour).collect();
         let never_rests = even_gap(&hours.iter().copied().collect::<Vec<_>>(), 24).is_some();
         let hours_apart = |step| every(hour, step, 24, |hour| never_rests || hours.contains(hour));
         let by_minutes = [15, 30].map(|step| format!("{} {}", every(minute, step, 60, |_| true), hours_apart(1)));
@@ -42,7 +68,6 @@ impl Schedule {
         let within_a_day =
             by_minutes.into_iter().chain(by_hours).map(|times| format!("{times} {day} {month} {weekday}"));
 
-        let weekdays: BTreeSet<u32> = self.crons.iter().flat_map(Cron::weekdays).collect();
         let one = weekdays.first().copied().filter(|_| weekdays.len() < 7).unwrap_or(MONDAY);
         let twice = weekdays.range(one + 3..).next().map(|other| format!("* {month} {one},{other}"));
         let first_day = day.split([',', '-']).next().and_then(|day| day.parse::<u8>().ok()).filter(|day| *day <= 28);
@@ -62,7 +87,7 @@ impl Schedule {
         match self.crons.as_slice() {
             _ if !self.enabled => "switched off".to_owned(),
             [] => "no schedule".to_owned(),
-            crons => crons.iter().map(Cron::in_words).collect::<Vec<_>>().join(" and "),
+            crons => Cron::all_in_words(crons),
         }
     }
 }
@@ -90,10 +115,29 @@ fn steady_gap(values: &[u32]) -> Option<u32> {
 impl Cron {
     /// Such as `every 3 hours` or `Mondays at 06:30 (Asia/Seoul)`.
     pub fn in_words(&self) -> String {
+        self.in_words_at(&self.times().collect())
+    }
+
+    /// Those for the same days are told as one.
+    pub fn all_in_words(crons: &[Self]) -> String {
+        let mut groups: Vec<(&Self, BTreeSet<(u32, u32)>)> = Vec::new();
+        for cron in crons {
+            let days = cron.days_in_words();
+            let is_alike =
+                |other: &Self| days.is_some() && other.days_in_words() == days && other.zone() == cron.zone();
+            match groups.iter_mut().find(|(other, _)| is_alike(other)) {
+                Some((_, times)) => times.extend(cron.times()),
+                None => groups.push((cron, cron.times().collect())),
+            }
+        }
+        groups.iter().map(|(cron, times)| cron.in_words_at(times)).collect::<Vec<_>>().join(" and ")
+    }
+
+    fn in_words_at(&self, times: &BTreeSet<(u32, u32)>) -> String {
         let Some(days) = self.days_in_words() else { return format!("{} times a month", rounded(self.runs_a_month())) };
         let zone = self.zone().map(|zone| format!(" ({zone})")).unwrap_or_default();
-        let minutes: Vec<u32> = self.times().map(|(hour, minute)| hour * 60 + minute).collect();
-        let times: Vec<String> = self.times().map(|(hour, minute)| format!("{hour:02}:{minute:02}")).collect();
+        let minutes: Vec<u32> = times.iter().map(|(hour, minute)| hour * 60 + minute).collect();
+        let times: Vec<String> = times.iter().map(|(hour, minute)| format!("{hour:02}:{minute:02}")).collect();
         let pace = |gap: u32| match gap {
             1 => "every minute".to_owned(),
             60 => "hourly".to_owned(),
@@ -162,6 +206,33 @@ mod tests {
         }
     }
 
+    fn several(texts: &str) -> Schedule {
+        Schedule {
+            crons: texts.split("; ").flat_map(|it| Schedule::example(it).crons).collect(),
+            ..Schedule::example("")
+        }
+    }
+
+    #[test]
+    fn several_crons_gain_no_day_and_lose_no_season() {
+        let cases = [
+            ("0 9 * * 1; 0 6 * * *", "0 9 * * *"),
+            ("*/30 22-23 * * 0-4; */30 0-6 * * 1-5", "0 22 * * 0-4"),
+            ("0 9 * * 6; 0 6,18 * * 1-5", "0 9 * * 1-5"),
+            ("0 6 * * 1; 0 6 * * 4", "0 6 * * 1"),
+            ("0 * * 4-10 1-5; 0 */6 * 1-3,11,12 1-5", "0 0 * * 1-5"),
+        ];
+        for (texts, slower) in cases {
+            assert_eq!(several(texts).one_step_slower().unwrap().to_string(), slower, "{texts}");
+        }
+    }
+
+    #[test]
+    fn crons_for_the_same_days_are_told_as_one() {
+        assert_eq!(several("0 4 * * *; 0 15 * * *; 0 9 * * *").in_words(), "daily at 04:00, 09:00 and 15:00");
+        assert_eq!(several("0 4 * * *; 0 9 * * 1").in_words(), "daily at 04:00 and Mondays at 09:00");
+    }
+
     #[test]
     fn each_step_keeps_the_first_minute_and_hour() {
         let cases = [
@@ -182,11 +253,6 @@ mod tests {
             ("0 6 * 6-8 *", "7.7 times a month", Some("0 6 * 6-8 1")),
             ("0 6 15 * *", "monthly on day 15 at 06:00", None),
         ];
-        let mixed = Schedule {
-            crons: ["0 9 * * 1", "0 6 * * *"].into_iter().flat_map(|text| Schedule::example(text).crons).collect(),
-            ..Schedule::example("")
-        };
-        assert_eq!(mixed.one_step_slower().unwrap().to_string(), "0 9 * * *");
         for (text, words, slower) in cases {
             let schedule = Schedule::example(text);
             assert_eq!(schedule.in_words(), words, "{text}");
