@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dollars, TokenRow, Tokens};
 use crate::formats::date::Date;
-use crate::formats::text::pattern;
+use crate::formats::text::{nearest, pattern};
 use crate::settings::report::{PriceSettings, ReportSettings};
 
 /// A cheaper model is worth showing if its input and its output each cost at most this share.
@@ -108,6 +108,28 @@ impl Prices {
         priced.filter(|(_, price)| is_cheaper(price)).take(2).collect()
     }
 
+    /// The known model that an unknown name may be a slip for. A family's own name, such as `sonnet`, is no slip.
+    pub fn meant_by(&self, model: &str) -> Option<&str> {
+        let bare = names_of(model).pop()?;
+        let known = || self.0.keys().chain(all_names().map(|(_, name)| name)).map(String::as_str);
+        let families = || known().flat_map(|name| name.split('-')).filter(|word| word.len() > 3);
+        if families().any(|family| family == bare) {
+            return None;
+        }
+        let by_family = || nearest(&bare, families()).and_then(|family| known().find(|name| name.contains(family)));
+        let cut_short = known().find(|name| spelling(name).ends_with(&format!("-{bare}")));
+        // Of names that are equally near, `nearest` takes the last, and the lists start with the newest.
+        cut_short.or_else(|| nearest(&bare, known().collect::<Vec<_>>().into_iter().rev())).or_else(by_family)
+    }
+
+    /// Whose list has the model, or else others whose names start alike.
+    pub fn maker_of(model: &str) -> Option<&'static str> {
+        let names = names_of(model);
+        let first_word = names.last()?.split('-').next()?;
+        let alike = || all_names().find(|(_, name)| name.split(['-', '/']).any(|word| word == first_word));
+        listed(&names).map(|(list, _)| list).or_else(|| Some(alike()?.0)).map(|list| list.maker.as_str())
+    }
+
     /// What each row cost on its day, or `None` if its model has no price.
     pub fn of_rows<'a>(&'a self, rows: &'a [TokenRow]) -> impl Iterator<Item = (&'a TokenRow, Option<Dollars>)> {
         let mut names = BTreeMap::<&str, _>::new();
@@ -126,6 +148,10 @@ impl Prices {
             Some(Price { input, output, cache_read, cache_write, source: PriceSource::BuiltIn, as_of, maker })
         })
     }
+}
+
+fn all_names<'a>() -> impl Iterator<Item = (&'a PriceList, &'a String)> {
+    LISTS.iter().flat_map(|list| list.models.iter().flat_map(|listed| &listed.names).map(move |name| (list, name)))
 }
 
 fn listed(names: &[String]) -> Option<(&'static PriceList, &'static Listed)> {

@@ -9,7 +9,7 @@ use super::agentic::imported;
 use super::job::{FleetKind, Job, Schedule, ScheduleEdit};
 use super::surroundings::{EditKind, Ties};
 use super::timing::{self, Timing, cues};
-use super::workflows::{FOLDER, LOCK_ENDING, block, cron_test, gate};
+use super::workflows::{FOLDER, LOCK_ENDING, block, cron_test, gate, schedule_block};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -17,8 +17,8 @@ use crate::formats::text::{list, pattern, shorten, slug, split_lines};
 use crate::problem::Problem;
 use crate::repo::Snapshot;
 
-/// What tells a run which cron started it.
-const STARTING_CRON: &str = "event.schedule";
+/// In minutes. A gate lets one run of each through.
+const WEEK: u64 = 7 * 24 * 60;
 /// An alert that runs at least this often, in minutes, was meant to be prompt.
 const PROMPT: u64 = 60;
 /// GitHub calls no more workflows than this from one.
@@ -26,10 +26,17 @@ const MOST_CALLED: usize = 50;
 
 static PROMPT_ALERT: LazyLock<Regex> = LazyLock::new(|| cues::any_of("prompt alert"));
 static GENERATED: LazyLock<Regex> = LazyLock::new(|| cues::any_of("generated"));
-static CALLED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"uses: *["']?\./(\.github/workflows/[^\s"']+)"#));
+static CALLED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"uses: *["']?\./([^\s"']*)"#));
+/// Each way in which a run learns which cron started it.
+static STARTING_CRON: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r#"(?:event|payload)(?:\??\.schedule|\[ *["']schedule["'] *\]|\.get\(["']schedule["']\))"#,
+        r"|schedule.*(?:EVENT_PATH|event_path)|(?:EVENT_PATH|event_path).*schedule",
+    ))
+});
 static READS_PART_OF_THE_CRON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?i)(?:contains|startsWith|endsWith)\([^)]*event\.schedule|case .*event\.schedule|event\.schedule[ }"']*(?:=~|\| |==? *\*)"#,
+        r#"(?i)(?:contains|startsWith|endsWith)\([^)]*event\.schedule|case .*event\.schedule|event\.schedule[ }"']*(?:=~|\| |==? *\*)|event\.schedule\??\.[a-z]+\("#,
     )
 });
 
@@ -54,8 +61,7 @@ impl Job {
                 "Its scheduler is not in this repository, so change it where it is started.".to_owned(),
             ));
         };
-        let lines = self.gate_lines().filter(|_| edit.gate == Some(true));
-        let lines = lines.map(|_| format!(" `signal-verdict gate {}` gives the lines.", self.name)).unwrap_or_default();
+        let lines = self.gate_hint().filter(|_| edit.gate == Some(true)).unwrap_or_default();
         if let Some((file, notice)) = self.file.as_ref().zip(ties.generator.as_ref()) {
             return Some(Obstacle::ByHand(format!("{file} is generated, so change its source: “{notice}”{lines}")));
         }
@@ -78,6 +84,11 @@ impl Job {
     /// What a person adds to gate it, where we may not write its file.
     pub fn gate_lines(&self) -> Option<String> {
         Some(gate::by_hand(self.file.as_ref()?, self.fleet == FleetKind::Agentic))
+    }
+
+    /// The sentence that ends an obstacle to a gate that must be added by hand.
+    pub fn gate_hint(&self) -> Option<String> {
+        self.file.as_ref().map(|_| format!(" `signal-verdict gate {}` gives the lines.", self.name))
     }
 
     fn loss(&self, ties: &Ties, edit: &ScheduleEdit) -> Option<String> {
@@ -104,6 +115,10 @@ impl Job {
             return strands();
         }
         if edit.gate == Some(true) {
+            let gaps = timing::gaps(&[&schedule.crons[..], &schedule.catch_ups].concat());
+            if gaps.iter().min().is_some_and(|gap| *gap >= WEEK) {
+                return Some("It runs once a week at most, and a gate never skips a week's first run.".to_owned());
+            }
             let is_called = || {
                 ties.can_be_called
                     .then(|| "Other workflows call it, and may lack the permission that a gate needs.".to_owned())
@@ -120,7 +135,7 @@ impl Job {
         let Some(new) = text.split(';').map(|cron| first.sibling(cron)).collect::<Option<Vec<Cron>>>() else {
             return Some(format!("`{}` is not a cron.", shorten(text, 60)));
         };
-        let needs_its_cron = "It tests `github.event.schedule` in a script, in a called workflow or in part, so another cron would fail that test.";
+        let needs_its_cron = "It repeats its cron in a step or in what it calls, or tests a part of `github.event.schedule`, so another cron could fail that test.";
         let catch_up =
             schedule.catch_ups.first().filter(|_| new.len() < schedule.crons.len() + schedule.catch_ups.len());
         picks_its_work()
@@ -173,21 +188,25 @@ impl Job {
             }
         }
 
-        let knows_its_cron = everything.contains(STARTING_CRON);
+        let knows_its_cron = STARTING_CRON.is_match(&everything);
+        let steps = without_schedule(&own);
         let is_tested_elsewhere = |cron: &Cron| {
             let (text, test) = (cron.to_string(), cron_test(&cron.to_string()));
-            let is_left = |line: &str| line.contains(&text) && !line.contains("cron:");
-            let in_a_script = |line: &str| line.contains(&text) && !own.contains(line.trim()) && !test.is_match(line);
+            let is_left = |line: &str| before_comment(line).contains(&text);
+            let in_a_script = |line: &str| is_left(line) && !own.contains(line.trim()) && !test.is_match(line);
             let in_a_prompt = self.fleet == FleetKind::Agentic && test.is_match(&self.instructions);
-            called.contains(&text)
+            called.lines().any(is_left)
                 || in_a_prompt
-                || test.replace_all(&own, "").lines().any(is_left)
+                || test.replace_all(&steps, "").lines().any(is_left)
                 || self.instructions.lines().filter(|line| !line.contains("cron:")).any(in_a_script)
         };
-        let mut crons = self.schedule.iter().flat_map(|schedule| &schedule.crons);
+        let mut crons = self.schedule.iter().flat_map(|schedule| schedule.crons.iter().chain(&schedule.catch_ups));
+        let reads_a_part =
+            || READS_PART_OF_THE_CRON.is_match(&STARTING_CRON.replace_all(&everything, "event.schedule"));
+        // A workflow has too many ways to learn its cron for us to know them all. A prompt may merely mention it.
+        let may_test_it = knows_its_cron || self.fleet == FleetKind::Workflow;
         Ties {
-            needs_its_cron: knows_its_cron
-                && (READS_PART_OF_THE_CRON.is_match(&everything) || crons.any(is_tested_elsewhere)),
+            needs_its_cron: knows_its_cron && reads_a_part() || may_test_it && crons.any(is_tested_elsewhere),
             knows_its_cron,
             timings,
             followers,
@@ -201,6 +220,18 @@ impl Job {
 fn without_comments(workflow: &str) -> String {
     let lines = split_lines(workflow).map(|(_, line)| line).filter(|line| !line.trim_start().starts_with('#'));
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A `#` within quotes starts none.
+fn before_comment(line: &str) -> &str {
+    let is_outside_quotes =
+        |code: &&str| ['"', '\''].iter().all(|quote| code.matches(*quote).count().is_multiple_of(2));
+    line.find(" #").map(|at| &line[..at]).filter(is_outside_quotes).unwrap_or(line)
+}
+
+fn without_schedule(workflow: &str) -> String {
+    let schedule = schedule_block(workflow).or_else(|| block(workflow, 0..workflow.len(), "on")).unwrap_or(0..0);
+    [&workflow[..schedule.start], &workflow[schedule.end..]].concat()
 }
 
 /// A workflow, and what it is told to do. For a compiled one, that is its source.
@@ -219,10 +250,15 @@ fn workflow_named(name: &JobName, snapshot: &Snapshot) -> Option<(String, String
     snapshot.files(&RepoPath::fixed(FOLDER), is_it).ok()?.iter().find_map(|path| workflow_at(path, snapshot))
 }
 
-/// The workflows of this repository that `workflow` calls, and those that they call.
+/// The workflows and actions of this repository that `workflow` calls, and those that they call.
 fn called_by(workflow: &str, snapshot: &Snapshot) -> String {
-    let calls =
-        |text: &str| CALLED.captures_iter(text).filter_map(|found| found[1].parse().ok()).collect::<Vec<RepoPath>>();
+    let file = |place: RepoPath| {
+        let actions = [place.child("action.yml"), place.child("action.yaml")];
+        actions.into_iter().find(|action| snapshot.exists(action)).unwrap_or(place)
+    };
+    let calls = |text: &str| {
+        CALLED.captures_iter(text).filter_map(|found| found[1].parse().ok()).map(file).collect::<Vec<RepoPath>>()
+    };
     let (mut open, mut seen, mut all) = (calls(workflow), Vec::new(), String::new());
     while let Some(path) = open.pop().filter(|_| seen.len() < MOST_CALLED) {
         if let Some((text, instructions)) = (!seen.contains(&path)).then(|| workflow_at(&path, snapshot)).flatten() {

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
-use crate::fleet::{Chain, Cron, Job, Jobs, Obstacle, Schedule, ScheduleEdit, StaleComment};
+use crate::fleet::{Chain, Cron, FleetKind, Job, Jobs, Obstacle, Prices, Schedule, ScheduleEdit, StaleComment};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{list, one_line, shorten};
+use crate::formats::text::{did_you_mean, list, one_line, shorten};
 use crate::problem::{Problem, Problems};
 
 pub struct Reschedule {
@@ -93,6 +93,15 @@ impl Check for Reschedule {
         let objection = is_asked.then(|| job.obstacle(&edit)).flatten();
         let lines =
             job.gate_lines().filter(|_| edit.gate == Some(true) && matches!(objection, Some(Obstacle::ByHand(_))));
+        let objection = match (objection, job.gate_hint().filter(|_| lines.is_some())) {
+            (Some(Obstacle::ByHand(how)), Some(hint)) => {
+                Some(Obstacle::ByHand(how.replace(&hint, " Add the lines shown.")))
+            }
+            (objection, _) => objection,
+        };
+        if let Some(model) = edit.model.as_ref().filter(|_| objection.is_none()) {
+            warnings.extend(doubts(model, job, &Prices::new(&repo.settings.report))?);
+        }
         let attempt = || if is_asked { job.edit(&repo.snapshot, &edit) } else { Ok(Vec::new()) };
         let mut edited = match objection.map(|obstacle| here(self.target.objection(name, &edit, obstacle))) {
             None => attempt()?,
@@ -177,11 +186,14 @@ impl Target {
         let (edit, change, already) = match self {
             Self::Slow(typed) => {
                 let to = slower(name, schedule, typed.as_deref())?;
-                let (crons, words): (Vec<_>, Vec<_>) =
-                    to.iter().map(|cron| (cron.to_string(), cron.in_words())).unzip();
+                if to.len() > 1 && !matches!(job.fleet, FleetKind::Workflow | FleetKind::Agentic) {
+                    let cause = format!("`{name}` can have only one cron, since it is not a workflow");
+                    return Err(Problem::error(cause, "give one, with lists such as '0 6 * * 1,4'"));
+                }
+                let crons: Vec<_> = to.iter().map(Cron::to_string).collect();
                 (
                     ScheduleEdit::to(&crons.join("; ")),
-                    format!("{now}, to {}", words.join(" and ")),
+                    format!("{now}, to {}", Cron::all_in_words(&to)),
                     "has that schedule already",
                 )
             }
@@ -233,6 +245,27 @@ impl Target {
             (Obstacle::ByHand(how), ..) => Problem::error(format!("`{name}` must be changed by hand"), how),
         }
     }
+}
+
+/// Warnings about a new model. A name that looks like a slip is refused, since every run would fail.
+fn doubts(model: &str, job: &Job, prices: &Prices) -> Result<Vec<Problem>, Problem> {
+    let (now, mut doubts) = (job.profile.model.as_deref(), Vec::new());
+    if prices.get(model).is_none() && now != Some(model) {
+        let cause = format!("`{}` is not a model with a known price", shorten(model, 60));
+        let remedy = "give it a price under `report.prices` in the settings";
+        if let Some(meant) = prices.meant_by(model) {
+            return Err(Problem::error(cause, did_you_mean(Some(meant), remedy)));
+        }
+        doubts.push(Problem::warning(cause, format!("check its spelling, and {remedy}")));
+    }
+    if let Some((old, new)) =
+        now.and_then(Prices::maker_of).zip(Prices::maker_of(model)).filter(|(old, new)| old != new)
+    {
+        let cause =
+            format!("`{}` is a model from {new}, and `{}` runs on one from {old}", shorten(model, 60), job.name);
+        doubts.push(Problem::warning(cause, "check that the job's harness and key can reach it"));
+    }
+    Ok(doubts)
 }
 
 fn slower(name: &JobName, schedule: &Schedule, typed: Option<&str>) -> Result<Vec<Cron>, Problem> {

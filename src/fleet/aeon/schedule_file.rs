@@ -72,6 +72,7 @@ struct Entry {
     enabled_span: Option<Range<usize>>,
     schedule_key: Option<usize>,
     enabled_key: Option<usize>,
+    /// Empty, and behind the colon, for a `model:` with no value.
     model_span: Option<Range<usize>>,
     /// The end of the last value, where another can follow.
     last_value: Option<usize>,
@@ -149,6 +150,7 @@ impl ScheduleFile {
     fn with_model(&self, skill: &JobName, model: &str) -> Option<Document> {
         let (entry, mut splices) = (self.entries.get(skill)?, Splices::new(&self.file));
         match (entry.model_span.clone(), entry.last_value) {
+            (Some(span), _) if span.is_empty() => splices.replace(span, &format!(" \"{model}\"")),
             (Some(span), _) => splices.replace(span, &format!("\"{model}\"")),
             (None, end) => splices.replace(end?..end?, &format!(", model: \"{model}\"")),
         }
@@ -242,6 +244,12 @@ impl Member {
         let (schedule, (enabled_key, enabled_span)) = (bare("schedule"), bare("enabled").unzip());
         let closed = tokens.split_last().filter(|(last, _)| &text[(*last).clone()] == "}");
         let last_value = closed.and_then(|(_, before)| before.iter().rfind(|token| &text[(*token).clone()] != ","));
+        let blank_model = (1..tokens.len()).find_map(|index| {
+            let [before, last] = [index - 1, index].map(|index| &text[unquoted(text, &tokens[index])]);
+            let end = tokens[index].end;
+            let is_key = last == "model:" || (before, last) == ("model", ":");
+            (is_key && depth_at(&text[self.body.start..end]).0 == 1).then_some(end..end)
+        });
         let several_lines = text[self.body.clone()].contains(['\n', '\r']);
         Entry {
             line: self.line,
@@ -251,7 +259,7 @@ impl Member {
             schedule_span: schedule.map(|(_, span)| span),
             enabled_span,
             enabled_key,
-            model_span: field("model").map(|(_, span)| span),
+            model_span: field("model").map(|(_, span)| span).or(blank_model),
             last_value: last_value.map(|token| token.end),
         }
     }

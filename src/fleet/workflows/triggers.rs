@@ -214,9 +214,17 @@ pub fn resumed(text: &str) -> Option<String> {
     // An owner who wrote a new schedule beside the paused one has resumed it already.
     let (start, _) = split_lines(text).find(|(_, line)| is_first(line)).filter(|_| schedule_block(text).is_none())?;
     let mut resumed = uncomment(text, start, PAUSED);
-    let stand_in = split_lines(&resumed).position(|(_, line)| line.trim() == STAND_IN);
-    if let Some(index) = stand_in {
-        resumed.replace_range(Lines::of(&resumed).span(index + 1, index + 1), "");
+    let mut lines = (1..).zip(split_lines(text)).map(|(number, (_, line))| (number, line));
+    if let Some((number, stand_in)) = lines.find(|(_, line)| line.trim() == STAND_IN) {
+        let (spans, is_content) = (Lines::of(&resumed), |line: &str| content_lines(line, 0..line.len()).count() > 0);
+        let own = spans.span(number, number);
+        // An owner who gave the stand-in inputs has made it a trigger of their own, and it stays above them.
+        let below = lines.find(|(_, line)| is_content(line)).filter(|(_, line)| indent(line) > indent(stand_in));
+        if let Some(at) = below.map(|(number, _)| spans.span(number, number).start) {
+            let kept = resumed[own.clone()].replace(STAND_IN, "workflow_dispatch:");
+            resumed.insert_str(at, &kept);
+        }
+        resumed.replace_range(own, "");
     }
     schedule_block(&resumed).is_some().then_some(resumed)
 }

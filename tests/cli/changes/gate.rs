@@ -55,6 +55,7 @@ fn resume_keeps_what_the_owner_changed_since() {
 fn a_gate_that_would_lose_work_is_refused() {
     let cases = [
         (daily("[ $(date +%u) = 5 ] && make release"), "tests the clock"),
+        (workflow("- cron: '0 9 * * 1'", "make"), "once a week at most"),
         (daily("fetch --since 24h"), "looks back 24 hours"),
         (daily("make").replace("on:\n  schedule", "on:\n  workflow_call:\n  schedule"), "Other workflows call it"),
     ];
@@ -77,7 +78,7 @@ fn where_we_may_not_write_the_lines_are_given() {
     let in_braces = "on:\n  schedule:\n    - cron: 0 2 * * *\njobs:\n  a: { runs-on: x, steps: [run: make] }\n";
     for text in [generated.as_str(), in_braces] {
         let repo = Repo::with(&[(FILE, text)]);
-        let told = repo.run(&["gate", "nightly"]).exits(1).says("by hand").stdout;
+        let told = repo.run(&["gate", "nightly"]).exits(1).says("by hand").says("Add the lines shown").stdout;
         assert!(told.contains("  schedule-gate:\n") && told.contains("    needs: schedule-gate\n"), "{told}");
         assert!(!told.contains("\n    if: github.event_name"), "a skipped gate would stop the other triggers");
         assert_eq!(repo.read(FILE), text);

@@ -132,3 +132,31 @@ fn a_comment_on_the_old_schedule_is_named_and_kept() {
     repo.run(&["slow", "courier"]).ok().says("aeon.yml:2: the comment “daily parcels” may describe the old schedule");
     assert_eq!(repo.read("aeon.yml"), schedules.replace("30 11 * * *", "30 11 * * 1"));
 }
+
+#[test]
+fn a_skill_takes_only_one_cron() {
+    let repo = fleet();
+    repo.run(&["slow", "courier", "--to", "0 6 * * 1; 0 7 * * 2"]).exits(1).says("only one cron");
+    assert_eq!(repo.read("aeon.yml"), SCHEDULES);
+}
+
+#[test]
+fn a_slip_in_a_models_name_is_refused_and_a_doubtful_model_warns() {
+    let repo = Repo::with(&[("aeon.yml", &format!("model: claude-opus-4-6\n{SCHEDULES}"))]);
+    for slip in ["sonet", "claude-sonet-4-6", "sonnet-4-6"] {
+        assert_refused(&repo, &format!("model courier {slip}"), "did you mean `claude-sonnet-");
+    }
+    repo.run(&["model", "courier", "sonnet"]).ok().says("not a model with a known price");
+    repo.run(&["model", "courier", "gpt-5.4"]).ok().says("from OpenAI, and `courier` runs on one from Anthropic");
+    repo.run(&["model", "courier", "house-model"]).ok().says("check its spelling");
+}
+
+#[test]
+fn a_model_with_no_value_is_filled_in() {
+    for (blank, filled) in [("model: }", "model: \"glm-5\" }"), ("model:, var: x }", "model: \"glm-5\", var: x }")] {
+        let entry = |end| format!("skills:\n  courier: {{ enabled: true, schedule: \"0 7 * * *\", {end}\n");
+        let repo = Repo::with(&[("aeon.yml", &entry(blank))]);
+        repo.run(&["model", "courier", "glm-5"]).ok();
+        assert_eq!(repo.read("aeon.yml"), entry(filled));
+    }
+}

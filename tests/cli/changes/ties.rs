@@ -9,6 +9,12 @@ fn a_stride_that_loses_work_is_refused_and_a_typed_one_warns() {
         (daily("python scripts/gather.py"), "looks back 24 hours"),
         (daily("./scripts/pick.sh '${{ github.event.schedule }}'"), "github.event.schedule"),
         (daily("echo ${{ startsWith(github.event.schedule, '0 9') }}"), "github.event.schedule"),
+        (daily("echo ${{ github.event['schedule'] == '0 9 * * *' }}"), "repeats its cron"),
+        (daily("echo ${{ startsWith(github.event['schedule'], '0 9') }}"), "tests a part"),
+        (daily("if (context.payload.schedule === '0 9 * * *') go()"), "repeats its cron"),
+        (daily("[ \"$(jq -r .schedule $GITHUB_EVENT_PATH)\" = '0 9 * * *' ]"), "repeats its cron"),
+        (daily("./scripts/pick.sh \"$(./which-cron)\""), "repeats its cron"),
+        (daily("make") + "      - uses: ./.github/actions/go\n", "repeats its cron"),
         (daily("make") + "  more:\n    uses: ./.github/workflows/called.yml\n", "github.event.schedule"),
         (workflow("- cron: '0 9 * * *'\n- cron: '0 18 * * *'", "echo ${{ github.event.schedule }}"), "several crons"),
         (workflow("- cron: '0 9 * * *'\n- cron: '0 12 * * *' # retry", "make"), "makes up for a missed run"),
@@ -20,6 +26,7 @@ fn a_stride_that_loses_work_is_refused_and_a_typed_one_warns() {
         let repo = Repo::with(&[
             (FILE, &text),
             (".github/workflows/called.yml", called),
+            (".github/actions/go/action.yml", "runs:\n  steps:\n    - if: github.event.schedule == '0 9 * * *'\n"),
             ("scripts/gather.py", "since = now - timedelta(hours=24)\n"),
             ("scripts/pick.sh", "[ \"$1\" = '0 9 * * *' ] && make\n"),
         ]);
@@ -98,4 +105,36 @@ fn a_workflow_that_this_one_starts_keeps_working() {
     }
     assert!(repo.run(&["slow", "nightly"]).ok().stdout.contains("when it starts mail"));
     follower("failure", "mail").run(&["pause", "nightly"]).ok();
+}
+
+#[test]
+fn a_workflow_that_waits_for_its_event_is_not_stranded() {
+    let senders = [
+        daily("make")
+            + "      - uses: peter-evans/repository-dispatch@v3\n        with:\n          event-type: built\n",
+        daily("gh api repos/$GITHUB_REPOSITORY/dispatches -f event_type=built"),
+    ];
+    for sender in senders {
+        let listening =
+            |on: &str| Repo::with(&[(FILE, &sender), (".github/workflows/mail.yml", &format!("on:{on}\n"))]);
+        for on in ["\n  repository_dispatch:\n    types: [built]", " [repository_dispatch]"] {
+            for command in ["pause nightly", "gate nightly"] {
+                assert_refused(&listening(on), command, "no schedule of its own: mail");
+            }
+        }
+        listening("\n  repository_dispatch:\n    types: [released]").run(&["pause", "nightly"]).ok();
+    }
+}
+
+#[test]
+fn inputs_that_were_added_during_a_pause_are_kept() {
+    let inputs = "    inputs:\n      why:\n        type: string\n";
+    for above in ["while paused\n", "* * *'\n"] {
+        let repo = Repo::with(&[(FILE, &daily("make"))]);
+        repo.run(&["pause", "nightly"]).ok();
+        repo.replace(FILE, above, &format!("{above}{inputs}")).run(&["resume", "nightly"]).ok();
+        let trigger = format!("  workflow_dispatch:\n{inputs}");
+        assert!(repo.read(FILE).contains(&trigger));
+        assert_eq!(repo.read(FILE).replace(&trigger, ""), daily("make"));
+    }
 }
