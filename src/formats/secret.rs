@@ -2,6 +2,11 @@
 //!
 //! Every quotation passes through here, so it is one pass over the words, with no pattern to compile.
 
+#[cfg(test)]
+mod context_tests;
+mod links;
+mod names;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -106,7 +111,8 @@ pub fn learn(variables: impl Iterator<Item = (String, String)>) {
         let is_named = TELLING.iter().any(|word| name.rsplit('_').next() == Some(word)) || name.contains("WEBHOOK");
         // A word such as `postgres` or a file's path would vanish from every sentence that has it.
         let is_plain = value.starts_with('/') || value.bytes().all(|byte| byte.is_ascii_alphabetic());
-        is_named && value.len() >= 8 && (!is_plain || is_random(value))
+        let is_hinted = || names::hint(name).is_some() && !is_plain && is_generated(value) && !is_on_chain(value);
+        is_named && value.len() >= 8 && (!is_plain || is_random(value)) || is_hinted()
     };
     OWN.get_or_init(|| variables.filter(is_secret).map(|(_, value)| value).collect());
 }
@@ -162,12 +168,16 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
     let own = OWN.get().into_iter().flatten().filter(|value| text.contains(value.as_str()));
     let own = own.flat_map(|value| text.match_indices(value.as_str()).map(|(at, value)| at..at + value.len()));
     let (bytes, mut found, mut at) = (text.as_bytes(), own.collect::<Vec<_>>(), 0);
+    let mut address_end = 0;
     while at < bytes.len() {
         if !bytes[at].is_ascii_alphanumeric() {
             at += escape_length(&bytes[at..]);
             continue;
         }
         let word = at..at + span(&text[at..], |byte| byte.is_ascii_alphanumeric());
+        if at >= address_end {
+            address_end = links::search(text, &word, &mut found).unwrap_or(address_end);
+        }
         let (before, rest) = (&text[..at], within_reach(text, at));
         let secret = (key_block(text, at))
             .or_else(|| by_form(before, rest).map(|length| at..at + length))
@@ -228,6 +238,36 @@ fn is_random(text: &str) -> bool {
     };
     let is_random = |part: &str| part.len() >= 16 || part.as_bytes().windows(2).filter(turns).count() >= 4;
     text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
+}
+
+/// Stricter: no title, date, number or name in camel case passes.
+fn is_generated(text: &str) -> bool {
+    let is_turn = |pair: &&[u8]| {
+        pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+            || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+    };
+    let parts = || text.split(|c: char| !c.is_ascii_alphanumeric());
+    let turns = || parts().map(|part| part.as_bytes().windows(2).filter(is_turn).count()).sum::<usize>();
+    let spacing = if text.bytes().any(|byte| byte.is_ascii_digit()) { 5 } else { 4 };
+    let is_long_hex = text.len() >= 24 && is_hex(text) && !text.bytes().all(|byte| byte.is_ascii_digit());
+    is_long_hex || is_uuid(text) || parts().any(|part| part.len() >= 12) && turns() * spacing >= text.len()
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.split('-').all(is_hex)
+}
+
+/// An address or a transaction, on Ethereum or Solana.
+fn is_on_chain(text: &str) -> bool {
+    text.strip_prefix("0x").is_some_and(is_hex) || matches!(text.len(), 43 | 44 | 87 | 88) && is_base58(text)
+}
+
+fn is_base58(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() && !b"0OIl".contains(&byte))
 }
 
 /// A private key in PEM form, whose `BEGIN` is at `at`. It may have lost its end to a cut.
@@ -319,8 +359,12 @@ fn by_context(head: &str, word: &str, rest: &str) -> Option<Range<usize>> {
     let (value, found) = if let Some(address) = rest.strip_prefix("://") {
         let (login, _) =
             address[..span(address, |byte| byte.is_ascii_graphic() && !b"/\"<>".contains(&byte))].rsplit_once('@')?;
-        (address, login.find(':')? + 1..login.len())
-    } else if is("bearer") || (is("basic") || is("token")) && follows_authorization(&head[..head.len() - word.len()]) {
+        // A token may stand in the user's place.
+        let user = login.split(':').next().unwrap_or(login);
+        (address, if is_generated(user) { 0 } else { login.find(':')? + 1 }..login.len())
+    } else if is("authorization") {
+        names::authorization(rest)?
+    } else if is("bearer") {
         let value = rest.strip_prefix(' ')?;
         (value, Some(up_to_end(value)).filter(|found| is_opaque(&value[found.clone()]))?)
     } else if is("cookie") {
@@ -334,14 +378,13 @@ fn by_context(head: &str, word: &str, rest: &str) -> Option<Range<usize>> {
         let value = &rest[line().find(" -p")? + 3..];
         (value, up_to_end(value))
     } else {
-        named_value(head, word, rest)?
+        [named_value(head, word, rest), names::value(head, rest)]
+            .into_iter()
+            .flatten()
+            .max_by_key(|(_, it)| it.len())?
     };
     let start = head.len() + rest.len() - value.len();
     (!is_placeholder(&value[found.clone()])).then(|| start + found.start..start + found.end)
-}
-
-fn follows_authorization(before: &str) -> bool {
-    ends_in(before.trim_end_matches([' ', ':', '=', '"', '\'', '\\']), "authorization")
 }
 
 /// The text after a name such as `API_KEY`, and where the secret is in it. The surer the name, the less the value needs to look like one.
@@ -409,8 +452,7 @@ fn is_opaque(value: &str) -> bool {
 
 fn looks_issued(value: &str) -> bool {
     let is_one_word = !value.contains([' ', ':']) && value.bytes().any(|byte| byte.is_ascii_digit());
-    let is_base58 = |byte: u8| byte.is_ascii_alphanumeric() && !b"0OIl".contains(&byte);
-    let is_on_solana = matches!(value.len(), 43 | 44) && value.bytes().all(is_base58);
+    let is_on_solana = matches!(value.len(), 43 | 44) && is_base58(value);
     value.len() >= 20 && is_one_word && is_random(value) && !is_address(value) && !is_on_solana
 }
 
