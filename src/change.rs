@@ -30,6 +30,11 @@ pub trait Check {
 
     fn decide(&self, repo: &Repo, observed: &Self::Observed) -> anyhow::Result<Decision<Self::Findings>>;
 
+    /// What a run that pushes is to send. It is asked once, just before sending.
+    fn message<'a>(&self, decision: &'a Decision<Self::Findings>) -> Option<&'a Message> {
+        decision.changes.message.as_ref()
+    }
+
     /// Both steps, for a decision that is made only once.
     fn observe_and_decide(&self, repo: &Repo) -> anyhow::Result<Decision<Self::Findings>> {
         let mut observed = Self::Observed::default();

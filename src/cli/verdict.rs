@@ -47,7 +47,7 @@ fn update_dashboard(client: &Client, delivered: &Delivered<Summary>) -> Result<O
         })
         .collect();
     let before = match &delivered.findings.dashboard {
-        Dashboard::Missing => None,
+        Dashboard::Missing => delivered.findings.claim.as_ref().and_then(|claim| claim.issue()),
         Dashboard::Found(issue) if issue.is_open() => Some(issue),
         _ => return Ok(None),
     };

@@ -14,7 +14,7 @@ pub fn dashboard(client: &Client, before: Option<&DashboardIssue>, title: &str, 
     if before.body().replace("\r\n", "\n") == body.replace("\r\n", "\n") && !before.needs_mending() {
         return Ok(before.html_url.clone());
     }
-    let now = client.dashboard().map_err(failed)?;
+    let now = client.dashboard_again(before).map_err(failed)?;
     if now.is_none_or(|now| !now.is_open() || now.body() != before.body()) {
         let cause = "someone changed the dashboard issue during this run, so it was left as it is";
         return Err(Problem::warning(cause, "the next run brings it up to date"));

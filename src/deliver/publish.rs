@@ -37,8 +37,8 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
         announce(check.name(), request, message, &landed.snapshot, &landed.settings, receipt, warnings);
     };
     // At once if it can be, since a run that is killed before this loses its message.
-    let mut message = changes.message.as_ref();
-    if let Some(message) = message.take_if(|message| has_changes && !awaits_links(message, &changes.proposals)) {
+    let is_early = has_changes && changes.message.as_ref().is_some_and(|it| !awaits_links(it, &changes.proposals));
+    if is_early && let Some(message) = check.message(&landed.decision) {
         send(message, &mut receipt, &mut warnings);
     }
     if landed.route == Mode::Commit && scope == Scope::Everything {
@@ -58,7 +58,10 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     if scope == Scope::OpenPulls {
         updater.rebuild_others(decides.then(|| check.name()));
     }
-    if let Some(message) = message.filter(|message| has_changes || is_news(message, &updater.done)) {
+    if !is_early
+        && let Some(message) =
+            check.message(&landed.decision).filter(|message| has_changes || is_news(message, &updater.done))
+    {
         send(&with_links(message, &updater.done), &mut receipt, &mut warnings);
     }
     updater.label_the_rest();

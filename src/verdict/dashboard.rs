@@ -30,7 +30,7 @@ impl Dashboard {
         if let Self::Found(issue) = self { issue.body() } else { "" }
     }
 
-    /// Whether a run that delivers will write it.
+    /// Whether a run that delivers will try to write it.
     pub fn is_kept(&self) -> bool {
         matches!(self, Self::Missing) || matches!(self, Self::Found(issue) if issue.is_open())
     }

@@ -40,6 +40,7 @@ pub fn body(summary: &Summary, deliveries: &[Delivery<'_>], is_unheard: bool) ->
                 "",
             ),
         };
+    let is_unheard = is_unheard || summary.claim.as_ref().is_some_and(|claim| claim.issue().is_none());
     let told = summary.telling.as_ref().map(|telling| if is_unheard { &telling.before } else { &telling.after });
     let told = told.map(|told| format!("\n{}", told.comment())).unwrap_or_default();
     let whole = |(jobs, things)| {

@@ -9,10 +9,12 @@ mod summary;
 mod told;
 mod trial;
 
+use std::sync::OnceLock;
+
 use self::news::News;
 pub use self::summary::{Outcome, Summary};
-use self::told::{Telling, Told};
-use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo, SendWhen};
+use self::told::{Claim, Telling, Told};
+use crate::change::{ChangeSet, Check, Decision, FileEdit, Message, Repo, SendWhen};
 use crate::formats::path::RepoPath;
 use crate::init;
 use crate::problem::Problems;
@@ -66,17 +68,33 @@ impl Check for Weekly<'_> {
 
         let (new, telling) = untold(News::of(&verdict, &unreviewed), &verdict, &observed.dashboard, &mut changes);
         let counted = verdict.file.as_ref().zip(verdict.week.as_ref().filter(|week| !week.scores.is_empty()));
-        let message = match counted {
-            Some((file, week)) => Some(message::message(&file.ledger, week, &new.paragraph(), repo.web.is_some())),
-            None => new.message(today),
+        let word = |news: &News| {
+            let message = match counted {
+                Some((file, week)) => message::message(&file.ledger, week, &news.paragraph(), repo.web.is_some()),
+                None => news.message(today)?,
+            };
+            Some(news.with_links(message, &changes.proposals))
         };
-        changes.message = message.map(|message| new.with_links(message, &changes.proposals));
+        let claim = (telling.is_some() && !duties.keeps_files && !new.is_empty())
+            .then(|| Claim { otherwise: word(&new.clone().newly_proposed(repo)), written: OnceLock::new() });
+        changes.message = word(&new);
         if let Some(message) = changes.message.as_mut().filter(|_| telling.is_some() && !new.is_empty()) {
             message.when = SendWhen::Always;
         }
         let telling = telling.filter(|_| !duties.keeps_files);
-        let findings = Summary { telling, ..Summary::of(verdict, observed, outcome, skipped, unreviewed) };
+        let findings = Summary { telling, claim, ..Summary::of(verdict, observed, outcome, skipped, unreviewed) };
         Ok(Decision { findings, changes, warnings })
+    }
+
+    fn message<'a>(&self, decision: &'a Decision<Summary>) -> Option<&'a Message> {
+        let (summary, whole) = (&decision.findings, decision.changes.message.as_ref());
+        let Some((claim, client)) = summary.claim.as_ref().zip(self.github) else { return whole };
+        // The run's last step writes the dashboard in full, and reports a refusal.
+        let write = || match &summary.dashboard {
+            Dashboard::Found(issue) => client.touch_dashboard(issue).ok(),
+            _ => client.open_dashboard(dashboard::TITLE, &dashboard::body(summary, &[], true)).ok(),
+        };
+        if claim.written.get_or_init(write).is_some() { whole } else { claim.otherwise.as_ref() }
     }
 }
 

@@ -23,7 +23,7 @@ const NAMES_LENGTH: usize = 70;
 const REASON_LENGTH: usize = 130;
 
 /// What there is to tell, each list dearest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct News<'a> {
     /// Each with its first job.
     todo: Vec<(&'a Todo, &'a Assessment)>,

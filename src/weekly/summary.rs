@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::told::Telling;
+use super::told::{Claim, Telling};
 use crate::assess::{Assessment, Todo, Totals, silent_since};
 use crate::change::Web;
 use crate::document::{Block, Document, codes, phrase, text};
@@ -63,6 +63,9 @@ pub struct Summary {
     /// What has been told, where the dashboard keeps that.
     #[serde(skip)]
     pub(super) telling: Option<Telling>,
+    /// If the message has news that only the dashboard can record.
+    #[serde(skip)]
+    pub claim: Option<Claim>,
     #[serde(skip)]
     pub web: Option<Web>,
 }
@@ -100,6 +103,7 @@ impl Summary {
             dashboard: observed.dashboard.clone(),
             table: verdict.edited_table().filter(|_| !verdict.duties.keeps_files).map(|table| table.text().to_owned()),
             telling: None,
+            claim: None,
             web: repo.web.clone(),
             ledger: verdict.file.is_some().then_some(verdict.ledger),
             todo: verdict.todo,

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
+use crate::change::Message;
 use crate::fleet::Archive;
 use crate::formats::name::JobName;
 use crate::formats::text::split_lines;
+use crate::services::github::DashboardIssue;
 
 const MARKER: &str = "SIGNAL_VERDICT_TOLD";
 pub const COMMENT: &str = "<!-- signal-verdict: told ";
@@ -34,6 +37,21 @@ pub struct Told(pub BTreeSet<Topic>);
 pub struct Telling {
     pub before: Told,
     pub after: Told,
+}
+
+/// Reading the dashboard does not show whether it can be written. So that is tried before news is told.
+#[derive(Debug)]
+pub struct Claim {
+    /// What is sent if it cannot be: only the new pull requests, which are their own record.
+    pub(super) otherwise: Option<Message>,
+    /// Once it has been tried: the issue, if GitHub took the write.
+    pub(super) written: OnceLock<Option<DashboardIssue>>,
+}
+
+impl Claim {
+    pub fn issue(&self) -> Option<&DashboardIssue> {
+        self.written.get()?.as_ref()
+    }
 }
 
 impl Told {

@@ -67,6 +67,11 @@ impl Client {
         Ok(Some(DashboardIssue { has_lapsed, ..issue }))
     }
 
+    /// The list may lack an issue that was opened a moment ago.
+    pub fn dashboard_again(&self, before: &DashboardIssue) -> Result<Option<DashboardIssue>, ApiError> {
+        Ok(self.dashboard()?.or_else(|| self.get(&format!("issues/{}", before.number)).ok()))
+    }
+
     fn labelled_dashboard(&self) -> Result<Option<DashboardIssue>, ApiError> {
         self.list(&format!("issues?state=all&labels={DASHBOARD_LABEL}&per_page=100")).map(current)
     }
@@ -96,6 +101,11 @@ impl Client {
     pub fn open_dashboard(&self, title: &str, body: &str) -> Result<DashboardIssue, ApiError> {
         let fields = json!({ "title": title, "body": body, "labels": [DASHBOARD_LABEL] });
         self.retrying(|| self.labelled_dashboard()?.map_or_else(|| self.write(Method::POST, "issues", &fields), Ok))
+    }
+
+    /// An edit that changes nothing, to learn whether a real one would be refused.
+    pub fn touch_dashboard(&self, issue: &DashboardIssue) -> Result<DashboardIssue, ApiError> {
+        self.retrying(|| self.write(Method::PATCH, &format!("issues/{}", issue.number), &json!({})))
     }
 
     /// It is open and has its label afterwards.

@@ -41,6 +41,31 @@ fn a_repeated_run_tells_nothing_again() {
 }
 
 #[test]
+fn without_a_dashboard_to_write_only_a_new_pull_request_is_told() {
+    for (status, may_push, was_opened, told) in
+        [(410, true, false, [1, 1, 1]), (403, false, false, [0, 0, 1]), (403, false, true, [0, 0, 1])]
+    {
+        let (github, refusing) = (ignored(), chat(&[400]));
+        let chat = chat(&[200]);
+        if !may_push {
+            github.before_receiving(NO_WORKFLOWS);
+        }
+        if was_opened {
+            times_told(&github, &refusing, "digest", &[TODAY]);
+        }
+        github.intercept(move |_, request, serve| {
+            let is_dashboard =
+                request.method == "PATCH" || request.method == "POST" && request.url.ends_with("/issues");
+            if is_dashboard { Reply::json(status, &serde_json::json!({ "message": "Refused" })) } else { serve() }
+        });
+        let mut times = times_told(&github, &chat, "digest", &[TODAY; 2]);
+        github.stop_intercepting();
+        times.extend(times_told(&github, &chat, "digest", &[TODAY]));
+        assert_eq!(times, told, "{status}, {was_opened}");
+    }
+}
+
+#[test]
 fn advice_that_chat_refused_is_told_by_the_next_run() {
     assert_eq!(times_told(&hosted(), &chat(&[400, 200]), "tender-watch", &[day(42).as_str(); 3]), [1, 2, 2]);
     assert_eq!(times_told(&ignored(), &chat(&[400, 200]), "digest", &[TODAY; 3]), [1, 2, 2]);

@@ -176,7 +176,9 @@ impl Jobs {
                 Reply::json(201, &shapes::issue(hub, self.dashboards.last()?))
             }
             ("PATCH", ["issues", _]) => {
-                self.dashboards.last_mut()?.body = body["body"].as_str()?.to_owned();
+                if let Some(text) = body["body"].as_str() {
+                    self.dashboards.last_mut()?.body = text.to_owned();
+                }
                 Reply::json(200, &shapes::issue(hub, self.dashboards.last()?))
             }
             _ => return None,
