@@ -441,7 +441,11 @@ fn bare(text: &str) -> &str {
 
 /// A variable, a gap to fill in, or what is hidden already.
 fn is_placeholder(value: &str) -> bool {
-    value.is_empty() || value.starts_with(['$', '{', '[', '(', '<', '*', '%', '?', '\\']) || value.contains("secrets.")
+    let is_variable = value.strip_prefix('$').is_some_and(|name| name.starts_with(['{', '(']) || !is_generated(name));
+    value.is_empty()
+        || is_variable
+        || value.starts_with(['{', '[', '(', '<', '*', '%', '?', '\\'])
+        || value.contains("secrets.")
 }
 
 /// No word and no number.

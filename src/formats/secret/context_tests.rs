@@ -35,6 +35,7 @@ fn a_name_or_an_address_gives_a_secret_away() {
     for (text, expected) in [
         ("API_KEYS={KEY},{HEX}, DB_PASSWORD_PROD=hunter22", "API_KEYS=[redacted], DB_PASSWORD_PROD=[redacted]"),
         ("https://{SHA}:x-oauth-basic@github.com/a", "https://[redacted]@github.com/a"),
+        ("password=${KEY} or pwd=$DB_PASSWORD_2", "password=[redacted] or pwd=$DB_PASSWORD_2"),
         ("Authorization: Basic dXNlcjpwYXNz", "Authorization: Basic [redacted]"),
     ] {
         assert_eq!(redact(&filled(text, false)), expected);
