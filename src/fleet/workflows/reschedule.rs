@@ -42,7 +42,9 @@ pub fn reschedule(file: &Document, edit: &ScheduleEdit) -> Result<Document, Prob
             found.is_paused == is_paused && wanted.as_ref().is_none_or(|wanted| found.crons == *wanted)
         });
         // A line that became a comment may have held an anchor.
-        let is_sound = is_yaml(&text, file) || !is_yaml(file.text(), file);
+        // Without one, jobs that the edit left alone need no second look, and they are most of a lock file.
+        let jobs = text.find("\njobs:").filter(|at| !text[..*at].contains('&') && file.text().ends_with(&text[*at..]));
+        let is_sound = is_yaml(&text[..jobs.map_or(text.len(), |at| at + 1)], file) || !is_yaml(file.text(), file);
         if is_as_asked && is_sound { Ok(text) } else { Err("its `on:` is in a form that cannot be edited safely") }
     };
     edited().map(|text| file.with_text(text)).map_err(|cause: Refusal| {

@@ -12,7 +12,7 @@ use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
 use super::{Finding, Kind, Origin, Sighting};
 use crate::formats::secret::redact_part;
-use crate::formats::text::{Lines, counted, one_line, shorten, split_lines};
+use crate::formats::text::{Lines, counted, one_line, shorten, single_spaced, split_lines};
 use crate::usage::marks::MarkKind;
 
 const EXCERPT_CHARACTERS: usize = 200;
@@ -185,8 +185,11 @@ fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Ra
         text[at..found.start].find(' ').map_or(at, |space| at + space + 1)
     });
     let dots = if cut.is_some() { "…" } else { "" };
-    let line = shorten(&format!("{dots}{}", redact_part(text, start..end)), EXCERPT_CHARACTERS);
-    let shown = |part| one_line(&redact_part(text, part));
+    let cleared = redact_part(text, start..end);
+    let line = shorten(&format!("{dots}{cleared}"), EXCERPT_CHARACTERS);
+    let has_secret = cleared != text[start..end];
+    let shown =
+        |part: Range<usize>| if has_secret { one_line(&redact_part(text, part)) } else { single_spaced(&text[part]) };
     let (before, matched) = (dots.len() + shown(start..found.start).len(), shown(found));
     let at = line.get(before..).and_then(|rest| rest.find(&matched)).map(|at| before + at);
     let highlight = at.map_or(0..0, |at| at..at + matched.len());
