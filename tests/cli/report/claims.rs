@@ -38,7 +38,8 @@ fn every_link_leads_to_its_line_and_every_quotation_stands_there() {
         assert!(file.lines().count() >= line, "{}", &found[0]);
         file.lines().skip(line - 1).map(str::to_owned).collect::<Vec<_>>()
     };
-    assert!(Regex::new(link).unwrap().captures_iter(&page).map(|found| from_line(&found)).count() > 100);
+    let followed: Vec<_> = Regex::new(link).unwrap().captures_iter(&page).map(|found| from_line(&found)).collect();
+    assert!(followed.len() > 100);
 
     // A passage, its source, and a run's log; with the lines from the link on that may hold the words.
     let quotations = [
