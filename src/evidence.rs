@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use crate::change::Repo;
-use crate::fleet::{Activity, Archive, Article, Fleet, GitHubRecords, Jobs, Outcome};
+use crate::fleet::{Activity, Article, Fleet, GitHubRecords, Outcome};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Tracker};
@@ -28,31 +28,32 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Searches the articles of `period` for the ledger's trackers. Runs are read from `runs_from`, or from earlier
-    /// where the rules need more.
-    pub fn read(
-        repo: &Repo,
+    /// What a fleet must cover for its articles of `period` to be traced, and for its runs from `runs_from` on.
+    pub fn days_needed(ledger: &Ledger, period: Period, runs_from: Date) -> Period {
+        let scanned = ledger.last_scanned(period.to).map(|scanned| scanned.period);
+        let traced = scanned.filter(|late| late.from < period.from).unwrap_or(period).with_lead(LEAD_DAYS);
+        Period::new(traced.from.min(runs_from), period.to)
+    }
+
+    /// Searches the articles of `period` for the ledger's trackers. The fleet covers [`Self::days_needed`].
+    pub fn of(
+        fleet: Fleet,
         github: &GitHubRecords,
         ledger: &Ledger,
         mut period: Period,
-        runs_from: Date,
         keep: Keep,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
-        let Repo { snapshot, settings, .. } = repo;
-        let jobs = Jobs::load(snapshot, settings, &ledger.names(), problems);
-        let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
-        let traced = late.map_or(period, |scanned| scanned.period).with_lead(LEAD_DAYS);
-        let read = Period::new(traced.from.min(runs_from).min(jobs.period(period.to).from), period.to);
-        let archive = Archive::load(snapshot, settings, &jobs, read, problems);
         problems.stop_on_error()?;
-        period.from = late.filter(|scanned| scanned.has_grown_in(&archive)).map_or(period.from, |it| it.period.from);
+        let Fleet { repo: Repo { snapshot, settings, .. }, jobs, archive, .. } = &fleet;
+        let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
+        period.from = late.filter(|scanned| scanned.has_grown_in(archive)).map_or(period.from, |it| it.period.from);
 
         let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
-        let search = Search { snapshot, jobs: &jobs, archive: &archive, subjects: &subjects, period, keep };
+        let search = Search { snapshot, jobs, archive, subjects: &subjects, period, keep };
         let (mut findings, mut lost_credits) = (search.run(problems), BTreeSet::new());
         for correction in &ledger.corrections {
-            let is_lost = problems.keep(correction.apply(&mut findings, snapshot, &archive, period)).is_none();
+            let is_lost = problems.keep(correction.apply(&mut findings, snapshot, archive, period)).is_none();
             lost_credits.extend((is_lost && correction.act == Act::Credit).then(|| correction.tracker.clone()));
         }
         // After a first run, nothing depends on the day of the oldest article, which is slow to find.
@@ -61,7 +62,7 @@ impl Evidence {
             first if !ledger.entries.is_empty() => first,
             _ => crate::fleet::first_article_date(snapshot, settings, period.to),
         };
-        let fleet = Fleet::new(repo, jobs, archive, github, read, problems);
+        let fleet = fleet.with_github(github);
         Ok(Self { fleet, findings, lost_credits, published_by, usages: BTreeMap::new(), activities: OnceLock::new() })
     }
 

@@ -1,6 +1,7 @@
 use serde::Serialize;
 
 use super::{Context, Output};
+use crate::change::Repo;
 use crate::formats::text::counted;
 use crate::problem::{Problem, Problems, Severity};
 use crate::settings::Settings;
@@ -26,10 +27,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let (snapshot, mut found) = (context.files.whole()?, Problems::default());
     // Broken settings must not hide what is wrong with the other files.
     let settings = found.keep(Settings::load(&snapshot)).unwrap_or_default();
-    let snapshot = snapshot.with_limits(settings.limits);
-    crate::verdict::check(&snapshot, &settings, context.today, &mut found);
-    crate::checks::beats::check(&snapshot, &settings, &mut found);
-    crate::checks::testimonials::check(&snapshot, &settings, &mut found);
+    let repo = Repo::new(snapshot.with_limits(settings.limits), settings, context.today);
+    crate::verdict::check(&repo, &mut found);
+    crate::checks::beats::check(&repo.snapshot, &repo.settings, &mut found);
+    crate::checks::testimonials::check(&repo.snapshot, &repo.settings, &mut found);
     let mut problems = Problems::default();
     problems.extend(
         found

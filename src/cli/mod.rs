@@ -30,7 +30,7 @@ use clap::{Args, Parser, Subcommand};
 use self::output::{Format, Output};
 use crate::change::Check;
 use crate::deliver::{self, Delivered};
-use crate::fleet::aeon::{self, SCHEDULE_FILE};
+use crate::fleet;
 use crate::formats::date::Date;
 use crate::problem::Problem;
 use crate::repo::{self, Snapshot};
@@ -146,7 +146,7 @@ impl Context {
     fn new(global: &Global) -> anyhow::Result<Self> {
         let root = match &global.repo {
             Some(folder) => folder.clone(),
-            None => repo::find_root(&std::env::current_dir()?, SCHEDULE_FILE),
+            None => repo::find_root(&std::env::current_dir()?, &fleet::root_markers()),
         };
         let missing =
             || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
@@ -174,7 +174,7 @@ impl Context {
             today: self.today,
             mode,
             token: self.token.as_ref(),
-            subject_prefix: aeon::subject_prefix,
+            subject_prefix: |snapshot| Some(fleet::framework_of(snapshot)?.subject_prefix()),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::report::{self, Presentation};
 use super::{Context, Output};
 use crate::deliver::Organisation;
 use crate::document::html;
-use crate::fleet::aeon::SCHEDULE_FILE;
+use crate::fleet::root_markers;
 use crate::overview::sources::{self, Source};
 use crate::overview::{Outcome, Overview, Repository, Skip, Skipped};
 use crate::problem::Problem;
@@ -50,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let organisation = args.org.as_deref().map(|name| Organisation::list(name, context.token.as_ref())).transpose()?;
     let local = match args.needs_checkout() {
         true => vec![Source::Clone(context.root.clone())],
-        false => sources::find(&args.sources, SCHEDULE_FILE, args.presentation.file()),
+        false => sources::find(&args.sources, &root_markers(), args.presentation.file()),
     };
     let hosted = organisation.iter().flat_map(|all| all.repositories.iter().map(move |one| Work::Hosted(all, one)));
     let work: Vec<Work<'_>> = local.into_iter().map(Work::Local).chain(hosted).collect();

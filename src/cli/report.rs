@@ -7,8 +7,7 @@ use crate::change::{FileEdit, Repo, Web};
 use crate::checks::beats;
 use crate::deliver::disk;
 use crate::document::Document;
-use crate::fleet::Dollars;
-use crate::fleet::aeon::{COUNTS_FILE, LOG_FOLDER};
+use crate::fleet::{Dollars, Framework, LOG_FOLDER, frameworks};
 use crate::formats::path::RepoPath;
 use crate::problem::{Problem, Problems};
 use crate::process::{console, environment};
@@ -128,16 +127,10 @@ fn parse_target(typed: &str) -> Result<Target, &'static str> {
 
 /// `--out` overwrites, but not the records that the fleet and the checks keep.
 fn refuse_state_file(path: &Path, root: &Path) -> Result<(), Problem> {
-    let kept = [
-        crate::trackers::file::PATH,
-        crate::proposals::table::PATH,
-        beats::PATH,
-        LOG_FOLDER,
-        beats::MEMORY,
-        COUNTS_FILE,
-    ];
+    let kept = [crate::trackers::file::PATH, crate::proposals::table::PATH, beats::PATH, LOG_FOLDER, beats::MEMORY];
+    let kept = kept.into_iter().chain(frameworks().map(Framework::counts_file));
     let Ok(target) = path.canonicalize() else { return Ok(()) };
-    if kept.into_iter().filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
+    if kept.filter_map(|kept| root.join(kept).canonicalize().ok()).any(|kept| target.starts_with(kept)) {
         let cause = "the report would replace one of the repository's records";
         return Err(Problem::error(cause, "give `--out` another name").in_file(path.display()));
     }

@@ -39,10 +39,10 @@ fn named(settings: &Settings, known: &[Job], problems: &mut Problems) -> BTreeMa
 
 /// A key that has no effect on a job of this repository's own schedulers.
 fn ignored(job: &Job, given: &JobSettings) -> Option<Problem> {
-    let (key, remedy) = match job.fleet {
+    let (key, remedy) = match job.is_skill() {
         _ if given.schedule.is_some() => ("schedule", "remove it; `slow` changes the real one"),
-        FleetKind::Aeon if !given.commits.0.is_empty() => ("commits", "remove it; a skill's runs come from its logs"),
-        FleetKind::Aeon if !given.outputs.is_empty() && !given.is_tracker => ("outputs", "move it under `trackers`"),
+        true if !given.commits.0.is_empty() => ("commits", "remove it; a skill's runs come from its logs"),
+        true if !given.outputs.is_empty() && !given.is_tracker => ("outputs", "move it under `trackers`"),
         _ => return None,
     };
     Some(Problem::warning(format!("`jobs.{}.{key}` has no effect", job.name), remedy))

@@ -1,6 +1,6 @@
 //! Every job that the repository knows, and which one a file name or log heading means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
 use super::{FleetKind, Job, Schedule};
@@ -14,27 +14,45 @@ pub struct Jobs {
     by_name: BTreeMap<JobName, Job>,
     by_slug: BTreeMap<String, JobName>,
     by_title: BTreeMap<String, JobName>,
+    /// The jobs that an adapter lists.
+    listed: BTreeSet<JobName>,
+    /// Those that run records name, some of which have been removed since.
+    recorded: Vec<(JobName, FleetKind)>,
 }
 
 impl Jobs {
-    pub(super) fn new(jobs: Vec<Job>, trackers: &[JobName]) -> Self {
+    /// Incomplete until [`Self::reviewing`].
+    pub(super) fn new(jobs: Vec<Job>, recorded: Vec<(JobName, FleetKind)>) -> Self {
         let titles = jobs.iter().flat_map(|job| job.titles.iter().map(|title| (slug(title), job.name.clone())));
         let by_title = titles.collect();
-        let mut by_name: BTreeMap<_, _> = jobs.into_iter().map(|job| (job.name.clone(), job)).collect();
+        let by_name: BTreeMap<_, _> = jobs.into_iter().map(|job| (job.name.clone(), job)).collect();
+        Self { listed: by_name.keys().cloned().collect(), by_name, by_slug: BTreeMap::new(), by_title, recorded }
+    }
+
+    /// With these trackers and no others.
+    pub(super) fn reviewing(mut self, trackers: &[JobName]) -> Self {
+        let Self { by_name, by_slug, listed, recorded, .. } = &mut self;
+        by_name.retain(|name, _| listed.contains(name));
+        by_name.values_mut().for_each(|job| job.under_review = false);
         for name in trackers {
             by_name.entry(name.clone()).or_insert_with(|| Job::new(name.clone(), FleetKind::External)).under_review =
                 true;
         }
-        let by_slug = by_name.keys().chain(trackers).map(|name| (slug(name.as_str()), name.clone())).collect();
-        Self { by_name, by_slug, by_title }
-    }
-
-    /// Adds the skills that only the run records still know. No file or heading is guessed to mean one of them.
-    pub(super) fn with_removed(mut self, names: impl IntoIterator<Item = JobName>) -> Self {
-        for name in names {
-            self.by_name.entry(name.clone()).or_insert_with(|| Job::new(name, FleetKind::Aeon));
+        *by_slug = by_name.keys().chain(trackers).map(|name| (slug(name.as_str()), name.clone())).collect();
+        // These come last, so that no file or heading is guessed to mean a job that was removed.
+        for (name, kind) in recorded {
+            by_name.entry(name.clone()).or_insert_with(|| Job::new(name.clone(), *kind));
         }
         self
+    }
+
+    /// All that the trackers can change about which job a heading means.
+    pub(super) fn meanings(&self) -> Vec<(JobName, bool)> {
+        self.by_slug.values().map(|name| (name.clone(), self.is_in_use(name))).collect()
+    }
+
+    fn is_in_use(&self, name: &JobName) -> bool {
+        self.get(name).is_some_and(|job| job.is_enabled() || job.under_review)
     }
 
     pub(super) fn switch_off(&mut self, is_off: impl Fn(&Job) -> bool) {
@@ -49,6 +67,10 @@ impl Jobs {
     pub fn period(&self, today: Date) -> Period {
         let has_monthly = self.iter().filter_map(Job::leading_schedule).any(|schedule| schedule.runs_a_month() < 4.0);
         Period::new(days_before(today, if has_monthly { 125 } else { 90 }), today)
+    }
+
+    pub(super) fn period_with(&self, days: Period) -> Period {
+        Period::new(days.from.min(self.period(days.to).from), days.to)
     }
 
     pub fn get(&self, name: &JobName) -> Option<&Job> {
@@ -103,7 +125,7 @@ impl Jobs {
         let mut begun: Vec<&JobName> =
             later.take_while(|(name, _)| name.starts_with(&start)).map(|(_, name)| name).collect();
         if begun.len() > 1 {
-            begun.retain(|name| self.get(name).is_some_and(|job| job.is_enabled() || job.under_review));
+            begun.retain(|name| self.is_in_use(name));
         }
         begun.first().copied().filter(|_| begun.len() == 1)
     }

@@ -1,15 +1,15 @@
 //! Who runs, when, making what and at what cost. Only an [`Adapter`] knows a fleet's files, cron dialect and edits.
 
 mod activity;
-pub mod aeon;
+mod aeon;
 mod agentic;
-mod archive;
 mod articles;
 mod comment;
 mod cron;
 mod dollars;
 mod external;
 mod family;
+mod framework;
 mod github;
 mod history;
 mod job;
@@ -18,6 +18,7 @@ mod log;
 pub mod outcome;
 mod prices;
 mod profile;
+mod records;
 mod signature;
 mod state;
 mod steps;
@@ -33,18 +34,19 @@ mod workflows;
 use std::collections::BTreeMap;
 
 pub use activity::{Activity, Cost, Coverage, Failures, Outcome, Output, Run, Start};
-pub use aeon::RunRecords;
 pub use articles::{Archive, Article, Audience, first_article_date, legible};
 pub use comment::StaleComment;
 pub use cron::Cron;
 pub use dollars::Dollars;
+pub use framework::{Framework, OutputVersion};
 pub use github::GitHubRecords;
 pub use history::{Author, History, series_of};
 pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
-pub use log::Log;
+pub use log::{LOG_FOLDER, Log, daily_logs, latest_logs};
 pub use prices::{Price, PriceSource, Prices};
 pub use profile::{Input, Profile};
+pub use records::RunRecords;
 pub use signature::Signature;
 pub use state::{Condition, State};
 pub use template::Template;
@@ -67,6 +69,9 @@ trait Adapter: Send + Sync {
     /// `known` are the jobs of the adapters before it.
     fn jobs(&self, snapshot: &Snapshot, settings: &Settings, known: &[Job], problems: &mut Problems) -> Vec<Job>;
 
+    /// Adds what starts what, once every adapter's jobs are known.
+    fn link(&self, _snapshot: &Snapshot, _jobs: &mut [Job], _problems: &mut Problems) {}
+
     /// What each of its jobs did. Where a scheduler keeps no logs, the commits tell.
     fn activity(&self, fleet: &Fleet, _problems: &mut Problems) -> BTreeMap<JobName, Activity> {
         history::activities(fleet, self.kind())
@@ -80,13 +85,27 @@ trait Adapter: Send + Sync {
         self.edit(snapshot, job, edit).map(drop)
     }
 
-    /// The file that holds the instructions of one of its jobs, where it is not a workflow.
-    fn source_of(&self, _name: &JobName) -> Option<crate::formats::path::RepoPath> {
+    fn framework(&self) -> Option<&dyn Framework> {
         None
     }
 }
 
 const ADAPTERS: [&dyn Adapter; 4] = [&aeon::Aeon, &agentic::Agentic, &workflows::Workflows, &external::External];
+
+/// Every framework that we know, whether or not a repository has it.
+pub fn frameworks() -> impl Iterator<Item = &'static dyn Framework> {
+    ADAPTERS.into_iter().filter_map(Adapter::framework)
+}
+
+/// The one whose schedule file the repository has.
+pub fn framework_of(snapshot: &Snapshot) -> Option<&'static dyn Framework> {
+    frameworks().find(|framework| framework.is_present(snapshot))
+}
+
+/// The files that make a plain folder the root of a repository.
+pub fn root_markers() -> Vec<&'static str> {
+    frameworks().map(Framework::schedule_file).collect()
+}
 
 /// The repository's jobs, and all that tells what they did in a period.
 pub struct Fleet {
@@ -112,50 +131,61 @@ impl Jobs {
             workflows::rename_namesakes(&mut jobs);
         }
         let shared = std::sync::Arc::new(snapshot.clone());
-        if aeon::is_present(snapshot) {
-            let with_text = |job, _: &_, text: &str, _: &mut _| Some(Job { instructions: text.to_owned(), ..job });
-            let timed =
-                workflows::scheduled(snapshot, FleetKind::Workflow, |_| true, &mut Problems::default(), with_text);
-            aeon::add_starters(&mut jobs, &timed, problems);
+        for adapter in ADAPTERS {
+            adapter.link(snapshot, &mut jobs, problems);
         }
-        workflows::add_followers(snapshot, &mut jobs);
         for job in &mut jobs {
             job.work = settings.jobs.get(&job.name).and_then(|given| given.work).unwrap_or(job.work);
             job.surroundings = surroundings::Surroundings::new(&shared);
         }
-        Self::new(jobs, trackers).with_removed(RunRecords::names_in(snapshot))
+        let recorded = ADAPTERS.into_iter().flat_map(|adapter| {
+            let names = adapter.framework().into_iter().flat_map(|framework| framework.recorded_names(snapshot));
+            names.map(|name| (name, adapter.kind()))
+        });
+        Self::new(jobs, recorded.collect()).reviewing(trackers)
     }
 
     /// Whether commits tell anything that the files do not, such as when a workflow got its schedule.
     pub fn need_history(&self, snapshot: &Snapshot) -> bool {
-        aeon::commits_its_runs(snapshot)
-            || self.iter().any(|job| {
-                job.file.is_some() || job.signature.commits || job.under_review && aeon::has_chain_outputs(snapshot)
-            })
+        self.iter().any(|job| job.file.is_some() || job.signature.commits)
+            || frameworks().any(|framework| framework.needs_history(snapshot, self))
     }
 }
 
 impl Fleet {
-    pub fn new(
-        repo: &Repo,
-        mut jobs: Jobs,
-        archive: Archive,
-        github: &GitHubRecords,
-        period: Period,
-        problems: &mut Problems,
-    ) -> Self {
-        jobs.switch_off(|job| github.is_switched_off(job));
-        let records = RunRecords::load(&repo.snapshot, period.to, problems);
-        Self {
-            repo: repo.clone(),
-            jobs,
-            archive,
-            records,
-            period,
-            github: github.clone(),
-            commits: OnceLock::new(),
-            history: OnceLock::new(),
-        }
+    /// Reads `days`, and earlier ones where the rules need more runs. `trackers` are the jobs under review.
+    pub fn load(repo: &Repo, trackers: &[JobName], days: Period, problems: &mut Problems) -> Self {
+        let Repo { snapshot, settings, .. } = repo;
+        let jobs = Jobs::load(snapshot, settings, trackers, problems);
+        let period = jobs.period_with(days);
+        let archive = Archive::load(snapshot, settings, &jobs, period, problems);
+        let mut records = frameworks().map(|framework| framework.records(snapshot, period.to, problems));
+        let records = records.find(|records| records.kept).unwrap_or(RunRecords { today: period.to, ..<_>::default() });
+        Self::of(repo, jobs, archive, records, period)
+    }
+
+    /// What [`Self::load`] would give once `init` has set up `repo` and `trackers`. `self` covers all of `days`.
+    pub fn set_up(self, repo: &Repo, trackers: &[JobName], days: Period, problems: &mut Problems) -> Self {
+        let Repo { snapshot, settings, .. } = repo;
+        let meanings = self.jobs.meanings();
+        let jobs = self.jobs.reviewing(trackers);
+        let period = jobs.period_with(days);
+        let archive = if jobs.meanings() == meanings {
+            self.archive.sorted_again(snapshot, settings, &jobs, period, problems)
+        } else {
+            Archive::load(snapshot, settings, &jobs, period, problems)
+        };
+        Self::of(repo, jobs, archive, self.records, period)
+    }
+
+    fn of(repo: &Repo, jobs: Jobs, archive: Archive, records: RunRecords, period: Period) -> Self {
+        let (github, commits, history) = Default::default();
+        Self { repo: repo.clone(), jobs, archive, records, period, github, commits, history }
+    }
+
+    pub fn with_github(mut self, github: &GitHubRecords) -> Self {
+        self.jobs.switch_off(|job| github.is_switched_off(job));
+        Self { github: github.clone(), ..self }
     }
 
     pub fn activity(&self, problems: &mut Problems) -> BTreeMap<JobName, Activity> {
@@ -173,6 +203,11 @@ impl Job {
     /// The files that change. An edit is to the job's own schedule unless it names a chain.
     pub fn edit(&self, snapshot: &Snapshot, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {
         self.adapter().edit(snapshot, self, edit)
+    }
+
+    /// A skill's runs come from logs and records. Commits and GitHub tell those of any other job.
+    pub fn is_skill(&self) -> bool {
+        self.adapter().framework().is_some()
     }
 
     fn adapter(&self) -> &'static dyn Adapter {

@@ -178,7 +178,7 @@ impl Job {
 
         let members = self.chains.iter().filter(|it| Some(&it.name) == chain).flat_map(|chain| &chain.members);
         for name in members.chain(&self.profile.starts).filter(|name| **name != self.name) {
-            if let Some(text) = self.adapter().source_of(name).as_ref().and_then(read) {
+            if let Some(text) = self.adapter().framework().and_then(|framework| read(&framework.source_of(name))) {
                 timings.push((Some(name.clone()), Timing::read(&text)));
             } else if let Some((text, instructions)) =
                 workflow_named(name, snapshot).filter(|(text, _)| only_follows(text))

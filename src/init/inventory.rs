@@ -1,23 +1,22 @@
-//! What the repository holds about its skills, read once: who wrote what, and since when.
+//! What the repository holds about its skills: who wrote what, and since when.
 
 use std::collections::BTreeMap;
 
 use super::style::Style;
-use crate::fleet::{Archive, Article, Jobs, RunRecords, aeon};
-use crate::formats::date::{Date, Period};
+use crate::fleet::{Archive, Article, Fleet, Jobs, RunRecords, framework_of, frameworks};
+use crate::formats::date::Date;
 use crate::formats::markdown::FrontMatter;
 use crate::formats::name::JobName;
 use crate::problem::Problems;
 use crate::repo::Snapshot;
-use crate::settings::Settings;
 
 /// A skill is judged by its latest days of output, and a family by its latest articles.
 const SAMPLE: usize = 40;
 
 pub struct Inventory<'a> {
     snapshot: &'a Snapshot,
-    pub jobs: Jobs,
-    pub archive: Archive,
+    pub jobs: &'a Jobs,
+    pub archive: &'a Archive,
     pub outputs: BTreeMap<JobName, JobOutput>,
 }
 
@@ -41,19 +40,11 @@ pub enum Source {
 }
 
 impl<'a> Inventory<'a> {
-    pub fn gather(
-        snapshot: &'a Snapshot,
-        settings: &Settings,
-        trackers: &[JobName],
-        today: Date,
-        problems: &mut Problems,
-    ) -> Result<Self, Problems> {
-        let jobs = Jobs::load(snapshot, settings, trackers, problems);
-        let archive = Archive::load(snapshot, settings, &jobs, Period::until(today), problems);
-        problems.stop_on_error()?;
-        let mut inventory = Self { snapshot, jobs, archive, outputs: BTreeMap::new() };
-        inventory.outputs = inventory.outputs(&RunRecords::load(snapshot, today, problems), problems);
-        Ok(inventory)
+    pub fn of(fleet: &'a Fleet, problems: &mut Problems) -> Self {
+        let Fleet { repo, jobs, archive, records, .. } = fleet;
+        let mut inventory = Self { snapshot: &repo.snapshot, jobs, archive, outputs: BTreeMap::new() };
+        inventory.outputs = inventory.outputs(records, problems);
+        inventory
     }
 
     fn outputs(&self, runs: &RunRecords, problems: &mut Problems) -> BTreeMap<JobName, JobOutput> {
@@ -81,7 +72,7 @@ impl<'a> Inventory<'a> {
             let texts = self.sample(&articles, problems);
             output.style = Style::of(texts.iter().map(|(_, text)| text.as_str()));
             texts.iter().for_each(|(date, text)| output.add(*date, text));
-            output.chained = aeon::last_chain_output(self.snapshot, name, problems);
+            output.chained = frameworks().map(|it| it.last_chain_output(self.snapshot, name, problems)).collect();
         }
         all
     }
@@ -97,7 +88,8 @@ impl<'a> Inventory<'a> {
         match self.jobs.schedule(name) {
             Some(entry) => entry.enabled && !entry.crons.is_empty(),
             None => {
-                !aeon::is_present(self.snapshot) && self.outputs.get(name).is_some_and(|output| output.first.is_some())
+                framework_of(self.snapshot).is_none()
+                    && self.outputs.get(name).is_some_and(|output| output.first.is_some())
             }
         }
     }

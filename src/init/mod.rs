@@ -19,10 +19,10 @@ mod yaml_key;
 use self::plan::Plan;
 pub use self::roles::unreviewed;
 pub use self::run::Init;
-use crate::formats::date::Date;
+use crate::change::Repo;
+use crate::fleet::Fleet;
 use crate::ledger::Ledger;
 use crate::problem::Problems;
-use crate::repo::Snapshot;
 use crate::settings::Settings;
 
 /// The tracker file and the settings as `init` would leave them.
@@ -31,12 +31,8 @@ pub struct Suggestion {
     pub settings: Settings,
 }
 
-/// What `init` would set up, with the trackers that it would only offer. Nothing is written.
-pub fn suggest(
-    snapshot: &Snapshot,
-    settings: &Settings,
-    today: Date,
-    problems: &mut Problems,
-) -> anyhow::Result<Suggestion> {
-    Plan::make(snapshot, settings, today, problems)?.complete(snapshot, settings, problems)
+/// What `init` would set up, with the trackers that it would only offer, and the fleet as it is without them.
+pub fn suggest(repo: &Repo, problems: &mut Problems) -> anyhow::Result<(Suggestion, Fleet)> {
+    let (mut plan, fleet) = Plan::make(repo, problems)?;
+    Ok((plan.complete(&repo.snapshot, &repo.settings, problems)?, fleet))
 }

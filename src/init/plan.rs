@@ -10,8 +10,9 @@ use super::keywords::KeywordFinder;
 use super::roles::{self, Role, RoleChoice};
 use super::rows::{RowChooser, deadline};
 use super::settings_file::{self, RollingWindow, Wanted};
+use crate::change::Repo;
 use crate::evidence::Evidence;
-use crate::fleet::{Job, Jobs, Schedule, aeon};
+use crate::fleet::{Fleet, Job, Jobs, Schedule, framework_of};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -33,17 +34,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn make(
-        snapshot: &Snapshot,
-        settings: &Settings,
-        today: Date,
-        problems: &mut Problems,
-    ) -> anyhow::Result<Self> {
+    /// With the fleet that it is made from, which covers all days.
+    pub fn make(repo: &Repo, problems: &mut Problems) -> anyhow::Result<(Self, Fleet)> {
+        let &Repo { ref snapshot, ref settings, today, .. } = repo;
         let enrolment = Enrolment::open(snapshot, settings)?;
         let ledger = enrolment.ledger();
         let declared: Vec<JobName> =
             ledger.names().into_iter().chain(settings.trackers().map(|(name, _)| name.clone())).collect();
-        let inventory = Inventory::gather(snapshot, settings, &declared, today, problems)?;
+        let fleet = Fleet::load(repo, &declared, Period::until(today), problems);
+        problems.stop_on_error()?;
+        let inventory = Inventory::of(&fleet, problems);
         let mut roles = roles::choose(&inventory);
         for name in &declared {
             let reason =
@@ -52,7 +52,7 @@ impl Plan {
         }
         let (names, left_out) = pick(&inventory, &roles, &enrolment);
         let guessed = names.iter().filter(|name| !declared.contains(name)).filter_map(|name| inventory.jobs.get(name));
-        let unseen_use = |job| Dependents::unseen_use(job, &inventory.jobs, &inventory.archive);
+        let unseen_use = |job| Dependents::unseen_use(job, inventory.jobs, inventory.archive);
         let unseen_uses = guessed.filter_map(|job| Some((job.name.clone(), unseen_use(job)?))).collect();
         let sorter = FamilySorter {
             inventory: &inventory,
@@ -66,7 +66,7 @@ impl Plan {
         let (deadline, deadline_reason) = deadline(ledger, today);
         let chooser = RowChooser { inventory: &inventory, finder, enrolment: &enrolment, deadline, today };
         let trackers = names.iter().filter_map(|name| Some(chooser.tracker(name, roles.get(*name)?))).collect();
-        let jobs = scheduled(&inventory.jobs, settings);
+        let jobs = scheduled(inventory.jobs, settings);
         let choices = Choices {
             deadline,
             deadline_reason,
@@ -78,7 +78,7 @@ impl Plan {
             outward: Vec::new(),
             files: Vec::new(),
         };
-        Ok(Self { choices, enrolment, patterns, unseen_uses })
+        Ok((Self { choices, enrolment, patterns, unseen_uses }, fleet))
     }
 
     /// A trial by articles alone would call such a job unused, so one that was never cited is left to its owner.
@@ -104,7 +104,7 @@ impl Plan {
         (choices.files, choices.outward) = Default::default();
         if choices.trackers.is_empty() {
             // Elsewhere, advice becomes pull requests with no setting.
-            let propose = aeon::is_present(snapshot) || snapshot.exists(&RepoPath::fixed(PATH));
+            let propose = framework_of(snapshot).is_some() || snapshot.exists(&RepoPath::fixed(PATH));
             if propose && !choices.jobs.is_empty() {
                 let wanted = Wanted { patterns: &Patterns::default(), rolling_window: RollingWindow::Unneeded };
                 let (file, keys) = settings_file::completed(snapshot, wanted, problems)?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::inventory::{Inventory, JobOutput};
 use super::style::Style;
 use super::words::{Cue, TAG, Work, cues};
-use crate::fleet::{Archive, FleetKind, Job, Jobs};
+use crate::fleet::{Archive, Job, Jobs};
 use crate::formats::name::JobName;
 use crate::formats::text::list;
 use crate::repo::Snapshot;
@@ -47,7 +47,7 @@ pub fn choose(inventory: &Inventory<'_>) -> BTreeMap<JobName, RoleChoice> {
 
 /// A workflow is judged by its use of every kind, and becomes a tracker only if its owner names it as one.
 fn may_be_tracker(job: &Job) -> bool {
-    job.fleet == FleetKind::Aeon || job.under_review
+    job.is_skill() || job.under_review
 }
 
 /// The scheduled skills that `init` would add to the tracker file. It reads only the latest articles that

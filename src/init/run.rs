@@ -54,12 +54,13 @@ impl Setup {
     /// The backtest is carried into the tracker file if that is written anyway.
     fn choose(repo: &Repo, warnings: &mut Problems) -> anyhow::Result<Self> {
         let &Repo { ref snapshot, ref settings, today, .. } = repo;
-        let (mut plan, mut evidence) = (Plan::make(snapshot, settings, today, warnings)?, None);
+        let ((mut plan, fleet), mut evidence) = (Plan::make(repo, warnings)?, None);
         if !plan.choices.trackers.is_empty() {
             // Its warnings may be of rows that are not written in the end.
             let Suggestion { ledger, settings } = plan.complete(snapshot, settings, &mut Problems::default())?;
             let repo = Repo { settings, ..repo.clone() };
-            plan.offer_the_uncited(evidence.insert(Span::ALL.read(&repo, &ledger, warnings)?));
+            let set_up = |days, problems: &mut _| fleet.set_up(&repo, &ledger.names(), days, problems);
+            plan.offer_the_uncited(evidence.insert(Span::ALL.read(&repo, &ledger, set_up, warnings)?));
         }
         let ledger = plan.complete(snapshot, settings, warnings)?.ledger;
         let mut choices = plan.choices;

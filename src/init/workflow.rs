@@ -4,7 +4,7 @@ use serde_yaml::Value;
 
 use super::choices::{FileChoice, FileState};
 use super::yaml_key::{self, Entry, Key};
-use crate::fleet::aeon;
+use crate::fleet::framework_of;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
 use crate::problem::{Problem, Problems};
@@ -12,8 +12,7 @@ use crate::repo::Snapshot;
 
 const FOLDER: &str = ".github/workflows";
 const NAMES: [&str; 2] = ["signal-verdict.yml", "signal-verdict-weekly.yml"];
-const FOR_AEON: &str = include_str!("../../examples/workflows/weekly.yml");
-const FOR_OTHERS: &str = include_str!("../../examples/workflows/jobs.yml");
+const WITHOUT_FRAMEWORK: &str = include_str!("../../examples/workflows/jobs.yml");
 
 pub fn choose(snapshot: &Snapshot, problems: &mut Problems) -> Result<FileChoice, Problem> {
     let paths = snapshot.files(&RepoPath::fixed(FOLDER), |name| name.ends_with(".yml") || name.ends_with(".yaml"))?;
@@ -50,7 +49,8 @@ fn fresh(snapshot: &Snapshot) -> FileChoice {
         true => (FileState::Kept, "this name is taken, though no workflow runs the verdict"),
         false => (FileState::Created, "runs the verdict on Mondays"),
     };
-    FileChoice::new(Document::new(path, if aeon::is_present(snapshot) { FOR_AEON } else { FOR_OTHERS }), state, reason)
+    let text = framework_of(snapshot).map_or(WITHOUT_FRAMEWORK, |framework| framework.weekly_workflow());
+    FileChoice::new(Document::new(path, text), state, reason)
 }
 
 fn runs_verdict(workflow: Value) -> bool {

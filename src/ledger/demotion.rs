@@ -5,11 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::change::ProposalKey;
-use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::fleet::{Cron, Schedule};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::text::one_line;
+
+/// What the queue and the weekly message call the schedule. Stored entries hold it, and are read back by it.
+pub const SCHEDULE_FILE: &str = "aeon.yml";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Demotion {

@@ -12,17 +12,18 @@ pub enum Source {
     Faulty(PathBuf, Problem),
 }
 
-/// Each once, in the order given. `marker` is a file that makes a plain folder a repository.
+/// Each once, in the order given. `markers` are the files that make a plain folder a repository.
 /// `out` is where the overview goes, which an earlier one may have left among the reports.
-pub fn find(typed: &[PathBuf], marker: &str, out: Option<&Path>) -> Vec<Source> {
+pub fn find(typed: &[PathBuf], markers: &[&str], out: Option<&Path>) -> Vec<Source> {
     let mut seen: BTreeSet<PathBuf> = out.and_then(|out| out.canonicalize().ok()).into_iter().collect();
-    let all = typed.iter().flat_map(|path| expand(path, marker));
+    let all = typed.iter().flat_map(|path| expand(path, markers));
     all.filter(|source| seen.insert(source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned())))
         .collect()
 }
 
-fn expand(path: &Path, marker: &str) -> Vec<Source> {
-    let is_repository = |folder: &Path| [".git", ".github", marker].iter().any(|name| folder.join(name).exists());
+fn expand(path: &Path, markers: &[&str]) -> Vec<Source> {
+    let is_repository =
+        |folder: &Path| [".git", ".github"].iter().chain(markers).any(|name| folder.join(name).exists());
     let faulty = |cause: String| {
         let problem = Problem::error(cause, "give a clone, a report saved as .json, or a folder of those");
         vec![Source::Faulty(path.to_owned(), problem.in_file(path.display()))]

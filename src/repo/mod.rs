@@ -16,9 +16,9 @@ pub use snapshot::{Gap, Snapshot, text_of};
 use crate::formats::path::RepoPath;
 use crate::problem::Problem;
 
-/// The nearest folder at or above `start` that is a git repository's root or holds `marker`, else `start` itself.
-pub fn find_root(start: &Path, marker: &str) -> PathBuf {
-    let is_root = |folder: &&Path| [".git", marker].iter().any(|name| folder.join(name).exists());
+/// The nearest folder at or above `start` that is a git repository's root or holds a marker, else `start` itself.
+pub fn find_root(start: &Path, markers: &[&str]) -> PathBuf {
+    let is_root = |folder: &&Path| [".git"].iter().chain(markers).any(|name| folder.join(name).exists());
     start.ancestors().find(is_root).unwrap_or(start).to_owned()
 }
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::change::Repo;
-use crate::fleet::GitHubRecords;
-use crate::fleet::first_article_date;
+use crate::fleet::{Fleet, GitHubRecords, first_article_date};
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Status, Tracker};
@@ -54,9 +53,17 @@ impl Span {
         Period::new(first_run.or_else(|| first_article_date(&repo.snapshot, &repo.settings, to)).unwrap_or(to), to)
     }
 
-    pub fn read(self, repo: &Repo, ledger: &Ledger, problems: &mut Problems) -> Result<Evidence, Problems> {
-        let (period, github) = (self.period(repo, ledger), GitHubRecords::default());
-        Evidence::read(repo, &github, &ledger.blank(), period, period.to, Keep::Citations, problems)
+    /// `load` gives the fleet of the days that are needed.
+    pub fn read(
+        self,
+        repo: &Repo,
+        ledger: &Ledger,
+        load: impl FnOnce(Period, &mut Problems) -> Fleet,
+        problems: &mut Problems,
+    ) -> Result<Evidence, Problems> {
+        let (period, blank) = (self.period(repo, ledger), ledger.blank());
+        let fleet = load(Evidence::days_needed(&blank, period, period.to), problems);
+        Evidence::of(fleet, &GitHubRecords::default(), &blank, period, Keep::Citations, problems)
     }
 }
 
@@ -68,7 +75,8 @@ impl Backtest {
         span: Span,
         problems: &mut Problems,
     ) -> Result<(Self, Evidence), Problems> {
-        let evidence = span.read(repo, ledger, problems)?;
+        let evidence =
+            span.read(repo, ledger, |days, problems| Fleet::load(repo, &ledger.names(), days, problems), problems)?;
         Ok((Self::of(&evidence, ledger, span, span.period(repo, ledger)), evidence))
     }
 

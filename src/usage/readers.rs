@@ -62,9 +62,9 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>) -> Vec<(Job
         let activity = activities.get(&job.name)?;
         let produced = activity.runs.iter().filter(|run| run.outcome == Outcome::Produced).map(|run| run.date);
         let date = produced.chain(activity.outputs.iter().map(|output| output.date)).max()?;
-        let names = match job.fleet {
-            FleetKind::Aeon => article_names(&job.name, &fleet.archive),
-            _ => activity.outputs.iter().flat_map(|output| OutputName::all_for(&output.path)).collect(),
+        let names = match job.is_skill() {
+            true => article_names(&job.name, &fleet.archive),
+            false => activity.outputs.iter().flat_map(|output| OutputName::all_for(&output.path)).collect(),
         };
         Some((&job.name, (job, date, names)))
     });

@@ -2,28 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use crate::fleet::{Archive, Jobs, RunRecords, aeon};
-use crate::formats::date::{Date, Period};
+use crate::change::Repo;
+use crate::fleet::{Fleet, framework_of};
+use crate::formats::date::Period;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{did_you_mean, nearest};
 use crate::problem::{Problem, Problems};
-use crate::repo::Snapshot;
-use crate::settings::{self, Settings};
+use crate::settings;
 use crate::trackers::file::{PATH, TrackerFile};
 
-pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &mut Problems) {
+pub fn check(repo: &Repo, problems: &mut Problems) {
+    let &Repo { ref snapshot, ref settings, today, .. } = repo;
     let document = problems.keep(snapshot.document(&RepoPath::fixed(PATH)));
-    let expects_trackers = aeon::is_present(snapshot) || settings.trackers().next().is_some();
+    let framework = framework_of(snapshot);
+    let expects_trackers = framework.is_some() || settings.trackers().next().is_some();
     if expects_trackers && matches!(document, Some(None)) {
         problems
             .push(Problem::warning("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH));
     }
     let file = document.flatten().and_then(|document| TrackerFile::parse(document, settings.limits, problems));
     let names = file.as_ref().map(|file| file.ledger.names()).unwrap_or_default();
-    let jobs = Jobs::load(snapshot, settings, &names, problems);
+    // Kept apart, so that the tracker file's problems stand together.
+    let mut of_fleet = Problems::default();
+    let Fleet { jobs, archive, .. } = Fleet::load(repo, &names, Period::until(today), &mut of_fleet);
     if let Some(file) = &file {
         problems.keep(file.can_count(today));
-        problems.extend(file.stray_names(aeon::is_present(snapshot).then_some(&jobs)));
+        problems.extend(file.stray_names(&jobs, framework));
         problems.extend(settings.trackers().map(|(name, _)| name).filter(|name| !names.contains(name)).map(|name| {
             let suggestion = nearest(name.as_str(), names.iter().map(|name| name.as_str()));
             let remedy = did_you_mean(suggestion, "add its row, or run `signal-verdict init`");
@@ -32,8 +36,7 @@ pub fn check(snapshot: &Snapshot, settings: &Settings, today: Date, problems: &m
     }
     let changes = crate::proposals::table::Table::load(snapshot, problems);
     problems.extend(changes.stray_names(&jobs));
-    RunRecords::load(snapshot, today, problems);
-    let archive = Archive::load(snapshot, settings, &jobs, Period::until(today), problems);
+    problems.extend(of_fleet);
     let logged = archive.logs.iter().flat_map(|log| &log.sections).filter_map(|section| section.skill.as_ref());
     let writers: BTreeSet<_> = logged.chain(archive.articles.iter().filter_map(|it| it.owner.as_ref())).collect();
     if let Some(file) = &file {

@@ -14,7 +14,7 @@ pub use self::observe::{Observed, history_needed};
 use crate::assess::{Assessment, Todo, Totals, Trial, assess};
 use crate::change::Repo;
 use crate::evidence::Evidence;
-use crate::fleet::aeon;
+use crate::fleet::{Fleet, framework_of};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -80,12 +80,12 @@ pub struct Duties {
 
 impl Duties {
     fn of(repo: &Repo, has_trackers: bool) -> Self {
-        let (is_aeon, settings) = (aeon::is_present(&repo.snapshot), &repo.settings.verdict);
-        let is_set_up = is_aeon || has_trackers;
+        let (has_framework, settings) = (framework_of(&repo.snapshot).is_some(), &repo.settings.verdict);
+        let is_set_up = has_framework || has_trackers;
         let proposes = settings.propose.unwrap_or(!is_set_up);
         Self {
             keeps_files: is_set_up || repo.snapshot.exists(&RepoPath::fixed(table::PATH)),
-            seeds: is_aeon && !proposes,
+            seeds: has_framework && !proposes,
             proposes,
             has_dashboard: settings.dashboard.unwrap_or(!is_set_up),
         }
@@ -102,9 +102,10 @@ impl Verdict {
 
         let (mut repo, today) = (repo.clone(), repo.today);
         let is_suggested = ledger.trackers.is_empty() && matches!(depth, Depth::History { .. });
+        let mut loaded = None;
         if is_suggested {
-            init::Suggestion { ledger, settings: repo.settings } =
-                init::suggest(&repo.snapshot, &repo.settings, today, problems)?;
+            let (suggestion, fleet) = init::suggest(&repo, problems)?;
+            (ledger, repo.settings, loaded) = (suggestion.ledger, suggestion.settings, Some(fleet));
         }
         let open = OpenWeek::new(&ledger, &repo.settings, today);
         let (life, runs_from) = match depth {
@@ -118,9 +119,13 @@ impl Verdict {
             || duties.has_dashboard
             || ledger.trackers.iter().any(|tracker| open.trial(tracker).is_some())
             || rows.iter().any(|row| row.reason == Reason::Unused);
-        let evidence =
-            Evidence::read(&repo, &observed.records, &ledger, period, runs_from, Keep::NearMissesToo, problems)?
-                .with_every_job(acts_on_use, problems);
+        let days = Evidence::days_needed(&ledger, period, runs_from);
+        let fleet = match loaded {
+            Some(fleet) => fleet.set_up(&repo, &ledger.names(), days, problems),
+            None => Fleet::load(&repo, &ledger.names(), days, problems),
+        };
+        let evidence = Evidence::of(fleet, &observed.records, &ledger, period, Keep::NearMissesToo, problems)?
+            .with_every_job(acts_on_use, problems);
         let backtest = life.map(|life| Backtest::of(&evidence, &ledger, Span::ALL, life));
 
         let can_count = !is_suggested && file.as_ref().is_some_and(|file| file.can_count(today).is_ok());

@@ -2,7 +2,7 @@
 
 use super::told::Told;
 use crate::change::LogSection;
-use crate::fleet::aeon::LOG_FOLDER;
+use crate::fleet::LOG_FOLDER;
 use crate::formats::text::{list, list_or_none};
 use crate::ledger::{Ledger, Status};
 use crate::trackers::week::Week;

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::change::{Message, PullLink, Voiced};
 use crate::evidence::strongest;
-use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
 use crate::formats::text::{list_with_more, shorten};
-use crate::ledger::demotion::Step;
+use crate::ledger::demotion::{SCHEDULE_FILE, Step};
 use crate::ledger::{Ledger, Standing, Status};
 use crate::trackers::file::PATH;
 use crate::trackers::rules::Spared;

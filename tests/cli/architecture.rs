@@ -183,6 +183,27 @@ fn deciding_touches_no_socket_file_or_clock() {
 #[test]
 fn one_module_knows_each_thing() {
     assert_none("use `process::environment`", modules_with(&["env::var"], |module| module != "process::environment"));
-    let aeons = ["aeon.yml\"", "\"memory/logs", "cron-state.json\"", "token-usage.csv\"", "\".outputs"];
-    assert_none("use `fleet::aeon`", modules_with(&aeons, |module| !module.starts_with("fleet::aeon")));
+    assert_none("use `fleet::LOG_FOLDER`", modules_with(&["\"memory/logs"], |module| module != "fleet::log::files"));
+}
+
+#[test]
+fn only_its_adapter_knows_aeon() {
+    let files = ["cron-state.json", "token-usage.csv", "\".outputs", "\"skills/"];
+    assert_none("ask `fleet::Framework`", modules_with(&files, |module| !module.starts_with("fleet::aeon")));
+
+    let outside = SOURCE.iter().filter(|(module, _)| !name(module).starts_with("fleet::aeon"));
+    let lines = outside.flat_map(|(module, code)| code.lines().map(move |line| (name(module), line.trim())));
+    let naming: Vec<_> = lines.filter(|(_, line)| line.to_lowercase().contains("aeon")).collect();
+    let allowed = [
+        ("cli::demo", "let about = "),
+        ("fleet", "mod aeon;"),
+        ("fleet", "const ADAPTERS"),
+        ("fleet::job", "Aeon,"),
+        ("ledger::demotion", "pub const SCHEDULE_FILE"),
+    ];
+    let is_allowed =
+        |(module, line): &&(String, &str)| allowed.iter().any(|it| it.0 == module && line.starts_with(it.1));
+    let strays = naming.iter().filter(|it| !is_allowed(it));
+    assert_none("ask `fleet::Adapter`", strays.map(|(module, line)| format!("{module}: {line}")));
+    assert_eq!(naming.len(), allowed.len(), "each exception is used once");
 }

@@ -6,7 +6,7 @@ use super::PATH;
 use super::findings::{Findings, Outcome, ThreadReport};
 use super::thread::Status;
 use crate::change::LogSection;
-use crate::fleet::aeon::{LOG_FOLDER, daily_logs};
+use crate::fleet::{LOG_FOLDER, daily_logs};
 use crate::formats::date::{Date, Period};
 use crate::formats::markdown::{LoggedSection, escape};
 use crate::formats::text::{list_or_none, slug};

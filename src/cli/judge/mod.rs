@@ -95,11 +95,7 @@ fn hook(Cli { mut global, command }: Cli) -> anyhow::Result<Output> {
     let Command::Judge(args) = command else { anyhow::bail!("`--hook` belongs to `judge`") };
     let input = HookInput::from_stdin()?;
     global.repo = global.repo.or_else(|| {
-        input
-            .cwd
-            .as_deref()
-            .filter(|cwd| cwd.is_dir())
-            .map(|cwd| repo::find_root(cwd, crate::fleet::aeon::SCHEDULE_FILE))
+        input.cwd.as_deref().filter(|cwd| cwd.is_dir()).map(|cwd| repo::find_root(cwd, &crate::fleet::root_markers()))
     });
     let (context, mut problems) = (Context::new(&global)?, Problems::default());
     let settings = problems.tolerate(Settings::load(&context.files)).unwrap_or_default();

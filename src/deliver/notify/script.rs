@@ -79,7 +79,7 @@ fn not_started(error: &io::Error) -> Problem {
     Problem::error(format!("could not be started: {why}"), remedy).in_file(NAME)
 }
 
-/// Aeon's older scripts take the text as their only argument, and would send the word `-f`.
+/// Older scripts take the text as their only argument, and would send the word `-f`.
 fn takes_text_only(program: &[u8]) -> bool {
     let script = String::from_utf8_lossy(program);
     let code = || script.lines().filter(|line| !line.trim_start().starts_with('#'));

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::earlier::Versions;
-use super::logs::RunLog;
 use super::records::endings::{self, Ending};
 use super::records::quality;
-use super::{COUNTS_FILE, LOG_FOLDER, RunRecords, pairing};
+use super::{Aeon, COUNTS_FILE, pairing};
+use crate::fleet::log::RunLog;
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::{Activity, Cost, Coverage, Dollars, Fleet, FleetKind, Job, Log, Outcome, Output, Prices, Run};
-use crate::fleet::{Schedule, Start, Work};
+use crate::fleet::{Framework, LOG_FOLDER, RunRecords, Schedule, Start, Work};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -29,7 +29,7 @@ struct Shared<'a> {
 /// Also of the trackers that no scheduler here knows, if they leave logs or records.
 pub fn read(fleet: &Fleet) -> BTreeMap<JobName, Activity> {
     let (Fleet { jobs, archive, records, period, .. }, settings) = (fleet, &fleet.repo.settings);
-    let commits = super::is_present(&fleet.repo.snapshot).then(|| fleet.commits()).flatten();
+    let commits = Aeon.is_present(&fleet.repo.snapshot).then(|| fleet.commits()).flatten();
     let shared = Shared {
         fleet,
         prices: Prices::new(&settings.report),
@@ -122,7 +122,7 @@ fn activity_of(job: &Job, entries: &[RunLog<'_>], shared: &Shared<'_>) -> Activi
 
 /// All that its cost depends on, which takes no reading of outcomes.
 fn on_record(name: &JobName, records: &RunRecords, logs: &[Log], article_days: impl Iterator<Item = Date>) -> Activity {
-    let (today, rows) = (records.today(), records.recorded(name));
+    let (today, rows) = (records.today, records.recorded(name));
     let own_logs = logs.iter().filter(|log| log.sections.iter().any(|section| section.skill.as_ref() == Some(name)));
     let mut days: Vec<Date> = own_logs.map(|log| log.date).chain(article_days).filter(|day| *day <= today).collect();
     let last_told = days.iter().copied().max();

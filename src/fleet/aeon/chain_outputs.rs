@@ -1,9 +1,7 @@
 //! The file in which each skill leaves its last result for the next step of a chain.
 
-use git2::Oid;
-
 use super::COUNTS_FILE;
-use crate::fleet::Jobs;
+use crate::fleet::{Jobs, OutputVersion};
 use crate::formats::date::{Date, Period, find_numeric, parse_leading};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
@@ -16,22 +14,13 @@ const FOLDERS: [&str; 2] = [".outputs", "output/.chains"];
 /// A chain output gives its date in a title, if at all. A later date in it is about something else.
 const TITLE_LINES: usize = 2;
 
-pub struct ChainOutput<'a> {
-    pub author: &'a JobName,
-    pub date: Date,
-    pub path: RepoPath,
-    /// `None` for the file as it is now.
-    pub commit: Option<Oid>,
-    pub text: String,
-}
-
 /// Those of the trackers in `period`. Each run overwrites its file, so the earlier ones come from the history.
 pub fn chain_outputs<'a>(
     snapshot: &Snapshot,
     jobs: &'a Jobs,
     period: Period,
     problems: &mut Problems,
-) -> Vec<ChainOutput<'a>> {
+) -> Vec<OutputVersion<'a>> {
     let tracker_of = |name: &str| {
         let name = jobs.named(name.strip_suffix(".md")?)?;
         jobs.get(name)?.under_review.then_some(name)
@@ -47,7 +36,7 @@ pub fn chain_outputs<'a>(
         let lines = split_lines(&text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
         let titled = lines.take(TITLE_LINES).find_map(find_numeric).map(|(date, _)| date);
         let date = titled.into_iter().chain(written_by).min()?;
-        Some(ChainOutput { author: tracker_of(path.file_name())?, date, path, commit, text })
+        Some(OutputVersion { author: tracker_of(path.file_name())?, date, path, commit, text })
     };
     let versions = snapshot.versions(&folders, is_wanted, period.from).into_iter();
     let mut outputs: Vec<_> =
@@ -69,7 +58,6 @@ pub fn has_chain_outputs(snapshot: &Snapshot) -> bool {
     FOLDERS.into_iter().any(|folder| snapshot.exists(&RepoPath::fixed(folder)))
 }
 
-/// What a skill's last run left, whenever that was.
 pub fn last_chain_output(snapshot: &Snapshot, name: &JobName, problems: &mut Problems) -> String {
     let read = |folder| snapshot.text(&RepoPath::fixed(format!("{folder}/{name}.md")), Limit::Content);
     FOLDERS.into_iter().filter_map(|folder| problems.tolerate(read(folder)).flatten()).collect()

@@ -3,8 +3,6 @@
 mod activity;
 mod chain_outputs;
 mod earlier;
-mod log_files;
-mod logs;
 mod pairing;
 mod records;
 mod runner;
@@ -12,17 +10,15 @@ mod schedule_file;
 mod skills;
 mod starters;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::chain_outputs::{ChainOutput, chain_outputs, has_chain_outputs, last_chain_output};
-pub use self::log_files::{LOG_FOLDER, daily_logs, latest_logs};
-pub use self::records::{COUNTS_FILE, RunRecords};
-pub use self::schedule_file::SCHEDULE_FILE;
-use self::schedule_file::ScheduleFile;
-pub(super) use self::starters::add_starters;
+use self::records::COUNTS_FILE;
+use self::schedule_file::{SCHEDULE_FILE, ScheduleFile};
 use super::cron::Dialect;
 use super::watchdog::is_watchdog;
 use super::{Activity, Adapter, Chain, Fleet, FleetKind, Input, Job, Schedule, ScheduleEdit, Work};
+use super::{Framework, Jobs, OutputVersion, RunRecords, workflows};
+use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -37,28 +33,13 @@ const DIALECT: Dialect =
 
 pub(super) struct Aeon;
 
-/// Whether the repository has Aeon's schedule file.
-pub fn is_present(snapshot: &Snapshot) -> bool {
-    snapshot.exists(&RepoPath::fixed(SCHEDULE_FILE))
-}
-
-/// Whether its commits tell how runs ended, as they do wherever it counts them in a file.
-pub(super) fn commits_its_runs(snapshot: &Snapshot) -> bool {
-    is_present(snapshot) && snapshot.exists(&RepoPath::fixed(COUNTS_FILE))
-}
-
-/// What Aeon's own e-mail starts its subjects with, so that the owner's filters catch ours too.
-pub fn subject_prefix(snapshot: &Snapshot) -> Option<&'static str> {
-    is_present(snapshot).then_some("[Aeon]")
-}
-
 impl Adapter for Aeon {
     fn kind(&self) -> FleetKind {
         FleetKind::Aeon
     }
 
     fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
-        let mut jobs: BTreeMap<JobName, Job> = skills::load(snapshot, is_present(snapshot), problems)
+        let mut jobs: BTreeMap<JobName, Job> = skills::load(snapshot, self.is_present(snapshot), problems)
             .into_iter()
             .map(|job| (job.name.clone(), job))
             .collect();
@@ -86,6 +67,15 @@ impl Adapter for Aeon {
         jobs.into_values().collect()
     }
 
+    fn link(&self, snapshot: &Snapshot, jobs: &mut [Job], problems: &mut Problems) {
+        if self.is_present(snapshot) {
+            let with_text = |job, _: &_, text: &str, _: &mut _| Some(Job { instructions: text.to_owned(), ..job });
+            let timed =
+                workflows::scheduled(snapshot, FleetKind::Workflow, |_| true, &mut Problems::default(), with_text);
+            starters::add_starters(jobs, &timed, problems);
+        }
+    }
+
     fn activity(&self, fleet: &Fleet, _: &mut Problems) -> BTreeMap<JobName, Activity> {
         activity::read(fleet)
     }
@@ -108,8 +98,58 @@ impl Adapter for Aeon {
         if is_resuming { self.edit(snapshot, job, edit).map(drop) } else { schedule_file::refusal(snapshot, job, edit) }
     }
 
-    fn source_of(&self, name: &JobName) -> Option<RepoPath> {
-        Some(RepoPath::fixed(format!("skills/{name}/SKILL.md")))
+    fn framework(&self) -> Option<&dyn Framework> {
+        Some(self)
+    }
+}
+
+impl Framework for Aeon {
+    fn schedule_file(&self) -> &'static str {
+        SCHEDULE_FILE
+    }
+
+    fn counts_file(&self) -> &'static str {
+        COUNTS_FILE
+    }
+
+    fn source_of(&self, skill: &JobName) -> RepoPath {
+        RepoPath::fixed(format!("skills/{skill}/SKILL.md"))
+    }
+
+    fn subject_prefix(&self) -> &'static str {
+        "[Aeon]"
+    }
+
+    fn weekly_workflow(&self) -> &'static str {
+        include_str!("../../../examples/workflows/weekly.yml")
+    }
+
+    fn records(&self, snapshot: &Snapshot, today: Date, problems: &mut Problems) -> RunRecords {
+        records::load(snapshot, today, problems)
+    }
+
+    fn recorded_names(&self, snapshot: &Snapshot) -> BTreeSet<JobName> {
+        records::names_in(snapshot)
+    }
+
+    fn chain_outputs<'a>(
+        &self,
+        snapshot: &Snapshot,
+        jobs: &'a Jobs,
+        period: Period,
+        problems: &mut Problems,
+    ) -> Vec<OutputVersion<'a>> {
+        chain_outputs::chain_outputs(snapshot, jobs, period, problems)
+    }
+
+    fn last_chain_output(&self, snapshot: &Snapshot, skill: &JobName, problems: &mut Problems) -> String {
+        chain_outputs::last_chain_output(snapshot, skill, problems)
+    }
+
+    /// Its commits tell how runs ended wherever it counts them in a file, and hold the earlier chain outputs.
+    fn needs_history(&self, snapshot: &Snapshot, jobs: &Jobs) -> bool {
+        self.is_present(snapshot) && snapshot.exists(&RepoPath::fixed(COUNTS_FILE))
+            || jobs.iter().any(|job| job.under_review) && chain_outputs::has_chain_outputs(snapshot)
     }
 }
 

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::log_files::LOG_FOLDER;
 use super::records::{COUNTS_FILE, USAGE_FILE};
-use crate::fleet::{FleetKind, Job};
+use crate::fleet::{FleetKind, Job, LOG_FOLDER};
 use crate::formats::limits::Limit;
 use crate::formats::markdown::FrontMatter;
 use crate::formats::name::JobName;

@@ -8,7 +8,7 @@ use super::audience::{audience, family_of, name_of};
 use super::dates::{Dated, dated};
 use super::files::{File, Kind, Listing};
 use super::inside::{Inside, OR_EXCLUDE, look_inside};
-use super::ownership::Ownership;
+use super::ownership::{CLAIM_DAYS, Ownership};
 use super::{Article, Audience, Unread};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, Period};
@@ -35,7 +35,40 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub(in crate::fleet) fn with_logs(
+    /// The logs tell who wrote the articles.
+    pub fn load(
+        snapshot: &Snapshot,
+        settings: &Settings,
+        jobs: &Jobs,
+        period: Period,
+        problems: &mut Problems,
+    ) -> Self {
+        let mut of_listing = Problems::default();
+        let (listing, (logs, unread_logs)) = rayon::join(
+            || Listing::of(snapshot, settings, &mut of_listing),
+            || Log::load_all(snapshot, jobs, period.with_lead(CLAIM_DAYS), problems),
+        );
+        problems.extend(of_listing);
+        Self { unread_logs, ..Self::with_logs(logs, listing, snapshot, settings, jobs, period, problems) }
+    }
+
+    /// A part of its period, with the same logs and with the articles as other settings and trackers sort them.
+    pub(in crate::fleet) fn sorted_again(
+        self,
+        snapshot: &Snapshot,
+        settings: &Settings,
+        jobs: &Jobs,
+        period: Period,
+        problems: &mut Problems,
+    ) -> Self {
+        let (Self { mut logs, mut unread_logs, .. }, logged) = (self, period.with_lead(CLAIM_DAYS));
+        logs.retain(|log| logged.contains(log.date));
+        unread_logs.retain(|day| logged.contains(*day));
+        let listing = Listing::of(snapshot, settings, problems);
+        Self { unread_logs, ..Self::with_logs(logs, listing, snapshot, settings, jobs, period, problems) }
+    }
+
+    fn with_logs(
         logs: Vec<Log>,
         listing: Listing,
         snapshot: &Snapshot,

@@ -11,9 +11,7 @@ mod ownership;
 use serde::Serialize;
 
 pub use self::archive::{Archive, first_article_date};
-pub(super) use self::files::Listing;
 pub use self::inside::legible;
-pub(super) use self::ownership::CLAIM_DAYS;
 use super::family::is_ours;
 use crate::formats::date::{Date, Period};
 use crate::formats::language::lists::Lists;

@@ -90,7 +90,7 @@ fn name_in(identity: &str) -> &str {
 
 pub fn of(commits: &Commits, fleet: &Fleet) -> Vec<Author> {
     let others = workflows::other_signatures(&fleet.repo.snapshot, &fleet.jobs);
-    let jobs = fleet.jobs.iter().filter(|job| job.fleet != FleetKind::Aeon).map(|job| {
+    let jobs = fleet.jobs.iter().filter(|job| !job.is_skill()).map(|job| {
         let typed = fleet.repo.settings.jobs.get(&job.name).into_iter().flat_map(|given| &given.commits.0);
         Committer {
             job: Some(job),

@@ -1,4 +1,4 @@
-//! Who made each recent commit, and so what the jobs outside Aeon ran and wrote.
+//! Who made each recent commit, and so what the jobs that are no skills ran and wrote.
 
 mod activity;
 mod authors;
@@ -14,7 +14,7 @@ use chrono::{DateTime, Utc};
 
 pub(super) use self::activity::activities;
 pub use self::authors::Author;
-use super::{Fleet, FleetKind};
+use super::Fleet;
 use crate::formats::date::{Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -70,7 +70,7 @@ impl History {
     fn read(fleet: &Fleet) -> Option<Self> {
         let (commits, period) = (Arc::clone(fleet.commits()?), fleet.days_of_history());
         let mut declared = declared(&fleet.repo.settings);
-        declared.retain(|(name, ..)| fleet.jobs.get(name).is_some_and(|job| job.fleet != FleetKind::Aeon));
+        declared.retain(|(name, ..)| fleet.jobs.get(name).is_some_and(|job| !job.is_skill()));
         let history = Self { authors: authors::of(&commits, fleet), commits, period, declared };
         let mut by_job: BTreeMap<&JobName, Vec<&Commit>> = BTreeMap::new();
         for (commit, author) in history.newest_first() {

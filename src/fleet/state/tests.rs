@@ -12,7 +12,7 @@ fn today() -> Date {
 
 fn job(cron: &str) -> Job {
     let name = "sweep".parse().unwrap_or_else(|_| unreachable!("it is a name"));
-    Job { schedule: Some(Schedule::example(cron)), ..Job::new(name, FleetKind::Aeon) }
+    Job { schedule: Some(Schedule::example(cron)), ..Job::new(name, FleetKind::Workflow) }
 }
 
 /// One word for each day with runs, `apart` days apart and the last one `ago` days back. Each letter is an outcome,

@@ -25,10 +25,10 @@ pub(super) use self::input::of_agent as input_of_agent;
 use self::program::Program;
 pub(super) use self::program::runners_of_lock;
 pub(super) use self::reschedule::{cron_test, paused, reschedule};
-pub(super) use self::starts::{add_followers, started};
+pub(super) use self::starts::started;
 pub(super) use self::triggers::{PAUSED, Triggers, block, resumed, schedule_block};
 use super::cron::Dialect;
-use super::{Adapter, Cron, FleetKind, Job, Jobs, Profile, Schedule, ScheduleEdit, Signature, aeon};
+use super::{Adapter, Cron, FleetKind, Job, Jobs, Profile, Schedule, ScheduleEdit, Signature, framework_of};
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -57,17 +57,17 @@ impl Adapter for Workflows {
 
     fn jobs(&self, snapshot: &Snapshot, _: &Settings, _: &[Job], problems: &mut Problems) -> Vec<Job> {
         let is_plain = |name: &str| !name.ends_with(LOCK_ENDING) && name != GENERATED;
-        let has_aeon = aeon::is_present(snapshot);
+        let runner = framework_of(snapshot).map(|framework| framework.schedule_file());
         scheduled(snapshot, FleetKind::Workflow, is_plain, problems, |job, file, text, problems| {
             let program = Program::read(snapshot, file, text, problems);
-            let runs_aeon = file.file_name() == aeon::SCHEDULE_FILE || program.text.contains(aeon::SCHEDULE_FILE);
+            let runs_skills = runner.is_some_and(|name| file.file_name() == name || program.text.contains(name));
             let signature = cues::signature(&program);
             let uses_model = profile::uses_model(&program);
             // A digest may run this program as one of its steps.
             let is_ours =
                 file.file_name().starts_with(OUR_NAME) || program.text.contains(OUR_NAME) && !signature.commits;
             let named = format!("{} {}", job.name, program.title.as_deref().unwrap_or_default());
-            (!(is_ours || has_aeon && runs_aeon)).then(|| Job {
+            (!(is_ours || runs_skills)).then(|| Job {
                 work: work(&named, Doing::of(&program, &signature, uses_model)),
                 profile: Profile {
                     uses_model,
@@ -84,6 +84,10 @@ impl Adapter for Workflows {
                 ..job
             })
         })
+    }
+
+    fn link(&self, snapshot: &Snapshot, jobs: &mut [Job], _: &mut Problems) {
+        starts::add_followers(snapshot, jobs);
     }
 
     fn edit(&self, snapshot: &Snapshot, job: &Job, edit: &ScheduleEdit) -> Result<Vec<Document>, Problem> {

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use super::source::{Part, Source};
 use super::table::Table;
-use crate::fleet::aeon::SCHEDULE_FILE;
 use crate::formats::date::{Date, find_numeric, parse_leading};
 use crate::formats::markdown::{BlockKind, Item, Splices};
 use crate::formats::name::JobName;
-use crate::ledger::demotion::{Demotion, Event, NoEdit, Stage, Step, ToMonthly};
+use crate::ledger::demotion::{Demotion, Event, NoEdit, SCHEDULE_FILE, Stage, Step, ToMonthly};
 use crate::trackers::week::Queue;
 
 const LEFT: &str = "left the queue";

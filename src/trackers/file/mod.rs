@@ -23,8 +23,7 @@ use self::source::Source;
 pub use self::source::{PATH, TEMPLATE};
 use self::table::Table;
 use self::weekly_log::WeeklyLog;
-use crate::fleet::Jobs;
-use crate::fleet::aeon::{self, SCHEDULE_FILE};
+use crate::fleet::{Framework, Jobs, framework_of};
 use crate::formats::date::Date;
 use crate::formats::limits::Limits;
 use crate::formats::markdown::{Outline, Splices};
@@ -60,7 +59,7 @@ impl TrackerFile {
 
     /// As [`Self::load`], for commands that have nothing to say without the file.
     pub fn require(snapshot: &Snapshot, settings: &Settings, problems: &mut Problems) -> anyhow::Result<Self> {
-        let missing = || match aeon::is_present(snapshot) {
+        let missing = || match framework_of(snapshot).is_some() {
             true => Problem::error("there is no tracker file", "run `signal-verdict init` to write one").in_file(PATH),
             false => Problem::error(
                 "this command is for trackers, the jobs that gather data for articles, and none is set up",
@@ -134,19 +133,20 @@ impl TrackerFile {
     }
 
     /// Names that do not match up. A run does without them, so only `check` reports these.
-    /// `jobs` is `None` where no schedule can be seen, and any name may be right.
-    pub fn stray_names(&self, jobs: Option<&Jobs>) -> Vec<Problem> {
-        let scheduled = || jobs.into_iter().flat_map(Jobs::iter).filter(|job| job.schedule.is_some());
+    /// Without a `framework`, a tracker's schedule may be out of sight and any name may be right.
+    pub fn stray_names(&self, jobs: &Jobs, framework: Option<&dyn Framework>) -> Vec<Problem> {
+        let scheduled = || jobs.iter().filter(|job| job.schedule.is_some());
         let unscheduled = self
             .table
             .rows
             .iter()
-            .filter(|row| jobs.is_some_and(|jobs| jobs.schedule(&row.name).is_none()))
+            .filter(|row| jobs.schedule(&row.name).is_none())
+            .filter_map(|row| Some((row, framework?.schedule_file())))
             .enumerate()
-            .map(|(count, row)| {
+            .map(|(count, (row, file))| {
                 let names = scheduled().map(|job| job.name.as_str());
                 let suggestion = (count < MOST_SUGGESTIONS).then(|| nearest(row.name.as_str(), names)).flatten();
-                let cause = format!("`{}` is not a skill in {SCHEDULE_FILE}", row.name);
+                let cause = format!("`{}` is not a skill in {file}", row.name);
                 Problem::warning(cause, did_you_mean(suggestion, "correct the name, or no demotion can be proposed"))
                     .at(PATH, row.line)
             });

@@ -7,9 +7,8 @@ use std::ops::Range;
 use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fleet::aeon::{ChainOutput, chain_outputs};
 use crate::fleet::outcome::{self, Account};
-use crate::fleet::{Archive, Article, Job, Jobs, Log, Outcome, legible};
+use crate::fleet::{Archive, Article, Job, Jobs, Log, Outcome, OutputVersion, frameworks, legible};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -89,8 +88,8 @@ pub fn writings<'a>(
     for article in archive.articles.iter().filter(is_read) {
         found.push(place(article.owner.as_ref(), article.date, article.is_outward(), Body::Article(article)));
     }
-    let versions = chain_outputs(snapshot, jobs, period, problems).into_iter().chain(overwritten);
-    for ChainOutput { author, date, path, commit, text } in versions {
+    let chained = frameworks().flat_map(|framework| framework.chain_outputs(snapshot, jobs, period, problems));
+    for OutputVersion { author, date, path, commit, text } in chained.chain(overwritten) {
         found.push(place(Some(author), date, false, Body::Version(path, commit, text)));
     }
     found.sort_by_key(|writing| writing.moment);
@@ -98,7 +97,7 @@ pub fn writings<'a>(
 }
 
 /// Each version of the outputs that the settings name and that runs overwrite.
-fn overwritten<'a>(snapshot: &Snapshot, archive: &'a Archive, period: Period) -> Vec<ChainOutput<'a>> {
+fn overwritten<'a>(snapshot: &Snapshot, archive: &'a Archive, period: Period) -> Vec<OutputVersion<'a>> {
     let authors = &archive.outputs_without_day;
     if authors.is_empty() {
         return Vec::new();
@@ -113,7 +112,7 @@ fn overwritten<'a>(snapshot: &Snapshot, archive: &'a Archive, period: Period) ->
     let outputs = versions.into_iter().filter_map(|version| {
         let (author, date) = (authors.get(&version.path)?, version.committed.filter(|day| period.contains(*day))?);
         let text = legible(&version.path, version.text);
-        Some(ChainOutput { author, date, path: version.path, commit: Some(version.commit), text })
+        Some(OutputVersion { author, date, path: version.path, commit: Some(version.commit), text })
     });
     outputs.collect()
 }

@@ -29,7 +29,7 @@ pub fn find(fleet: &Fleet, activities: &BTreeMap<JobName, Activity>, acts_on_use
     if !fleet.jobs.iter().any(|job| job.work != Work::Automation && has_written(&job.name)) {
         return Vec::new();
     }
-    let mut writings = writings::of_aeon(fleet);
+    let mut writings = writings::of_skills(fleet);
     let mut uses = Vec::new();
     let history = fleet.history_for_reuse(acts_on_use);
     if let Some(history) = history {

@@ -1,4 +1,4 @@
-//! Who wrote which marks when, from commits and from Aeon's articles and logs.
+//! Who wrote which marks when, from commits and from skills' articles and logs.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use chrono::NaiveTime;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fleet::{Audience, Author, Fleet, FleetKind, History, legible, series_of};
+use crate::fleet::{Audience, Author, Fleet, History, Job, legible, series_of};
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
@@ -110,9 +110,9 @@ pub fn author_of(commit: &Commit) -> String {
     shorten(commit.author.split(" <").next().unwrap_or_default(), 40)
 }
 
-pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
-    let is_aeons = |name: &&JobName| fleet.jobs.get(name).is_some_and(|job| job.fleet == FleetKind::Aeon);
-    if !fleet.jobs.iter().any(|job| job.fleet == FleetKind::Aeon) {
+pub fn of_skills(fleet: &Fleet) -> Vec<Writing<'_>> {
+    let is_skill = |name: &&JobName| fleet.jobs.get(name).is_some_and(Job::is_skill);
+    if !fleet.jobs.iter().any(Job::is_skill) {
         return Vec::new();
     }
     let writing = |date: Date, turn, path, jobs, marks| {
@@ -137,7 +137,7 @@ pub fn of_aeon(fleet: &Fleet) -> Vec<Writing<'_>> {
     let turns: FxHashMap<_, _> = turns.filter(|((_, skill), _)| skill.is_some()).collect();
     let articles = fleet.archive.articles.par_iter().filter(|article| !article.is_ours()).filter_map(|article| {
         let text = legible(&article.path, fleet.repo.snapshot.content(&article.path).ok()?);
-        let jobs: Vec<&JobName> = article.owner.iter().filter(is_aeons).collect();
+        let jobs: Vec<&JobName> = article.owner.iter().filter(is_skill).collect();
         let can_reuse = article.is_outward() || article.audience == Audience::TrackerReport && !jobs.is_empty();
         let marks = found_in(&text, 0..text.len());
         let can_reuse = can_reuse && !is_record(&article.path) && !has_ending(&article.path, &DATA_ENDINGS);

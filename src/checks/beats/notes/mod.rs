@@ -13,7 +13,7 @@ use super::file::{first_link, is_reserved};
 use super::log;
 use super::thread::Beat;
 use super::words::{Role, Terms, role_of};
-use crate::fleet::aeon::latest_logs;
+use crate::fleet::latest_logs;
 use crate::formats::date::{Date, parse_leading};
 use crate::formats::language::lists::{Lists, WordSet};
 use crate::formats::limits::Limit;

@@ -23,7 +23,7 @@ pub struct Span {
 /// From the weakest sign that the skill was used to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Start {
-    /// Its file was opened with the `Read` tool, which is how Aeon runs a skill and how anyone edits one.
+    /// Its file was opened with the `Read` tool, which is how a framework runs a skill and how anyone edits one.
     FileRead,
     Refused,
     /// The call has no result.

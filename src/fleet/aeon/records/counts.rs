@@ -2,41 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
 use serde_json::{Map, Value};
 
-use crate::formats::date::{Date, parse_leading};
+use crate::fleet::records::Counter;
+use crate::formats::date::parse_leading;
 use crate::formats::name::JobName;
 use crate::formats::text::shorten;
 use crate::problem::{Problem, Problems};
 
 pub const FILE: &str = "memory/cron-state.json";
-
-#[derive(Debug, Clone, Default)]
-pub struct Counter {
-    runs: Option<u64>,
-    successes: Option<u64>,
-    failures: Option<u64>,
-    pub failures_in_a_row: u64,
-    pub last_success: Option<Date>,
-    pub last_failed: Option<Date>,
-    pub failed_at: Option<DateTime<Utc>>,
-    pub last_error: Option<String>,
-}
-
-impl Counter {
-    pub fn runs(&self) -> Option<u64> {
-        self.runs.or_else(|| Some(self.successes?.saturating_add(self.failures.unwrap_or(0))))
-    }
-
-    pub fn successes(&self) -> u64 {
-        self.successes.unwrap_or_else(|| self.runs.unwrap_or(0).saturating_sub(self.failures.unwrap_or(0)))
-    }
-
-    pub fn last_run(&self) -> Option<Date> {
-        self.last_success.max(self.last_failed)
-    }
-}
 
 pub fn parse(text: &str, problems: &mut Problems) -> BTreeMap<JobName, Counter> {
     let entries = serde_json::from_str::<Map<String, Value>>(text).map_err(|error| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::Months;
 use rayon::prelude::*;
 
-use crate::fleet::log::Log;
+use super::Log;
 use crate::formats::date::{Date, Period, days_before, find_numeric};
 use crate::formats::markdown::markdown_stem;
 use crate::formats::path::RepoPath;
@@ -62,7 +62,7 @@ pub(super) fn read(snapshot: &Snapshot, period: Period, problems: &mut Problems)
                 .extend(held.from.iter_days().take_while(|day| *day <= held.to).filter(|day| period.contains(*day))),
         }
     }
-    // Where Aeon could not remove a file that it archived, the day is there twice, or is archived again.
+    // Where a file was archived and not removed, the day is there twice, or is archived again.
     let order = |day: &DayOfLog| (day.log.date, format!("{}.md", day.stem), day.lines_above);
     days.sort_by_cached_key(order);
     days.dedup_by(|next, kept| {
@@ -90,7 +90,7 @@ fn list(snapshot: &Snapshot, period: Period, problems: &mut Problems) -> Vec<(Pe
     files
 }
 
-/// Aeon starts each day with `<!-- DATE.md -->`. Where a skill joined the files itself, their titles tell.
+/// An archive starts each day with `<!-- DATE.md -->`. Where a skill joined the files itself, their titles tell.
 fn archived_days(path: &RepoPath, text: &Arc<str>) -> Result<Vec<DayOfLog>, Problem> {
     let marked: fn(&str) -> Option<&str> = |line| markdown_stem(line.strip_prefix("<!--")?.strip_suffix("-->")?.trim());
     let titled: fn(&str) -> Option<&str> = |line| {

@@ -1,8 +1,13 @@
-//! One day's log, and the section that each run wrote in it.
+//! One day's log, and the section that each run wrote in it. Any job may keep to this format, as we do.
+
+mod files;
+mod sections;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use self::files::{LOG_FOLDER, daily_logs, latest_logs};
+pub(super) use self::sections::RunLog;
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -33,7 +38,7 @@ pub struct LogSection {
     /// The heading and its text.
     pub span: Range<usize>,
     /// The line on which it starts.
-    pub(super) line: usize,
+    line: usize,
     /// Its heading names no skill, and it goes on with the run before it.
-    pub(super) continues: bool,
+    continues: bool,
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::log_files::{self, DayOfLog};
+use super::files::{self, DayOfLog};
+use super::{Log, LogSection};
 use crate::fleet::family::is_ours;
-use crate::fleet::log::{Log, LogSection};
 use crate::fleet::{Jobs, Work};
 use crate::formats::date::{Date, Period, find_numeric};
 use crate::formats::name::JobName;
@@ -15,7 +15,7 @@ use crate::problem::Problems;
 use crate::repo::Snapshot;
 
 /// What one run wrote in a log.
-pub(super) struct RunLog<'a> {
+pub struct RunLog<'a> {
     pub log: &'a Log,
     pub skill: &'a JobName,
     /// That of its heading.
@@ -34,7 +34,7 @@ impl Log {
         period: Period,
         problems: &mut Problems,
     ) -> (Vec<Self>, Vec<Date>) {
-        let (days, unread) = log_files::read(snapshot, period, problems);
+        let (days, unread) = files::read(snapshot, period, problems);
         let cut = |DayOfLog { mut log, stem, lines_above }| {
             // `DATE-skill.md` is that skill's until a heading says otherwise.
             log.sections = sections(log.of_the_day(), jobs.meant_by(&title_of(&stem)).cloned(), jobs);
@@ -47,7 +47,7 @@ impl Log {
         (days.into_par_iter().map(cut).collect(), unread)
     }
 
-    pub(super) fn runs(&self) -> Vec<RunLog<'_>> {
+    pub(in crate::fleet) fn runs(&self) -> Vec<RunLog<'_>> {
         let parts = self.sections.chunk_by(|one, next| next.continues && one.skill == next.skill);
         let entries = parts.filter(|parts| !parts[0].bookkeeping).filter_map(|parts| {
             let (start, end) = (parts[0].span.start, parts.last()?.span.end);
@@ -73,7 +73,7 @@ impl Log {
 }
 
 impl RunLog<'_> {
-    /// Aeon adds `Ran TIME UTC.` after a read-only skill's run, even where the run wrote a section itself.
+    /// A runner may add `Ran TIME UTC.` after a read-only skill's run, even where the run wrote a section itself.
     fn is_stamp(&self) -> bool {
         self.text
             .strip_prefix("Ran ")
