@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use self::view::View;
 use super::{Context, Delivery, Output};
 use crate::checks::testimonials::actions::{
-    Accept, Action, Answer, Audit, Decline, Feedback, Inputs, List, Logged, Scan, ScoreQuote, Unknown,
+    Accept, Action, Answer, Audit, Decline, Feedback, List, Logged, QuoteSources, Scan, ScoreQuote, Unknown,
 };
 use crate::checks::testimonials::{QuoteId, Remedied, RunStamp};
 
@@ -134,7 +134,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         stamp: RunStamp::new(context.today, chrono::Utc::now(), fastrand::u32(..)),
     };
     let reader = || files::Reader::new(&context.root, &context.files);
-    let inputs = |named: Files| Inputs::new(reader().all(&named.files), !named.no_list);
+    let sources = |named: Files| QuoteSources::new(reader().all(&named.files), !named.no_list);
     let Some(command) = args.command.filter(|_| args.stray.words.is_empty()) else {
         return run.logged(Unknown::new(args.stray.words.first().map_or("", String::as_str)));
     };
@@ -144,10 +144,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
         Command::Score { text, speaker, source } => {
             run.logged(ScoreQuote { text, speaker, source: source.map(|path| reader().one(&path)) })
         }
-        Command::Scan(named) => run.logged(Scan(inputs(named))),
+        Command::Scan(named) => run.logged(Scan(sources(named))),
         Command::Accept { id } => run.logged(Accept(id)),
         Command::Decline { id, text, speaker, reason } => run.logged(Decline { id, text, speaker, reason }),
-        Command::Audit { named, limit } => run.logged(Audit::new(inputs(named), limit as usize)),
+        Command::Audit { named, limit } => run.logged(Audit::new(sources(named), limit as usize)),
         Command::Feedback { note, fixed, logged } => {
             let remedied = fixed.then_some(Remedied::Fixed).or(logged.then_some(Remedied::Logged));
             let delivered = context.deliver(&Feedback::new(&run.stamp, &note, remedied)?, run.delivery)?;

@@ -37,7 +37,7 @@ pub use self::append::append;
 pub use self::dashboard::dashboard;
 pub use self::organisation::Organisation;
 pub use self::own_clone::OwnClone;
-use self::publish::Scope;
+use self::publish::Allowed;
 pub use self::receipt::{Commit, PullOutcome, PullRequest, Receipt};
 pub use self::reviews::reviews_on;
 pub use self::upstream::{deepen, github_client, web_of};
@@ -68,20 +68,20 @@ pub struct Delivered<F> {
 }
 
 pub fn run<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
-    within(Scope::Everything, check, request)
+    within(Allowed::Everything, check, request)
 }
 
 /// Rebuilds our open pull requests, of every check, and opens none. `check` tells what its own should now be.
 pub fn sync<C: Check>(check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
-    within(Scope::OpenPulls, check, request)
+    within(Allowed::OpenPulls, check, request)
 }
 
-fn within<C: Check>(scope: Scope, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
+fn within<C: Check>(allowed: Allowed, check: &C, request: Request<'_>) -> anyhow::Result<Delivered<C::Findings>> {
     let _lock = (request.mode != Mode::DryRun).then(|| disk::lock(request.root));
     let delivered = match request.mode {
         Mode::DryRun => return working_tree::run(check, request),
         Mode::Write => working_tree::run(check, request),
-        Mode::Commit | Mode::Pr => publish::run(check, request, scope),
+        Mode::Commit | Mode::Pr => publish::run(check, request, allowed),
     };
     request.files.forget();
     delivered

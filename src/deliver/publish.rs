@@ -18,13 +18,13 @@ const ALREADY_MADE: &str = "The base branch has this change already, so there is
 
 /// How much a run may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Allowed {
     Everything,
     /// It rebuilds and withdraws, but opens nothing and leaves the checkout alone.
     OpenPulls,
 }
 
-pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::Result<Delivered<C::Findings>> {
+pub fn run<C: Check>(check: &C, request: Request<'_>, allowed: Allowed) -> anyhow::Result<Delivered<C::Findings>> {
     let mut remote = Remote::open(request)?;
     let mut landed = landing::land(&mut remote, check, request.today, request.mode)?;
     let mut warnings = std::mem::take(&mut landed.decision.warnings);
@@ -41,21 +41,21 @@ pub fn run<C: Check>(check: &C, request: Request<'_>, scope: Scope) -> anyhow::R
     if is_early && let Some(message) = check.message(&landed.decision) {
         send(message, &mut receipt, &mut warnings);
     }
-    if landed.route == Mode::Commit && scope == Scope::Everything {
+    if landed.route == Mode::Commit && allowed == Allowed::Everything {
         remote.tip = landed.pushed.unwrap_or(landed.draft);
         warnings.extend(catch_up(&remote));
     }
 
-    let mut updater = PullUpdater::new(&mut remote, &landed.settings.delivery, scope == Scope::Everything);
+    let mut updater = PullUpdater::new(&mut remote, &landed.settings.delivery, allowed == Allowed::Everything);
     updater.attempt(|updater| settle_standing(updater, check, request.today, &landed));
     // Only the next full run tells whether the state in a closed pull request, and what follows from it, still counts.
     let is_closed =
         updater.remote.pull_on(&landed.unmerged.branch).is_some_and(|pull| state_of(pull) == ReviewState::Declined);
-    let decides = scope == Scope::Everything || !is_closed;
+    let decides = allowed == Allowed::Everything || !is_closed;
     if decides {
         settle_proposals(&mut updater, check.name(), request.today, &landed);
     }
-    if scope == Scope::OpenPulls {
+    if allowed == Allowed::OpenPulls {
         updater.rebuild_others(decides.then(|| check.name()));
     }
     if !is_early

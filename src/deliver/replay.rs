@@ -2,7 +2,7 @@
 
 use git2::Oid;
 
-use super::git::{Checkout, Entry, TreeEdits};
+use super::git::{Checkout, TreeEdits, TreeFile};
 use super::merge::{Merged, merge};
 use crate::problem::Problem;
 
@@ -59,9 +59,9 @@ impl Change {
 }
 
 /// `None` if the file cannot be merged by line.
-fn merge_file(checkout: &Checkout, path: &str, entries: [Option<Entry>; 3]) -> Option<Merged> {
+fn merge_file(checkout: &Checkout, path: &str, entries: [Option<TreeFile>; 3]) -> Option<Merged> {
     let [base, ours, theirs] = entries;
-    let text = |entry: Entry| String::from_utf8(checkout.git.find_blob(entry.id).ok()?.content().to_vec()).ok();
+    let text = |entry: TreeFile| String::from_utf8(checkout.git.find_blob(entry.id).ok()?.content().to_vec()).ok();
     let (ours, theirs) = (text(ours?)?, text(theirs?)?);
     // Two files that were begun apart add up only if they are lists of records.
     if base.is_none() && !ours.starts_with(&theirs) && !path.ends_with(".jsonl") {

@@ -30,7 +30,7 @@ const ROUNDS: usize = 8;
 const EASY_TRACKERS: usize = 2;
 
 #[derive(Deserialize)]
-struct Row {
+struct LabelledPair {
     tracker: JobName,
     article: RepoPath,
     label: Label,
@@ -95,7 +95,7 @@ fn figures(pairs: &[Pair]) -> Vec<String> {
 }
 
 fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
-    let rows: Vec<Row> = table::read(labels)?;
+    let rows: Vec<LabelledPair> = table::read(labels)?;
     let repository = labels.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (mut dates, mut families) = (BTreeSet::new(), BTreeSet::new());
     for article in rows.iter().map(|row| row.article.as_str()) {
@@ -121,7 +121,7 @@ fn read_pairs(repositories: &Path, labels: &Path) -> anyhow::Result<Vec<Pair>> {
         Search { snapshot, jobs, archive, subjects, period, keep: Keep::EveryPassage }.run(problems)
     };
     let findings = [search(|tracker| tracker.keywords.clone()), search(|_| Vec::new())];
-    let pair = |Row { tracker, article, label }: Row| {
+    let pair = |LabelledPair { tracker, article, label }: LabelledPair| {
         let [passages, traces] = findings.each_ref().map(|findings| {
             let evidence = findings.by_tracker.get(&tracker).into_iter().flatten().flat_map(|it| it.passages());
             evidence.filter(|it| it.article == article && !it.signals.is_hopeless()).map(|it| it.signals).collect()

@@ -17,7 +17,7 @@ use crate::services::news::NewsItem;
 const REGRESSION: Regression = Regression { curve: Curve::Logistic, penalty: 1.0 };
 
 #[derive(Deserialize)]
-struct Row {
+struct LabelledHeadline {
     storyline: String,
     query: String,
     date: Date,
@@ -26,7 +26,7 @@ struct Row {
     event: String,
 }
 
-impl Row {
+impl LabelledHeadline {
     fn event(&self) -> Option<&str> {
         Some(self.event.as_str()).filter(|event| !["filler", "off-topic"].contains(event))
     }
@@ -34,14 +34,14 @@ impl Row {
 
 struct Storyline<'a> {
     /// Oldest first, by the link that each is given here.
-    rows: BTreeMap<String, (&'a Row, NewsItem)>,
+    rows: BTreeMap<String, (&'a LabelledHeadline, NewsItem)>,
     /// As it starts, with the first report of an event as its beat.
     thread: Thread,
     examples: Vec<Example>,
 }
 
 pub fn fit(path: &Path) -> anyhow::Result<Fitted> {
-    let mut rows: Vec<Row> = table::read(path)?;
+    let mut rows: Vec<LabelledHeadline> = table::read(path)?;
     rows.sort_by(|a, b| (&a.storyline, a.date).cmp(&(&b.storyline, b.date)));
     let storylines: Vec<_> = rows.chunk_by(|a, b| a.storyline == b.storyline).filter_map(Storyline::new).collect();
     let fit =
@@ -66,8 +66,8 @@ pub fn fit(path: &Path) -> anyhow::Result<Fitted> {
 }
 
 impl<'a> Storyline<'a> {
-    fn new(rows: &'a [Row]) -> Option<Self> {
-        let entry = |(at, row): (usize, &'a Row)| {
+    fn new(rows: &'a [LabelledHeadline]) -> Option<Self> {
+        let entry = |(at, row): (usize, &'a LabelledHeadline)| {
             let link = format!("https://news.example/{at:09}");
             let time = row.date.and_time(NaiveTime::MIN).and_utc() + TimeDelta::milliseconds(at as i64);
             (link.clone(), (row, NewsItem::new(&row.headline, Some(&row.outlet), Some(&link), Some(time))))

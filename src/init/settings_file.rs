@@ -1,7 +1,7 @@
 //! The settings that `init` adds.
 
 use super::essays::Patterns;
-use super::yaml_key::{Entry, Key};
+use super::yaml_key::{Key, KeyValue};
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
 use crate::problem::{Problem, Problems};
@@ -60,13 +60,13 @@ pub fn completed(
 fn keys(Wanted { patterns, rolling_window }: Wanted<'_>) -> impl Iterator<Item = Key<'static>> {
     let list = |name, comment, patterns: &[String]| {
         let items = patterns.iter().map(|pattern| serde_json::Value::from(pattern.as_str()).to_string()).collect();
-        (!patterns.is_empty()).then_some(Key { section: "articles", name, comment, value: Entry::List(items) })
+        (!patterns.is_empty()).then_some(Key { section: "articles", name, comment, value: KeyValue::List(items) })
     };
     let window = Key {
         section: "verdict",
         name: ROLLING_WINDOW,
         comment: "A tracker that has passed is demoted once it goes uncited for this long.",
-        value: Entry::Scalar(ROLLING_WINDOW_DAYS.to_string()),
+        value: KeyValue::Scalar(ROLLING_WINDOW_DAYS.to_string()),
     };
     let exclude = list("exclude", "Machine reports, which repeat the trackers' figures.", &patterns.exclude);
     let outward =
@@ -75,7 +75,7 @@ fn keys(Wanted { patterns, rolling_window }: Wanted<'_>) -> impl Iterator<Item =
         section: "verdict",
         name: "propose",
         comment: "Open a pull request to slow or pause any job that is idle, unused or broken.",
-        value: Entry::Scalar("true".to_owned()),
+        value: KeyValue::Scalar("true".to_owned()),
     };
     [exclude, outward, Some(propose), (rolling_window != RollingWindow::Unneeded).then_some(window)]
         .into_iter()

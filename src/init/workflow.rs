@@ -3,7 +3,7 @@
 use serde_yaml::Value;
 
 use super::choices::{FileChoice, FileState};
-use super::yaml_key::{self, Entry, Key};
+use super::yaml_key::{self, Key, KeyValue};
 use crate::fleet::framework_of;
 use crate::formats::path::RepoPath;
 use crate::formats::text::Document;
@@ -23,7 +23,7 @@ pub fn choose(snapshot: &Snapshot, problems: &mut Problems) -> Result<FileChoice
         section: "on",
         name: "schedule",
         comment: "Mondays, off the hour, when GitHub drops fewer runs",
-        value: Entry::List(vec![r#"{ cron: "17 8 * * 1" }"#.to_owned()]),
+        value: KeyValue::List(vec![r#"{ cron: "17 8 * * 1" }"#.to_owned()]),
     };
     let Some(file) = ours.max_by_key(|file| schedule.is_in(file)) else { return Ok(fresh(snapshot)) };
     if schedule.is_in(&file) {

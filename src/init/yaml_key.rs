@@ -11,10 +11,10 @@ pub struct Key<'a> {
     pub name: &'a str,
     pub comment: &'a str,
     /// A scalar, or the items of a list, each as it reads inside brackets.
-    pub value: Entry,
+    pub value: KeyValue,
 }
 
-pub enum Entry {
+pub enum KeyValue {
     Scalar(String),
     List(Vec<String>),
 }
@@ -75,8 +75,8 @@ impl Key<'_> {
 
     fn block(&self, indent: &str, step: &str) -> String {
         let value = match &self.value {
-            Entry::Scalar(value) => format!(" {value}\n"),
-            Entry::List(items) => {
+            KeyValue::Scalar(value) => format!(" {value}\n"),
+            KeyValue::List(items) => {
                 items.iter().fold("\n".to_owned(), |lines, item| format!("{lines}{indent}{step}- {item}\n"))
             }
         };
@@ -90,8 +90,8 @@ impl Key<'_> {
 
     fn flow_value(&self) -> String {
         match &self.value {
-            Entry::Scalar(value) => value.clone(),
-            Entry::List(items) => format!("[{}]", items.join(", ")),
+            KeyValue::Scalar(value) => value.clone(),
+            KeyValue::List(items) => format!("[{}]", items.join(", ")),
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Ledger {
     pub deadline: Option<Date>,
     pub trackers: Vec<Tracker>,
     /// The Weekly Log, oldest first.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LoggedWeek>,
     pub queue: BTreeMap<JobName, Demotion>,
     pub corrections: Vec<Correction>,
     /// The trackers of which the file says something that we do not understand.
@@ -64,7 +64,7 @@ pub enum Status {
 
 /// One week of the Weekly Log.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Entry {
+pub struct LoggedWeek {
     pub date: Date,
     pub cited: IndexSet<JobName>,
     pub uncited: IndexSet<JobName>,
@@ -122,7 +122,7 @@ impl ArticleRef {
     }
 }
 
-impl Entry {
+impl LoggedWeek {
     /// The day of the article that cited `name`, as nearly as this entry tells.
     pub fn cited_on(&self, name: &JobName) -> Option<Date> {
         let logged = || self.citations.get(name).and_then(|it| it.date.or_else(|| it.article.date_in_name()));
@@ -192,7 +192,7 @@ impl Ledger {
 
     /// The entry that rests on the rejected article. One that the prompt wrote names no article, and may.
     pub fn rejected_week(&self, rejection: &Correction) -> Option<usize> {
-        let rests_on_it = |(index, entry): &(usize, &Entry)| match entry.citations.get(&rejection.tracker) {
+        let rests_on_it = |(index, entry): &(usize, &LoggedWeek)| match entry.citations.get(&rejection.tracker) {
             Some(logged) => rejection.names(&logged.article.0),
             None => rejection.date().is_some_and(|date| self.week_of(date) == Some(*index)),
         };
@@ -214,7 +214,7 @@ impl Ledger {
 
     /// What the last week before that of `today` counted.
     pub fn last_scanned(&self, today: Date) -> Option<Scanned> {
-        self.entries.iter().rfind(|entry| entry.date < monday_of(today)).map(Entry::scanned)
+        self.entries.iter().rfind(|entry| entry.date < monday_of(today)).map(LoggedWeek::scanned)
     }
 
     /// The same trackers before any run.

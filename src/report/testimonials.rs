@@ -1,7 +1,7 @@
 //! The testimonials section, in words and cells that every form shares.
 
 use super::figures::NONE;
-use crate::checks::testimonials::{Counts, Entry, Eval, Overview, Status};
+use crate::checks::testimonials::{Counts, Eval, Overview, Status, StoredQuote};
 use crate::document::{Block, Document, code, quote, text};
 use crate::formats::text::{counted, shorten};
 
@@ -24,11 +24,11 @@ pub fn summary(overview: &Overview) -> String {
     )
 }
 
-pub fn entries(overview: &Overview) -> impl Iterator<Item = &Entry> {
+pub fn entries(overview: &Overview) -> impl Iterator<Item = &StoredQuote> {
     overview.queue.iter().chain(&overview.review)
 }
 
-pub fn status(entry: &Entry) -> &'static str {
+pub fn status(entry: &StoredQuote) -> &'static str {
     match entry.status {
         Status::Review => "in review",
         Status::Queued => "queued",
@@ -41,7 +41,7 @@ pub fn status(entry: &Entry) -> &'static str {
 pub fn document(overview: Option<&Overview>) -> Document {
     let mut document = Document::default();
     let Some(overview) = overview else { return document };
-    let cells = |entry: &Entry| {
+    let cells = |entry: &StoredQuote| {
         let (said, score) = (&entry.quote, &entry.quote.score);
         let who = [code(shorten(&said.speaker, 40)), text(status(entry)), text(score.grade)];
         let marks = score.dimensions().into_iter().chain([score.total]).map(text);

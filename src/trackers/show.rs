@@ -7,7 +7,7 @@ use crate::document::{Block, Document, Phrase, Tone, code, phrase, quote, text};
 use crate::formats::name::JobName;
 use crate::formats::text::counted;
 use crate::ledger::demotion::{Stage, Step, ToMonthly};
-use crate::ledger::{Entry, Ledger, Standing, Status};
+use crate::ledger::{Ledger, LoggedWeek, Standing, Status};
 use crate::usage::citations::Sighting;
 
 const WEEKS_DRAWN: usize = 26;
@@ -63,7 +63,7 @@ pub fn article(web: Option<&Web>, found: &Sighting) -> Phrase {
     code(format!("{}:{}", found.article, found.line)).linked(web.map(|web| web.file(&found.article, Some(found.line))))
 }
 
-fn mark(name: &JobName, entry: &Entry) -> Phrase {
+fn mark(name: &JobName, entry: &LoggedWeek) -> Phrase {
     match (entry.cited.contains(name), entry.uncited.contains(name)) {
         (true, _) => text("●").toned(Tone::Good),
         (_, true) => text("·").toned(Tone::Soft),
@@ -72,7 +72,7 @@ fn mark(name: &JobName, entry: &Entry) -> Phrase {
 }
 
 /// Each month's name over its first week, where there is room.
-fn months(weeks: &[Entry]) -> String {
+fn months(weeks: &[LoggedWeek]) -> String {
     let names: Vec<String> = weeks.iter().map(|entry| entry.date.format("%b").to_string()).collect();
     let mut header = String::new();
     for (index, name) in names.iter().enumerate() {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::cuts::Cuts;
-use super::list::{Rows, Standing};
+use super::list::{ListRows, Standing};
 use super::passages;
 use super::quote::{Place, Quote};
 use super::rubric::{self, Caveat, Grade};
@@ -46,7 +46,7 @@ impl Candidates {
     /// Every candidate once, the best first.
     pub fn gather(
         sources: &[Source],
-        list: Rows,
+        list: ListRows,
         settings: &TestimonialSettings,
         problems: &mut Problems,
     ) -> Result<Self, Problem> {
@@ -78,7 +78,7 @@ impl Candidates {
         before - self.quotes.len()
     }
 
-    fn add_rows(&mut self, rows: Rows, settings: &TestimonialSettings, problems: &mut Problems) {
+    fn add_rows(&mut self, rows: ListRows, settings: &TestimonialSettings, problems: &mut Problems) {
         problems.extend(rows.bad);
         if let Some(first) = rows.good.first().filter(|_| rows.good.iter().all(|row| row.speaker == speaker::UNKNOWN)) {
             let cause = "no row names its speaker, so the operator's quotes cannot be told from the others";

@@ -35,7 +35,7 @@ pub enum Status {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct StoredQuote {
     pub status: Status,
     /// The day on which it was first found.
     pub found: Date,
@@ -46,7 +46,7 @@ pub struct Entry {
     rest: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Entry {
+impl StoredQuote {
     pub fn new(quote: Quote, status: Status, found: Date) -> Self {
         Self { status, found, quote, rest: serde_json::Map::new() }
     }
@@ -71,8 +71,8 @@ pub struct Decline {
 
 #[derive(Default)]
 pub struct Ledger {
-    queue: BTreeMap<RepoPath, Entry>,
-    review: BTreeMap<RepoPath, Entry>,
+    queue: BTreeMap<RepoPath, StoredQuote>,
+    review: BTreeMap<RepoPath, StoredQuote>,
     declined: BTreeMap<RepoPath, Decline>,
     edits: BTreeMap<RepoPath, FileEdit>,
 }
@@ -104,11 +104,11 @@ impl Ledger {
         self.declined.len()
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    fn entries(&self) -> impl Iterator<Item = &StoredQuote> {
         self.queue.values().chain(self.review.values())
     }
 
-    pub fn find(&self, id: &QuoteId) -> Option<&Entry> {
+    pub fn find(&self, id: &QuoteId) -> Option<&StoredQuote> {
         self.entries().find(|entry| entry.quote.id == *id)
     }
 
@@ -130,13 +130,13 @@ impl Ledger {
     }
 
     /// The queue, the best first, without what has been declined since.
-    pub fn queue(&self) -> Vec<Entry> {
+    pub fn queue(&self) -> Vec<StoredQuote> {
         let declined = self.declined();
         ranked(self.queue.values().filter(|entry| !declined.holds(&entry.quote.text)))
     }
 
     /// The quotes that still wait for a person's call, the best first.
-    pub fn waiting(&self) -> Vec<Entry> {
+    pub fn waiting(&self) -> Vec<StoredQuote> {
         let (declined, handed_off) = (self.declined(), self.handed_off());
         ranked(
             self.review
@@ -146,7 +146,7 @@ impl Ledger {
         )
     }
 
-    pub fn add(&mut self, entry: Entry) {
+    pub fn add(&mut self, entry: StoredQuote) {
         let (folder, entries) =
             if entry.status == Status::Review { (REVIEW, &mut self.review) } else { (QUEUE, &mut self.queue) };
         let path = path(folder, &entry.quote.id);
@@ -169,7 +169,7 @@ impl Ledger {
             .queue
             .iter_mut()
             .filter(|(_, entry)| entry.status != Status::Declined && declined.holds(&entry.quote.text));
-        let mark = |(path, entry): (&RepoPath, &mut Entry)| {
+        let mark = |(path, entry): (&RepoPath, &mut StoredQuote)| {
             entry.status = Status::Declined;
             self.edits.insert(path.clone(), edit(path.clone(), entry));
             entry.quote.id.clone()
@@ -182,8 +182,8 @@ impl Ledger {
     }
 }
 
-fn ranked<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = entries.cloned().collect();
+fn ranked<'a>(entries: impl Iterator<Item = &'a StoredQuote>) -> Vec<StoredQuote> {
+    let mut entries: Vec<StoredQuote> = entries.cloned().collect();
     entries.sort_by_key(|entry| (entry.quote.rank(), entry.found));
     entries
 }

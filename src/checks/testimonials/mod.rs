@@ -20,7 +20,7 @@ mod speaker;
 mod spelling;
 mod transcript;
 
-pub use ledger::{Entry, LEDGER_PATHS, Status};
+pub use ledger::{LEDGER_PATHS, Status, StoredQuote};
 pub use logs::{Counts, Eval, Remedied, RunStamp};
 pub use overview::{Overview, overview};
 pub use quote::{Quote, QuoteId};

@@ -2,7 +2,7 @@
 
 use super::auditor::Opinions;
 use super::gate::Refusal;
-use super::list::{self, Rows};
+use super::list::{self, ListRows};
 use super::second_reading::SecondReadings;
 use crate::change::Repo;
 use crate::problem::Problem;
@@ -12,7 +12,7 @@ use crate::settings::Settings;
 /// Each part is asked for once, however often a run has to decide.
 #[derive(Default)]
 pub struct Observed {
-    table: Option<Result<Rows, Problem>>,
+    table: Option<Result<ListRows, Problem>>,
     pub opinions: Option<Result<Opinions, Refusal>>,
     pub second_readings: Option<SecondReadings>,
 }
@@ -28,7 +28,7 @@ impl Observed {
     }
 
     /// The database's rows, or else the repository's.
-    pub fn list(&self, repo: &Repo) -> Result<Rows, Problem> {
+    pub fn list(&self, repo: &Repo) -> Result<ListRows, Problem> {
         self.table.clone().unwrap_or_else(|| list::in_repository(&repo.snapshot, &repo.settings.testimonials))
     }
 }

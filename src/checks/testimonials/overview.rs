@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::ledger::{Entry, Ledger};
+use super::ledger::{Ledger, StoredQuote};
 use super::logs::{self, Eval};
 use super::speaker::Operators;
 use crate::problem::{Problem, Problems};
@@ -12,9 +12,9 @@ use crate::settings::Settings;
 #[derive(Debug, Serialize)]
 pub struct Overview {
     /// The hand-off queue, the best first. Each entry's `quote.score` has the four dimensions.
-    pub queue: Vec<Entry>,
+    pub queue: Vec<StoredQuote>,
     /// The MEDIUM quotes that wait for a person's call.
-    pub review: Vec<Entry>,
+    pub review: Vec<StoredQuote>,
     pub declined: usize,
     /// Oldest first.
     pub evals: Vec<Eval>,

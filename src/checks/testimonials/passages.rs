@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::quote::{Place, Quote};
-use super::rubric::{self, Caveat, Grade, Kind, Reading, Remarks};
+use super::rubric::{self, Caveat, Grade, GradedQuote, Kind, Remarks};
 use super::speaker::Operators;
 use super::transcript::Turn;
 use crate::formats::language::sentence_spans;
@@ -51,7 +51,7 @@ pub fn best(file: &str, turn: &Turn, caveat: Option<&Caveat>) -> Vec<Quote> {
     let fits = |run: &Range<usize>| {
         (run.len() == 1 || text(run).split(' ').count() <= MOST_WORDS) && private.is_none_or(|at| run.contains(&at))
     };
-    let mut read_runs: Vec<(Range<usize>, Reading)> =
+    let mut read_runs: Vec<(Range<usize>, GradedQuote)> =
         runs.filter(fits).filter_map(|run| read(&run).map(|reading| (run, reading))).collect();
     // Praise that the speaker takes back in the next breath, or gives to someone else, must not be cut out and quoted.
     read_runs.retain(|(run, reading)| {
@@ -65,7 +65,7 @@ pub fn best(file: &str, turn: &Turn, caveat: Option<&Caveat>) -> Vec<Quote> {
                 && !is(&led_in, &[Kind::CreditedElsewhere])
     });
     // Small talk on either side adds words, and so points, but no evidence.
-    read_runs.sort_by_key(|(run, Reading { score, evidence, .. })| {
+    read_runs.sort_by_key(|(run, GradedQuote { score, evidence, .. })| {
         (
             std::cmp::Reverse((score.grade, score.impact, *evidence, score.doubt)),
             run.len(),
@@ -73,7 +73,7 @@ pub fn best(file: &str, turn: &Turn, caveat: Option<&Caveat>) -> Vec<Quote> {
         )
     });
     let (mut taken, mut quotes) = (vec![false; sentences.len()], Vec::new());
-    for (run, Reading { score, .. }) in read_runs {
+    for (run, GradedQuote { score, .. }) in read_runs {
         if (quotes.is_empty() || score.grade > Grade::Low) && !taken[run.clone()].contains(&true) {
             taken[run.clone()].fill(true);
             quotes.push(Quote::new(

@@ -1,6 +1,6 @@
 //! The call on a MEDIUM quote, made by pull request: merging queues it, and closing declines it.
 
-use super::ledger::{Decline, Entry, Ledger, Status};
+use super::ledger::{Decline, Ledger, Status, StoredQuote};
 use super::quote::QuoteId;
 use crate::change::{ProposalKey, PullRequestDraft, Repo, ReviewState, Reviews, Withdrawal};
 use crate::formats::date::Date;
@@ -16,7 +16,7 @@ pub fn first_proposed(id: &QuoteId, reviews: &Reviews) -> Option<Date> {
     reviews.get(&key(id)).map(|review| review.since)
 }
 
-pub fn proposal(entry: &Entry) -> PullRequestDraft {
+pub fn proposal(entry: &StoredQuote) -> PullRequestDraft {
     let (quote, score) = (&entry.quote, &entry.quote.score);
     let [specificity, authenticity, impact, clarity] = score.dimensions();
     let body = format!(
@@ -60,7 +60,7 @@ pub fn settle(ledger: &mut Ledger, repo: &Repo) {
 }
 
 /// Closes the pull requests of quotes on which the call has been made in another way.
-pub fn withdrawals(ledger: &Ledger, waiting: &[Entry], reviews: &Reviews) -> Vec<Withdrawal> {
+pub fn withdrawals(ledger: &Ledger, waiting: &[StoredQuote], reviews: &Reviews) -> Vec<Withdrawal> {
     let waiting: std::collections::BTreeSet<_> = waiting.iter().map(|entry| &entry.quote.id).collect();
     let filed = ledger.ids();
     let is_decided = |key: &ProposalKey| {

@@ -1,6 +1,6 @@
 //! A file that the user names: a transcript or a list.
 
-use super::list::{self, Row, Rows, Standing};
+use super::list::{self, ListRow, ListRows, Standing};
 use super::speaker::{Operators, UNKNOWN};
 use super::transcript::{self, Turn};
 use crate::problem::Problem;
@@ -16,7 +16,7 @@ pub struct Source {
 
 pub enum Contents {
     Transcript(Vec<Turn>),
-    List(Rows),
+    List(ListRows),
 }
 
 impl Source {
@@ -28,14 +28,14 @@ impl Source {
     }
 
     /// JSON or YAML in a folder is often something else, such as a recording's details. A list names its speakers.
-    fn rows(&self, settings: &TestimonialSettings) -> Result<Rows, Problem> {
+    fn rows(&self, settings: &TestimonialSettings) -> Result<ListRows, Problem> {
         let rows = list::parse(&self.name, &self.text, &settings.columns)?;
-        let is_wanted = |row: &Row| row.speaker != UNKNOWN || row.standing != Standing::Open;
+        let is_wanted = |row: &ListRow| row.speaker != UNKNOWN || row.standing != Standing::Open;
         if !self.is_from_folder || !list::is_data(&self.name) || rows.good.iter().any(is_wanted) {
             return Ok(rows);
         }
         let cause = "this file holds no quote with a speaker, so it is passed over";
         let warning = Problem::warning(cause, "if it is a list of quotes, name the file itself").in_file(&self.name);
-        Ok(Rows { bad: vec![warning], ..Rows::default() })
+        Ok(ListRows { bad: vec![warning], ..ListRows::default() })
     }
 }

@@ -17,7 +17,7 @@ use crate::process::environment::{self, secret, variable};
 const DEFAULT_COMMAND: &str = "verdict";
 const DEFAULT_MODE: &str = "commit";
 
-pub struct Inputs {
+pub struct ActionInputs {
     pub command: String,
     pub root: PathBuf,
     pub token: Option<SecretString>,
@@ -33,7 +33,7 @@ pub enum Request {
     Help(String),
 }
 
-impl Inputs {
+impl ActionInputs {
     pub fn from_environment() -> Self {
         let workspace = environment::path("GITHUB_WORKSPACE").unwrap_or_else(|| PathBuf::from("."));
         Self {

@@ -12,7 +12,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use self::inputs::{Inputs, Request};
+use self::inputs::{ActionInputs, Request};
 use super::{Cli, Command, Context, Output};
 use crate::deliver::OwnClone;
 use crate::formats::secret::redact;
@@ -23,7 +23,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     log::mask_secrets();
-    let inputs = Inputs::from_environment();
+    let inputs = ActionInputs::from_environment();
     let request = inputs.request();
     let failure = if request.is_ok() { ExitCode::FAILURE } else { ExitCode::from(WRONG_USAGE) };
     let mut output = log::without_commands(|| {
@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
     if output.problems.count(Severity::Error) == 0 { ExitCode::SUCCESS } else { failure }
 }
 
-fn run(request: Request, inputs: &Inputs) -> anyhow::Result<Output> {
+fn run(request: Request, inputs: &ActionInputs) -> anyhow::Result<Output> {
     let (Cli { mut global, command }, mode) = match request {
         Request::Run(cli, mode) => (*cli, mode),
         Request::Help(text) => return Output::new(&serde_json::Map::new(), text),

@@ -12,21 +12,21 @@ use crate::process::environment::variable;
 use crate::services::github::{NewCommit, NewFile};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Entry {
+pub struct TreeFile {
     pub id: Oid,
     mode: FileMode,
 }
 
 /// What each path is to hold. `None` deletes it.
-pub type TreeEdits = BTreeMap<String, Option<Entry>>;
+pub type TreeEdits = BTreeMap<String, Option<TreeFile>>;
 
 impl Checkout {
-    pub fn entry(&self, commit: Oid, path: &str) -> Result<Option<Entry>, Error> {
+    pub fn entry(&self, commit: Oid, path: &str) -> Result<Option<TreeFile>, Error> {
         let modes = [FileMode::BlobExecutable, FileMode::Link, FileMode::Commit, FileMode::Tree];
         match self.git.find_commit(commit)?.tree()?.get_path(Path::new(path)) {
             Ok(entry) => {
                 let mode = modes.into_iter().find(|mode| i32::from(*mode) == entry.filemode());
-                Ok(Some(Entry { id: entry.id(), mode: mode.unwrap_or(FileMode::Blob) }))
+                Ok(Some(TreeFile { id: entry.id(), mode: mode.unwrap_or(FileMode::Blob) }))
             }
             Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
             Err(error) => Err(error),
@@ -34,9 +34,9 @@ impl Checkout {
     }
 
     /// Stores `bytes` as the file that replaces `old`.
-    pub fn store(&self, bytes: &[u8], old: Option<Entry>) -> Result<Entry, Error> {
+    pub fn store(&self, bytes: &[u8], old: Option<TreeFile>) -> Result<TreeFile, Error> {
         let mode = old.map(|old| old.mode).filter(|mode| *mode == FileMode::BlobExecutable);
-        Ok(Entry { id: self.git.blob(bytes)?, mode: mode.unwrap_or(FileMode::Blob) })
+        Ok(TreeFile { id: self.git.blob(bytes)?, mode: mode.unwrap_or(FileMode::Blob) })
     }
 
     pub fn store_edits<'a>(&self, on: Oid, edits: impl Iterator<Item = &'a FileEdit>) -> Result<TreeEdits, Error> {

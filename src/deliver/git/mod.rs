@@ -14,7 +14,7 @@ mod stamp;
 mod transport;
 
 pub use checkout::{Checkout, is_partial};
-pub use commits::{Entry, TreeEdits};
+pub use commits::{TreeEdits, TreeFile};
 pub use credentials::Credentials;
 pub use exchange::{Depth, Heads, branch_ref};
 pub use origin::{Origin, triggering_reference, workflows_own};

@@ -44,7 +44,7 @@ impl Adapter for Aeon {
             .map(|job| (job.name.clone(), job))
             .collect();
         let document = problems.keep(snapshot.document(&RepoPath::fixed(SCHEDULE_FILE))).flatten();
-        let runner = runner::Reading::of(document.as_ref().map_or("", Document::text));
+        let runner = runner::RunnerSettings::of(document.as_ref().map_or("", Document::text));
         let file = document.clone().map(ScheduleFile::parse);
         let unlisted = |name: &JobName| Job::new(name.clone(), FleetKind::Aeon);
         for (name, schedule) in file.iter().flat_map(ScheduleFile::schedules) {

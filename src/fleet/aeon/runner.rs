@@ -11,13 +11,13 @@ use crate::formats::text::{pattern, split_lines};
 static STEP: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)\b(?:skill: *["']?([\w-]+)|parallel: *\[([ -\\^-~]*)\])"#));
 
-pub struct Reading<'a> {
+pub struct RunnerSettings<'a> {
     lines: Vec<&'a str>,
     model: Option<&'a str>,
     harness: Option<&'a str>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> RunnerSettings<'a> {
     pub fn of(text: &'a str) -> Self {
         let lines: Vec<&str> = split_lines(text).map(|(_, line)| line).collect();
         let default = |key: &str| {

@@ -52,19 +52,19 @@ pub fn no_schedule(name: &JobName) -> Problem {
 #[derive(Debug)]
 pub struct ScheduleFile {
     file: Document,
-    entries: BTreeMap<JobName, Entry>,
+    entries: BTreeMap<JobName, ScheduleEntry>,
     chains: BTreeMap<JobName, ChainEntry>,
 }
 
 #[derive(Debug)]
 struct ChainEntry {
-    entry: Entry,
+    entry: ScheduleEntry,
     runs: BTreeSet<JobName>,
     consumes: BTreeSet<JobName>,
 }
 
 #[derive(Debug)]
-struct Entry {
+struct ScheduleEntry {
     line: usize,
     enabled: bool,
     schedule: String,
@@ -101,7 +101,7 @@ impl ScheduleFile {
         })
     }
 
-    fn schedule(&self, entry: &Entry) -> Schedule {
+    fn schedule(&self, entry: &ScheduleEntry) -> Schedule {
         Schedule {
             file: self.file.path().clone(),
             line: entry.line,
@@ -230,7 +230,7 @@ impl Member {
         split_lines(&text[self.body.clone()]).flat_map(|(at, line)| tokens(line, self.body.start + at)).collect()
     }
 
-    fn entry(&self, text: &str) -> Entry {
+    fn entry(&self, text: &str) -> ScheduleEntry {
         let tokens = self.tokens(text);
         // The key's start and the value's span. The shallowest wins, since nested maps may reuse a name.
         let field = |name: &str| {
@@ -251,7 +251,7 @@ impl Member {
             (is_key && depth_at(&text[self.body.start..end]).0 == 1).then_some(end..end)
         });
         let several_lines = text[self.body.clone()].contains(['\n', '\r']);
-        Entry {
+        ScheduleEntry {
             line: self.line,
             enabled: enabled_span.clone().map_or(several_lines, |span| text[span].eq_ignore_ascii_case("true")),
             schedule: schedule.clone().map_or("", |(_, span)| &text[span]).to_owned(),

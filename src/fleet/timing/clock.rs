@@ -28,7 +28,7 @@ pub enum Part {
     Day,
 }
 
-struct Reading {
+struct ClockRead {
     part: Part,
     span: Range<usize>,
     /// A weekday's number has no use but to be tested, if only by a program that we cannot see.
@@ -45,7 +45,7 @@ pub fn tests<'a>(lines: &[&'a str]) -> BTreeMap<Part, &'a str> {
         let assigned = |at: usize| assigned_in(&line[..line.ceil_char_boundary(at + 1)]);
         moments.extend(tells_now.then(|| NOW.find(line)).flatten().and_then(|now| assigned(now.start())));
         let mut held: Vec<(usize, Part)> = Vec::new();
-        for Reading { part, span, is_a_test } in readings(line, tells_now, &moments) {
+        for ClockRead { part, span, is_a_test } in readings(line, tells_now, &moments) {
             if is_a_test || is_tested(line, &span) {
                 found.entry(part).or_insert(line);
             }
@@ -83,7 +83,7 @@ fn is_tested(line: &str, span: &Range<usize>) -> bool {
     TESTED_AFTER.is_match(&line[span.end..]) || TESTED_BEFORE.is_match(&line[..span.start])
 }
 
-fn readings(line: &str, tells_now: bool, moments: &FxHashSet<&str>) -> Vec<Reading> {
+fn readings(line: &str, tells_now: bool, moments: &FxHashSet<&str>) -> Vec<ClockRead> {
     let mut found = Vec::new();
     for reading in FORMATS.iter().filter(|_| line.contains('%')).flat_map(|format| format.captures_iter(line)) {
         let letters =
@@ -97,7 +97,7 @@ fn readings(line: &str, tells_now: bool, moments: &FxHashSet<&str>) -> Vec<Readi
         };
         // With a year or seconds since 1970, it is a stamp.
         let parts = letters.chars().filter(|_| !letters.contains(['Y', 'y', 'G', 'g', 'F', 'D', 's'])).filter_map(part);
-        found.extend(parts.map(|part| Reading { part, span: reading.get_match().range(), is_a_test }));
+        found.extend(parts.map(|part| ClockRead { part, span: reading.get_match().range(), is_a_test }));
     }
     for reading in (tells_now || !moments.is_empty()).then(|| PROPERTY.captures_iter(line)).into_iter().flatten() {
         let (whole, owner, name) = (reading.get_match(), &reading["owner"], reading["part"].to_lowercase());
@@ -114,7 +114,7 @@ fn readings(line: &str, tells_now: bool, moments: &FxHashSet<&str>) -> Vec<Readi
         };
         let is_a_test =
             ["weekday", "wday"].contains(&name.as_str()) || name.ends_with('?') || is_getter && name == "day";
-        found.push(Reading { part, span: whole.range(), is_a_test });
+        found.push(ClockRead { part, span: whole.range(), is_a_test });
     }
     found
 }

@@ -3,7 +3,7 @@
 use serde_yaml::Value;
 
 use super::LOCK_ENDING;
-use super::inputs::{Inputs, filled, with_defaults};
+use super::inputs::{WorkflowInputs, filled, with_defaults};
 use super::words::LISTS;
 use crate::fleet::template::GAP;
 use crate::fleet::{Signature, Template};
@@ -22,7 +22,7 @@ pub struct Agent {
     /// The whole file, with its inputs filled in. It is empty if the file is missing, or in another repository.
     pub text: String,
     front: Value,
-    inputs: Inputs,
+    inputs: WorkflowInputs,
 }
 
 impl Agent {
@@ -30,7 +30,7 @@ impl Agent {
         RepoPath::fixed(format!("{}.md", lock.as_str().trim_end_matches(LOCK_ENDING)))
     }
 
-    pub fn read(snapshot: &Snapshot, lock: &RepoPath, inputs: Inputs, problems: &mut Problems) -> Self {
+    pub fn read(snapshot: &Snapshot, lock: &RepoPath, inputs: WorkflowInputs, problems: &mut Problems) -> Self {
         let path = Self::source_of(lock);
         let text = problems.tolerate(snapshot.text(&path, Limit::State)).flatten().unwrap_or_default();
         let fenced = FrontMatter::of(&text).map_or("", |front| &text[..front.end]);
@@ -42,7 +42,7 @@ impl Agent {
 
     pub fn named(lock: &str) -> Self {
         let name = lock.trim_end_matches(LOCK_ENDING).to_owned();
-        Self { name, text: String::new(), front: Value::Null, inputs: Inputs::new() }
+        Self { name, text: String::new(), front: Value::Null, inputs: WorkflowInputs::new() }
     }
 
     pub fn description(&self) -> String {

@@ -10,10 +10,10 @@ use crate::formats::text::pattern;
 
 static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\$\{\{\s*inputs\.([\w-]+)\s*\}\}"));
 
-pub type Inputs = BTreeMap<String, String>;
+pub type WorkflowInputs = BTreeMap<String, String>;
 
 /// Adds the defaults of the action or workflow that is `called`.
-pub fn with_defaults(mut inputs: Inputs, called: &Value) -> Inputs {
+pub fn with_defaults(mut inputs: WorkflowInputs, called: &Value) -> WorkflowInputs {
     let declared = [&called["inputs"], &called["on"]["workflow_call"]["inputs"]];
     for (name, input) in declared.into_iter().filter_map(Value::as_mapping).flatten() {
         if let Some((name, default)) = name.as_str().zip(scalar(&input["default"])) {
@@ -23,7 +23,7 @@ pub fn with_defaults(mut inputs: Inputs, called: &Value) -> Inputs {
     inputs
 }
 
-pub fn filled(text: &str, inputs: &Inputs) -> String {
+pub fn filled(text: &str, inputs: &WorkflowInputs) -> String {
     if inputs.is_empty() {
         return text.to_owned();
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_yaml::{Mapping, Value};
 
-use super::inputs::{Inputs, filled, scalar};
+use super::inputs::{WorkflowInputs, filled, scalar};
 use crate::formats::text::pattern;
 
 /// For a runner that is chosen while the workflow runs, or in another repository.
@@ -54,7 +54,7 @@ pub fn in_copy(text: &str, copy: &Mapping) -> String {
     REFERENCE.replace_all(text, value).into_owned()
 }
 
-pub fn runner(job: &Value, copy: &Mapping, inputs: &Inputs) -> String {
+pub fn runner(job: &Value, copy: &Mapping, inputs: &WorkflowInputs) -> String {
     match labels(&job["runs-on"]).map(|labels| filled(&in_copy(&labels, copy), inputs)) {
         Some(labels) if labels.split(", ").any(|label| label == "self-hosted") => "self-hosted".to_owned(),
         Some(labels) if !labels.contains("${{") => labels,
@@ -89,7 +89,8 @@ mod tests {
         for (matrix, expected) in cases {
             let job = format!("runs-on: ${{{{ matrix.os }}}}\nstrategy:\n  matrix: {matrix}");
             let job: Value = serde_yaml::from_str(&job).unwrap();
-            let runners: Vec<String> = copies(&job).iter().map(|copy| runner(&job, copy, &Inputs::new())).collect();
+            let runners: Vec<String> =
+                copies(&job).iter().map(|copy| runner(&job, copy, &WorkflowInputs::new())).collect();
             assert_eq!(runners.join(" "), expected, "{matrix}");
         }
     }

@@ -8,7 +8,7 @@ use serde_yaml::Value;
 
 use super::LOCK_ENDING;
 use super::agent::Agent;
-use super::inputs::{Inputs, filled, scalar, with_defaults};
+use super::inputs::{WorkflowInputs, filled, scalar, with_defaults};
 use super::matrix::{self, MOST_COPIES, UNKNOWN_RUNNER};
 use super::words::has_part;
 use crate::formats::limits::{Limit, Limits};
@@ -52,7 +52,7 @@ pub struct Program {
     /// The same of the steps that run only after a failure, or on another event.
     pub aside: String,
     /// Other repositories' actions and workflows, in lower case and without their versions.
-    pub actions: Vec<(String, Inputs)>,
+    pub actions: Vec<(String, WorkflowInputs)>,
     /// The agentic workflows that it calls.
     pub agents: Vec<Agent>,
     pub runners: Vec<String>,
@@ -70,7 +70,7 @@ impl Program {
             Some(workflow) => {
                 reader.program.title = workflow["name"].as_str().map(one_line);
                 reader.is_scheduled = !workflow["on"]["schedule"].is_null();
-                reader.workflow(&workflow, &Inputs::new(), 0);
+                reader.workflow(&workflow, &WorkflowInputs::new(), 0);
             }
             None => reader.commands(text, &RepoPath::default(), 0),
         }
@@ -82,7 +82,7 @@ impl Program {
     }
 
     /// The inputs of each action that runs an agent.
-    pub fn agent_actions(&self) -> impl Iterator<Item = &Inputs> {
+    pub fn agent_actions(&self) -> impl Iterator<Item = &WorkflowInputs> {
         self.actions.iter().filter(|(action, _)| has_part(action, "agent actions")).map(|(_, inputs)| inputs)
     }
 
@@ -107,14 +107,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn workflow(&mut self, workflow: &Value, inputs: &Inputs, depth: usize) {
+    fn workflow(&mut self, workflow: &Value, inputs: &WorkflowInputs, depth: usize) {
         self.variables(&workflow["env"], inputs);
         for job in workflow["jobs"].as_mapping().into_iter().flat_map(|jobs| jobs.values()) {
             self.as_its_condition_says(job, |reader| reader.job(job, workflow, inputs, depth));
         }
     }
 
-    fn job(&mut self, job: &Value, workflow: &Value, inputs: &Inputs, depth: usize) {
+    fn job(&mut self, job: &Value, workflow: &Value, inputs: &WorkflowInputs, depth: usize) {
         let folder = [job, workflow].iter().find_map(|at| folder_of(&at["defaults"]["run"])).unwrap_or_default();
         let granted = [job, workflow].into_iter().find_map(|at| at["permissions"].as_mapping()).into_iter().flatten();
         for name in granted.filter(|(_, level)| level.as_str() != Some("none")).filter_map(|(name, _)| name.as_str()) {
@@ -140,7 +140,7 @@ impl Reader<'_> {
         self.steps(&job["steps"], &folder, inputs, depth);
     }
 
-    fn steps(&mut self, steps: &Value, folder: &RepoPath, inputs: &Inputs, depth: usize) {
+    fn steps(&mut self, steps: &Value, folder: &RepoPath, inputs: &WorkflowInputs, depth: usize) {
         for step in steps.as_sequence().into_iter().flatten() {
             self.as_its_condition_says(step, |reader| reader.step(step, folder, inputs, depth));
         }
@@ -156,7 +156,7 @@ impl Reader<'_> {
         self.program.aside += &apart.program.into_instructions();
     }
 
-    fn step(&mut self, step: &Value, folder: &RepoPath, inputs: &Inputs, depth: usize) {
+    fn step(&mut self, step: &Value, folder: &RepoPath, inputs: &WorkflowInputs, depth: usize) {
         self.variables(&step["env"], inputs);
         let with = self.variables(&step["with"], inputs);
         if let Some(run) = step["run"].as_str() {
@@ -181,7 +181,7 @@ impl Reader<'_> {
         self.program.actions.push((action.to_lowercase(), with));
     }
 
-    fn local(&mut self, uses: &str, inputs: Inputs, depth: usize) {
+    fn local(&mut self, uses: &str, inputs: WorkflowInputs, depth: usize) {
         let Some(place) = uses.parse::<RepoPath>().ok().filter(|_| depth <= DEEPEST_CALL) else { return };
         if uses.ends_with(LOCK_ENDING) {
             self.program.runners.extend(runners_of_lock(&self.text(&place).unwrap_or_default()));
@@ -199,9 +199,9 @@ impl Reader<'_> {
         self.steps(&called["runs"]["steps"], &place, &inputs, depth);
     }
 
-    fn variables(&mut self, mapping: &Value, inputs: &Inputs) -> Inputs {
+    fn variables(&mut self, mapping: &Value, inputs: &WorkflowInputs) -> WorkflowInputs {
         let pair = |(name, value): (&Value, &Value)| Some((name.as_str()?.to_owned(), filled(&scalar(value)?, inputs)));
-        let variables: Inputs = mapping.as_mapping().into_iter().flatten().filter_map(pair).collect();
+        let variables: WorkflowInputs = mapping.as_mapping().into_iter().flatten().filter_map(pair).collect();
         for (name, value) in &variables {
             self.program.text += &format!("{name}=\"{}\"\n", value.lines().next().unwrap_or_default());
         }

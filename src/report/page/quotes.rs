@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::charts;
-use crate::checks::testimonials::{Entry, Eval, Grade, Overview};
+use crate::checks::testimonials::{Eval, Grade, Overview, StoredQuote};
 use crate::formats::text::one_line;
 use crate::report::Report;
 use crate::report::answer::place;
@@ -28,7 +28,7 @@ pub fn section(report: &Report, overview: &Overview) -> Markup {
     }
 }
 
-fn card(report: &Report, entry: &Entry) -> Markup {
+fn card(report: &Report, entry: &StoredQuote) -> Markup {
     let (quote, score) = (&entry.quote, &entry.quote.score);
     let source = match report.quoted_files.iter().find(|path| path.as_str() == quote.place.file) {
         Some(path) => html! { (place(report.web.as_ref(), path, Some(quote.place.line))) },

@@ -7,7 +7,7 @@ use crate::formats::limits::Limits;
 use crate::formats::markdown::Splices;
 use crate::formats::name::JobName;
 use crate::formats::text::Document;
-use crate::ledger::{Entry, Ledger, Standing, Status, Tracker};
+use crate::ledger::{Ledger, LoggedWeek, Standing, Status, Tracker};
 use crate::problem::Problems;
 
 /// Older weeks count in the table, and get an entry only if they hold a tracker's last citation.
@@ -53,14 +53,15 @@ pub fn with_replayed(document: Document, replayed: &Ledger, limits: Limits) -> R
     Ok(file.source.document)
 }
 
-fn worth_logging(entries: &[Entry]) -> Vec<&Entry> {
+fn worth_logging(entries: &[LoggedWeek]) -> Vec<&LoggedWeek> {
     let mut cited_later = BTreeSet::new();
-    let is_wanted = |(age, entry): &(usize, &Entry)| {
+    let is_wanted = |(age, entry): &(usize, &LoggedWeek)| {
         let before = cited_later.len();
         cited_later.extend(entry.cited.iter().cloned());
         *age < WEEKS_LOGGED || cited_later.len() > before
     };
-    let mut wanted: Vec<&Entry> = entries.iter().rev().enumerate().filter(is_wanted).map(|(_, entry)| entry).collect();
+    let mut wanted: Vec<&LoggedWeek> =
+        entries.iter().rev().enumerate().filter(is_wanted).map(|(_, entry)| entry).collect();
     wanted.reverse();
     wanted
 }

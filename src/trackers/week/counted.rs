@@ -9,13 +9,13 @@ use super::open::OpenWeek;
 use crate::evidence::Evidence;
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
-use crate::ledger::{ArticleRef, Entry, Tracker};
+use crate::ledger::{ArticleRef, LoggedWeek, Tracker};
 use crate::usage::citations::Sighting;
 
 /// The first day of which an article can count in this week: the window's, or an earlier one if the last entry
 /// counted fewer articles than its days have now, so that some landed late.
 pub fn first_day(week: &OpenWeek<'_>, evidence: &Evidence) -> Date {
-    match week.earlier.map(Entry::scanned) {
+    match week.earlier.map(LoggedWeek::scanned) {
         Some(scanned) if scanned.has_grown_in(&evidence.fleet.archive) => {
             scanned.period.from.max(week.ledger.window(0).from)
         }
@@ -57,7 +57,7 @@ impl<'a> Counted<'a> {
     }
 
     /// Whether this article was there when `entry` was written.
-    pub fn has(&self, entry: &Entry, name: &JobName, evidence: &Sighting) -> bool {
+    pub fn has(&self, entry: &LoggedWeek, name: &JobName, evidence: &Sighting) -> bool {
         if evidence.date > entry.date {
             return false;
         }
@@ -77,7 +77,7 @@ impl<'a> Counted<'a> {
             || has_moved()
     }
 
-    fn gone_from(&self, entry: &Entry) -> Gone {
+    fn gone_from(&self, entry: &LoggedWeek) -> Gone {
         let articles = self.evidence.outward_in(entry.scanned().period);
         let present: FxHashSet<ArticleRef> = articles.map(|article| ArticleRef::to(&article.path)).collect();
         let is_gone = |article: &&ArticleRef| !present.contains(*article);

@@ -5,15 +5,16 @@ use super::{Score, Statuses};
 use crate::evidence::{Evidence, strongest};
 use crate::formats::date::{Period, days_before};
 use crate::formats::text::shorten;
-use crate::ledger::{ArticleRef, Entry, FIRST_WINDOW_DAYS, LoggedCitation, Status};
+use crate::ledger::{ArticleRef, FIRST_WINDOW_DAYS, LoggedCitation, LoggedWeek, Status};
 use crate::trackers::rules::Logged;
 use crate::usage::citations::Sighting;
 
 const EXCERPT_LENGTH: usize = 140;
 
-pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, evidence: &Evidence) -> Entry {
+pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, evidence: &Evidence) -> LoggedWeek {
     let has_moved = week.earlier.is_none() && week.window().from != days_before(week.today, FIRST_WINDOW_DAYS);
-    let mut entry = Entry { date: week.today, from: has_moved.then(|| week.window().from), ..Entry::default() };
+    let mut entry =
+        LoggedWeek { date: week.today, from: has_moved.then(|| week.window().from), ..LoggedWeek::default() };
     for score in scores {
         let name = &score.name;
         let list = if score.cited { &mut entry.cited } else { &mut entry.uncited };
@@ -38,7 +39,7 @@ pub fn of(week: &OpenWeek<'_>, scores: &[Score], was: &Statuses<'_>, evidence: &
 }
 
 /// So that a later week can tell an article that landed late from one that was counted.
-fn note_what_was_seen(entry: &mut Entry, week: &OpenWeek<'_>, scores: &[Score], evidence: &Evidence) {
+fn note_what_was_seen(entry: &mut LoggedWeek, week: &OpenWeek<'_>, scores: &[Score], evidence: &Evidence) {
     let of_today = evidence.outward_in(Period::new(week.today, week.today));
     entry.seen.extend(of_today.map(|article| ArticleRef::to(&article.path)));
     // With no new article there is nothing new to note, and an entry that notes less stays as it is.

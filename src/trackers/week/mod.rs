@@ -16,7 +16,7 @@ use crate::ledger::demotion::Demotion;
 use crate::evidence::Evidence;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
-use crate::ledger::{Entry, Ledger, Standing, Status, Tracker};
+use crate::ledger::{Ledger, LoggedWeek, Standing, Status, Tracker};
 use crate::trackers::rules::Spared;
 use crate::usage::citations::Sighting;
 
@@ -36,10 +36,10 @@ pub struct Queue {
 #[derive(Debug, Clone)]
 pub struct Week {
     pub scores: Vec<Score>,
-    pub entry: Entry,
+    pub entry: LoggedWeek,
     pub queue: Queue,
     /// The entries of earlier weeks that a correction has changed.
-    pub amended: Vec<Entry>,
+    pub amended: Vec<LoggedWeek>,
     /// Of every tracker, scored or not.
     pub standings: BTreeMap<JobName, Standing>,
 }

@@ -4,7 +4,7 @@ use crate::evidence::Evidence;
 use crate::formats::date::{Date, Period, days_before, monday_of};
 use crate::formats::name::JobName;
 use crate::ledger::demotion::{Demotion, Step};
-use crate::ledger::{Entry, FIRST_WINDOW_DAYS, Ledger, Status, Tracker};
+use crate::ledger::{FIRST_WINDOW_DAYS, Ledger, LoggedWeek, Status, Tracker};
 use crate::settings::Settings;
 use crate::trackers::rules::{Logged, Record};
 use crate::usage::corrections::{Act, Correction};
@@ -17,10 +17,10 @@ pub struct OpenWeek<'a> {
     pub(super) settings: &'a Settings,
     pub(super) today: Date,
     /// The entries of earlier weeks, and the latest of them.
-    pub(super) before: &'a [Entry],
-    pub(super) earlier: Option<&'a Entry>,
+    pub(super) before: &'a [LoggedWeek],
+    pub(super) earlier: Option<&'a LoggedWeek>,
     /// This week's entry, if this is a re-run.
-    pub(super) current: Option<&'a Entry>,
+    pub(super) current: Option<&'a LoggedWeek>,
 }
 
 impl<'a> OpenWeek<'a> {

@@ -12,7 +12,7 @@ use crate::evidence::{Evidence, strongest};
 use crate::fleet::{Activity, Outcome};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
-use crate::ledger::{Entry, Status, Tracker};
+use crate::ledger::{LoggedWeek, Status, Tracker};
 use crate::trackers::rules::{Facts, Logged, Ruling, Runs, Trial, Unread};
 use crate::usage::citations::LEAD_DAYS;
 
@@ -44,7 +44,8 @@ fn exemption(week: &OpenWeek<'_>, name: &JobName, evidence: &Evidence) -> Option
 
 /// The log tells of the articles that are too old for the evidence.
 fn has_had_chance(week: &OpenWeek<'_>, tracker: &Tracker, evidence: &Evidence) -> bool {
-    let had_articles = |entry: &Entry| entry.articles_scanned > 0 && entry.scanned().period.from >= tracker.start();
+    let had_articles =
+        |entry: &LoggedWeek| entry.articles_scanned > 0 && entry.scanned().period.from >= tracker.start();
     evidence.chances(&tracker.name, Period::new(tracker.start(), week.today)).next().is_some()
         || week.before.iter().any(had_articles)
 }

@@ -10,7 +10,7 @@ use super::judged::{JudgedSession, Status};
 use super::judgment::{Reasoned, SkillId};
 use super::session::{Session, SessionBuilder};
 use super::sidecar::{Line, SessionKey};
-use super::transcript::{self, Agent, Reading, SessionFiles, Skipped};
+use super::transcript::{self, Agent, Legibility, SessionFiles, Skipped};
 use super::{by_structure, evidence};
 use crate::formats::text::{counted, shorten};
 use crate::problem::{Problem, Problems};
@@ -86,14 +86,14 @@ impl Judge<'_> {
         })
     }
 
-    /// The session, and how the reading of its main file went.
-    fn read(&self, files: &SessionFiles, problems: &mut Problems) -> Result<(Session, Reading), Problem> {
+    /// The session, and how much of its main file could be read.
+    fn read(&self, files: &SessionFiles, problems: &mut Problems) -> Result<(Session, Legibility), Problem> {
         let (mut builder, mut skipped, mut main) = (SessionBuilder::default(), Skipped::default(), None);
         files.read_each(|path, source| {
-            let reading = transcript::read(source, self.settings.record_bytes(), |step| builder.follow(step))?;
-            problems.extend(damage(path, &reading));
-            skipped += reading.skipped;
-            main.get_or_insert(reading);
+            let legibility = transcript::read(source, self.settings.record_bytes(), |step| builder.follow(step))?;
+            problems.extend(damage(path, &legibility));
+            skipped += legibility.skipped;
+            main.get_or_insert(legibility);
             Ok(())
         })?;
         let mut session = builder.finish(skipped);
@@ -173,16 +173,16 @@ fn key_of(session: &Session) -> SessionKey {
     SessionKey { session_id: session.id.clone(), fingerprint: session.id.is_none().then(fingerprint).flatten() }
 }
 
-fn damage(path: &Path, reading: &Reading) -> Option<Problem> {
-    let Skipped { torn, invalid_utf8, malformed, oversized, .. } = reading.skipped;
+fn damage(path: &Path, legibility: &Legibility) -> Option<Problem> {
+    let Skipped { torn, invalid_utf8, malformed, oversized, .. } = legibility.skipped;
     let kinds = [(torn, "torn"), (invalid_utf8, "not UTF-8"), (malformed, "malformed"), (oversized, "too large")];
     let kinds: Vec<String> =
         kinds.iter().filter(|(count, _)| *count > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
     let cause =
-        format!("skipped {} ({}), starting here", counted(reading.skipped.damaged(), "record"), kinds.join(", "));
+        format!("skipped {} ({}), starting here", counted(legibility.skipped.damaged(), "record"), kinds.join(", "));
     let remedy = match oversized {
         0 => "the rest was judged; check that this is a whole Claude Code transcript".to_owned(),
         _ => format!("the rest was judged; raise `judge.record-mib` in {}", crate::settings::PATH),
     };
-    Some(Problem::warning(cause, remedy).at(path.display(), reading.first_damaged_line?))
+    Some(Problem::warning(cause, remedy).at(path.display(), legibility.first_damaged_line?))
 }

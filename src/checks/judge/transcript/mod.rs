@@ -56,7 +56,7 @@ impl std::ops::AddAssign for Skipped {
 }
 
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct Legibility {
     pub skipped: Skipped,
     pub first_damaged_line: Option<usize>,
     /// Whether any record is of a type that Claude Code writes.
@@ -64,11 +64,11 @@ pub struct Reading {
     pub other_agent: Option<Agent>,
 }
 
-pub fn read(source: impl Read, record_limit: usize, mut each: impl FnMut(Step<'_>)) -> io::Result<Reading> {
-    let mut reading = Reading::default();
-    frames::split(source, record_limit, |frame| match parse(&frame, &mut reading.skipped) {
+pub fn read(source: impl Read, record_limit: usize, mut each: impl FnMut(Step<'_>)) -> io::Result<Legibility> {
+    let mut legibility = Legibility::default();
+    frames::split(source, record_limit, |frame| match parse(&frame, &mut legibility.skipped) {
         Some(mut record) => {
-            reading.has_known_records = true;
+            legibility.has_known_records = true;
             let events = record.events();
             let sidechain = (record.is_sidechain == Some(true)).then(|| record.agent.as_deref().unwrap_or_default());
             each(Step {
@@ -79,15 +79,15 @@ pub fn read(source: impl Read, record_limit: usize, mut each: impl FnMut(Step<'_
             });
         }
         None => {
-            if reading.skipped.damaged() > 0 {
-                reading.first_damaged_line.get_or_insert(frame.line);
+            if legibility.skipped.damaged() > 0 {
+                legibility.first_damaged_line.get_or_insert(frame.line);
             }
-            if !reading.has_known_records && reading.other_agent.is_none() {
-                reading.other_agent = frame.bytes.and_then(Agent::that_wrote);
+            if !legibility.has_known_records && legibility.other_agent.is_none() {
+                legibility.other_agent = frame.bytes.and_then(Agent::that_wrote);
             }
         }
     })?;
-    Ok(reading)
+    Ok(legibility)
 }
 
 fn parse<'a>(frame: &Frame<'a>, skipped: &mut Skipped) -> Option<Record<'a>> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::inputs::Inputs;
+use super::sources::QuoteSources;
 use super::{Action, Done};
 use crate::change::Repo;
 use crate::checks::testimonials::auditor::{Auditor, Opinion, Opinions};
@@ -16,7 +16,7 @@ use crate::checks::testimonials::rubric::Grade;
 use crate::problem::Problems;
 
 pub struct Audit {
-    inputs: Inputs,
+    sources: QuoteSources,
     most: usize,
 }
 
@@ -37,14 +37,14 @@ pub struct Audited {
 }
 
 impl Audit {
-    pub fn new(inputs: Inputs, most: usize) -> Self {
-        Self { inputs, most }
+    pub fn new(sources: QuoteSources, most: usize) -> Self {
+        Self { sources, most }
     }
 
     /// What a scan of the same files would find, and what earlier scans have filed.
     fn quotes(&self, repo: &Repo, observed: &Observed, warnings: &mut Problems) -> Result<Vec<Quote>, Refusal> {
         let ledger = Ledger::load_whole(&repo.snapshot)?;
-        let (candidates, declined) = self.inputs.candidates(repo, observed, &ledger, warnings)?;
+        let (candidates, declined) = self.sources.candidates(repo, observed, &ledger, warnings)?;
         let mut quotes = candidates.quotes;
         let found: Cuts = quotes.iter().map(|quote| quote.text.as_str()).collect();
         let filed = ledger.queue().into_iter().chain(ledger.waiting()).map(|entry| entry.quote);
@@ -55,7 +55,7 @@ impl Audit {
 
     fn ask(&self, repo: &Repo, observed: &mut Observed) -> Result<Opinions, Refusal> {
         let (auditor, mut warnings) = (Auditor::configured(&repo.settings)?, Problems::default());
-        self.inputs.observe(repo, observed);
+        self.sources.observe(repo, observed);
         let all = self.quotes(repo, observed, &mut warnings)?;
         let skipped = all.len().saturating_sub(self.most);
         auditor.grade(sample(all, self.most), skipped, warnings)

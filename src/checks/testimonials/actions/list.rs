@@ -4,7 +4,7 @@ use super::{Action, Done};
 use crate::change::Repo;
 use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
-use crate::checks::testimonials::list::{Row, Standing};
+use crate::checks::testimonials::list::{ListRow, Standing};
 use crate::checks::testimonials::logs::{Counts, Tally};
 use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::{Place, QuoteId};
@@ -81,8 +81,8 @@ impl Action for List {
     }
 }
 
-fn scored(row: Row, operators: Operators<'_>) -> Testimonial {
-    let Row { place, key, text, speaker, status, grade, .. } = row;
+fn scored(row: ListRow, operators: Operators<'_>) -> Testimonial {
+    let ListRow { place, key, text, speaker, status, grade, .. } = row;
     let is_client = !operators.include(&speaker);
     let rubric = is_client.then(|| rubric::read(&text, &speaker).ok()).flatten().map(|reading| reading.score);
     let score = grade.filter(|_| is_client).or(rubric.as_ref().map(|score| score.grade));

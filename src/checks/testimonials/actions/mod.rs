@@ -3,20 +3,20 @@
 mod audit;
 mod decide;
 mod feedback;
-mod inputs;
 mod list;
 mod scan;
 mod score;
+mod sources;
 
 use serde::Serialize;
 
 pub use self::audit::{Audit, Audited};
 pub use self::decide::{Accept, Decided, Decline};
 pub use self::feedback::Feedback;
-pub use self::inputs::Inputs;
 pub use self::list::{List, Listed};
 pub use self::scan::{Scan, Scanned};
 pub use self::score::{ScoreQuote, Scored};
+pub use self::sources::QuoteSources;
 use super::gate::{Reason, Refusal};
 use super::logs::{self, RunStamp, Tally};
 use super::observe::Observed;

@@ -1,12 +1,12 @@
 use serde::Serialize;
 
-use super::inputs::Inputs;
+use super::sources::QuoteSources;
 use super::{Action, Done};
 use crate::change::{ChangeSet, Mode, Repo};
 use crate::checks::testimonials::candidates::LeftOut;
 use crate::checks::testimonials::cuts::Cuts;
 use crate::checks::testimonials::gate::Refusal;
-use crate::checks::testimonials::ledger::{Entry, Ledger, Status};
+use crate::checks::testimonials::ledger::{Ledger, Status, StoredQuote};
 use crate::checks::testimonials::logs::{Counts, Tally};
 use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::quote::Quote;
@@ -16,7 +16,7 @@ use crate::checks::testimonials::second_reading::SecondReadings;
 use crate::formats::text::counted;
 use crate::problem::Problems;
 
-pub struct Scan(pub Inputs);
+pub struct Scan(pub QuoteSources);
 
 #[derive(Serialize)]
 pub struct Scanned {
@@ -102,11 +102,11 @@ fn file(quotes: Vec<Quote>, ledger: &mut Ledger, repo: &Repo) -> Vec<Quote> {
         match quote.score.grade {
             Grade::High => {
                 queued.push(quote.clone());
-                ledger.add(Entry::new(quote, Status::Queued, repo.today));
+                ledger.add(StoredQuote::new(quote, Status::Queued, repo.today));
             }
             Grade::Medium if !waiting.holds(&quote.text) && !filed.contains(&quote.id) => {
                 let found = review::first_proposed(&quote.id, &repo.reviews).unwrap_or(repo.today);
-                ledger.add(Entry::new(quote, Status::Review, found));
+                ledger.add(StoredQuote::new(quote, Status::Review, found));
             }
             Grade::Medium | Grade::Low => {}
         }

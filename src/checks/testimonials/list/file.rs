@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::nested;
-use super::row::{Inherited, Rows, is_text_column};
+use super::row::{Inherited, ListRows, is_text_column};
 use super::tree::{self, Fault, Node};
 use crate::checks::testimonials::quote::Place;
 use crate::formats::text::{Lines, pattern, split_lines};
@@ -32,8 +32,8 @@ pub fn is_data(name: &str) -> bool {
     has_extension(name, &["json", "yml", "yaml"])
 }
 
-pub fn parse(name: &str, text: &str, columns: &Columns) -> Result<Rows, Problem> {
-    let mut rows = Rows::of(name);
+pub fn parse(name: &str, text: &str, columns: &Columns) -> Result<ListRows, Problem> {
+    let mut rows = ListRows::of(name);
     let is_json = !has_extension(name, &["csv", "tsv"]) && (is_list(name) || text.trim_start().starts_with(['{', '[']));
     if is_json && let Some(documents) = documents(name, text)? {
         for record in documents.iter().flat_map(|document| nested::records(document, columns)) {

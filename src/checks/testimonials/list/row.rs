@@ -23,7 +23,7 @@ static COLLECTION: WordSet = COLUMNS.set("collection");
 const DIMENSIONS: [&str; 4] = ["specificity", "authenticity", "impact", "clarity"];
 
 #[derive(Debug, Clone)]
-pub struct Row {
+pub struct ListRow {
     pub place: Place,
     /// The row's own `id`.
     pub key: Option<String>,
@@ -35,7 +35,7 @@ pub struct Row {
     pub grade: Option<Grade>,
 }
 
-impl Row {
+impl ListRow {
     pub fn has_status(&self, statuses: &[&str]) -> bool {
         self.status
             .as_ref()
@@ -59,14 +59,14 @@ impl Inherited {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Rows {
+pub struct ListRows {
     /// The file or table, if there is one.
     pub source: Option<String>,
-    pub good: Vec<Row>,
+    pub good: Vec<ListRow>,
     pub bad: Vec<Problem>,
 }
 
-impl Rows {
+impl ListRows {
     pub fn of(source: &str) -> Self {
         Self { source: Some(source.to_owned()), ..Self::default() }
     }
@@ -146,7 +146,7 @@ impl Fields {
         Ok(whole.or_else(|| (!parts.is_empty()).then(|| parts.join(" "))))
     }
 
-    fn row(&self, place: Place, inherited: Inherited, columns: &Columns) -> Result<Row, String> {
+    fn row(&self, place: Place, inherited: Inherited, columns: &Columns) -> Result<ListRow, String> {
         let text = self
             .text("quote", &names(&columns.text, &TEXT))?
             .ok_or("it has no quote (a `text` field, or the one that `testimonials.columns.text` names)")?;
@@ -158,7 +158,7 @@ impl Fields {
         let status =
             status.or_else(|| self.0.get("state").filter(|_| columns.status.is_none())?.as_str().map(plain_line));
         self.check_points()?;
-        Ok(Row {
+        Ok(ListRow {
             place,
             key: self.key(),
             text,

@@ -98,7 +98,7 @@ impl Kind {
     }
 }
 
-pub struct Reading {
+pub struct GradedQuote {
     pub score: Score,
     pub kind: Kind,
     /// How many results, and troubles before them, the quote tells of.
@@ -155,12 +155,12 @@ pub fn is_ordinary_word(word: &str) -> bool {
     lexicon::is_familiar(&stem(word))
 }
 
-pub fn read(text: &str, speaker: &str) -> Result<Reading, Unreadable> {
+pub fn read(text: &str, speaker: &str) -> Result<GradedQuote, Unreadable> {
     read_with(text, speaker, None)
 }
 
 /// `around` is what the rest of the conversation holds against the quote.
-pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<Reading, Unreadable> {
+pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<GradedQuote, Unreadable> {
     let all = words::read(text);
     if !language::is_english(text, &all) {
         return Err(Unreadable);
@@ -226,7 +226,7 @@ pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<R
         true => total(Kind::Testimonial, [specificity, authenticity, signs::mark(&statements), clarity]),
         false => Score { doubt: (chance * 100.0) as u8, ..total(kind, [specificity, authenticity, impact, clarity]) },
     };
-    Ok(Reading { score, kind, evidence: outcome.benefits().count() + usize::from(outcome.contrasts), signs })
+    Ok(GradedQuote { score, kind, evidence: outcome.benefits().count() + usize::from(outcome.contrasts), signs })
 }
 
 fn total(kind: Kind, marks: [Mark; 4]) -> Score {

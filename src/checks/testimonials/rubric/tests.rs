@@ -76,7 +76,7 @@ fn stuffing_raises_nothing() {
         "It is a scalable, best-in-class, cutting-edge paradigm.",
     ];
     for (text, ..) in examples(QUOTES).into_iter().filter(|(text, ..)| text.ends_with(['.', '!', '?'])) {
-        let Ok(Reading { score: plain, .. }) = read(text, "Dana") else { continue };
+        let Ok(GradedQuote { score: plain, .. }) = read(text, "Dana") else { continue };
         for stuffed in heaps.iter().flat_map(|heap| [format!("{text} {heap}"), format!("{heap} {text}")]) {
             let score = read(&stuffed, "Dana").unwrap().score;
             assert!(score.total <= plain.total && score.grade <= plain.grade, "{stuffed}\n{score:?}\n{plain:?}");
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn any_text_gives_a_valid_shape_or_a_refusal(text in any_text()) {
         prop_assert!(reported_speech(&text).is_none_or(|frame| text.contains(frame)));
-        if let Ok(Reading { score, .. }) = read(&text, "Dana") {
+        if let Ok(GradedQuote { score, .. }) = read(&text, "Dana") {
             prop_assert!(score.dimensions().iter().all(|points| (1..=5).contains(points)));
             prop_assert_eq!(score.total, score.dimensions().iter().sum::<u8>());
             prop_assert!(score.grade != Grade::High || score.total >= 16);

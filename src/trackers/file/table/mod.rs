@@ -5,7 +5,7 @@ mod row;
 
 use std::collections::BTreeMap;
 
-use self::row::Row;
+use self::row::TrackerRow;
 use super::cells;
 use super::source::{PATH, Part, Source};
 use crate::formats::markdown::{Block, BlockKind, Splices};
@@ -16,7 +16,7 @@ use crate::problem::{Problem, Problems};
 
 #[derive(Default)]
 pub struct Table {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TrackerRow>,
     by_name: BTreeMap<JobName, usize>,
     /// The lines of rows that a merge doubled.
     doubles: Vec<usize>,
@@ -67,7 +67,7 @@ impl Table {
         self.by_name.contains_key(name)
     }
 
-    pub fn row(&self, name: &JobName) -> Option<&Row> {
+    pub fn row(&self, name: &JobName) -> Option<&TrackerRow> {
         self.rows.get(*self.by_name.get(name)?)
     }
 
@@ -102,7 +102,7 @@ impl Table {
                 _ if !is_row => after_prose = true,
                 _ if !line.text.contains(char::is_alphanumeric) => {}
                 _ => columns
-                    .and_then(|columns| Row::read(line, columns, problems))
+                    .and_then(|columns| TrackerRow::read(line, columns, problems))
                     .into_iter()
                     .for_each(|row| self.add(row, problems)),
             }
@@ -114,7 +114,7 @@ impl Table {
         found || lacking.is_some()
     }
 
-    fn add(&mut self, mut row: Row, problems: &mut Problems) {
+    fn add(&mut self, mut row: TrackerRow, problems: &mut Problems) {
         let Some(kept) = self.by_name.get(&row.name).map(|index| &mut self.rows[*index]) else {
             self.by_name.insert(row.name.clone(), self.rows.len());
             self.rows.push(row);
@@ -122,7 +122,7 @@ impl Table {
         };
         let cause = format!("`{}` has two rows, here and on line {}", row.name, kept.line);
         problems.push(Problem::warning(cause, "a run keeps the one with the higher counts").at(PATH, row.line));
-        let weight = |row: &Row| {
+        let weight = |row: &TrackerRow| {
             (u64::from(row.standing.citation_weeks) + u64::from(row.standing.total_weeks), row.standing.status)
         };
         if weight(&row) > weight(kept) {

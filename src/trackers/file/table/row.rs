@@ -13,7 +13,7 @@ use crate::trackers::file::cells;
 use crate::trackers::file::doubts::Doubts;
 use crate::trackers::file::source::PATH;
 
-pub struct Row {
+pub struct TrackerRow {
     pub name: JobName,
     pub line: usize,
     pub first_run: Option<Date>,
@@ -30,7 +30,7 @@ pub struct Row {
     pub(super) columns: Columns,
 }
 
-impl Row {
+impl TrackerRow {
     pub(super) fn read(line: &Line<'_>, columns: Columns, problems: &mut Problems) -> Option<Self> {
         let spans = cells::split(line.text);
         let cell = |column: Option<usize>| {

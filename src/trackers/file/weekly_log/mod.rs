@@ -11,7 +11,7 @@ use super::table::Table;
 use crate::formats::date::{Date, monday_of, parse_leading};
 use crate::formats::markdown::{BlockKind, Splices, plain_text};
 use crate::formats::text::split_lines;
-use crate::ledger::{Entry, Ledger};
+use crate::ledger::{Ledger, LoggedWeek};
 use crate::problem::{Problem, Problems};
 
 const PLACEHOLDER: &str = "(populated on each run)";
@@ -43,8 +43,8 @@ impl WeeklyLog {
     }
 
     /// One entry for each week.
-    pub fn entries(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = Vec::new();
+    pub fn entries(&self) -> Vec<LoggedWeek> {
+        let mut entries: Vec<LoggedWeek> = Vec::new();
         for entry in self.typed.iter().map(|typed| typed.entry.clone()) {
             match entries.last_mut().filter(|last| monday_of(last.date) == monday_of(entry.date)) {
                 Some(last) => last.absorb(entry),
@@ -60,7 +60,7 @@ impl WeeklyLog {
     }
 
     /// Replaces the entry of that week, or adds one.
-    pub(super) fn write(&self, source: &Source, ledger: &Ledger, entry: &Entry, splices: &mut Splices<'_>) {
+    pub(super) fn write(&self, source: &Source, ledger: &Ledger, entry: &LoggedWeek, splices: &mut Splices<'_>) {
         let start = self.typed.partition_point(|typed| monday_of(typed.entry.date) < monday_of(entry.date));
         let end = self.typed.partition_point(|typed| monday_of(typed.entry.date) <= monday_of(entry.date));
         match (&self.typed[..start], &self.typed[start..end]) {

@@ -8,13 +8,13 @@ use super::wording::{self, Bullet};
 use crate::formats::date::{DateError, parse_leading};
 use crate::formats::markdown::{Item, Splices};
 use crate::formats::text::split_lines;
-use crate::ledger::{Entry, Ledger};
+use crate::ledger::{Ledger, LoggedWeek};
 use crate::problem::Problem;
 use crate::trackers::file::source::PATH;
 use crate::trackers::file::table::Table;
 
 pub struct TypedEntry {
-    pub entry: Entry,
+    pub entry: LoggedWeek,
     pub line: usize,
     pub span: Range<usize>,
     /// The list marker with its spaces.
@@ -66,7 +66,7 @@ impl TypedEntry {
     }
 
     /// Makes it say `entry`. A nested line that still holds stays as it is typed.
-    pub fn rewrite(&self, entry: &Entry, ledger: &Ledger, splices: &mut Splices<'_>) {
+    pub fn rewrite(&self, entry: &LoggedWeek, ledger: &Ledger, splices: &mut Splices<'_>) {
         splices.replace(self.summary.clone(), &wording::summary(entry));
         let indent = indent_under(&self.marker);
         let marker = self.bullets.first().map_or_else(|| format!("{indent}- "), |bullet| bullet.marker.clone());
@@ -118,7 +118,7 @@ impl TypedBullet {
 }
 
 /// A new entry.
-pub fn lines(entry: &Entry, marker: &str) -> String {
+pub fn lines(entry: &LoggedWeek, marker: &str) -> String {
     let indent = indent_under(marker);
     let nested = Bullet::all_of(entry).map(|bullet| format!("- {}", bullet.text())).chain(wording::note(entry));
     format!("{marker}{}\n", wording::summary(entry))
@@ -130,7 +130,7 @@ fn indent_under(marker: &str) -> String {
 }
 
 /// The entry without its nested lines, and the `m` of its `[n/m cited]`.
-fn read_summary(item: &Item, table: &Table) -> Result<Option<(Entry, Option<usize>)>, Problem> {
+fn read_summary(item: &Item, table: &Table) -> Result<Option<(LoggedWeek, Option<usize>)>, Problem> {
     let words = item.text.to_lowercase();
     let (date, rest) = match parse_leading(&words) {
         _ if !words.contains("cited") => return Ok(None),
@@ -149,12 +149,12 @@ fn read_summary(item: &Item, table: &Table) -> Result<Option<(Entry, Option<usiz
         names => names.into_iter().collect(),
     };
     let count = scanned.trim_start().split(|c: char| !c.is_ascii_digit()).next();
-    let entry = Entry {
+    let entry = LoggedWeek {
         date,
         cited: listed(cited.split_once("cited:").map_or("", |(_, names)| names)),
         uncited: listed(uncited),
         articles_scanned: count.and_then(|count| count.parse().ok()).unwrap_or(0),
-        ..Entry::default()
+        ..LoggedWeek::default()
     };
     Ok(Some((entry, total)))
 }

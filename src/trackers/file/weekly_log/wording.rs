@@ -3,15 +3,15 @@
 use crate::formats::markdown::{Item, escape};
 use crate::formats::name::JobName;
 use crate::formats::text::list;
-use crate::ledger::{ArticleRef, Entry, LoggedCitation, Status};
+use crate::ledger::{ArticleRef, LoggedCitation, LoggedWeek, Status};
 
 /// From the tracker file's folder to the repository's root.
 const TO_ROOT: &str = "../../";
 const LINE_ANCHOR: &str = "?plain=1#L";
 const NOTE_OPEN: &str = "<!-- signal-verdict:";
 
-pub fn summary(entry: &Entry) -> String {
-    let Entry { date, cited, uncited, articles_scanned, .. } = entry;
+pub fn summary(entry: &LoggedWeek) -> String {
+    let LoggedWeek { date, cited, uncited, articles_scanned, .. } = entry;
     let (count, total) = (cited.len(), cited.len() + uncited.len());
     let [cited, uncited] = [cited, uncited].map(|names| list(&Vec::from_iter(names)));
     format!(
@@ -39,7 +39,7 @@ pub enum Bullet {
 }
 
 impl Bullet {
-    pub fn all_of(entry: &Entry) -> impl Iterator<Item = Self> {
+    pub fn all_of(entry: &LoggedWeek) -> impl Iterator<Item = Self> {
         let citations = entry.cited.iter().filter_map(|name| {
             let LoggedCitation { article, line, excerpt, .. } = entry.citations.get(name)?.clone();
             Some(Self::Citation { name: name.clone(), article, line, excerpt })
@@ -63,7 +63,7 @@ impl Bullet {
         Some(Self::Change { name, from: Status::from_word(from)?, to: Status::from_word(to)? })
     }
 
-    pub fn add_to(self, entry: &mut Entry) {
+    pub fn add_to(self, entry: &mut LoggedWeek) {
         match self {
             Self::Citation { name, article, line, excerpt } => {
                 entry.citations.insert(name, LoggedCitation { article, line, excerpt, date: None });
@@ -88,7 +88,7 @@ fn label(article: &ArticleRef, line: usize) -> String {
 }
 
 /// The comment that holds what only the next run needs to know.
-pub fn note(entry: &Entry) -> Option<String> {
+pub fn note(entry: &LoggedWeek) -> Option<String> {
     let from = entry.from.iter().map(|date| format!(" from={date}"));
     let dated = entry.citations.iter().filter_map(|(name, citation)| Some(format!(" dated={name}@{}", citation.date?)));
     let fields: String = from.chain(dated).chain(entry.seen.iter().map(|it| format!(" seen={}", it.0))).collect();
@@ -96,7 +96,7 @@ pub fn note(entry: &Entry) -> Option<String> {
 }
 
 /// Takes in `line` if it is our comment.
-pub fn read_note(line: &str, entry: &mut Entry) -> Option<()> {
+pub fn read_note(line: &str, entry: &mut LoggedWeek) -> Option<()> {
     let note = line.trim().strip_prefix(NOTE_OPEN)?.strip_suffix("-->")?;
     for (key, value) in note.split_whitespace().filter_map(|field| field.split_once('=')) {
         match (key, value.split_once('@')) {

@@ -5,17 +5,17 @@ use crate::checks::testimonials::candidates::Candidates;
 use crate::checks::testimonials::cuts::Cuts;
 use crate::checks::testimonials::gate::{Reason, Refusal};
 use crate::checks::testimonials::ledger::Ledger;
-use crate::checks::testimonials::list::Rows;
+use crate::checks::testimonials::list::ListRows;
 use crate::checks::testimonials::observe::Observed;
 use crate::checks::testimonials::source::Source;
 use crate::problem::{Problem, Problems};
 
-pub struct Inputs {
+pub struct QuoteSources {
     sources: Result<Vec<Source>, Problem>,
     with_list: bool,
 }
 
-impl Inputs {
+impl QuoteSources {
     pub fn new(sources: Result<Vec<Source>, Problem>, with_list: bool) -> Self {
         Self { sources, with_list }
     }
@@ -35,7 +35,7 @@ impl Inputs {
         warnings: &mut Problems,
     ) -> Result<(Candidates, Cuts), Refusal> {
         let sources = self.sources.as_ref().map_err(Clone::clone)?;
-        let rows = if self.with_list { observed.list(repo) } else { Ok(Rows::default()) };
+        let rows = if self.with_list { observed.list(repo) } else { Ok(ListRows::default()) };
         let rows = rows.map_err(|problem| Reason::ListFailed.over(problem))?;
         let mut candidates = Candidates::gather(sources, rows, &repo.settings.testimonials, warnings)?;
         let mut declined = ledger.declined();
