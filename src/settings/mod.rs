@@ -10,16 +10,14 @@ pub mod model;
 pub mod notify;
 pub mod report;
 pub mod testimonials;
-mod verdict;
 
 use std::collections::BTreeMap;
 
 pub use articles::ArticleSettings;
 pub use globs::Globs;
-pub use jobs::{JobSettings, Work};
+pub use jobs::{JobSettings, VerdictSettings, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-pub use verdict::VerdictSettings;
 
 use crate::formats::limits::Limits;
 use crate::formats::name::JobName;

@@ -1,10 +1,11 @@
 //! The weekly count: each open thread gets its new beats, its status, and its article if it has one.
 
+use rustc_hash::FxHashMap;
+
 use super::conversion;
 use super::file::BeatFile;
 use super::findings::{Findings, Outcome, ThreadReport};
 use super::log::EarlierSection;
-use super::observed::{Observed, Opinions};
 use super::sift::score::Rating;
 use super::sift::{Candidate, Reason, Results, Vocabulary, sift};
 use super::start::{Start, questions, window};
@@ -12,7 +13,7 @@ use super::thread::Status;
 use crate::change::Repo;
 use crate::formats::date::Date;
 use crate::problem::Problems;
-use crate::services::news::Answer;
+use crate::services::news::{Answer, Replies};
 
 pub struct Count {
     pub file: BeatFile,
@@ -102,4 +103,18 @@ fn convert(mut open: Vec<&mut ThreadReport>, repo: &Repo, problems: &mut Problem
             (report.article, report.just_closed) = (Some(article.path.clone()), true);
         }
     }
+}
+
+/// For each doubtful headline, whether the model takes it for a development.
+pub type Opinions = FxHashMap<String, bool>;
+
+/// What the count learns from outside the repository.
+#[derive(Default)]
+pub struct Observed {
+    pub replies: Replies,
+    pub has_model: bool,
+    /// By each thread's key. They are empty where the model was asked in vain.
+    pub opinions: FxHashMap<String, Opinions>,
+    pub hooks: FxHashMap<String, Option<String>>,
+    pub warnings: Problems,
 }

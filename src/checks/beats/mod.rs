@@ -11,7 +11,6 @@ mod manual;
 mod message;
 mod notes;
 mod observe;
-mod observed;
 mod sift;
 mod start;
 mod suggest;

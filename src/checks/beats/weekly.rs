@@ -1,8 +1,7 @@
 //! The `beats` command: the weekly count, and the changes that record it.
 
-use super::count::Count;
+use super::count::{Count, Observed};
 use super::findings::{Findings, Outcome};
-use super::observed::Observed;
 use super::thread::Thread;
 use super::{NAME, log, message, observe};
 use crate::change::{ChangeSet, Check, Decision, Repo};

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Asking, MOST_BEATS};
+use crate::checks::beats::count::Opinions;
 use crate::checks::beats::findings::ThreadReport;
-use crate::checks::beats::observed::Opinions;
 use crate::checks::beats::thread::Beat;
 use crate::problem::{Problem, Problems};
 use crate::services::model::{Prompt, first_json_block};

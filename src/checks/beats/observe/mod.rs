@@ -3,8 +3,7 @@
 mod doubts;
 mod hook;
 
-use super::count::Count;
-use super::observed::Observed;
+use super::count::{Count, Observed};
 use super::start::{Start, questions};
 use super::thread::Thread;
 use crate::change::Repo;

@@ -6,7 +6,6 @@ use super::headline::{FOLLOW_UP_DAYS, Headline, Listed};
 use super::pair::{Likeness, is_reversal};
 use super::score::Signals;
 use super::topic::Relevance;
-use super::uses::Uses;
 use crate::checks::beats::words::{Role, Term, Terms, Verb};
 
 /// No event takes in follow-ups for longer, or a chain of them would swallow the rest of the story.
@@ -252,4 +251,27 @@ impl<'a> Events<'a> {
 fn has_wordings<'a>(mut reports: impl Iterator<Item = &'a Report<'a>>, least: usize) -> bool {
     let mut wordings = FxHashSet::default();
     reports.any(|report| wordings.insert(&report.headline.beat.summary) && wordings.len() >= least)
+}
+
+/// The numbers of the reports that have each term, by the term's head, so that a headline need not be held against
+/// every other.
+#[derive(Default)]
+struct Uses<'a>(FxHashMap<u32, Vec<(&'a Term, Vec<usize>)>>);
+
+impl<'a> Uses<'a> {
+    pub fn add(&mut self, report: usize, terms: &'a Terms) {
+        for term in terms.iter() {
+            let alike = self.0.entry(term.head()).or_default();
+            match alike.iter_mut().find(|(known, _)| known.key() == term.key()) {
+                Some((_, reports)) => reports.push(report),
+                None => alike.push((term, vec![report])),
+            }
+        }
+    }
+
+    /// One list for each spelling, oldest first.
+    pub fn of(&self, term: &Term) -> impl Iterator<Item = &[usize]> {
+        let alike = self.0.get(&term.head()).map_or(&[][..], Vec::as_slice);
+        alike.iter().filter(|(known, _)| known.matches(term)).map(|(_, reports)| reports.as_slice())
+    }
 }

@@ -14,7 +14,6 @@ mod results;
 pub mod score;
 mod spelling;
 mod topic;
-mod uses;
 mod vocabulary;
 
 pub use days::{Candidate, sift};

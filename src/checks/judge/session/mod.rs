@@ -1,6 +1,5 @@
 //! What is kept of a session as it streams past: for each skill, one span and a few excerpts.
 
-mod commands;
 mod span;
 mod thread;
 

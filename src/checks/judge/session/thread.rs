@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::commands::is_built_in;
 use super::{Ending, Excerpt, Invocation, PlacedEvent, Session, Span, Start};
 use crate::checks::judge::judgment::SkillId;
 use crate::checks::judge::transcript::{Clip, Event, Outcome};
+use crate::formats::language::lists::{Lists, WordSet};
 
 const CLOSING_ENTRIES: usize = 12;
 const ENTRIES_AFTER_INVOCATION: usize = 3;
@@ -210,4 +210,12 @@ impl Thread {
     fn latest(&self) -> Excerpt {
         self.recent.iter().skip(self.recent.len().saturating_sub(ENTRIES_AT_SPAN_END)).cloned().collect()
     }
+}
+
+/// Claude Code's own slash commands, which a transcript writes as it does skills.
+/// A newer command that is missing here still prints its output without the model, which gives it away.
+static BUILT_IN: WordSet = Lists::new(include_str!("commands.txt")).set("built-in");
+
+fn is_built_in(command: &SkillId) -> bool {
+    BUILT_IN.contains(command.as_str())
 }

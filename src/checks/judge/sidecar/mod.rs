@@ -1,6 +1,5 @@
 //! The two files that are shared with session-orchestrator: the skills that were selected, and the judgments.
 
-mod new_lines;
 mod tally;
 
 use std::fs::File;
@@ -8,8 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-pub use new_lines::NewLines;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use tally::{Recorded, Tally, recorded};
@@ -109,4 +107,35 @@ fn read_lines<T: DeserializeOwned>(source: impl Read, mut each: impl FnMut(T)) -
         _ => invalid.push(frame.line),
     })?;
     Ok(invalid)
+}
+
+/// The judgments that the sidecar lacks. It holds one for each session and skill.
+pub struct NewLines {
+    pub count: usize,
+    pub text: String,
+}
+
+impl NewLines {
+    /// Those of `lines` that are not in `sidecar`.
+    pub fn beside(sidecar: &[u8], lines: Vec<Line>) -> anyhow::Result<Self> {
+        let mut wanted: FxHashSet<Key> = lines.iter().map(Line::key).collect();
+        read_lines(sidecar, |line: Line| _ = wanted.remove(&line.key()))?;
+        Self::of(lines, wanted)
+    }
+
+    /// The same for the sidecar in the working tree, which may be of any size.
+    pub fn on_disk(root: &Path, lines: Vec<Line>) -> anyhow::Result<Self> {
+        let mut wanted: FxHashSet<Key> = lines.iter().map(Line::key).collect();
+        if !wanted.is_empty() {
+            read_on_disk(root, JUDGMENTS, |line: Line| _ = wanted.remove(&line.key()))?;
+        }
+        Self::of(lines, wanted)
+    }
+
+    fn of(lines: Vec<Line>, mut wanted: FxHashSet<Key>) -> anyhow::Result<Self> {
+        let count = wanted.len();
+        let new = lines.iter().filter(|line| wanted.remove(&line.key()));
+        let text = new.map(|line| serde_json::to_string(line).map(|json| json + "\n")).collect::<Result<_, _>>()?;
+        Ok(Self { count, text })
+    }
 }

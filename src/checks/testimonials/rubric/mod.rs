@@ -4,7 +4,6 @@ mod comparison;
 mod confidence;
 mod credit;
 mod impact;
-mod language;
 mod lexicon;
 mod mark;
 mod number;
@@ -162,7 +161,7 @@ pub fn read(text: &str, speaker: &str) -> Result<GradedQuote, Unreadable> {
 /// `around` is what the rest of the conversation holds against the quote.
 pub fn read_with(text: &str, speaker: &str, around: Option<&Caveat>) -> Result<GradedQuote, Unreadable> {
     let all = words::read(text);
-    if !language::is_english(text, &all) {
+    if !words::is_english(text, &all) {
         return Err(Unreadable);
     }
     let (said, stuffing) = stuffing::part(&all);
