@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::{Cue, GRAMMAR};
 use super::number::{Amount, Unit};
-use super::timeline::When;
+use super::timeline::{PAST, When};
 use super::words::Word;
 use crate::formats::language::lists::WordSet;
 
@@ -12,6 +12,10 @@ use crate::formats::language::lists::WordSet;
 const REACH: usize = 14;
 
 static MOTION: WordSet = GRAMMAR.set("motion");
+static STANDSTILLS: WordSet = GRAMMAR.set("standstills");
+static HEDGES: WordSet = GRAMMAR.set("hedges");
+static ENDS_OF_A_SUBJECT: WordSet = GRAMMAR.set("ends of a subject");
+static TAKING: WordSet = GRAMMAR.set("taking");
 
 pub struct Comparison {
     pub old: Amount,
@@ -73,15 +77,11 @@ fn same_kind(a: Amount, b: Amount) -> bool {
 /// "From A to B", "B, down from A" and "B instead of A", as old and new.
 fn joined(words: &[Word<'_>], a: Amount, b: Amount) -> Option<(Amount, Amount)> {
     let led_by = |amount: Amount, keys: &[&str]| {
-        let hedges = [
-            "about", "around", "under", "over", "just", "nearly", "almost", "roughly", "only", "a", "less", "than",
-            "the", "usual",
-        ];
         words[..amount.first]
             .iter()
             .rev()
             .take(4)
-            .find(|word| !word.among(&hedges))
+            .find(|word| !word.is_in(&HEDGES))
             .is_some_and(|word| word.among(keys))
     };
     if b.first - a.last > REACH || !comparable(words, a, b) {
@@ -149,9 +149,7 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
         (When::Unsaid, When::Unsaid)
             if !is_present(a) && (is_present(b) || same_kind(a, b) && leads_in(b).any(|word| word.key == "it")) =>
         {
-            leads_in(a)
-                .any(|word| word.among(&["took", "was", "were", "spent", "cost", "paid", "had"]))
-                .then_some((a, b))
+            leads_in(a).any(|word| word.is_in(&PAST)).then_some((a, b))
         }
         _ => None,
     }
@@ -160,7 +158,7 @@ fn timed(words: &[Word<'_>], times: &[When], a: Amount, b: Amount) -> Option<(Am
 fn more_is_better(words: &[Word<'_>], old: Amount, new: Amount) -> Option<bool> {
     let first = if old.first < new.first { old } else { new };
     if [old, new].iter().any(|amount| matches!(amount.unit, Unit::Time(_))) {
-        // Less time is better, unless it is the time of something wanted, such as sleep. That could be either.
+        // Less time is better, unless it is the time of something wanted. That could be either.
         let sentence =
             || words[..first.last].iter().rev().take_while(|word| word.sentence == words[first.first].sentence);
         let is_cost = sentence().take(REACH).any(|word| is_unwanted(word) || word.is(Cue::Deliberate));
@@ -183,9 +181,8 @@ fn is_effort(words: &[Word<'_>], amount: Amount) -> bool {
     amount.unit == Unit::Bare && leading.into_iter().any(|word| word.among(&["took", "takes"]))
 }
 
-/// To be "stuck at 6%" says nothing against what is counted.
 fn is_unwanted(word: &Word<'_>) -> bool {
-    word.is_any(&[Cue::Unwanted, Cue::Trouble]) && word.key != "stuck"
+    word.is_any(&[Cue::Unwanted, Cue::Trouble]) && !word.is_in(&STANDSTILLS)
 }
 
 /// Whether the thing that is counted or moved at `place` is one that people want more of.
@@ -205,16 +202,14 @@ pub fn subject(words: &[Word<'_>], place: Range<usize>) -> Option<bool> {
         })
     };
     let later = words[place.end..].iter().take(4).take_while(|word| {
-        word.clause == here.clause
-            && !word.among(&["since", "after", "for", "with"])
-            && (word.key != "in" || here.number.is_some())
+        word.clause == here.clause && !word.is_in(&ENDS_OF_A_SUBJECT) && (word.key != "in" || here.number.is_some())
     });
     let close: Vec<_> = earlier().take_while(|word| word.clause == here.clause).take(5).collect();
     // "Lost orders" and "customer complaints" are unwanted, though orders and customers are not.
     if close.iter().take(3).any(|word| word.is(Cue::Trouble) && is_unwanted(word)) {
         return Some(false);
     }
-    let noun = |word: &&Word<'_>| !word.among(&["took", "take", "takes", "taking"]);
+    let noun = |word: &&Word<'_>| !word.is_in(&TAKING);
     later.filter_map(wanted).min().or_else(|| {
         let at = earlier().position(|word| noun(&word) && wanted(word).is_some())?;
         // In "our error rate on orders", the errors are what is counted.

@@ -80,6 +80,9 @@ static DISCLAIMER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// After these, the other product is what was left or outdone.
 static LEFT_BEHIND: WordSet = GRAMMAR.set("left behind");
+static COMPARING: WordSet = GRAMMAR.set("comparing");
+static CAUSES: WordSet = GRAMMAR.set("causes");
+static SAME_SUBJECT: WordSet = GRAMMAR.set("same subject");
 
 /// The words that give the quote's results to someone else.
 pub fn elsewhere(words: &[Word<'_>], wording: &Wording, outcome: &Outcome) -> Option<Span> {
@@ -101,14 +104,13 @@ fn is_due_to(words: &[Word<'_>], benefit: &Span, other: &Span) -> bool {
         words[other.clone()].iter().any(|word| word.is(Cue::Before) || word.among(&["old", "previous", "former"]));
     let moves_on = |word: &Word<'_>| {
         is_listener(word)
-            || is_past
-                && (word.is(Cue::After) && word.key != "thanks to" || word.among(&["switched", "switching", "here"]))
+            || is_past && (word.is(Cue::After) && word.key != "thanks to" || word.among(&["switched", "switching"]))
     };
     if other.end <= benefit.end && other.start <= benefit.start {
         let between = &words[other.end.min(benefit.start)..benefit.start];
         let opening = words[..=benefit.start].iter().rfind(|word| word.opens_sentence).unwrap_or(first);
         let is_same_subject = first.sentence == words[other.start].sentence
-            || first.sentence == words[other.start].sentence + 1 && opening.among(&["they", "their", "it", "that"]);
+            || first.sentence == words[other.start].sentence + 1 && opening.is_in(&SAME_SUBJECT);
         let rest = words[other.end..].iter().take_while(|word| word.clause <= last.clause);
         is_same_subject
             && (first.clause == last.clause || !is_past)
@@ -119,14 +121,12 @@ fn is_due_to(words: &[Word<'_>], benefit: &Span, other: &Span) -> bool {
     } else {
         // In "two days, down from nine with our old tool", the old tool had the nine.
         let told = words[..other.start].iter().skip_while(|word| word.sentence < first.sentence);
-        let compares = |word: &Word<'_>| word.among(&["instead of", "than", "versus", "compared", "used to"]);
+        let compares = |word: &Word<'_>| word.is_in(&COMPARING);
         let is_reversed = words[benefit.clone()].iter().any(|word| word.key == "from")
             && first.key != "from"
             && !words[benefit.start..other.start.max(benefit.start)].iter().any(|word| word.key == "to");
-        let gives_cause =
-            words[..other.start].iter().rev().take(3).any(|word| {
-                word.among(&["with", "using", "to", "thanks to", "because", "under", "through", "was", "by"])
-            }) || words[other.start].key.starts_with("before");
+        let gives_cause = words[..other.start].iter().rev().take(3).any(|word| word.is_in(&CAUSES))
+            || words[other.start].key.starts_with("before");
         let is_own_story =
             words[other.end..].iter().take_while(|word| word.sentence == words[other.start].sentence).count() > 4;
         other.start >= benefit.end.saturating_sub(2).max(benefit.start)

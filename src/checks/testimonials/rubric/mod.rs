@@ -24,13 +24,16 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
-use self::lexicon::Cue;
+use self::lexicon::{Cue, GRAMMAR};
 use self::mark::Mark;
 use self::outcome::Outcome;
 use self::phrases::Wording;
 use self::words::{Word, by_sentence, excerpt};
 use super::speaker;
+use crate::formats::language::lists::WordSet;
 use crate::formats::language::stem;
+
+static POINTING_BACK: WordSet = GRAMMAR.set("pointing back");
 
 /// The least totals of the two better grades.
 const HIGH_FROM: u8 = 16;
@@ -140,7 +143,7 @@ fn remarks_in(text: &str, words: &[Word<'_>], wording: &Wording) -> Remarks {
     let typed = |span: outcome::Span| excerpt(text, &words[span]).to_owned();
     let request = confidence::request(words, wording);
     let sentence = request.as_ref().map(|span| words[span.start].sentence);
-    let points_back = |word: &Word<'_>| word.among(&["that", "those", "earlier", "said", "was", "any", "all"]);
+    let points_back = |word: &Word<'_>| word.is_in(&POINTING_BACK);
     Remarks {
         refers_back: words.iter().any(|word| Some(word.sentence) == sentence && points_back(word)),
         request: request.map(typed).map(Caveat::Confidence),

@@ -1,8 +1,12 @@
 //! Figures in digits and in words, and the amounts that they form with a unit.
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::words::Word;
 use crate::formats::language::CURRENCIES;
+use crate::formats::language::lists::WordSet;
+
+static BEFORE_A_UNIT: WordSet = GRAMMAR.set("before a unit");
+static BEFORE_A_DATE: WordSet = GRAMMAR.set("before a date");
 
 fn split_suffix(word: &str) -> (&str, &str) {
     word.split_at(word.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.').unwrap_or(word.len()))
@@ -96,10 +100,8 @@ fn figure(words: &[Word<'_>], first: usize) -> Option<Amount> {
     }
     let mut found = if word.key.starts_with(CURRENCIES) { Some(Unit::Money) } else { unit(suffix) };
     if found.is_none() {
-        let linked = |next: &Word<'_>| {
-            next.among(&["full", "whole", "working", "business", "extra", "more"])
-                || word.key == "half" && next.among(&["a", "an", "the", "my"])
-        };
+        let linked =
+            |next: &Word<'_>| next.is_in(&BEFORE_A_UNIT) || word.key == "half" && next.among(&["a", "an", "the", "my"]);
         let before_unit = last + usize::from(next(last).is_some_and(linked));
         found = next(before_unit).and_then(|next| unit(&next.key));
         last = if found.is_some() { before_unit + 1 } else { last };
@@ -143,7 +145,7 @@ fn dates(words: &[Word<'_>], amount: Amount) -> bool {
         Unit::Time(seconds) => {
             let opens = previous.is_none_or(|previous| previous.opens_sentence && previous.among(&["in", "within"]));
             next.is_some_and(|next| next.among(&["ago", "later", "into", "after"]))
-                || previous.is_some_and(|previous| previous.among(&["after", "first", "last", "past", "every"]))
+                || previous.is_some_and(|previous| previous.is_in(&BEFORE_A_DATE))
                 || previous.is_some_and(|previous| previous.key == "for") && amount.value * seconds >= 60.0 * 86_400.0
                 || previous.is_some_and(|previous| previous.key == "in")
                     && words[..amount.first].iter().rev().take(8).any(|word| word.among(&["havent", "hasnt"]))

@@ -7,6 +7,20 @@ use super::words::Word;
 use super::{comparison, number};
 use crate::formats::language::lists::WordSet;
 
+static MULTIPLES: WordSet = GRAMMAR.set("multiples");
+static SPENDING: WordSet = GRAMMAR.set("spending");
+static BEFORE_A_DIRECTION: WordSet = GRAMMAR.set("before a direction");
+static SPANS_OF_TIME: WordSet = GRAMMAR.set("spans of time");
+static ADDITIONS: WordSet = GRAMMAR.set("additions");
+static WELCOME_LOSSES: WordSet = GRAMMAR.set("welcome losses");
+static GETTING_BACK: WordSet = GRAMMAR.set("getting back");
+static RESERVATIONS: WordSet = GRAMMAR.set("reservations");
+static CEASING: WordSet = GRAMMAR.set("ceasing");
+static EXPECTED_OF_A_PRODUCT: WordSet = GRAMMAR.set("expected of a product");
+static INABILITY: WordSet = GRAMMAR.set("inability");
+static NO_INABILITY: WordSet = GRAMMAR.set("no inability");
+static DISBELIEF: WordSet = GRAMMAR.set("disbelief");
+
 pub struct Reader<'w, 'a> {
     pub words: &'w [Word<'a>],
     pub times: &'w [When],
@@ -37,7 +51,7 @@ impl Reader<'_, '_> {
             Some(true) if when == When::Before => {}
             Some(true)
                 if self.measured[word.clause] && (when == When::After || !word.is(Cue::Everyday))
-                    || word.among(&["doubled", "tripled", "quadrupled", "halved"]) =>
+                    || word.is_in(&MULTIPLES) =>
             {
                 // The pair has already been counted, whichever way it points.
                 outcome.measured.extend((!self.compared[word.clause]).then(|| self.around(at)));
@@ -54,9 +68,7 @@ impl Reader<'_, '_> {
             }
             None if word.is(Cue::Trouble) => troubles.extend((negated.is_none() && !self.is_spared(at)).then_some(at)),
             // Time or money that is spent, and not set against another amount, is a burden.
-            None if word.among(&["spend", "spent", "spending", "take", "took"]) && self.is_burden(at) => {
-                troubles.push(at)
-            }
+            None if word.is_in(&SPENDING) && self.is_burden(at) => troubles.push(at),
             None if self.is_chore_dropped(at) => outcome.relieved.push(self.around(at)),
             None if self.is_lack(at, negated) => troubles.push(at),
             None => {}
@@ -74,7 +86,7 @@ impl Reader<'_, '_> {
         // Not "signed up", "sat down" or "more than happy".
         let is_particle = word.among(&["up", "down"])
             && !previous.is_some_and(|previous| {
-                previous.among(&["is", "are", "was", "were", "went", "gone", "way", "shot", "been"])
+                previous.is_in(&BEFORE_A_DIRECTION)
                     || previous.is_any(&[Cue::Wanted, Cue::Unwanted])
                     || previous.is_contraction()
             });
@@ -84,17 +96,18 @@ impl Reader<'_, '_> {
         let counts_time = self.words[at.saturating_sub(1)..]
             .iter()
             .take(5)
-            .any(|near| near.among(&["hours", "days", "minutes", "weeks"]) && near.clause == word.clause);
+            .any(|near| near.is_in(&SPANS_OF_TIME) && near.clause == word.clause);
         // "More" and "less" count the words after them, where there are any.
         let counts_next = word.among(&["more", "less"]) && next.is_some_and(|next| !next.is(Cue::Function));
         let from = if counts_next { at } else { 0 };
         match comparison::subject(&self.words[from..], at - from..at - from + 1) {
+            // To have more time is welcome, and to spend more on a task is not.
             _ if word.key == "more" && next.is_some_and(|next| next.key == "time") => {
                 let is_chore = self.words.get(at + 2).is_some_and(|next| !next.among(&["with", "for", "to"]));
                 Some(!is_chore || !previous.is_some_and(|previous| previous.is(Cue::Unwanted)))
             }
             Some(wanted) => Some(wanted == word.is(Cue::Up)),
-            None if word.among(&["added", "adds", "extra", "more"]) => counts_time.then_some(false),
+            None if word.is_in(&ADDITIONS) => counts_time.then_some(false),
             None => word.is(Cue::Deliberate).then_some(true),
         }
     }
@@ -103,13 +116,9 @@ impl Reader<'_, '_> {
     fn is_gain_in_context(&self, at: usize) -> bool {
         let word = &self.words[at];
         let ahead = |reach: usize| self.words[at..].iter().take(reach).take_while(|next| next.clause == word.clause);
-        match word.key.as_str() {
-            "lost" => ahead(4).any(|next| next.among(&["pounds", "lbs", "kilos", "kg", "weight", "stone"])),
-            "got" | "get" | "gave" | "gives" | "given" => {
-                ahead(9).skip_while(|next| number::unit(&next.key).is_none()).any(|next| next.key == "back")
-            }
-            _ => false,
-        }
+        word.key == "lost" && ahead(4).any(|next| next.is_in(&WELCOME_LOSSES))
+            || word.is_in(&GETTING_BACK)
+                && ahead(9).skip_while(|next| number::unit(&next.key).is_none()).any(|next| next.key == "back")
     }
 
     /// "Less manual work" and "it solves our problem" are no complaints.
@@ -145,9 +154,7 @@ impl Reader<'_, '_> {
     pub fn is_aside(&self, at: usize) -> bool {
         let mut leading =
             self.words[..at].iter().rev().take(20).take_while(|word| word.sentence == self.words[at].sentence);
-        !self.measured[self.words[at].clause]
-            && !leading
-                .any(|word| word.among(&["but", "though", "although", "however", "still", "because", "except", "yet"]))
+        !self.measured[self.words[at].clause] && !leading.any(|word| word.is_in(&RESERVATIONS))
     }
 
     fn is_burden(&self, at: usize) -> bool {
@@ -162,25 +169,18 @@ impl Reader<'_, '_> {
 
     /// "No longer late" tells of a change, and "not late" alone does not.
     fn has_ended(&self, at: usize, negated: Option<usize>) -> bool {
-        let ceases = ["no longer", "no more", "stopped", "quit", "zero", "havent", "hasnt"];
         let is_over = |(other, word): (usize, &Word<'_>)| word.is(Cue::Ended) || word.key == "stopped" && other > at;
         // A bug that has not been fixed goes on.
-        let negated = negated.filter(|negator| {
-            !self.words[*negator..at].iter().any(|word| word.among(&["fixed", "solved", "resolved"]))
-        });
-        negated.is_some_and(|negator| self.times[at] == When::After || self.words[negator].among(&ceases))
+        let negated = negated.filter(|negator| !self.words[*negator..at].iter().any(|word| word.is(Cue::Mended)));
+        negated.is_some_and(|negator| self.times[at] == When::After || self.words[negator].is_in(&CEASING))
             || self.around(at).map(|other| (other, &self.words[other])).any(is_over)
     }
 
     /// "Doesn't work", "no customers", "can't log in", "still".
     fn is_lack(&self, at: usize, negated: Option<usize>) -> bool {
         let word = &self.words[at];
-        let is_missed = word.is_any(&[Cue::Wanted, Cue::Help, Cue::Praise])
-            || word.among(&[
-                "work", "works", "worked", "answer", "reply", "load", "sync", "arrive", "changed", "happened",
-            ]);
-        let cannot = word.among(&["cant", "cannot", "couldnt", "wont"])
-            && !self.words.get(at + 1).is_some_and(|next| next.among(&["believe", "remember", "be", "have"]));
+        let is_missed = word.is_any(&[Cue::Wanted, Cue::Help, Cue::Praise]) || word.is_in(&EXPECTED_OF_A_PRODUCT);
+        let cannot = word.is_in(&INABILITY) && !self.words.get(at + 1).is_some_and(|next| next.is_in(&NO_INABILITY));
         cannot
             || is_missed
                 && negated.is_some_and(|negator| {
@@ -199,10 +199,11 @@ impl Reader<'_, '_> {
 /// The position of a "not", "never" or "stopped" shortly before `at` in its clause.
 pub fn negator(words: &[Word<'_>], at: usize, reach: usize) -> Option<usize> {
     let earlier = (at.saturating_sub(2 * reach)..at).rev().take_while(|other| words[*other].clause == words[at].clause);
+    // A denial that is moved to the front of its clause reaches further.
     let earlier = earlier.filter(|other| at - other <= reach || words[*other].key == "not once");
     let denies = |other: &usize| {
         // Not "can't believe we saved" or "never been faster".
-        words[*other].is(Cue::Negator) && !words[*other + 1].among(&["believe", "thought", "imagined", "expected"])
+        words[*other].is(Cue::Negator) && !words[*other + 1].is_in(&DISBELIEF)
     };
     earlier.into_iter().find(denies)
 }

@@ -17,24 +17,24 @@ pub const IMPACT: u8 = 2;
 /// So many stock words to each word of benefit make a quote mere polish.
 const POLISH: usize = 3;
 
-pub const BIAS: f64 = -3.288;
+pub const BIAS: f64 = -3.286;
 /// In the order of [`of`]. `fit quotes` prints these and the bias.
 pub const WEIGHTS: [(&str, f64); 15] = [
-    ("first person", 1.145),
-    ("made possible", 0.284),
-    ("done for the speaker", 0.381),
-    ("we can, we now", 0.834),
-    ("better", 0.780),
+    ("first person", 1.147),
+    ("made possible", 0.283),
+    ("done for the speaker", 0.380),
+    ("we can, we now", 0.833),
+    ("better", 0.779),
     ("easy", 0.474),
-    ("rises and falls", 0.613),
-    ("time, money or a share", 0.383),
+    ("rises and falls", 0.612),
+    ("time, money or a share", 0.381),
     ("done without", 0.445),
-    ("before and since", 0.245),
-    ("rare words", 0.618),
-    ("marketing language", -0.324),
-    ("praise", 0.444),
-    ("addressed to someone", -0.673),
-    ("troubles", -0.813),
+    ("before and since", 0.244),
+    ("rare words", 0.617),
+    ("marketing language", -0.325),
+    ("praise", 0.443),
+    ("addressed to someone", -0.675),
+    ("troubles", -0.805),
 ];
 
 /// What the weights are multiplied by.

@@ -12,6 +12,9 @@ use super::timeline::{self, When};
 use super::words::Word;
 use crate::formats::language::lists::WordSet;
 
+static DENIALS: WordSet = GRAMMAR.set("denials");
+static GOING_ON: WordSet = GRAMMAR.set("going on");
+
 impl Outcome {
     pub fn of(words: &[Word<'_>]) -> Self {
         let (times, amounts) = (timeline::of(words), number::amounts(words));
@@ -50,8 +53,7 @@ impl Outcome {
 
     fn add_comparison(&mut self, words: &[Word<'_>], comparison: &Comparison, is_history: bool) {
         let span = comparison.span();
-        let denied = negator(words, span.start, 8)
-            .is_some_and(|at| words[at].among(&["never", "didnt", "not", "havent", "hasnt"]))
+        let denied = negator(words, span.start, 8).is_some_and(|at| words[at].is_in(&DENIALS))
             && words[comparison.old.first].clause == words[comparison.new.first].clause;
         match comparison.welcome {
             Some(false) if is_history => self.past_trouble.push(span),
@@ -73,9 +75,7 @@ impl Outcome {
             self.improved.iter().chain(&self.measured).map(|span| words[span.end - 1].sentence).collect();
         for at in troubles {
             let span = reader.around(at);
-            let goes_on = words[span.start..=at]
-                .iter()
-                .any(|word| word.among(&["still", "doesnt", "cant", "isnt", "wont", "keeps"]));
+            let goes_on = words[span.start..=at].iter().any(|word| word.is_in(&GOING_ON));
             let is_past = times[at] == When::Before || times[at] == When::Unsaid && at < turn && !goes_on;
             match words[at].is(Cue::Complaint) {
                 _ if is_past && (times[at] == When::Before || at < last_benefit && !is_resolve(&words[at])) => {

@@ -1,7 +1,12 @@
 //! Which of a quote's words tell of the time before, which of the time since, and which of what never happened.
 
-use super::lexicon::Cue;
+use super::lexicon::{Cue, GRAMMAR};
 use super::words::{Word, by_sentence};
+use crate::formats::language::lists::WordSet;
+
+pub static PAST: WordSet = GRAMMAR.set("past");
+static TURNS: WordSet = GRAMMAR.set("turns");
+static PRONOUNS: WordSet = GRAMMAR.set("pronouns");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum When {
@@ -19,8 +24,7 @@ pub fn of(words: &[Word<'_>]) -> Vec<When> {
         let mut current = When::Unsaid;
         for clause in sentence.chunk_by(|a, b| a.clause == b.clause) {
             let markers: Vec<_> = (0..clause.len()).map(|at| marker(clause, at)).collect();
-            let has_subject =
-                clause[0].key == "and" && clause.get(1).is_some_and(|word| word.among(&["we", "i", "it", "they"]));
+            let has_subject = clause[0].key == "and" && clause.get(1).is_some_and(|word| word.is_in(&PRONOUNS));
             if clause[0].among(&["but", "however"]) || current == When::Unreal && has_subject {
                 current = When::Unsaid;
             }
@@ -50,7 +54,7 @@ pub fn of(words: &[Word<'_>]) -> Vec<When> {
 
 /// Whether the word moves a story on from how things were.
 pub fn is_turn(word: &Word<'_>) -> bool {
-    word.among(&["now", "today", "these days", "later"])
+    word.is_in(&TURNS)
         || word.key == "after" && word.opens_sentence
         || word.key.starts_with("until ")
         || word.key.starts_with("after ")
@@ -66,7 +70,7 @@ pub fn is_habit(words: &[Word<'_>]) -> bool {
 /// As in "what took a week now takes a day", where "now" starts a clause that no comma marks.
 fn has_verb_before(clause: &[Word<'_>], marker: &Word<'_>) -> bool {
     let earlier = clause.iter().take_while(|word| word.span != marker.span);
-    let is_past = |word: &Word<'_>| word.among(&["took", "was", "were", "spent", "cost", "needed", "had"]);
+    let is_past = |word: &Word<'_>| word.is_in(&PAST);
     clause.last().is_some_and(|last| last.span != marker.span) && earlier.into_iter().any(is_past)
 }
 

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::checks::testimonials::rubric::is_ordinary_word;
 use crate::checks::testimonials::speaker::Operators;
+use crate::formats::language::lists::{Lists, WordSet};
 use crate::formats::text::pattern;
 
 const CLOCK: &str = r"[\[(]?[0-9]{1,3}:[0-9]{1,2}(?::[0-9]{1,2})?(?:[.,][0-9]+)?(?: ?[AaPp][Mm])?[\])]?";
@@ -14,17 +15,11 @@ static LEADING_CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{CLO
 static NAME_AND_CLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("^([^:]+?)(?: [-–|])? {CLOCK}(?:$|: ?(.*))")));
 
-/// Labels that head a note or a sentence, and name nobody.
-const NOT_NAMES: &str = "date time title subject topic agenda attendees participants duration location summary note \
-    notes transcript recording meeting before after now result results example look honestly first second third so and \
-    but the this that it we i here well yes no ok okay plus also update today then problem reason answer question \
-    anyway basically actually however seriously \
-    quote quotes feedback testimonial testimonials call interview review reviews thanks thank right sure yeah \
-    monday tuesday wednesday thursday friday";
-/// What captions put in brackets, as they do a name.
-const SOUNDS: [&str; 8] = ["laughs", "laughter", "applause", "music", "crosstalk", "inaudible", "silence", "pause"];
-
-const ROLES: [&str; 6] = ["client", "customer", "guest", "host", "interviewer", "speaker"];
+const WORDS: Lists = Lists::new(include_str!("words.txt"));
+static NO_NAMES: WordSet = WORDS.set("no names");
+static SOUNDS: WordSet = WORDS.set("sounds");
+static ROLES: WordSet = WORDS.set("roles");
+static PARTICLES: WordSet = WORDS.set("particles");
 
 pub fn is_timing(line: &str) -> bool {
     line.split_once("-->")
@@ -41,7 +36,7 @@ pub fn without_clock(line: &str) -> &str {
 pub fn bare_name<'a>(line: &'a str, operators: Operators<'_>) -> Option<&'a str> {
     let line = line.trim_matches(['*', '_', ' ']);
     let name = line.split(['(', ',', '|', '–', '—']).next()?.split(" - ").next()?.to_lowercase();
-    let is_a_name = |word: &str| ROLES.contains(&word) || !is_ordinary_word(word);
+    let is_a_name = |word: &str| ROLES.contains(word) || !is_ordinary_word(word);
     let is_label = line.starts_with(char::is_uppercase)
         && !line.ends_with(['.', ',', '!', '?', '…'])
         && !line.contains([':', '"', '“']);
@@ -57,14 +52,14 @@ pub fn bare_name<'a>(line: &'a str, operators: Operators<'_>) -> Option<&'a str>
 
 fn is_stock(word: &str) -> bool {
     let word = word.split(['\'', '’']).next().unwrap_or(word);
-    NOT_NAMES.split(' ').any(|stock| word.eq_ignore_ascii_case(stock))
+    NO_NAMES.contains(&word.to_ascii_lowercase())
 }
 
 /// A line that only says who speaks next: `0:03 - Dana` or `(Dana)`.
 pub fn lone_name(line: &str) -> Option<&str> {
     let clock = LEADING_CLOCK.find(line).filter(|clock| clock.as_str().trim_end().ends_with(['-', '–', '|']));
     let name = clock.map(|clock| &line[clock.end()..]).or_else(|| line.strip_prefix('(')?.strip_suffix(')'))?;
-    let is_speech = name.contains(':') || name.ends_with(['.', ',']) || SOUNDS.contains(&name.to_lowercase().as_str());
+    let is_speech = name.contains(':') || name.ends_with(['.', ',']) || SOUNDS.contains(&name.to_lowercase());
     Some(name).filter(|name| name.starts_with(char::is_uppercase) && !is_speech && is_name(name))
 }
 
@@ -101,9 +96,7 @@ pub fn is_name(label: &str) -> bool {
     let words: Vec<&str> = name.split_whitespace().collect();
     let is_stock = |word: &&str| is_stock(word);
     let is_capitalised = |word: &&str| {
-        !word.starts_with(char::is_lowercase)
-            || word.contains(char::is_uppercase)
-            || ["van", "von", "de", "der", "da", "di", "del", "la", "bin", "al", "from", "at"].contains(word)
+        !word.starts_with(char::is_lowercase) || word.contains(char::is_uppercase) || PARTICLES.contains(word)
     };
     let is_full_name = words.len() >= 3 && !words[1..].iter().any(is_stock);
     let is_prose = name.contains(['?', '!', '"', '“']) || words.first().is_none_or(is_stock) && !is_full_name;

@@ -38,6 +38,7 @@ pub enum Cue {
     Counted,
     Deliberate,
     Help,
+    Mended,
     Enables,
     Gives,
     Better,
