@@ -141,23 +141,26 @@ fn on_record(name: &JobName, records: &RunRecords, logs: &[Log], article_days: i
 }
 
 fn logged_runs(job: &Job, entries: &[RunLog<'_>], outputs: &[Output], from: Date) -> Vec<Run> {
-    let run = |(at, entry): (usize, &RunLog<'_>)| {
+    let read = |(at, entry): (usize, &RunLog<'_>)| {
         let previous = at.checked_sub(1).map(|before| &entries[before]);
         let is_first_of_day = previous.is_none_or(|previous| previous.log.date < entry.log.date);
-        let finding = outcome::read(Account {
+        outcome::read(Account {
             text: entry.text,
             previous: previous.map(|previous| previous.text),
             wrote_files: is_first_of_day && outputs.binary_search_by_key(&entry.log.date, |file| file.date).is_ok(),
             job: job.name.as_str(),
             is_watchdog: job.work == Work::Watchdog,
-        });
-        Run {
-            line: Some(entry.line),
-            span: Some(entry.span.clone()),
-            ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason)
-        }
+        })
     };
-    entries.par_iter().enumerate().filter(|(_, entry)| entry.log.date >= from).map(run).collect()
+    let wanted = entries.par_iter().enumerate().filter(|(_, entry)| entry.log.date >= from);
+    let mut found: Vec<_> = wanted.map(|it| (it.1, read(it))).collect();
+    outcome::trust_proven_fallbacks(found.iter_mut().map(|(_, finding)| finding));
+    let run = |(entry, finding): (&RunLog<'_>, outcome::Finding)| Run {
+        line: Some(entry.line),
+        span: Some(entry.span.clone()),
+        ..run(entry.log.date, entry.log.path.clone(), finding.outcome, finding.reason)
+    };
+    found.into_iter().map(run).collect()
 }
 
 /// A run does not always leave a log section beside its file.

@@ -207,6 +207,12 @@ impl<'a> Line<'a> {
         self.wrote && self.nothing.is_none() || self.made == Some(Made::Something)
     }
 
+    /// The key that it says is missing, such as `SEARCH_KEY`.
+    pub fn missing_key(&self) -> Option<&str> {
+        let text = (self.obstacle == Some(Obstacle::NoAccess)).then_some(self.text)?;
+        text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').find(|it| is_constant(it) && names_a_setting(it))
+    }
+
     pub fn is_one_word(&self) -> bool {
         !self.text.trim_end().contains(' ')
     }

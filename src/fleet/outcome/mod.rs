@@ -9,6 +9,8 @@ mod signs;
 mod status;
 mod words;
 
+use std::collections::BTreeSet;
+
 use self::rules::Text;
 use super::Outcome;
 
@@ -32,15 +34,31 @@ pub struct Finding {
     pub outcome: Outcome,
     /// The line that shows why. Empty if there is no text.
     pub reason: String,
+    /// A key that it lacked, and yet went on without.
+    pub did_without: Option<String>,
 }
 
 pub fn read(account: Account<'_>) -> Finding {
     let lines = line::lines(account);
-    let shown = Text { account, lines: &lines }.outcome();
+    let text = Text { account, lines: &lines };
+    let shown = text.outcome();
     // A text that is all table or list has no line to show.
     let unshown = || if no_news::counts_only_zeros(account.text) { Outcome::Quiet } else { Outcome::Produced };
     let (outcome, reason) = shown.map_or_else(|| (unshown(), String::new()), |(outcome, line)| (outcome, line.quote()));
-    Finding { outcome, reason }
+    Finding { outcome, reason, did_without: shown.and_then(|shown| text.did_without(shown)).map(str::to_owned) }
+}
+
+/// A run that lacks a key and finds nothing may be blind, so it is blocked. But once the job has delivered without
+/// that key, its fallback works, and such a run is quiet. `findings` are oldest first.
+pub fn trust_proven_fallbacks<'a>(findings: impl Iterator<Item = &'a mut Finding>) {
+    let mut needless = BTreeSet::new();
+    for Finding { outcome, did_without, .. } in findings {
+        match (*outcome, did_without.as_deref()) {
+            (Outcome::Produced, Some(key)) => _ = needless.insert(key),
+            (Outcome::Blocked, Some(key)) if needless.contains(key) => *outcome = Outcome::Quiet,
+            _ => {}
+        }
+    }
 }
 
 #[cfg(test)]

@@ -50,6 +50,20 @@ impl<'a> Text<'a> {
             .or_else(|| self.first(|line| line.wrote).or(self.lines.first()).map(produced))
     }
 
+    /// The key without which the run still delivered, or looked and found nothing. `shown` is its outcome.
+    pub fn did_without(self, shown: Shown<'a>) -> Option<&'a str> {
+        let found_nothing = || self.has(|line| line.nothing.is_some() || line.marker == Some(Status::Empty));
+        match shown {
+            (Outcome::Produced, _) => {
+                self.lines.iter().find_map(Line::missing_key).filter(|_| self.delivered().is_some())
+            }
+            (Outcome::Blocked, cause) => {
+                cause.missing_key().filter(|_| found_nothing() && !self.has(|line| line.undone || line.undelivered))
+            }
+            _ => None,
+        }
+    }
+
     /// Work that was built and could not be delivered is blocked.
     fn undelivered(self) -> Option<Shown<'a>> {
         let line = self.first(|line| line.undelivered)?;
