@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::options::Change;
+use super::options::{Change, caught, found};
+use super::replay::{Basis, replay};
+use super::rules::KEPT;
 use super::{Assessment, UseState};
 use crate::change::ProposalKey;
 use crate::fleet::{Dollars, Outcome, State};
@@ -45,19 +47,20 @@ impl Advice {
         });
         let may_miss_news = matches!(reason, Reason::Idle | Reason::Sparse) && change.action == Action::Slow;
         let used = "Its output is used, so check that news can wait for the slower schedule.";
+        let (finding, loses) = by_replay(job, reason, &change)
+            .unwrap_or_else(|| (evidence(job, reason, change.action), change.loses.clone()));
         let more = [
             money_lost(job, reason),
-            change.loses.clone().filter(|_| !reason.is_trouble()),
+            loses.filter(|_| !reason.is_trouble()),
             (reason.is_trouble() && change.action == Action::Pause)
                 .then(|| "If it is worth keeping, repair it instead.".to_owned()),
             in_chain,
             (may_miss_news && job.use_state == UseState::Used).then(|| used.to_owned()),
         ];
         // The subject of a commit does not show that the runs around it were quiet.
-        let is_telling = is_shown_now(job, reason) && (reason.is_trouble() || job.timeline.basis == super::Basis::Ran);
+        let is_telling = is_shown_now(job, reason) && (reason.is_trouble() || job.timeline.basis == Basis::Ran);
         let quote = job.condition.quote.as_deref().filter(|_| is_telling).map(as_quoted);
-        let why =
-            Why { finding: evidence(job, reason, change.action), quote, more: more.into_iter().flatten().collect() };
+        let why = Why { finding, quote, more: more.into_iter().flatten().collect() };
         Self { change, reason, why, pull_request: None }
     }
 
@@ -107,6 +110,25 @@ fn is_shown_now(job: &Assessment, reason: Reason) -> bool {
     }
 }
 
+/// How seldom it finds anything, and what the slower schedule loses, both of the same runs: the last four weeks where
+/// the advice rests on those, and else all that were replayed.
+fn by_replay(job: &Assessment, reason: Reason, change: &Change) -> Option<(String, Option<String>)> {
+    let is_idle = reason == Reason::Idle && is_shown_now(job, reason);
+    let (pace, overall) =
+        change.pace.as_ref().zip(change.replay.findings).filter(|_| is_idle || reason == Reason::Sparse)?;
+    let recent = job.timeline.lately();
+    let lately = replay(&recent, &job.spending.pace, &change.plan).findings;
+    let lately = lately.filter(|lately| overall.kept() < KEPT && lately.kept() > overall.kept());
+    let (runs, findings) = lately.map_or((&job.timeline, overall), |lately| (&recent, lately));
+    let finding = match runs.basis {
+        Basis::Ran if is_idle => format!("It had nothing to report in {}", runs.share_in_words(Outcome::Quiet)),
+        Basis::Ran => format!("It found something in {}", runs.share_in_words(Outcome::Produced)),
+        Basis::Due => format!("It committed something new in {}", runs.share_in_words(Outcome::Produced)),
+    };
+    let before = lately.map(|_| format!(" It had {} in all {}.", found(overall), job.timeline.in_words()));
+    Some((finding, Some(format!("In those runs, {pace} {}.{}", caught(findings), before.unwrap_or_default()))))
+}
+
 fn evidence(job: &Assessment, reason: Reason, action: Action) -> String {
     let summary = &job.output_why;
     match reason {
@@ -114,20 +136,19 @@ fn evidence(job: &Assessment, reason: Reason, action: Action) -> String {
         Reason::Blocked | Reason::Failing | Reason::Idle => {
             format!("It was {reason} when this was proposed. It {summary}")
         }
-        Reason::Sparse => {
-            format!("It found something in {} of {}", job.timeline.count(Outcome::Produced), job.runs_in_words())
-        }
+        Reason::Sparse => format!("It found something in {}", job.timeline.share_in_words(Outcome::Produced)),
         Reason::Unchanged => {
             let (unchanged, all) = job.timeline.unchanged().unwrap_or_default();
             format!(
                 "It works on the code, which had not changed before {unchanged} of its last {}",
-                job.counted_runs(all)
+                job.timeline.counted(all)
             )
         }
         Reason::Unused => {
             let missed = &job.usage.missed_chances;
-            let since = missed.iter().min().map(|day| format!(" since {day}")).unwrap_or_default();
-            format!("Nobody acted on any of its {}{since}", counted(missed.len(), "output"))
+            // Later ones have not had their chance yet.
+            let days = missed.iter().min().zip(missed.iter().max()).map(|(a, b)| format!(" from {a} to {b}"));
+            format!("Nobody acted on any of its {}{}", counted(missed.len(), "output"), days.unwrap_or_default())
         }
         Reason::Uncited if action == Action::Pause => "No article has cited it in three more months".to_owned(),
         Reason::Uncited => "No article cited it by its deadline".to_owned(),

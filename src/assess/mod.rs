@@ -24,7 +24,7 @@ use self::options::Workshop;
 pub use self::replay::{Basis, Fate, Timeline};
 use self::rules::Bonds;
 pub use self::spending::{PriceChange, Spending, Spent, WeekSpent};
-pub use self::todo::{Todo, Totals, silent_since};
+pub use self::todo::{Todo, Totals, order, silent_since};
 pub use self::use_state::UseState;
 use self::use_state::{UseFacts, use_states};
 use crate::change::Repo;
@@ -33,7 +33,7 @@ use crate::fleet::{Activity, Condition, Cron, Dollars, FleetKind, Job, Prices, P
 use crate::formats::date::{Date, Period, days_after, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{counted, shorten};
+use crate::formats::text::shorten;
 use crate::proposals::life::{self, Today};
 use crate::proposals::{Action, Proposal, Stage};
 use crate::usage::{Usage, Use, UseKind};
@@ -365,15 +365,6 @@ impl Assessment {
             || self.saved.is_some()
             || recent.runs > Some(0)
             || recent.usd > Some(Dollars(0.0))
-    }
-
-    /// Such as `its last 90 due runs`: those that were replayed.
-    pub fn runs_in_words(&self) -> String {
-        format!("its last {}", self.counted_runs(self.timeline.slots.len()))
-    }
-
-    pub fn counted_runs(&self, count: usize) -> String {
-        counted(count, if self.timeline.basis == Basis::Due { "due run" } else { "scheduled run" })
     }
 
     /// Without a price, a model costs more than any number of runners, and those more than one.

@@ -8,7 +8,7 @@ use super::replay::{Basis, Findings, Plan, RARE_RUNS_A_MONTH, Replay, replay};
 use super::spending::tenths;
 use crate::fleet::{Cron, Dollars, Job, Obstacle, Price, Prices, Schedule, ScheduleEdit};
 use crate::formats::name::JobName;
-use crate::formats::text::{counted, list, rounded};
+use crate::formats::text::{counted, grouped, list, rounded};
 use crate::proposals::{Action, Proposal, Reason};
 
 /// An option, or what advice asks for. Savings are for a month.
@@ -37,6 +37,9 @@ pub struct Change {
     /// The chain whose schedule the edit changes, and its other members.
     pub chain: Option<JobName>,
     pub also_touches: Vec<JobName>,
+    /// The slower schedule in words.
+    #[serde(skip)]
+    pub pace: Option<String>,
     #[serde(skip)]
     pub edit: ScheduleEdit,
     #[serde(skip)]
@@ -96,13 +99,9 @@ impl<'a> Workshop<'a> {
     /// `of` is the schedule to edit: the job's own, or one of its chains'.
     pub fn slow(&self, to: &Cron, of: Option<&Schedule>) -> Result<Change, String> {
         let change = self.change(Action::Slow, ScheduleEdit::to(&to.to_string()), self.plan(of, Some(to)), of)?;
-        let since = self.seen.timeline.slots.first().map(|slot| slot.at.date_naive());
-        let loses = change
-            .replay
-            .findings
-            .zip(since)
-            .map(|(findings, since)| format!("Since {since}, {} {}.", to.in_words(), caught(findings)));
-        Ok(Change { words: from_to(of, &to.in_words()), loses, ..change })
+        let (runs, pace) = (self.seen.timeline.in_words(), to.in_words());
+        let loses = change.replay.findings.map(|findings| format!("In {runs}, {pace} {}.", caught(findings)));
+        Ok(Change { words: from_to(of, &pace), loses, pace: Some(pace), ..change })
     }
 
     pub fn restore(&self, to: &str, of: Option<&Schedule>) -> Change {
@@ -115,8 +114,8 @@ impl<'a> Workshop<'a> {
         let change = self.change(Action::Pause, ScheduleEdit::switch(false), self.plan(of, None), of)?;
         let lost = match change.replay.findings {
             _ if !change.plan.crons.is_empty() => "Its chains would go on running it.".to_owned(),
-            Some(Findings { all: 0, .. }) => format!("None of {} found anything.", self.seen.runs_in_words()),
-            Some(findings) => format!("It would have lost {} in {}.", found(findings), self.seen.runs_in_words()),
+            Some(Findings { all: 0, .. }) => format!("None of {} found anything.", self.seen.timeline.in_words()),
+            Some(findings) => format!("It would have lost {} in {}.", found(findings), self.seen.timeline.in_words()),
             None => "All its work stops.".to_owned(),
         };
         let needed = (!self.seen.dependents.is_empty())
@@ -213,6 +212,7 @@ impl<'a> Workshop<'a> {
             delay_minutes: None,
             words: None,
             loses: None,
+            pace: None,
             basis: self.seen.timeline.basis,
             command: command.map(|command| format!("signal-verdict {command}")),
             by_hand: None,
@@ -229,10 +229,18 @@ impl Change {
     /// Such as `saves about $9.13 a month`: in dollars where they are known, and else in runs and minutes.
     pub fn effect(&self) -> Option<String> {
         let minutes = self.saves_minutes.map(|minutes| format!(" and {minutes} minutes")).unwrap_or_default();
-        let runs = self.saves_runs.filter(|runs| *runs > 0.0).map(|runs| format!("{} runs{minutes}", rounded(runs)));
+        let runs = self.saves_runs.filter(|runs| *runs > 0.0).map(|runs| {
+            format!("{} runs{minutes}", if runs < 1000.0 { rounded(runs) } else { grouped(runs.round() as usize) })
+        });
         let amount = self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| usd.to_string()).or(runs)?;
         let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
         Some(format!("{verb} {} {amount} a month", if self.basis == Basis::Due { "up to" } else { "about" }))
+    }
+
+    /// With what an estimate in dollars rests on.
+    pub fn effect_on(&self, job: &Assessment) -> Option<String> {
+        let basis = job.spending.rests_on().filter(|_| self.saves_usd.is_some_and(|usd| usd.0 > 0.0));
+        Some([Some(self.effect()?), basis].into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
     /// The same for the job alone, where its chain must keep its pace.
@@ -260,11 +268,11 @@ fn from_to(of: Option<&Schedule>, to: &str) -> Option<String> {
     of.map(|schedule| format!("{}, to {to}", schedule.in_words()))
 }
 
-fn found(findings: Findings) -> String {
+pub(super) fn found(findings: Findings) -> String {
     counted(findings.all, if findings.unsure > 0 { "possible finding" } else { "finding" })
 }
 
-fn caught(findings: Findings) -> String {
+pub(super) fn caught(findings: Findings) -> String {
     let later = findings
         .median_delay
         .filter(|delay| !delay.is_zero())

@@ -5,6 +5,8 @@ use serde::Serialize;
 
 use crate::fleet::{Activity, Coverage, Cron, Dollars, Outcome, Price, Run, Start, Tokens};
 use crate::formats::date::{Date, Period, days_after, days_before};
+use crate::formats::text::grouped;
+use crate::proposals::life::DAYS_BETWEEN_STRIDES;
 
 type Moment = DateTime<Utc>;
 
@@ -22,6 +24,7 @@ pub struct Timeline {
     pub basis: Basis,
     pub slots: Vec<Slot>,
     due_a_month: f64,
+    today: Date,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -110,11 +113,38 @@ impl Timeline {
             }
             Coverage::Deliveries => (Basis::Due, as_due(crons, runs, Outcome::Unknown, tips, period)),
         };
-        Self { basis, slots, due_a_month: runs_a_month(crons) }
+        Self { basis, slots, due_a_month: runs_a_month(crons), today: period.to }
     }
 
     pub fn since(&self, day: Date) -> Self {
         Self { slots: self.slots[self.slots.partition_point(|slot| slot.at.date_naive() < day)..].to_vec(), ..*self }
+    }
+
+    /// Its last four weeks.
+    pub fn lately(&self) -> Self {
+        self.since(days_before(self.today, DAYS_BETWEEN_STRIDES - 1))
+    }
+
+    /// Such as `its 28 scheduled runs since 2026-04-13`. Due runs end before today's, which may be still to come.
+    pub fn in_words(&self) -> String {
+        let days = self.slots.first().zip(self.slots.last()).map(|(a, b)| (a.at.date_naive(), b.at.date_naive()));
+        let days = days.map(|(first, last)| match self.basis {
+            Basis::Ran => format!(" since {first}"),
+            Basis::Due => format!(" from {first} to {last}"),
+        });
+        format!("its {}{}", self.counted(self.slots.len()), days.unwrap_or_default())
+    }
+
+    pub fn counted(&self, count: usize) -> String {
+        let noun = if self.basis == Basis::Due { "due run" } else { "scheduled run" };
+        format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    }
+
+    /// Such as `15 of its 57 scheduled runs since 2026-03-02 (4 failed)`.
+    pub fn share_in_words(&self, outcome: Outcome) -> String {
+        let setbacks = outcome.setbacks_beside(self.slots.iter().map(|slot| slot.outcome));
+        let part = Some(self.count(outcome)).filter(|count| *count > 0).map_or("none".to_owned(), grouped);
+        format!("{part} of {}{setbacks}", self.in_words())
     }
 
     pub fn fewest_runs(&self) -> usize {

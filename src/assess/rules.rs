@@ -67,8 +67,7 @@ pub fn advise(job: &Job, seen: &Assessment, bonds: Bonds, repo: &Repo) -> Option
         }
         _ if bonds.was_declined_for_chain || has_just_moved(job, seen, today) || was_undone(job, seen, repo) => None,
         _ => {
-            let (reason, change) =
-                slower(job, seen, today, pause).or_else(|| Some((Reason::Unchanged, gate(job, seen)?)))?;
+            let (reason, change) = slower(job, seen, pause).or_else(|| Some((Reason::Unchanged, gate(job, seen)?)))?;
             // While the list of its runs cannot be had, only what people did with its output is known.
             (reason == Reason::Unused || !seen.activity.lacks_runs)
                 .then(|| (reason, if bonds.is_needed_in_chain { change.out_of_its_chain() } else { change }))
@@ -76,7 +75,7 @@ pub fn advise(job: &Job, seen: &Assessment, bonds: Bonds, repo: &Repo) -> Option
     }
 }
 
-fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<Change>) -> Option<(Reason, Change)> {
+fn slower(job: &Job, seen: &Assessment, pause: impl Fn() -> Option<Change>) -> Option<(Reason, Change)> {
     let schedule = job.leading_schedule().filter(|_| job.work != Work::Automation)?;
     let is_daily_or_less = !schedule.runs_several_times_a_day();
     if !matches!(seen.output, State::Working | State::Idle) || job.work == Work::Watchdog && is_daily_or_less {
@@ -97,7 +96,7 @@ fn slower(job: &Job, seen: &Assessment, today: Date, pause: impl Fn() -> Option<
         runs_of(it) <= schedule.runs_a_month() * 0.51 && 3.0 * it.replay.saves_runs >= seen.spending.pace.runs_a_month
     };
     let keeps = |findings: Option<Findings>| findings.is_some_and(|findings| findings.kept() >= KEPT);
-    let recent = seen.timeline.since(days_before(today, DAYS_BETWEEN_STRIDES - 1));
+    let recent = seen.timeline.lately();
     let lately = |it: &Change| replay(&recent, &seen.spending.pace, &it.plan).findings;
     let still_keeps = |it: &Change| lately(it).is_none_or(|findings| findings.kept() >= KEPT_LATELY);
     let fitting = (slowest_first().filter(halves).find(|it| keeps(it.replay.findings) && still_keeps(it)))

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::replay::{Pace, RARE_RUNS_A_MONTH, due_in, runs_a_month, share};
+use super::replay::{Pace, due_in, runs_a_month, share};
 use crate::fleet::{Activity, Condition, Cost, Coverage, Cron, Dollars, Outcome, Run, Start, State, Tokens};
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
+use crate::formats::text::counted;
 
 pub const DAYS_A_MONTH: f64 = 365.25 / 12.0;
 /// They cover both spans of 30 days, as far as whole weeks can.
@@ -32,7 +33,7 @@ pub struct Spending {
     pub price_change: Option<PriceChange>,
     /// Those that are due.
     pub runs_a_month: f64,
-    /// Of those, the ones that really start and cost something, where a record lists them.
+    /// Those that really start and cost something, reruns included, where a record lists them.
     pub real_runs_a_month: Option<f64>,
     /// Models and minutes, reruns included.
     pub usd_a_month: Option<Dollars>,
@@ -88,12 +89,13 @@ impl Spending {
         if is_failing && pace.priced_runs == 0 {
             pace.model_usd = None;
         }
-        let (mut reruns, mut rerun, mut fruitless) = (0.0, pace.clone(), 0.0);
+        let (mut reruns, mut rerun, mut fruitless, mut extra) = (0.0, pace.clone(), 0.0, 0.0);
         if condition.state == State::Stopped {
             pace.runs_a_month = 0.0;
         } else if let Some(watched) = watched(crons, activity, period).filter(|it| (it.to - it.from).num_days() >= 6) {
             let all: Vec<&Run> = paid(activity, Start::Rerun, &pace).filter(|run| watched.contains(run.date)).collect();
-            reruns = all.len() as f64 * DAYS_A_MONTH / ((watched.to - watched.from).num_days() + 1) as f64;
+            reruns = a_month(all.len(), watched);
+            extra = extra_runs_a_month(crons, activity, &pace, watched);
             rerun = Some(Pace::priced_by(&all, today)).filter(|it| it.priced_runs > 0).unwrap_or(rerun);
             let wasted = all.iter().filter(|run| !matches!(run.outcome, Outcome::Produced | Outcome::Failed));
             let weight = |run: &&Run| run.cost.usd().or(rerun.usd()).unwrap_or_default().0;
@@ -101,7 +103,7 @@ impl Spending {
         }
         let month = |part: fn(&Pace) -> Option<Dollars>| {
             let each = part(&pace).filter(|_| !crons.is_empty())?;
-            Some(Dollars(each.0 * pace.runs_a_month + part(&rerun).unwrap_or(each).0 * reruns))
+            Some(Dollars(each.0 * (pace.runs_a_month + extra) + part(&rerun).unwrap_or(each).0 * reruns))
         };
         Self {
             last_30_days: spent(days_before(today, 29), today),
@@ -113,12 +115,20 @@ impl Spending {
             priced_runs: pace.priced_runs,
             price_change: PriceChange::of(activity, today),
             runs_a_month: runs_a_month(crons),
-            real_runs_a_month: watched(crons, activity, period).map(|_| tenths(pace.runs_a_month)),
+            real_runs_a_month: watched(crons, activity, period).map(|_| tenths(pace.runs_a_month + extra + reruns)),
             usd_a_month: month(Pace::usd),
             model_usd_a_month: month(|pace| pace.model_usd),
             minutes_usd_a_month: month(|pace| pace.minutes_usd),
             wasted_usd_a_month: rerun.usd().map(|each| each.times(reruns * fruitless)).filter(|usd| usd.0 > 0.0),
             pace,
+        }
+    }
+
+    /// What the price of a run comes from.
+    pub fn rests_on(&self) -> Option<String> {
+        match self.priced_runs {
+            0 => self.usd_a_run.map(|_| "at the price in your settings".to_owned()),
+            runs => Some(format!("going by {}", counted(runs, "priced run"))),
         }
     }
 }
@@ -169,10 +179,27 @@ impl Pace {
 
 /// The latest whole days of `period` in which every run is on record.
 fn watched(crons: &[Cron], activity: &Activity, period: Period) -> Option<Period> {
-    let days = if runs_a_month(crons) < RARE_RUNS_A_MONTH { 91 } else { 28 };
+    let days = if runs_a_month(crons) < FEWEST_DUE as f64 { 91 } else { 28 };
     let first = activity.runs.first().filter(|_| activity.coverage == Coverage::Runs && !crons.is_empty())?.date;
     let from = [period.from, days_before(period.to, days), first].into_iter().chain(activity.runs_known_from).max()?;
     (from < period.to).then(|| Period::new(from, days_before(period.to, 1)))
+}
+
+/// The full runs that its crons do not account for, as when another scheduler starts it too. They count while they go
+/// on: not the last of a faster schedule, nor an afternoon of trying it by hand.
+fn extra_runs_a_month(crons: &[Cron], activity: &Activity, pace: &Pace, watched: Period) -> f64 {
+    let in_days = |days: Period| {
+        let ran = |start| paid(activity, start, pace).filter(|run| days.contains(run.date)).count();
+        let beyond = ran(Start::Schedule).saturating_sub(due_in(crons, days).len());
+        a_month(beyond + ran(Start::Hand), days)
+    };
+    let middle = days_after(watched.from, (watched.to - watched.from).num_days().unsigned_abs() / 2);
+    let halves = [Period::new(watched.from, middle), Period::new(days_after(middle, 1), watched.to)].map(in_days);
+    if halves.contains(&0.0) { 0.0 } else { in_days(watched).min(halves[1]) }
+}
+
+fn a_month(runs: usize, days: Period) -> f64 {
+    runs as f64 * DAYS_A_MONTH / ((days.to - days.from).num_days() + 1) as f64
 }
 
 /// A run that fails before it calls its model is free, unless its minutes are billed.

@@ -2,29 +2,39 @@
 
 use serde::Serialize;
 
+use super::spending::tenths;
 use super::{Advice, Assessment, Spent, Why};
 use crate::fleet::{Dollars, State};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
-use crate::formats::text::{counted, slug};
+use crate::formats::text::{counted, list_with_more, slug};
 use crate::proposals::Action;
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
 /// The part of the fleet's cost from which fruitless reruns are worth a repair.
 const WASTED_SHARE: f64 = 0.1;
+const SCHEDULER: &str = "the scheduler, which starts jobs twice";
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Todo {
     pub action: Action,
     pub jobs: Vec<JobName>,
+    /// Such as `Slow digest`.
+    pub title: String,
+    /// What it saves or wastes, and what that rests on.
+    pub effect: Option<String>,
     /// For `repair`, what is wasted.
     pub saves_usd: Option<Dollars>,
+    pub saves_runs: Option<f64>,
     pub why: Why,
     pub command: Option<String>,
     /// Whether it is one job's advice. Otherwise its cause is shared.
     #[serde(skip)]
     pub is_advice: bool,
+    /// What needs repair, where that is not the jobs themselves.
+    #[serde(skip)]
+    pub culprit: Option<&'static str>,
 }
 
 /// Each sum leaves out the jobs for which it is not known.
@@ -48,9 +58,21 @@ pub struct Totals {
 
 impl Todo {
     /// Such as `wastes about $9.13 a month`.
-    pub fn effect(&self) -> Option<String> {
+    pub fn in_dollars(&self) -> Option<String> {
         let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
         self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| format!("{verb} about {usd} a month"))
+    }
+
+    /// One that is no single job's advice.
+    fn shared(action: Action, cause: &[&Assessment], saves_usd: Option<Dollars>, why: Why) -> Self {
+        let mut jobs: Vec<JobName> = cause.iter().map(|job| job.name.clone()).collect();
+        jobs.sort();
+        let title = order(&list_with_more(&jobs, 3), action);
+        let (effect, saves_runs, command, culprit) = (None, None, None, None);
+        let todo = Self { action, jobs, title, effect, saves_usd, saves_runs, why, command, is_advice: false, culprit };
+        let priced = Some(cause.iter().map(|job| job.spending.priced_runs).sum()).filter(|runs| *runs > 0);
+        let basis = priced.map(|runs| format!(", going by {}", counted(runs, "priced run"))).unwrap_or_default();
+        Self { effect: todo.in_dollars().map(|effect| effect + &basis), ..todo }
     }
 
     /// Dearest first, as `jobs` are.
@@ -75,18 +97,16 @@ impl Todo {
 
     fn of(cause: &[&Assessment]) -> Option<Self> {
         let advice = || cause.iter().filter_map(|job| job.advice.as_ref());
-        let mut jobs: Vec<JobName> = cause.iter().map(|job| job.name.clone()).collect();
-        jobs.sort();
         let (first, saves_usd) = (advice().next()?, sum(advice().map(|advice| advice.change.saves_usd)));
         if cause.len() == 1 || !is_in_trouble(cause[0]) {
-            let (why, command) = (first.why.clone(), first.change.command.clone());
+            let (todo, is_advice) =
+                (Self::shared(first.change.action, cause, saves_usd, first.why.clone()), cause.len() == 1);
             return Some(Self {
-                action: first.change.action,
-                jobs,
-                saves_usd,
-                why,
-                command,
-                is_advice: cause.len() == 1,
+                effect: if is_advice { first.change.effect_on(cause[0]) } else { todo.effect.clone() },
+                saves_runs: advice().filter_map(|advice| advice.change.saves_runs).reduce(|a, b| tenths(a + b)),
+                command: first.change.command.clone(),
+                is_advice,
+                ..todo
             });
         }
         let since = cause.iter().filter_map(|job| job.output_since).min().map(|day| format!(" since {day}"));
@@ -94,7 +114,7 @@ impl Todo {
         let why = Why {
             finding: format!(
                 "{} have been {} together{}",
-                counted(jobs.len(), "job"),
+                counted(cause.len(), "job"),
                 cause[0].output,
                 since.unwrap_or_default()
             ),
@@ -105,32 +125,43 @@ impl Todo {
                 .map(|it| (*it).clone()),
             more: vec!["Look for one cause, such as a key or credit that they share.".to_owned()],
         };
-        Some(Self { action: Action::Repair, jobs, saves_usd, why, command: None, is_advice: false })
+        Some(Self::shared(Action::Repair, cause, saves_usd, why))
     }
 
     /// One job's reruns may be its own doing, or the last of a faster schedule. Those of several are the scheduler's.
     fn of_reruns(jobs: &[Assessment]) -> Option<Self> {
-        let wasteful = || jobs.iter().filter(|job| job.spending.wasted_usd_a_month.is_some() && !is_in_trouble(job));
-        let wasted = sum(wasteful().map(|job| job.spending.wasted_usd_a_month))?;
+        let mut wasteful: Vec<&Assessment> =
+            jobs.iter().filter(|job| job.spending.wasted_usd_a_month.is_some() && !is_in_trouble(job)).collect();
+        let wasted = sum(wasteful.iter().map(|job| job.spending.wasted_usd_a_month))?;
         let share = wasted.0 / sum(jobs.iter().map(|job| job.spending.usd_a_month))?.0;
-        let mut names: Vec<JobName> = wasteful().map(|job| job.name.clone()).collect();
-        names.sort();
+        let waste = |job: &Assessment| job.spending.wasted_usd_a_month.unwrap_or_default();
+        wasteful.sort_by(|a, b| waste(b).0.total_cmp(&waste(a).0));
+        let worst: Vec<String> = wasteful.iter().map(|job| format!("{} ({})", job.name, waste(job))).collect();
         let why = Why {
             finding: format!(
                 "Runs beyond the schedule that find nothing are {:.0}% of the fleet's cost",
                 share * 100.0
             ),
             quote: None,
-            more: vec!["See why the scheduler starts jobs again.".to_owned()],
+            more: vec![format!("They are runs of {}.", list_with_more(&worst, 3))],
         };
-        (share >= WASTED_SHARE && names.len() > 1).then_some(Self {
-            action: Action::Repair,
-            jobs: names,
-            saves_usd: Some(wasted),
-            why,
-            command: None,
-            is_advice: false,
+        (share >= WASTED_SHARE && wasteful.len() > 1).then(|| Self {
+            title: order(&SCHEDULER, Action::Repair),
+            culprit: Some(SCHEDULER),
+            ..Self::shared(Action::Repair, &wasteful, Some(wasted), why)
         })
+    }
+}
+
+/// Such as `Pause builder`.
+pub fn order(job: &impl std::fmt::Display, action: Action) -> String {
+    match action {
+        Action::Repair => format!("Repair {job}"),
+        Action::Slow => format!("Slow {job}"),
+        Action::Gate => format!("Gate {job}"),
+        Action::Model => format!("Change the model of {job}"),
+        Action::Pause => format!("Pause {job}"),
+        Action::Restore => format!("Restore the schedule of {job}"),
     }
 }
 

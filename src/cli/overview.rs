@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::report::{self, Presentation};
 use super::{Context, Output};
 use crate::deliver::Organisation;
-use crate::document::html;
 use crate::fleet::root_markers;
 use crate::overview::sources::{self, Source};
 use crate::overview::{Outcome, Overview, Repository, Skip, Skipped};
@@ -58,8 +57,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
 
     let document = overview.document();
     let output = Output::new(&overview, String::new())?.with_problems(overview.failures());
-    let page = || html::page(&overview.title(), &document.html(), "");
-    args.presentation.present(output, &document, &overview.answer(), page, &context.root)
+    args.presentation.present(output, &document, &overview.answer(), || overview.page(), &context.root)
 }
 
 /// In the order of `work`.

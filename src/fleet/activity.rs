@@ -12,6 +12,7 @@ use super::tokens::Tokens;
 use crate::change::Web;
 use crate::formats::date::{Date, Period};
 use crate::formats::path::RepoPath;
+use crate::formats::text::grouped;
 use crate::services::github::Item;
 use chrono::{DateTime, Utc};
 
@@ -199,4 +200,13 @@ impl Cost {
 
 impl Outcome {
     pub const ALL: [Self; 5] = [Self::Produced, Self::Quiet, Self::Blocked, Self::Failed, Self::Unknown];
+
+    /// Such as ` (15 failed, 2 blocked)`: what a count of the runs with this outcome would hide among `all`.
+    pub fn setbacks_beside(self, all: impl Iterator<Item = Self> + Clone) -> String {
+        let told = [Self::Failed, Self::Blocked].into_iter().filter(|setback| *setback != self).filter_map(|setback| {
+            let count = all.clone().filter(|outcome| *outcome == setback).count();
+            (count > 0).then(|| format!("{} {setback}", grouped(count)))
+        });
+        told.reduce(|a, b| format!("{a}, {b}")).map(|told| format!(" ({told})")).unwrap_or_default()
+    }
 }

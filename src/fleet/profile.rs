@@ -1,5 +1,7 @@
 //! What a job's own files say of a run of it, with no record of any.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Template;
@@ -19,6 +21,15 @@ pub struct Profile {
     pub starts: Vec<JobName>,
     /// The day after which it no longer does its work.
     pub expires: Option<Date>,
+}
+
+impl Profile {
+    /// Stands for a runner that is chosen as the job runs.
+    pub const UNKNOWN_RUNNER: &str = "unknown";
+
+    pub fn named_runners(&self) -> BTreeSet<&String> {
+        self.runners.iter().filter(|label| *label != Self::UNKNOWN_RUNNER).collect()
+    }
 }
 
 /// What a run's result depends on.

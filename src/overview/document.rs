@@ -3,19 +3,21 @@
 use rustc_hash::FxHashMap;
 
 use super::{Overview, Repository, Skip, Task};
-use crate::document::{Block, Document, Phrase, Step, Tone, code, codes, command, phrase, text};
+use crate::assess::order;
+use crate::document::{Block, Document, Phrase, Step, code, codes, command, html, phrase, text};
 use crate::fleet::Dollars;
 use crate::formats::date::days_before;
 use crate::formats::text::{counted, list_with_more, shorten};
 use crate::proposals::Action;
+use crate::report::answer::tone;
 
-/// The other things to do stand in a table.
+/// The other things to do follow under a heading of their own.
 const MOST_STEPS: usize = 10;
 /// A report that is older than this is shown with its date.
 const FRESH_DAYS: u64 = 7;
 
 impl Overview {
-    pub fn title(&self) -> String {
+    fn title(&self) -> String {
         format!("Overview of scheduled jobs, {}", self.date)
     }
 
@@ -28,28 +30,40 @@ impl Overview {
     }
 
     pub fn document(&self) -> Document {
+        let rest = self
+            .todo
+            .iter()
+            .skip(MOST_STEPS)
+            .map(|task| vec![text(&task.repository), text(task.title()), figure(task.effect())]);
+        self.with_more_to_do(Block::table(&["Repository", "Do", "Effect"], &[], rest))
+    }
+
+    /// A page has room for every reason and command.
+    pub fn page(&self) -> String {
+        let rest = Block::Steps(self.todo.iter().skip(MOST_STEPS).map(|task| self.step(task)).collect());
+        html::page(&self.title(), &self.with_more_to_do(rest).html(), "")
+    }
+
+    fn with_more_to_do(&self, rest: Block) -> Document {
         let mut document = Document(vec![Block::Title(self.title())]).then(self.answer());
-        let rest = self.todo.iter().skip(MOST_STEPS).map(|task| {
-            vec![text(&task.repository), text(task.action), codes(&task.jobs), figure(task.saves_usd.map(Dollars))]
-        });
-        document.section("More to do", [Block::table(&["Repository", "Do", "Jobs", "A month"], &[3], rest)]);
+        document.section("More to do", [rest]);
 
         let mut tasks = FxHashMap::<&str, usize>::default();
         self.todo.iter().for_each(|task| *tasks.entry(&task.repository).or_default() += 1);
         let row = |it: &Repository| {
-            let old = it.date.filter(|date| *date < days_before(self.date, FRESH_DAYS));
             vec![
-                phrase![text(&it.name).linked(it.url.clone()), old.map(|date| format!(" as of {date}"))],
+                self.name(it),
                 figure(it.job_count),
                 figure(it.unknown_count),
+                figure(it.stopped_count),
                 figure(it.usd("usd_a_month")),
                 figure(it.usd("saves_usd")),
                 text(tasks.get(it.name.as_str()).unwrap_or(&0)),
                 text(it.problems.len()),
             ]
         };
-        let titles = ["Repository", "Jobs", "Unknown", "A month", "Can save", "To do", "Warnings"];
-        document.section("Repositories", [Block::table(&titles, &[1, 2, 3, 4, 5, 6], self.read().map(row))]);
+        let titles = ["Repository", "Jobs", "Unknown", "Stopped", "A month", "Can save", "To do", "Warnings"];
+        document.section("Repositories", [Block::table(&titles, &[1, 2, 3, 4, 5, 6, 7], self.read().map(row))]);
 
         let failed = self.repositories.iter().filter_map(|it| {
             Some(phrase![code(&it.name), format!(" failed: {}.", shorten(&it.failure()?.to_string(), 400))])
@@ -65,12 +79,21 @@ impl Overview {
         document
     }
 
+    fn name(&self, repository: &Repository) -> Phrase {
+        let old = repository.date.filter(|date| *date < days_before(self.date, FRESH_DAYS));
+        phrase![text(&repository.name).linked(repository.url.clone()), old.map(|date| format!(" as of {date}"))]
+    }
+
     fn read(&self) -> impl Iterator<Item = &Repository> {
         self.repositories.iter().filter(|repository| repository.totals.is_some())
     }
 
     fn job_counts(&self) -> (usize, usize) {
         (self.job_count, self.read().filter_map(|it| it.unknown_count).sum())
+    }
+
+    fn stopped_count(&self) -> usize {
+        self.read().filter_map(|it| it.stopped_count).sum()
     }
 
     fn headline(&self) -> String {
@@ -82,6 +105,7 @@ impl Overview {
             None if failed > 0 => format!("{} could not be read.", repositories(failed)),
             None if jobs == 0 => "No scheduled job was found.".to_owned(),
             None if unknown > 0 => format!("No advice. Too little is on record to judge {unknown} of {jobs} jobs."),
+            None if self.stopped_count() > 0 => "Nothing to slow, but not every job is running.".to_owned(),
             None => "Nothing to do.".to_owned(),
         }
     }
@@ -100,34 +124,45 @@ impl Overview {
                 .usd("lost_usd")
                 .map(|usd| phrase!["About ", text(usd).strong(), " of that goes on what needs repair."]),
             (read > 0 && !left_out.is_empty()).then(|| text(format!("The sums leave out {}.", left_out.join(" and ")))),
+            (self.stopped_count() > 0)
+                .then(|| text(format!("No longer running: {}.", counted(self.stopped_count(), "job")))),
             (unknown > 0).then(|| {
-                text(format!("`signal-verdict report` tells what is not known of {}.", counted(unknown, "job")))
+                let jobs = counted(unknown, "job");
+                text(format!(
+                    "Too little is on record to judge {jobs}; each repository's `report` says what would show more."
+                ))
             }),
         ];
         Phrase::joined(sentences.into_iter().flatten(), " ")
     }
 
     fn step(&self, task: &Task) -> Step {
-        let url = self.repositories.iter().find(|it| it.name == task.repository).and_then(|it| it.url.clone());
-        let (order, verb, tone) = match task.action {
-            Action::Repair => ("Repair", "wastes", Tone::Bad),
-            Action::Pause => ("Pause", "saves", Tone::Bad),
-            Action::Slow => ("Slow", "saves", Tone::Wary),
-            Action::Gate => ("Gate", "saves", Tone::Wary),
-            Action::Model => ("Change the model of", "saves", Tone::Wary),
-            Action::Restore => ("Restore", "saves", Tone::Good),
+        let repository = self.repositories.iter().find(|it| it.name == task.repository);
+        let how = match (&task.command, task.jobs.first()) {
+            (Some(line), _) => Some(phrase!["Run there: ", command(line)]),
+            (None, job) => {
+                job.map(|job| phrase!["See more there: ", command(&format!("signal-verdict explain {job}"))])
+            }
         };
-        let how = task.command.as_ref().map(|line| phrase!["Run there: ", command(line)]);
         Step {
-            title: phrase![
-                format!("{order} {} in ", list_with_more(&task.jobs, 3)),
-                text(&task.repository).linked(url)
-            ],
-            effect: task.saves_usd.filter(|usd| *usd > 0.0).map(|usd| format!("{verb} about {} a month", Dollars(usd))),
-            tone,
+            title: phrase![repository.map(|it| self.name(it)), ": ", task.title()],
+            effect: task.effect(),
+            tone: tone(task.action),
             lines: [text(shorten(&task.why, 600))].into_iter().chain(how).collect(),
             diff: None,
         }
+    }
+}
+
+impl Task {
+    fn title(&self) -> String {
+        shorten(&self.title.clone().unwrap_or_else(|| order(&list_with_more(&self.jobs, 3), self.action)), 200)
+    }
+
+    fn effect(&self) -> Option<String> {
+        let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
+        let in_dollars = || Some(format!("{verb} about {} a month", Dollars(self.saves_usd.filter(|usd| *usd > 0.0)?)));
+        self.effect.as_ref().map(|effect| shorten(effect, 200)).or_else(in_dollars)
     }
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::fleet::Dollars;
 use crate::formats::date::Date;
+use crate::formats::text::list_with_more;
 use crate::problem::{Problem, Severity};
 use crate::proposals::Action;
 
@@ -34,7 +35,7 @@ pub enum Outcome {
     Skipped(Skipped),
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Repository {
     name: String,
     /// As it was typed. It tells two of one name apart.
@@ -48,6 +49,8 @@ pub struct Repository {
     job_count: Option<usize>,
     /// Of those, the ones of which too little is on record.
     unknown_count: Option<usize>,
+    /// And the ones that no longer run or deliver.
+    stopped_count: Option<usize>,
     problems: Vec<Problem>,
     #[serde(skip)]
     todo: Vec<Task>,
@@ -74,7 +77,11 @@ struct Task {
     repository: String,
     action: Action,
     jobs: Vec<String>,
+    /// A report saved by an earlier version lacks these two.
+    title: Option<String>,
+    effect: Option<String>,
     saves_usd: Option<f64>,
+    saves_runs: Option<f64>,
     why: String,
     command: Option<String>,
 }
@@ -91,6 +98,7 @@ struct Reported {
     repository: Option<String>,
     url: Option<String>,
     date: Option<Date>,
+    silent_since: Option<Date>,
     todo: Option<Vec<Task>>,
     totals: Option<Totals>,
     jobs: Option<Vec<ReportedJob>>,
@@ -100,6 +108,8 @@ struct Reported {
 
 #[derive(Deserialize)]
 struct ReportedJob {
+    #[serde(default)]
+    name: String,
     output: Option<String>,
     schedule: Option<ReportedSchedule>,
 }
@@ -121,19 +131,26 @@ impl Repository {
             }
         };
         let name = report.repository.as_deref().unwrap_or(name);
-        let (Some(todo), Some(totals), Some(jobs)) = (report.todo, report.totals, report.jobs) else {
+        let (Some(mut todo), Some(totals), Some(jobs)) = (report.todo, report.totals, report.jobs) else {
             let cause = "it holds no report of this version, as when `report` failed";
             let errors = report.problems.into_iter().filter(|problem| problem.severity == Severity::Error);
             return Self::failed(name, source, errors.chain([Problem::error(cause, remedy).in_file(source)]));
         };
         let scheduled =
             || jobs.iter().filter(|job| job.schedule.as_ref().is_some_and(|it| it.starts_runs != Some(false)));
+        let in_state = |state| scheduled().filter(move |job| job.output.as_deref() == Some(state));
+        let stopped: Vec<String> = in_state("stopped").map(|job| job.name.clone()).collect();
+        let stopped_count = Some(stopped.len());
+        if !stopped.is_empty() && (report.silent_since.is_some() || stopped.len() == scheduled().count()) {
+            todo.push(Task::restart(stopped, report.silent_since));
+        }
         Self {
+            stopped_count,
             url: report.url,
             date: report.date,
             totals: Some(totals),
             job_count: Some(scheduled().count()),
-            unknown_count: Some(scheduled().filter(|job| job.output.as_deref() == Some("unknown")).count()),
+            unknown_count: Some(in_state("unknown").count()),
             todo,
             ..Self::failed(name, source, report.problems)
         }
@@ -144,8 +161,7 @@ impl Repository {
         problems.sort_by_key(|problem| problem.severity != Severity::Error);
         problems.truncate(MOST_PROBLEMS);
         let (name, source) = (name.to_owned(), source.to_owned());
-        let (job_count, unknown_count, todo) = (None, None, Vec::new());
-        Self { name, source, url: None, date: None, totals: None, job_count, unknown_count, problems, todo }
+        Self { name, source, problems, ..Self::default() }
     }
 
     fn usd(&self, figure: &str) -> Option<Dollars> {
@@ -154,6 +170,27 @@ impl Repository {
 
     fn failure(&self) -> Option<&Problem> {
         self.problems.first().filter(|_| self.totals.is_none())
+    }
+}
+
+impl Task {
+    /// A report opens by saying that everything has stopped. Among many, only a thing to do is seen.
+    fn restart(jobs: Vec<String>, silent_since: Option<Date>) -> Self {
+        let why = match silent_since {
+            Some(day) => format!("No job has left a trace since {day}. Check the scheduler and its keys."),
+            None => "Every job is still scheduled, and none runs or delivers.".to_owned(),
+        };
+        Self {
+            repository: String::new(),
+            action: Action::Repair,
+            title: Some(format!("Restart or remove {}", list_with_more(&jobs, 3))),
+            jobs,
+            effect: None,
+            saves_usd: None,
+            saves_runs: None,
+            why,
+            command: None,
+        }
     }
 }
 
@@ -215,11 +252,12 @@ impl Overview {
             todo.append(&mut repository.todo);
             repository.totals.iter().for_each(|more| add(&mut totals.0, &more.0));
         }
-        // Among what has no price, a broken job comes first.
+        // Among what has no price, a broken job comes first, and then what saves the most runs.
         let weight = |it: &Task| {
             it.saves_usd.filter(|usd| *usd > 0.0).unwrap_or(if it.action == Action::Repair { 0.0 } else { -1.0 })
         };
-        todo.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        let runs = |it: &Task| it.saves_runs.unwrap_or_default();
+        todo.sort_by(|a, b| weight(b).total_cmp(&weight(a)).then(runs(b).total_cmp(&runs(a))));
         let job_count = repositories.iter().filter_map(|repository| repository.job_count).sum();
         Self { date, todo, totals, job_count, repositories, skipped }
     }

@@ -1,19 +1,19 @@
 //! What to do now. The report, the weekly run, the dashboard and `explain` all lay advice out here.
 
-use super::figures::{estimate, price_change, rests_on};
-use crate::assess::{Advice, Assessment, Budget, Change, Todo, Totals, Why, silent_since};
+use super::figures::{estimate, price_change};
+use crate::assess::{Advice, Assessment, Budget, Change, Todo, Totals, Why, order, silent_since};
 use crate::change::Web;
 use crate::document::{Block, Document, Phrase, Step, Tone, code, codes, command, phrase, quote, some_of, text};
 use crate::fleet::State;
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
-use crate::formats::text::{counted, list_with_more};
+use crate::formats::text::counted;
 use crate::proposals::Action;
 
 /// The rest are named, and stand in the table of jobs.
 const MOST_SHOWN: usize = 5;
-const MOST_DEARER: usize = 3;
+const MOST_DEARER: usize = 2;
 
 /// The headline, how the fleet stands, and the things to do.
 pub fn opening(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date, web: Option<&Web>) -> Document {
@@ -34,9 +34,9 @@ pub fn things_to_do(jobs: &[Assessment], todo: &[Todo], most: usize, today: Date
     let stopped: Vec<_> = jobs.iter().filter(|job| job.output == State::Stopped).collect();
     document.say(match (silent_since(jobs, today), stopped.as_slice()) {
         (_, []) => Phrase::default(),
-        (Some(day), _) => {
-            text(format!("No job has run since {day}. If this clone is up to date, check the scheduler and its keys."))
-        }
+        (Some(day), _) => text(format!(
+            "No job has left a trace since {day}. If this clone is up to date, check the scheduler and its keys."
+        )),
         (None, [job]) => phrase![code(&job.name), format!(" {}. Slowing it would save nothing.", job.output_why)],
         (None, jobs) => {
             phrase!["These are scheduled, but no longer run or deliver: ", codes(jobs.iter().map(|job| &job.name)), "."]
@@ -54,7 +54,7 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
         Some(saved) => format!("{things} to do. About {saved} a month can be saved."),
         None if !todo.is_empty() => format!("{things} to do."),
         None if all == 0 => "No scheduled job was found.".to_owned(),
-        None if silent_since(jobs, today).is_some() => "No job is running.".to_owned(),
+        None if silent_since(jobs, today).is_some() || count(State::Stopped) == all => "No job is running.".to_owned(),
         None if unknown == all => "Too little is on record to give advice.".to_owned(),
         None if 2 * unknown >= all => format!("Too little is on record to judge {unknown} of {all} jobs."),
         None if count(State::Stopped) > 0 => "Nothing to slow, but not every job is running.".to_owned(),
@@ -88,10 +88,6 @@ fn lead(jobs: &[Assessment], totals: &Totals) -> Phrase {
     let parts = parts.map(|(models, minutes)| format!(": {models} for models and {minutes} for minutes"));
     let dearest =
         priced.iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0)).filter(|(usd, _)| priced.len() > 1 && usd.0 > 0.0);
-    let dearer = scheduled(jobs).filter_map(|job| Some((job, job.spending.price_change.filter(|it| it.is_rise())?)));
-    let dearer = dearer
-        .take(MOST_DEARER)
-        .map(|(job, change)| phrase!["A run of ", code(&job.name), format!(" {}.", price_change(change))]);
     let sentences = [
         (all > 0).then(|| text(format!("{}: {}.", counted(all, "scheduled job"), counts.join(", ")))),
         totals
@@ -99,9 +95,26 @@ fn lead(jobs: &[Assessment], totals: &Totals) -> Phrase {
             .filter(|usd| usd.0 > 0.0)
             .map(|usd| phrase![subject, " about ", text(usd).strong(), " a month", parts, "."]),
         totals.lost_usd.map(|usd| phrase!["About ", text(usd).strong(), " of that goes on what needs repair."]),
-        dearest.map(|(usd, job)| phrase!["The dearest is ", code(&job.name), format!(", at {usd}.")]),
+        dearest.map(|(usd, job)| {
+            let basis = job.spending.rests_on().map(|basis| format!(", {basis}"));
+            phrase!["The dearest is ", code(&job.name), format!(", at {usd}"), basis, "."]
+        }),
+        Some(dearer(jobs)),
     ];
-    Phrase::joined(sentences.into_iter().flatten().chain(dearer), " ")
+    Phrase::joined(sentences, " ")
+}
+
+/// The jobs whose runs are getting dearer, the steepest rise first.
+fn dearer(jobs: &[Assessment]) -> Phrase {
+    let mut rises: Vec<_> = scheduled(jobs)
+        .filter_map(|job| Some((&job.name, job.spending.price_change.filter(|it| it.is_rise())?)))
+        .collect();
+    rises.sort_by(|(_, a), (_, b)| (b.now.0 - b.before.0).total_cmp(&(a.now.0 - a.before.0)));
+    let (first, rest) = rises.split_at(rises.len().min(MOST_DEARER));
+    let told =
+        first.iter().map(|(name, change)| phrase!["A run of ", code(name), format!(" {}.", price_change(*change))]);
+    let rest = (!rest.is_empty()).then(|| phrase!["Runs of ", codes(rest.iter().map(|it| it.0)), " got dearer too."]);
+    Phrase::joined(told.chain(rest), " ")
 }
 
 fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
@@ -110,8 +123,8 @@ fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
         return step(job, advice, web);
     }
     Step {
-        title: text(order(&list_with_more(&todo.jobs, 3), todo.action)),
-        effect: todo.effect(),
+        title: text(&todo.title),
+        effect: todo.effect.clone(),
         tone: tone(todo.action),
         lines: vec![
             why(&todo.why),
@@ -124,7 +137,7 @@ fn step_of(todo: &Todo, jobs: &[Assessment], web: Option<&Web>) -> Step {
 pub fn step(job: &Assessment, advice: &Advice, web: Option<&Web>) -> Step {
     let change = &advice.change;
     let quoted = job.activity.runs.iter().rfind(|run| advice.why.quotes(&run.reason)).and_then(|run| run.address(web));
-    let quoted = quoted.map(|address| phrase![" ", text("See that run").at_page(Some(address)), "."]);
+    let quoted = quoted.map(|address| phrase![" ", text("See the quoted run").at_page(Some(address)), "."]);
     let file = job.schedule.as_ref().map(|schedule| phrase![", in ", place(web, &schedule.file, Some(schedule.line))]);
     let how = match (advice.pull_request, &change.command, &change.by_hand) {
         (Some(number), ..) => {
@@ -143,35 +156,20 @@ pub fn step(job: &Assessment, advice: &Advice, web: Option<&Web>) -> Step {
         change.words.as_ref().map(|words| phrase![format!("From {words}"), file, "."]),
         Some(how),
     ];
-    let basis = rests_on(job).filter(|_| change.saves_usd.is_some_and(|usd| usd.0 > 0.0));
     Step {
         title: text(order(&job.name, change.action)).linked(Some(format!("#job-{}", job.name))),
-        effect: change
-            .effect()
-            .map(|effect| basis.into_iter().fold(effect, |effect, basis| format!("{effect}, {basis}"))),
+        effect: change.effect_on(job),
         tone: tone(change.action),
         lines: lines.into_iter().flatten().collect(),
         diff: None,
     }
 }
 
-fn tone(action: Action) -> Tone {
+pub fn tone(action: Action) -> Tone {
     match action {
         Action::Repair | Action::Pause => Tone::Bad,
         Action::Slow | Action::Gate | Action::Model => Tone::Wary,
         Action::Restore => Tone::Good,
-    }
-}
-
-/// Such as `Pause builder`.
-pub fn order(job: &impl std::fmt::Display, action: Action) -> String {
-    match action {
-        Action::Repair => format!("Repair {job}"),
-        Action::Slow => format!("Slow {job}"),
-        Action::Gate => format!("Gate {job}"),
-        Action::Model => format!("Change the model of {job}"),
-        Action::Pause => format!("Pause {job}"),
-        Action::Restore => format!("Restore the schedule of {job}"),
     }
 }
 
@@ -196,7 +194,7 @@ pub fn withheld(reason: &str) -> Phrase {
     text(format!("Some changes are left out, since they would lose work. {reason}"))
 }
 
-pub fn budget(budget: &Budget) -> Document {
+pub fn budget(budget: &Budget, jobs: &[Assessment]) -> Document {
     let mut document = Document::default();
     let changes = counted(budget.changes.len(), "change");
     let outcome = match budget.usd_a_month {
@@ -221,7 +219,7 @@ pub fn budget(budget: &Budget) -> Document {
         let lines = lines.into_iter().flatten().collect();
         Step {
             title: text(order(&chosen.job, change.action)),
-            effect: change.effect(),
+            effect: jobs.iter().find(|job| job.name == chosen.job).and_then(|job| change.effect_on(job)),
             tone: Tone::Wary,
             lines,
             diff: None,

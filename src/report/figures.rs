@@ -25,14 +25,6 @@ pub fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
-/// What the price of a run comes from.
-pub fn rests_on(job: &Assessment) -> Option<String> {
-    match job.spending.priced_runs {
-        0 => job.spending.usd_a_run.map(|_| "at the price in your settings".to_owned()),
-        runs => Some(format!("going by {}", counted(runs, "priced run"))),
-    }
-}
-
 /// It follows `A run`.
 pub fn price_change(change: PriceChange) -> String {
     format!("went from {} to {} in the last {} days", change.before, change.now, change.days)
@@ -98,22 +90,22 @@ pub fn costs(job: &Assessment) -> Vec<(&'static str, Phrase)> {
     let due =
         job.is_scheduled().then(|| format!("{} are due{}", rounded(spending.runs_a_month), real.unwrap_or_default()));
     let minutes = spending.minutes_a_run.map(|minutes| format!("{} billed minutes", rounded(minutes)));
-    let each = Phrase::joined([spending.usd_a_run.map(Dollars::precise), minutes, rests_on(job)], ", ");
+    let each = Phrase::joined([spending.usd_a_run.map(Dollars::precise), minutes, spending.rests_on()], ", ");
     let parts = spending.model_usd_a_month.zip(spending.minutes_usd_a_month);
     let parts = parts.map(|(models, minutes)| format!(": {models} for models, {minutes} for minutes"));
     let wasted = spending.wasted_usd_a_month.map(|usd| format!("; {usd} of it on reruns that find nothing"));
     let found = job.timeline.found().filter(|_| job.timeline.basis == Basis::Due);
-    let mut runners = profile.runners.clone();
-    runners.sort();
-    runners.dedup();
     let all = [
         ("Runs a month", due.into()),
-        ("Found something", found.map(|(part, all)| format!("in {part} of {}", job.counted_runs(all))).into()),
+        ("Found something", found.map(|_| format!("in {}", job.timeline.share_in_words(Outcome::Produced))).into()),
         (
             "Unchanged commit",
-            job.timeline.unchanged().map(|(part, all)| format!("in {part} of {}", job.counted_runs(all))).into(),
+            job.timeline
+                .unchanged()
+                .map(|(part, all)| format!("in {part} of its last {}", job.timeline.counted(all)))
+                .into(),
         ),
-        ("A run takes", Phrase::joined([takes(job).into(), codes(runners)], "; ")),
+        ("A run takes", Phrase::joined([takes(job).into(), codes(profile.named_runners())], "; ")),
         ("It starts", codes(&profile.starts)),
         ("Last 30 days", spent(spending.last_30_days).into()),
         ("30 days before", spent(spending.previous_30_days).into()),

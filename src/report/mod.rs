@@ -25,7 +25,7 @@ use crate::change::{Repo, Web};
 use crate::checks::judge::{self, Tally};
 use crate::checks::testimonials::{Overview as Quotes, overview as quotes};
 use crate::document::{Block, Document};
-use crate::fleet::{Dollars, Price, Prices};
+use crate::fleet::{Dollars, Price, Prices, State};
 use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -122,14 +122,21 @@ impl Report {
         document.then(testimonials::document(self.testimonials.as_ref())).then(notes::method(self))
     }
 
-    /// The headline and what to do; or, with nothing to do, what could not be seen.
+    /// The headline and what to do. With nothing to do, or most jobs unknown, also what could not be seen.
     pub fn answer(&self) -> Document {
         let answer = answer::opening(&self.assessments, &self.todo, &self.totals, self.date, self.web.as_ref());
-        let unseen = if self.todo.is_empty() { notes::unseen(&self.assessments) } else { Document::default() };
-        answer.then(self.budget.as_ref().map(answer::budget).unwrap_or_default()).then(unseen)
+        let unseen = if self.leads_with_unseen() { notes::unseen(&self.assessments) } else { Document::default() };
+        answer
+            .then(self.budget.as_ref().map(|it| answer::budget(it, &self.assessments)).unwrap_or_default())
+            .then(unseen)
     }
 
     fn unseen_unless_told(&self) -> Document {
-        if self.todo.is_empty() { Document::default() } else { notes::unseen(&self.assessments) }
+        if self.leads_with_unseen() { Document::default() } else { notes::unseen(&self.assessments) }
+    }
+
+    fn leads_with_unseen(&self) -> bool {
+        let unknown = answer::scheduled(&self.assessments).filter(|job| job.output == State::Unknown).count();
+        self.todo.is_empty() || 2 * unknown > answer::scheduled(&self.assessments).count()
     }
 }

@@ -104,15 +104,17 @@ impl<'a> News<'a> {
 
     /// Empty if there is nothing new.
     pub fn paragraph(&self) -> String {
-        let order =
-            |todo: &Todo| format!("{} {}", todo.action, names(todo.jobs.iter().map(ToString::to_string).collect()));
+        let order = |todo: &Todo| {
+            let jobs = || names(todo.jobs.iter().map(ToString::to_string).collect());
+            format!("{} {}", todo.action, todo.culprit.map_or_else(jobs, str::to_owned))
+        };
         let dearest = |(todo, job): &(&Todo, &Assessment)| {
-            let effect = advice(todo, job).map_or_else(|| todo.effect(), |advice| advice.change.effect());
+            let effect = advice(todo, job).map_or_else(|| todo.in_dollars(), |advice| advice.change.effect());
             let effect = effect.map(|effect| format!(" ({effect})")).unwrap_or_default();
             format!("{}{effect}: {}", order(todo), todo.why.within(REASON_LENGTH))
         };
         let stopped = match self.silent_since {
-            Some(day) => format!("no job has run since {day}. check the scheduler."),
+            Some(day) => format!("no job has left a trace since {day}. check the scheduler."),
             None => format!("no longer running: {}", names(self.stopped.iter().map(ToString::to_string).collect())),
         };
         let unreviewed = names(self.unreviewed.iter().map(ToString::to_string).collect());

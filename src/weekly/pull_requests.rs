@@ -1,7 +1,7 @@
 //! The pull requests that the open proposals call for, and those that none does any longer.
 
 use super::trial;
-use crate::assess::{Advice, Assessment, Trial};
+use crate::assess::{Advice, Assessment, Trial, order};
 use crate::change::{self, ChangeSet, FileEdit, Mode, ProposalKey, ReviewState, Withdrawal};
 use crate::document::{Block, Document, Phrase, code, codes, phrase, quote, text};
 use crate::fleet::{Outcome, Run, StaleComment};
@@ -9,7 +9,7 @@ use crate::formats::name::JobName;
 use crate::formats::text::rounded;
 use crate::problem::{Problem, Problems};
 use crate::proposals::{Action, Proposal, Reason, Stage, job_of};
-use crate::report::{answer, explain, figures};
+use crate::report::{answer, explain};
 use crate::settings;
 use crate::usage::{Use, UseKind};
 use crate::verdict::{Observed, Verdict};
@@ -127,7 +127,7 @@ fn title(Proposal { job, action, reason, .. }: &Proposal) -> String {
     let why = match (reason, action) {
         (Reason::Uncited, Action::Pause) => "still no article cites it",
         (Reason::Uncited, _) => return format!("Run {job} monthly: no article cites it"),
-        (Reason::Recovered | Reason::Cited, _) => return answer::order(job, *action),
+        (Reason::Recovered | Reason::Cited, _) => return order(job, *action),
         (Reason::Blocked, _) => "it cannot do its job",
         (Reason::Failing, _) => "it keeps failing",
         (Reason::Idle, _) => "it nearly always has nothing to report",
@@ -135,14 +135,14 @@ fn title(Proposal { job, action, reason, .. }: &Proposal) -> String {
         (Reason::Unchanged, _) => "most runs are on unchanged code",
         (Reason::Unused, _) => "nobody uses its output",
     };
-    format!("{}: {why}", answer::order(job, *action))
+    format!("{}: {why}", order(job, *action))
 }
 
 fn facts(job: &Assessment, proposal: &Proposal, Advice { change, .. }: &Advice) -> Vec<(&'static str, Phrase)> {
     let crons = phrase![code(&proposal.from), " → ", proposal.to.as_ref().map_or_else(|| text("off"), code)];
     let crons = (proposal.action != Action::Gate).then(|| phrase![" (", crons, ")"]);
     let about = if change.basis == crate::assess::Basis::Due { "up to" } else { "about" };
-    let basis = || figures::rests_on(job).map(|basis| format!(", {basis}"));
+    let basis = || job.spending.rests_on().map(|basis| format!(", {basis}"));
     let monthly = |amount: Option<String>| amount.map(|amount| text(format!("{about} {amount} a month")));
     let rows = [
         ("Schedule", Some(phrase![change.words.clone(), crons])),

@@ -125,3 +125,25 @@ fn the_action_joins_reports_without_a_checkout() {
     assert_eq!(["job-count", "todo-count", "usd-a-month", "saves-usd"].map(output), ["1", "1", "10.0", "4.0"]);
     assert!(desk.read("overview.html").contains("acme/api"));
 }
+
+#[test]
+fn a_repository_whose_jobs_have_all_stopped_is_a_thing_to_do() {
+    let demo = Repo::from_fixtures(&["demo"]);
+    let result = demo.json(&["overview", "--today", "2026-08-01"]);
+    assert_eq!(column(&result["todo"], "action"), json!(["repair"]));
+    assert_eq!(result["todo"][0]["why"], "No job has left a trace since 2026-05-11. Check the scheduler and its keys.");
+    assert_eq!(result["repositories"][0]["stopped_count"], result["job_count"]);
+}
+
+#[test]
+fn what_has_no_price_is_ranked_by_its_runs_and_says_so() {
+    let report = |runs: u32| {
+        let mut report: Value = serde_json::from_str(&saved(&format!("acme/r{runs}"), None, &[0.0])).unwrap();
+        report["todo"][0]["saves_runs"] = runs.into();
+        report["todo"][0]["effect"] = format!("saves up to {runs} runs a month").into();
+        report.to_string()
+    };
+    let desk = Repo::with(&[("a.json", &report(18)), ("b.json", &report(700))]);
+    let text = desk.run(&["overview", "a.json", "b.json", "--today", TODAY]).ok().stdout;
+    assert!(text.contains("1. acme/r700: Slow digest: saves up to 700 runs a month"), "{text}");
+}

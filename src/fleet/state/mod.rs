@@ -180,7 +180,8 @@ impl<'a> Facts<'a> {
         let is_its_work = self.job.work == Work::Automation || self.job.work == Work::Watchdog && is_untold();
         let is_current = good.last().is_some_and(|run| self.is_recent(run.date));
         (is_its_work && is_current && self.activity.coverage == Coverage::Runs).then(|| {
-            let summary = format!("succeeded in {} of its last {}", good.len(), counted(recent.len(), "run"));
+            let setbacks = Outcome::Produced.setbacks_beside(recent.iter().map(|run| run.outcome));
+            let summary = format!("succeeded in {} of its last {}{setbacks}", good.len(), counted(recent.len(), "run"));
             Condition::shown_by(State::Working, &good, 1, summary, Outcome::Produced)
         })
     }
@@ -196,13 +197,16 @@ impl<'a> Facts<'a> {
     }
 
     /// `its last 12 runs`: all that are listed from the first of `runs` on, but for the reruns that it says it leaves out.
-    fn last_runs(&self, runs: &[&Run]) -> String {
+    fn last_runs(&self, runs: &[&Run], counting: Outcome) -> String {
         let listed = self.listed_since(Date::MIN).iter();
         let since = listed.skip_while(|run| runs.first().is_none_or(|first| !std::ptr::eq(*first, *run)));
         let (reruns, own): (Vec<&Run>, Vec<&Run>) = since.partition(|run| is_idle_rerun(run));
+        let told = |runs: &[&Run], noun| {
+            counted(runs.len(), noun) + &counting.setbacks_beside(runs.iter().map(|run| run.outcome))
+        };
         match reruns.len() {
-            0 => format!("its last {}", counted(own.len(), "run")),
-            reruns => format!("its last {}, not counting {}", counted(own.len(), "run"), counted(reruns, "rerun")),
+            0 => format!("its last {}", told(&own, "run")),
+            _ => format!("its last {}, not counting {}", told(&own, "run"), told(&reruns, "rerun")),
         }
     }
 
@@ -214,8 +218,8 @@ impl<'a> Facts<'a> {
         }
         let runs = &all[all.len().saturating_sub(in_days.max(self.needs.to_be_silent))..];
         let count = |outcome| runs.iter().filter(|run| run.outcome == outcome).count();
-        let (produced, quiet, blocked) = (count(Outcome::Produced), count(Outcome::Quiet), count(Outcome::Blocked));
-        let of_all = |part: usize| format!("{part} of {}", self.last_runs(runs));
+        let (produced, quiet) = (count(Outcome::Produced), count(Outcome::Quiet));
+        let of_all = |outcome| format!("{} of {}", count(outcome), self.last_runs(runs, outcome));
         let streak = &all[all.iter().rposition(|run| run.outcome != Outcome::Blocked).map_or(0, |at| at + 1)..];
         let fruitless = &runs[runs.iter().rposition(|run| run.outcome == Outcome::Produced).map_or(0, |at| at + 1)..];
         let blocked_since = fruitless.iter().filter(|run| run.outcome == Outcome::Blocked).count();
@@ -224,26 +228,26 @@ impl<'a> Facts<'a> {
         let seldom_produces = 10 * produced <= runs.len() && !produces_most_days(runs, days_of(runs.iter().copied()));
         let untold = self.runs_without_outcome(runs);
         if (has_enough || produced >= to_be_working) && !seldom_produces && streak.len() < to_be_blocked {
-            let summary = format!("produced something in {}", of_all(produced));
+            let summary = format!("produced something in {}", of_all(Outcome::Produced));
             Condition::shown_by(State::Working, runs, to_be_working, summary, Outcome::Produced)
         } else if untold > runs.len() {
             Condition::unknown(format!("ran without showing what {} found", counted(untold, "recent run")))
         } else if streak.len() >= to_be_blocked {
-            let summary = match self.last_runs(streak) {
+            let summary = match self.last_runs(streak, Outcome::Blocked) {
                 all if all.starts_with(&format!("its last {} ", streak.len())) => format!("was blocked in {all}"),
                 more => format!("was blocked in {} of {more}", streak.len()),
             };
             Condition::shown_by(State::Blocked, streak, to_be_blocked, summary, Outcome::Blocked)
         } else if has_enough && 10 * quiet >= 9 * runs.len() {
-            let summary = format!("had nothing to report in {}", of_all(quiet));
+            let summary = format!("had nothing to report in {}", of_all(Outcome::Quiet));
             Condition::shown_by(State::Idle, runs, to_be_silent, summary, Outcome::Quiet)
         } else if fruitless.len() >= to_be_silent && 2 * blocked_since > fruitless.len() && !streak.is_empty() {
             // A blocked run does not name its obstacle every time.
-            let summary =
-                format!("was blocked in {blocked_since} of {}, and produced nothing", self.last_runs(fruitless));
+            let all = self.last_runs(fruitless, Outcome::Blocked);
+            let summary = format!("was blocked in {blocked_since} of {all}, and produced nothing");
             Condition::shown_by(State::Blocked, fruitless, to_be_silent, summary, Outcome::Blocked)
         } else if has_enough {
-            Condition::unknown(format!("produced something in {}, and was blocked in {blocked}", of_all(produced)))
+            Condition::unknown(format!("produced something in only {}", of_all(Outcome::Produced)))
         } else {
             Condition::unknown("has too little on record".to_owned())
         }

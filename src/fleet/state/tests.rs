@@ -130,9 +130,13 @@ fn a_run_that_shows_nothing_is_the_work_of_automation_only() {
 #[test]
 fn a_sentence_counts_the_runs_that_are_listed() {
     let summary = |days| Condition::of(&job(DAILY), &activity(days, 1, 0), today()).summary;
-    assert_eq!(summary("p f p u p"), "produced something in 3 of its last 5 runs");
+    assert_eq!(summary("p f p u p"), "produced something in 3 of its last 5 runs (1 failed)");
+    assert_eq!(summary("p f b f p q p"), "produced something in 3 of its last 7 runs (2 failed, 1 blocked)");
     assert_eq!(summary("pr prr p"), "produced something in 3 of its last 3 runs, not counting 3 reruns");
-    assert_eq!(summary("b b f b b b"), "was blocked in 5 of its last 6 runs");
+    let tests = Job { work: Work::Automation, ..job(DAILY) };
+    let summary_of_tests = Condition::of(&tests, &activity("u f f u u", 1, 0), today()).summary;
+    assert_eq!(summary_of_tests, "succeeded in 3 of its last 5 runs (2 failed)");
+    assert_eq!(summary("b b f b b b"), "was blocked in 5 of its last 6 runs (1 failed)");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::inputs::{WorkflowInputs, filled, scalar};
 use crate::formats::text::pattern;
 
 /// For a runner that is chosen while the workflow runs, or in another repository.
-pub const UNKNOWN_RUNNER: &str = "unknown";
+pub const UNKNOWN_RUNNER: &str = crate::fleet::Profile::UNKNOWN_RUNNER;
 /// GitHub refuses a larger matrix.
 pub const MOST_COPIES: usize = 256;
 

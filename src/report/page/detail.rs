@@ -6,7 +6,9 @@ use super::{charts, passages};
 use crate::assess::{Assessment, WeekSpent};
 use crate::document::html::words;
 use crate::document::{Block, text};
+use crate::fleet::State;
 use crate::formats::text::{counted, one_line, shorten};
+use crate::proposals::Reason;
 use crate::report::answer::{self, place};
 use crate::report::excerpts::LATEST_RUNS;
 use crate::report::figures::{NONE, costs, recorded, use_in_full};
@@ -54,7 +56,10 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
 
 fn verdict(report: &Report, job: &Assessment) -> Markup {
     let judged = report.judgments.get(&job.name);
-    let is_in_advice = job.advice.as_ref().is_some_and(|advice| advice.why.finding.contains(&job.output_why));
+    // Advice for an idle job counts its quiet runs too, over the days of its replay.
+    let is_in_advice = job.advice.as_ref().is_some_and(|advice| {
+        advice.why.finding.contains(&job.output_why) || advice.reason == Reason::Idle && job.output == State::Idle
+    });
     html! {
         @if let Some(advice) = &job.advice { @let step = answer::step(job, advice, report.web.as_ref());
             div class={ "advice " (step.tone) } { (step) } }

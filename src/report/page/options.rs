@@ -51,7 +51,7 @@ pub fn list(job: &Assessment) -> Markup {
                 h3 { "Options" }
                 @if let Some((first, last)) = drawn.first().zip(drawn.last()).filter(|_| has_strips) {
                     p.legend {
-                        span { (text(format!("Its last {}, {} to {}:", job.counted_runs(drawn.len()), first.at.date_naive(), last.at.date_naive()))) }
+                        span { (text(format!("Its last {}, {} to {}:", job.timeline.counted(drawn.len()), first.at.date_naive(), last.at.date_naive()))) }
                         span { i.good {} "finding kept apart" }
                         span { i.bad {} "merged or skipped" }
                         span { i.paid {} "run under the option; a line shows the wait" }

@@ -83,9 +83,11 @@ fn a_silent_fleet_is_said_to_be() {
     let repo = idle_for(0..20);
     let report = repo.json(&["report", "--today", &day(60)]);
     assert_eq!((&report["silent_since"], &job(&report, "courier")["output"]), (&json!(day(19)), &json!("stopped")));
-    assert!(repo.run(&["report", "--today", &day(60)]).ok().stdout.contains("No job has run since 2026-03-21."));
+    assert!(
+        repo.run(&["report", "--today", &day(60)]).ok().stdout.contains("No job has left a trace since 2026-03-21.")
+    );
     let message = repo.json(&["verdict", "--today", &day(63)])["notification"].clone();
-    assert!(message.as_str().unwrap().contains("no job has run since 2026-03-21"), "{message}");
+    assert!(message.as_str().unwrap().contains("no job has left a trace since 2026-03-21"), "{message}");
 }
 
 #[test]

@@ -29,11 +29,58 @@ fn advice_is_the_slowest_step_that_keeps_four_findings_in_five_apart() {
         );
     }
     let advice = advice_on(&finding(57, |day| day % 4 == 0), 56, "tender-watch");
-    let why = "It found something in 15 of its last 57 scheduled runs. Since 2026-03-02, Mondays and Thursdays at 06:00 would have caught each of its 15 findings separately, about 24 hours later.";
+    let why = "It found something in 15 of its 57 scheduled runs since 2026-03-02. In those runs, Mondays and Thursdays at 06:00 would have caught each of its 15 findings separately, about 24 hours later.";
     assert_eq!(
         [&advice["why"], &advice["saves_runs"], &advice["findings_kept"]],
         [&json!(why), &json!(21.7), &json!(1.0)]
     );
+}
+
+#[test]
+fn advice_counts_its_findings_and_its_loss_over_the_same_runs() {
+    let why =
+        |repo| advice_on(&repo, 56, "tender-watch")["why"].as_str().unwrap().replace(&QUIET[..QUIET.len() - 1], "");
+    assert_eq!(
+        why(finding(57, |day| day == 7 || day == 42)),
+        "It had nothing to report in 55 of its 57 scheduled runs since 2026-03-02: “”. In those runs, Mondays at 06:00 \
+         would have caught each of its 2 findings separately."
+    );
+    // Only its last four weeks justify the advice.
+    assert_eq!(
+        why(finding(57, |day| day < 20 || day == 42)),
+        "It had nothing to report in 27 of its 28 scheduled runs since 2026-03-31: “”. In those runs, Mondays at 06:00 \
+         would have caught its one finding. It had 21 findings in all its 57 scheduled runs since 2026-03-02."
+    );
+}
+
+#[test]
+fn reruns_of_several_jobs_are_one_repair_of_the_scheduler() {
+    let repo = finding(30, |_| true);
+    ran(&repo, "courier", 0..30, "Already ran today, so nothing was done.");
+    ran(&repo, "tender-watch", (0..30).step_by(2), "Already ran today, so nothing was done.");
+    let todo = &report(&repo, 29, &[])["todo"][0];
+    assert_eq!(todo["title"], "Repair the scheduler, which starts jobs twice");
+    assert!(
+        todo["why"].as_str().unwrap().ends_with("They are runs of courier ($9.13), tender-watch ($4.57)."),
+        "{todo}"
+    );
+    for command in ["report", "overview"] {
+        assert!(repo.run(&[command, "--today", &day(29)]).ok().stdout.contains(todo["title"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_fallback_that_has_delivered_is_no_obstacle() {
+    let (fallback, empty) = ("Source: web search fallback (TENDER_KEY not set)", "Result: TENDER_WATCH_EMPTY");
+    let without = |key: &str| format!("Note: {key} not available; results compiled by web search\n- {BUSY}");
+    for (delivery, state) in
+        [(without("TENDER_KEY"), "idle"), (without("MAPS_KEY"), "blocked"), (BUSY.to_owned(), "blocked")]
+    {
+        let repo = fleet();
+        ran(&repo, "tender-watch", [0], &delivery);
+        ran(&repo, "tender-watch", 1..20, &format!("{fallback}\n- Searched page {{n}}\n- {empty}"));
+        assert_eq!(job(&report(&repo, 19, &[]), "tender-watch")["output"], state);
+    }
 }
 
 #[test]

@@ -60,7 +60,9 @@ fn only_a_persons_act_is_use() {
 #[test]
 fn untouched_issues_are_slowed_to_weekly_with_runs_and_minutes_saved() {
     let advice = explain(&ignored(), "digest")["advice"].clone();
-    assert!(advice["why"].as_str().unwrap().starts_with("Nobody acted on any of its 16 outputs since 2026-06-01."));
+    assert!(advice["why"].as_str().unwrap().starts_with(
+        "Nobody acted on any of its 16 outputs from 2026-06-01 to 2026-06-16. In its 30 scheduled runs since 2026-06-01,"
+    ));
     let figures = json!([advice["schedule"], advice["saves_runs"], advice["saves_minutes"], advice["saves_usd"]]);
     assert_eq!(figures, json!(["0 6 * * 1", 26.1, 104.0, 0.0]));
 }

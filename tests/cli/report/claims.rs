@@ -92,6 +92,24 @@ fn each_counted_sentence_agrees_with_the_list_of_runs() {
 }
 
 #[test]
+fn each_count_in_the_advice_agrees_with_the_runs_since_its_day() {
+    let sentence = Regex::new(r"(?:nothing to report in (\d+) of|In) its (\d+) scheduled runs since ([\d-]+)").unwrap();
+    let mut checked = 0;
+    for job in Repo::from_fixtures(&["demo"]).json(&["report", "--today", DAY])["jobs"].as_array().unwrap() {
+        for found in sentence.captures_iter(&format!("{} {}", job["advice"]["why"], job["options"])) {
+            let runs = job["runs"].as_array().unwrap().iter();
+            let runs = runs.filter(|run| run["start"] == "schedule" && run["date"].as_str().unwrap() >= &found[3]);
+            assert_eq!(runs.clone().count().to_string(), found[2], "{}", job["name"]);
+            if let Some(quiet) = found.get(1) {
+                assert_eq!(runs.filter(|run| run["outcome"] == "quiet").count().to_string(), quiet.as_str());
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 0);
+}
+
+#[test]
 fn a_page_made_with_a_token_has_prices_and_options() {
     let github = crate::people::ignored();
     github.state().jobs.is_private = true;

@@ -51,6 +51,18 @@ fn an_hourly_job_that_starts_once_a_day_is_priced_as_daily() {
 }
 
 #[test]
+fn a_weekly_job_that_starts_every_day_is_priced_as_daily_while_that_goes_on() {
+    let weekly = |days| {
+        let repo = charged(&[(days, 1)]);
+        repo.replace("aeon.yml", "0 7 * * *", "0 7 * * 1");
+        repo
+    };
+    assert_dollars(&monthly(&weekly(0..=40)), DAILY_RUNS);
+    assert_eq!(job(&weekly(0..=40), "tender-sweep")["real_runs_a_month"], 30.4);
+    assert!(monthly(&weekly(15..=40)).as_f64().unwrap() < 4.4);
+}
+
+#[test]
 fn a_job_that_has_stopped_costs_nothing_now() {
     let repo = charged(&[(100..=110, 2)]);
     assert_dollars(&monthly(&repo), 0.0);

@@ -88,3 +88,11 @@ fn a_checkout_that_is_behind_its_origin_proves_no_silence() {
     assert!(jobs(&repo)[0]["advice"].is_null());
     assert!(explain(&repo, "scrape").to_string().contains("`git pull` there"));
 }
+
+#[test]
+fn a_runner_that_is_chosen_as_the_job_runs_is_not_named() {
+    let text = workflow("0 6 * * *", "cargo test").replace("ubuntu-latest", "${{ vars.RUNNER }}");
+    let repo = Repo::with(&[(&path_of("nightly"), &text)]);
+    assert_eq!(jobs(&repo)[0]["runners"][0], "unknown");
+    assert!(!repo.run(&["explain", "nightly"]).ok().stdout.contains("A run takes"));
+}
