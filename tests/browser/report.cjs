@@ -145,9 +145,31 @@ async function plan(page) {
   return faults;
 }
 
+/** The overview has no script. Returns what does not hold. */
+async function survey(page) {
+  const dollars = (text) => Number(text.match(/\$([\d,.]*\d)/)?.[1].replace(/,/g, "") ?? 0);
+  const column = (title) => page.locator(`td[data-title="${title}"]`).allTextContents();
+  const sum = (figures) => figures.reduce((sum, figure) => sum + figure, 0);
+  const effects = (await page.locator(".todo .title").allTextContents()).map(dollars);
+  const [headline, text] = [await page.locator("h1").textContent(), await page.locator("main").innerText()];
+  const claims = {
+    "the headline counts what is listed": effects.length > 10 && parseInt(headline) === effects.length,
+    "the dearest comes first": effects.every((usd, at) => at === 0 || usd <= effects[at - 1]),
+    "the repositories' savings add up": Math.abs(sum((await column("Can save")).map(dollars)) - dollars(headline)) < 0.011,
+    "their things to do add up": sum((await column("To do")).map(Number)) === effects.length,
+    "a fleet that has stopped is a thing to do": text.includes("Restart or remove"),
+    "each thing has its command": (await page.locator(".todo .command").count()) === effects.length,
+    "what was left out is named": text.includes("acme/lost failed") && text.includes("given twice"),
+  };
+  return Object.keys(claims).filter((claim) => !claims[claim]).map((claim) => `not so: ${claim}`);
+}
+
+const isOverview = (file) => basename(file) === "overview.html";
+
 async function readWithoutScripts(browser, file) {
   const page = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await page.goto(pathToFileURL(file).href);
+  if (isOverview(file)) return survey(page);
   await page.locator(".job > summary").first().press("Enter");
   const claims = {
     "the things to do show": await page.locator(".todo").isVisible(),
@@ -170,9 +192,9 @@ async function check(page, file) {
   await page.goto(url);
   // The keyboard's tour knows the demo's jobs.
   if (await page.locator("#job-freight-rates").count()) faults.push(...(await use(page)));
-  faults.push(...(await plan(page)));
+  if (!isOverview(file)) faults.push(...(await plan(page)));
   await page.evaluate(() => scrollTo(0, 0));
-  for (const open of [false, true]) {
+  for (const open of isOverview(file) ? [false] : [false, true]) {
     await page.evaluate((open) => document.querySelectorAll("details").forEach((row) => (row.open = open)), open);
     for (const colorScheme of ["light", "dark"]) {
       for (const width of WIDTHS) {
