@@ -1,6 +1,6 @@
 //! Telling a watchdog, which is quiet by nature, from a job that is there to produce something.
 
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 use crate::formats::text::slug;
 
 const LISTS: Lists = Lists::new(include_str!("watchdog.txt"));

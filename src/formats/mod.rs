@@ -3,6 +3,7 @@
 pub mod date;
 pub mod language;
 pub mod limits;
+pub mod lists;
 pub mod markdown;
 pub mod name;
 pub mod path;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::IntoEnumIterator;
 
-use crate::formats::language::lists::{Lists, WordSet};
 use crate::formats::language::{Id, word_id};
+use crate::formats::lists::{Lists, WordSet};
 use crate::formats::text::slug;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter)]

@@ -10,7 +10,7 @@ use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::text::one_line;
 
-/// What the queue and the weekly message call the schedule. Stored entries hold it, and are read back by it.
+/// Where the schedule is, for an entry that names no file. Stored notes hold it, and are read back by it.
 pub const SCHEDULE_FILE: &str = "aeon.yml";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -25,7 +25,12 @@ pub struct Demotion {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ToMonthly {
-    Edit { from: String, to: String },
+    Edit {
+        #[serde(skip)]
+        file: String,
+        from: String,
+        to: String,
+    },
     Note(NoEdit),
 }
 
@@ -72,7 +77,7 @@ impl ToMonthly {
             _ if !schedule.enabled => Self::Note(NoEdit::Disabled),
             None => Self::Note(NoEdit::Manual),
             Some(None) => Self::Note(NoEdit::AlreadyRare),
-            Some(Some(to)) => Self::Edit { from: one_line(&schedule.text), to },
+            Some(Some(to)) => Self::Edit { file: one_line(schedule.file.as_str()), from: one_line(&schedule.text), to },
         }
     }
 }
@@ -80,6 +85,10 @@ impl ToMonthly {
 impl Demotion {
     pub fn last(&self, step: Step) -> Option<&Event> {
         self.events.iter().rfind(|event| event.step == step)
+    }
+
+    pub fn file(&self) -> &str {
+        if let ToMonthly::Edit { file, .. } = &self.to_monthly { file } else { SCHEDULE_FILE }
     }
 
     pub fn stage(&self, step: Step) -> Option<Stage> {

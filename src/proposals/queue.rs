@@ -12,7 +12,7 @@ const STEPS: [(Action, Reason); 3] =
 pub fn read(job: &JobName, entry: &Demotion, schedule: Option<&Schedule>) -> Vec<Proposal> {
     let now = schedule.map_or("", |schedule| schedule.text.as_str());
     let (old, monthly) = match &entry.to_monthly {
-        ToMonthly::Edit { from, to } => (from.as_str(), to.as_str()),
+        ToMonthly::Edit { from, to, .. } => (from.as_str(), to.as_str()),
         ToMonthly::Note(_) => (now, now),
     };
     let proposal = |(action, reason): (Action, Reason)| {

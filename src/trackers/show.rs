@@ -102,7 +102,7 @@ fn remark(score: &Score, ledger: &Ledger) -> Option<String> {
         return score.spared.map(|reason| reason.to_string()).or(label);
     };
     Some(match (demotion.events.last().map(|event| (event.step, event.stage)), &demotion.to_monthly) {
-        (None, ToMonthly::Edit { from, to }) => format!("`{from}` → `{to}`"),
+        (None, ToMonthly::Edit { from, to, .. }) => format!("`{from}` → `{to}`"),
         (None, ToMonthly::Note(reason)) => format!("no edit: {reason}"),
         (Some((Step::Demote, Stage::Declined)), _) => "demotion declined".to_owned(),
         (Some((Step::Demote, _)), _) => "schedule changed".to_owned(),

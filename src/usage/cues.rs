@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 
 /// How many bytes on each side of a mark can tell what its line is about.
 const LONGEST_NOTE: usize = 400;

@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::{Place, Usage, Use, UseKind};
 use crate::fleet::Activity;
 use crate::formats::date::{Period, days_after};
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 use crate::formats::text::shorten;
 use crate::services::github::{
     Actor, ActorKind, CloseReason, Closer, Emoji, Event, EventKind, Item, ItemKind, Nodes, ReviewState,

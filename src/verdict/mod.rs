@@ -115,16 +115,18 @@ impl Verdict {
         let period = Period::new(life.iter().fold(open.period_to_read().from, |from, life| from.min(life.from)), today);
         // `explain --from` may ask for articles from before any tracker's First Run.
         let period = Period::new(period.from.min(if runs_from > Date::MIN { runs_from } else { today }), today);
-        let acts_on_use = life.is_some()
-            || duties.has_dashboard
-            || ledger.trackers.iter().any(|tracker| open.trial(tracker).is_some())
-            || rows.iter().any(|row| row.reason == Reason::Unused);
+        let has_trial = ledger.trackers.iter().any(|tracker| open.trial(tracker).is_some());
+        let acts_on_use =
+            life.is_some() || duties.has_dashboard || has_trial || rows.iter().any(|row| row.reason == Reason::Unused);
         let days = Evidence::days_needed(&ledger, period, runs_from);
         let fleet = match loaded {
             Some(fleet) => fleet.set_up(&repo, &ledger.names(), days, problems),
             None => Fleet::load(&repo, &ledger.names(), days, problems),
         };
-        let evidence = Evidence::of(fleet, &observed.records, &ledger, period, Keep::NearMissesToo, problems)?
+        // An ordinary week shows no near miss: they are for a demotion's pull request, and for credits by hand.
+        let is_ordinary = life.is_none() && !has_trial && ledger.queue.is_empty() && ledger.corrections.is_empty();
+        let keep = if is_ordinary { Keep::Citations } else { Keep::NearMissesToo };
+        let evidence = Evidence::of(fleet, &observed.records, &ledger, period, keep, problems)?
             .with_every_job(acts_on_use, problems);
         let backtest = life.map(|life| Backtest::of(&evidence, &ledger, Span::ALL, life));
 

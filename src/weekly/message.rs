@@ -7,7 +7,7 @@ use crate::evidence::strongest;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
 use crate::formats::text::{list_with_more, shorten};
-use crate::ledger::demotion::{SCHEDULE_FILE, Step};
+use crate::ledger::demotion::Step;
 use crate::ledger::{Ledger, Standing, Status};
 use crate::trackers::file::PATH;
 use crate::trackers::rules::Spared;
@@ -44,9 +44,10 @@ pub fn message(ledger: &Ledger, week: &Week, news: &str, is_on_github: bool) -> 
         }
     }
     let asked = [Step::Demote, Step::Restore].into_iter().flat_map(|step| {
-        awaiting(week, step, Date::MIN)
-            .into_iter()
-            .map(move |name| PullLink { proposal: step.key(&name), in_place_of: edit(step, name.as_str()) })
+        awaiting(week, step, Date::MIN).into_iter().map(move |name| PullLink {
+            proposal: step.key(&name),
+            in_place_of: edit(step, file_of(week, &name), name.as_str()),
+        })
     });
     let links = asked.filter(|link| text.contains(&link.in_place_of)).collect();
     Message { links, ..Message::new(text, LIMIT, Voiced::Whole) }
@@ -58,10 +59,16 @@ fn awaiting(week: &Week, step: Step, from: Date) -> Vec<JobName> {
     week.names(|score| open(score).is_some_and(|(open, since)| open == step && since >= from))
 }
 
-fn edit(step: Step, names: &str) -> String {
+/// Where the schedule of a tracker in the queue is.
+fn file_of<'a>(week: &'a Week, name: &JobName) -> &'a str {
+    let path = week.queue.demotions[name].file();
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn edit(step: Step, file: &str, names: &str) -> String {
     match step {
-        Step::Restore => format!("put back the {SCHEDULE_FILE} schedule for {names}"),
-        Step::Demote | Step::Disable => format!("update {SCHEDULE_FILE} schedule for {names} to monthly"),
+        Step::Restore => format!("put back the {file} schedule for {names}"),
+        Step::Demote | Step::Disable => format!("update {file} schedule for {names} to monthly"),
     }
 }
 
@@ -196,10 +203,13 @@ impl Draft<'_> {
 
     fn request(&self, label: &str, step: Step) -> Option<String> {
         let names = Some(awaiting(self.week, step, Date::MIN)).filter(|names| !names.is_empty())?;
-        let line = |names: &str| format!("{label}: {}", edit(step, names));
-        let each =
-            || names.iter().take(self.room.lines.max(1)).map(|name| line(name.as_str())).collect::<Vec<_>>().join("\n");
-        Some(if self.is_on_github { each() } else { line(&self.names(&names)) })
+        let file = |name: &JobName| file_of(self.week, name);
+        let groups = names.chunk_by(|a, b| !self.is_on_github && file(a) == file(b)).take(self.room.lines.max(1));
+        let line = |names: &[JobName]| {
+            let listed = if self.is_on_github { names[0].to_string() } else { self.names(names) };
+            format!("{label}: {}", edit(step, file(&names[0]), &listed))
+        };
+        Some(groups.map(line).collect::<Vec<_>>().join("\n"))
     }
 
     fn names(&self, names: &[JobName]) -> String {

@@ -13,7 +13,7 @@ use super::sift::infer_query;
 use super::words::{Role, Terms, role_of};
 use crate::fleet::{Jobs, daily_logs};
 use crate::formats::date::{Date, Period};
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 use crate::formats::markdown::plain_text;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{shorten, slug};

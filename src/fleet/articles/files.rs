@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::WORDS;
 use crate::fleet::family::last_date_in;
 use crate::formats::date::{Date, find_numeric};
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 use crate::formats::markdown::markdown_stem;
 use crate::formats::path::RepoPath;
 use crate::problem::Problems;

@@ -14,7 +14,7 @@ pub use self::archive::{Archive, first_article_date};
 pub use self::inside::legible;
 use super::family::is_ours;
 use crate::formats::date::{Date, Period};
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 

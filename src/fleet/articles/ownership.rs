@@ -6,7 +6,7 @@ use super::WORDS;
 use crate::fleet::family::{ArticleName, is_publication};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, days_before};
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 use crate::formats::name::JobName;
 use crate::formats::text::{slug, split_lines};
 

@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use regex::Regex;
 
 use crate::fleet::Dollars;
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 use crate::formats::text::pattern;
 use crate::services::github::RunJob;
 use crate::settings::report::ReportSettings;

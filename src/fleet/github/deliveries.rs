@@ -10,7 +10,7 @@ use super::{GitHubRecords, own_runs, runs_an_agent};
 use crate::fleet::history::novelty::{Difference, between};
 use crate::fleet::{Activity, Coverage, Fleet, Job, Outcome, Run, Work};
 use crate::formats::date::Date;
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 use crate::formats::text::shorten;
 use crate::services::github::{ActorKind, EventKind, Item, ItemKind, RunList, WorkflowRun};
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 
 /// A set of meanings. One word may have several.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

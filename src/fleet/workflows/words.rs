@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 use crate::formats::text::{pattern, slug};
 
 pub const LISTS: Lists = Lists::new(include_str!("cues.txt"));

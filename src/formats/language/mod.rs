@@ -4,7 +4,6 @@ mod address;
 mod endings;
 mod figure;
 mod fold;
-pub mod lists;
 mod sentences;
 mod spelt;
 mod tokens;

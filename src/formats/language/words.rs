@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::lists::Lists;
 use super::{Id, word_id};
+use crate::formats::lists::Lists;
 
 /// Two lists of frequent English: see `NOTICE`.
 pub const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));

@@ -4,16 +4,17 @@
 
 use std::ops::Range;
 
-use super::names::{is_among, parts};
-use super::{ends_in, is_generated, is_hex, is_in_key, is_on_chain, is_uuid, span};
+use super::LISTS;
+use super::names::parts;
+use super::values::{ends_in, is_among, is_generated, is_hex, is_in_key, is_on_chain, is_uuid, span};
+use crate::formats::lists::WordSet;
 
 const LONGEST_HOST: usize = 253;
-const HOOKS: &str = "hook hooks webhook webhooks webhookb trigger triggers";
-const SERVICES: &str = "api apis rpc ws wss bot send push notify ping ingest mainnet testnet devnet";
-/// What comes after one of these is public.
-const PUBLIC: &str = "id ids uuid guid commit sha ref rev tree blob raw compare archive gist hash digest tx txid txn txhash \
-    transaction block address account wallet contract mint token pool pair market ipfs cid v list channel user post \
-    status article doc page share cursor after before q query search url si ved ei fbclid gclid msclkid igsh igshid utm";
+static HOOKS: WordSet = LISTS.set("hook");
+static SERVICES: WordSet = LISTS.set("service");
+static PUBLIC: WordSet = LISTS.set("public");
+static PAGE_HOSTS: WordSet = LISTS.set("page-host");
+static FILES: WordSet = LISTS.set("file");
 
 /// If `word` ends the host of an address, the secrets after it go to `found`. Returns where the address ends.
 pub fn search(text: &str, word: &Range<usize>, found: &mut Vec<Range<usize>>) -> Option<usize> {
@@ -26,32 +27,32 @@ pub fn search(text: &str, word: &Range<usize>, found: &mut Vec<Range<usize>>) ->
         found.push(at..at + secret.len());
     };
 
-    let mut is_hook = parts(host).any(|part| is_among(HOOKS, part));
-    let mut is_service = parts(host).any(|part| is_among(SERVICES, part) || ends_in(part, "api"));
+    let mut is_hook = parts(host).any(|part| is_among(&HOOKS, part));
+    let mut is_service = parts(host).any(|part| is_among(&SERVICES, part) || ends_in(part, "api"));
     // A host of one's own, with nothing but a key after it.
-    let is_own = host.split('.').count() > 2 && !parts(host).any(|part| is_among("www gist notion", part));
+    let is_own = host.split('.').count() > 2 && !parts(host).any(|part| is_among(&PAGE_HOSTS, part));
     let mut previous = "";
     for segment in path.split('/').filter(|segment| !segment.is_empty()) {
         let is_version = previous.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
         // An API puts a thing's id after the plural of its kind.
-        let is_id = is_among(PUBLIC, previous) || !is_hook && previous.ends_with('s') && !is_among(SERVICES, previous);
-        let is_file =
-            segment.rsplit_once('.').is_some_and(|(_, ending)| is_among("html pdf png jpg jpeg gif webp svg", ending));
+        let is_id =
+            is_among(&PUBLIC, previous) || !is_hook && previous.ends_with('s') && !is_among(&SERVICES, previous);
+        let is_file = segment.rsplit_once('.').is_some_and(|(_, ending)| is_among(&FILES, ending));
         if !is_id && !is_file && (is_hook || is_service || is_version || is_own && previous.is_empty()) {
-            let may_be_commit = !(previous.is_empty() || is_version || is_among(HOOKS, previous));
+            let may_be_commit = !(previous.is_empty() || is_version || is_among(&HOOKS, previous));
             let pieces = segment.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-'));
             pieces.filter(|piece| is_secret(piece) && !(may_be_commit && is_hash(piece))).for_each(&mut note);
         }
         // A title is no sign, whatever its words.
         is_hook |=
-            !segment.contains(['-', '_']) && parts(segment).next_back().is_some_and(|last| is_among(HOOKS, last));
-        is_service |= is_among(SERVICES, segment);
+            !segment.contains(['-', '_']) && parts(segment).next_back().is_some_and(|last| is_among(&HOOKS, last));
+        is_service |= is_among(&SERVICES, segment);
         previous = segment;
     }
     for (name, value) in query.split(['&', ';']).filter_map(|pair| pair.split_once('=')) {
         let value = value[..span(value, |byte| is_in_key(byte) || b"%+=/".contains(&byte))].trim_end_matches('.');
         let is_link = value.starts_with("http") || value.starts_with('/') || value.starts_with("%2F");
-        let is_public = is_link || parts(name).any(|part| is_among(PUBLIC, part)) || is_hash(value);
+        let is_public = is_link || parts(name).any(|part| is_among(&PUBLIC, part)) || is_hash(value);
         if !is_public && is_secret(value) && (is_hook || is_service || !is_uuid(value)) {
             note(value);
         }

@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use super::{QUALIFIERS, bare, ends_in, is_generated, is_on_chain, is_opaque, is_placeholder};
+use super::LISTS;
+use super::values::{bare, ends_in, is_among, is_generated, is_on_chain, is_opaque, is_placeholder};
+use crate::formats::lists::WordSet;
 
 const LONGEST_NAME: usize = 80;
-/// These mean nothing else.
-const SURE: &str = "secret secrets password passwords passwd passphrase pwd pw apikey apikeys credential credentials";
-const TELLING: &str = "key keys token tokens pass pat auth authorization cred creds sig signature hmac jwt appid";
-/// A name that ends in one of these holds something about the secret.
-const ABOUT: &str = "name file path dir url uri address contract mint hash sha commit tx fingerprint version at date";
-
-pub fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it.eq_ignore_ascii_case(word))
-}
+static SURE: WordSet = LISTS.set("sure");
+static TELLING: WordSet = LISTS.set("telling");
+static NOUNS: WordSet = LISTS.set("noun");
+static ABOUT: WordSet = LISTS.set("about");
+static UNGUARDED: WordSet = LISTS.set("unguarded");
+pub static QUALIFIERS: WordSet = LISTS.set("qualifier");
 
 /// `openAiKey2` has `open`, `Ai` and `Key`.
 pub fn parts(name: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -33,19 +32,20 @@ pub enum Hint {
 pub fn hint(name: &str) -> Option<Hint> {
     let (mut hint, mut previous) = (None, "");
     for part in parts(name) {
-        let noun =
-            ["key", "keys", "token", "tokens", "secret", "password"].into_iter().find(|noun| ends_in(part, noun));
+        let noun = NOUNS.words().find(|noun| ends_in(part, noun));
         let stem =
             noun.map(|noun| &part[..part.len() - noun.len()]).map(|it| if it.is_empty() { previous } else { it });
-        if is_among(SURE, part) || stem.is_some_and(|stem| QUALIFIERS.iter().any(|it| ends_in(stem, it))) {
+        if is_among(&SURE, part) || stem.is_some_and(|stem| QUALIFIERS.words().any(|it| ends_in(stem, it))) {
             hint = Some(Hint::Sure);
-        } else if is_among(TELLING, part) || noun.is_some() && !part.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        } else if is_among(&TELLING, part) || noun.is_some() && !part.bytes().any(|byte| byte.is_ascii_lowercase()) {
             hint = hint.max(Some(Hint::Likely));
         }
         previous = part;
     }
-    let is_public = is_among(ABOUT, previous) || parts(name).any(|part| is_among("public pub cache", part));
-    hint.filter(|hint| !is_public && (*hint == Hint::Sure || !is_among("id ids", previous)))
+    let is_public = is_among(&ABOUT, previous) || parts(name).any(|part| is_among(&UNGUARDED, part));
+    hint.filter(|hint| {
+        !is_public && (*hint == Hint::Sure || !["id", "ids"].iter().any(|id| previous.eq_ignore_ascii_case(id)))
+    })
 }
 
 /// What follows the sign of an assignment, without its opening quote.

@@ -196,8 +196,8 @@ impl TypedEvent {
 
 fn headline(demotion: &Demotion) -> String {
     match &demotion.to_monthly {
-        ToMonthly::Edit { from, to } => {
-            format!("demoted {} — in `{SCHEDULE_FILE}`, change `schedule` from `{from}` to `{to}`", demotion.since)
+        ToMonthly::Edit { file, from, to } => {
+            format!("demoted {} — in `{file}`, change `schedule` from `{from}` to `{to}`", demotion.since)
         }
         ToMonthly::Note(reason) => format!("demoted {} — no edit: {reason}", demotion.since),
     }
@@ -221,8 +221,14 @@ fn read_headline(text: &str) -> Option<Demotion> {
             ToMonthly::Note(NoEdit::ALL.into_iter().find(|known| reason.starts_with(&known.to_string()))?)
         }
         None => {
-            let (from, to) = rest.split_once(" from ")?.1.split_once(" to ")?;
-            ToMonthly::Edit { from: from.to_owned(), to: five_fields(to) }
+            let (place, change) = rest.split_once(" from ")?;
+            let (from, to) = change.split_once(" to ")?;
+            let file = place.split_once(" in ").and_then(|(_, rest)| rest.split_once(", change"));
+            ToMonthly::Edit {
+                file: file.map_or(SCHEDULE_FILE, |(file, _)| file).to_owned(),
+                from: from.to_owned(),
+                to: five_fields(to),
+            }
         }
     };
     Some(Demotion { since, to_monthly, events: Vec::new() })

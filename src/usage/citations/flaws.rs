@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::context::{Context, REACH};
 use super::prose::Role;
-use crate::formats::language::lists::WordSet;
 use crate::formats::language::{Class, Token};
+use crate::formats::lists::WordSet;
 use crate::usage::cues;
 
 /// How many tokens from a job's name a word such as `empty` can be and still be about it.

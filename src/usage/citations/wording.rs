@@ -11,7 +11,7 @@ use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
 use super::{Finding, Kind, Origin, Sighting};
-use crate::formats::secret::redact_part;
+use crate::formats::secret::Secrets;
 use crate::formats::text::{Lines, counted, one_line, shorten, single_spaced, split_lines};
 use crate::usage::marks::MarkKind;
 
@@ -125,7 +125,7 @@ impl Wording<'_> {
     fn quote(&self, span: Range<usize>) -> String {
         let text = &self.parsed.prose.text;
         let start = text[..span.start].strip_suffix(['$', '€', '£', '¥', '@']).map_or(span.start, str::len);
-        format!("“{}”", shorten(&redact_part(text, start..span.end), 60))
+        format!("“{}”", shorten(&Secrets::around(text, start..span.end).cleared(start..span.end), 60))
     }
 }
 
@@ -185,11 +185,12 @@ fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Ra
         text[at..found.start].find(' ').map_or(at, |space| at + space + 1)
     });
     let dots = if cut.is_some() { "…" } else { "" };
-    let cleared = redact_part(text, start..end);
+    let secrets = Secrets::around(text, start..end.max(found.end));
+    let cleared = secrets.cleared(start..end);
     let line = shorten(&format!("{dots}{cleared}"), EXCERPT_CHARACTERS);
     let has_secret = cleared != text[start..end];
     let shown =
-        |part: Range<usize>| if has_secret { one_line(&redact_part(text, part)) } else { single_spaced(&text[part]) };
+        |part: Range<usize>| if has_secret { one_line(&secrets.cleared(part)) } else { single_spaced(&text[part]) };
     let (before, matched) = (dots.len() + shown(start..found.start).len(), shown(found));
     let at = line.get(before..).and_then(|rest| rest.find(&matched)).map(|at| before + at);
     let highlight = at.map_or(0..0, |at| at..at + matched.len());

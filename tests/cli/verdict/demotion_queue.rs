@@ -49,6 +49,17 @@ fn the_edit_is_monthly_or_else_a_note() {
 }
 
 #[test]
+fn a_tracker_that_is_a_workflow_is_slowed_in_its_own_file() {
+    let (repo, path) = (fleet(), ".github/workflows/river-gauge.yml");
+    repo.write("aeon.yml", "skills:\n  crop-watch: { enabled: true, schedule: \"0 9 * * *\" }\n");
+    repo.write(path, "on:\n  schedule:\n    - cron: '0 6 * * *'\njobs:\n  run:\n    steps:\n      - run: ./gauge\n");
+    let told = verdict(&repo, "2026-03-30")["notification"].to_string();
+    assert!(told.contains("update river-gauge.yml schedule for river-gauge to monthly"), "{told}");
+    assert!(queue(&repo).contains(&format!("in `{path}`, change `schedule` from `0 6 * * *`")), "{}", queue(&repo));
+    assert_eq!(verdict(&repo, "2026-03-30")["changed"], json!([]));
+}
+
+#[test]
 fn an_entry_follows_the_schedule_and_leaves_when_its_tracker_is_cited() {
     let repo = demoted();
     verdict(repo.replace("aeon.yml", "20 9 * * 2,5", "5 8 * * *"), "2026-04-06");

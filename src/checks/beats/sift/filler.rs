@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::rejected::Reason;
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 use crate::formats::text::pattern;
 
 static COMMENTARY: LazyLock<Regex> = LazyLock::new(|| section("commentary"));

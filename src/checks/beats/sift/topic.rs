@@ -13,7 +13,7 @@ use super::query::{Clause, Query};
 use super::spelling::Spelling;
 use crate::checks::beats::thread::{Beat, Thread};
 use crate::checks::beats::words::{Role, Term, Terms};
-use crate::formats::language::lists::Lists;
+use crate::formats::lists::Lists;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relevance {

@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub use self::verb::{Verb, Verbs};
-use crate::formats::language::lists::Lists;
 use crate::formats::language::{self, is_unspaced};
+use crate::formats::lists::Lists;
 use crate::formats::text::pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

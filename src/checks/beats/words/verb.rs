@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::{Role, Term, Terms, split, stem};
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 
 const LISTS: Lists = Lists::new(include_str!("verbs.txt"));
 static STEMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| LISTS.get("stems").words().map(stem).collect());

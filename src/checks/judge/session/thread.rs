@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Ending, Excerpt, Invocation, PlacedEvent, Session, Span, Start};
 use crate::checks::judge::judgment::SkillId;
 use crate::checks::judge::transcript::{Clip, Event, Outcome};
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 
 const CLOSING_ENTRIES: usize = 12;
 const ENTRIES_AFTER_INVOCATION: usize = 3;

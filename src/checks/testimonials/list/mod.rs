@@ -12,8 +12,8 @@ pub use status::Standing;
 
 use self::row::Inherited;
 use super::quote::Place;
-use crate::formats::language::lists::Lists;
 use crate::formats::limits::Limit;
+use crate::formats::lists::Lists;
 use crate::formats::path::RepoPath;
 use crate::formats::text::decode_exact;
 use crate::problem::Problem;

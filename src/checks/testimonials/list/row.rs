@@ -11,7 +11,7 @@ use crate::checks::testimonials::quote::Place;
 use crate::checks::testimonials::rubric::Grade;
 use crate::checks::testimonials::speaker::UNKNOWN;
 use crate::checks::testimonials::transcript::plain_line;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 use crate::formats::text::{one_line, shorten, slug};
 use crate::problem::Problem;
 use crate::settings::testimonials::Columns;

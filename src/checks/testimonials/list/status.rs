@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::COLUMNS;
-use crate::formats::language::lists::{List, WordSet};
+use crate::formats::lists::{List, WordSet};
 use crate::formats::text::slug;
 
 /// From the freest to the strictest. Of a row's columns, the strictest decides.

@@ -6,7 +6,7 @@ use super::lexicon::{Cue, GRAMMAR};
 use super::number::{Amount, Unit};
 use super::timeline::{PAST, When};
 use super::words::Word;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 /// How many words away a figure's subject, or its other half, may stand.
 const REACH: usize = 14;

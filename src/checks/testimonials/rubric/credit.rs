@@ -8,7 +8,7 @@ use super::lexicon::{Cue, GRAMMAR};
 use super::outcome::{Outcome, Span};
 use super::phrases::{Wording, any_of};
 use super::words::Word;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 const BUYERS: &str = "(?:clients?|customers?|users?|teams|companies|businesses|firms|agencies|brands|people|folks|shops|clinics|practices)";
 const GAINS: &str = "(?:cuts?|saves?|saved|reduces?|reduced|sees?|saw|seen|reports?|doubles?|doubled|triples?|halves?|halved|grows?|grew|boosts?|increases?|gains?|drops?|recovers?|slash(?:es)?|shaves?|(?:go|goes|went|gone) from)";

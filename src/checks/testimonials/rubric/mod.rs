@@ -30,8 +30,8 @@ use self::outcome::Outcome;
 use self::phrases::Wording;
 use self::words::{Word, by_sentence, excerpt};
 use super::speaker;
-use crate::formats::language::lists::WordSet;
 use crate::formats::language::stem;
+use crate::formats::lists::WordSet;
 
 static POINTING_BACK: WordSet = GRAMMAR.set("pointing back");
 

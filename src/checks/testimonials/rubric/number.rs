@@ -3,7 +3,7 @@
 use super::lexicon::{Cue, GRAMMAR};
 use super::words::Word;
 use crate::formats::language::CURRENCIES;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 static BEFORE_A_UNIT: WordSet = GRAMMAR.set("before a unit");
 static BEFORE_A_DATE: WordSet = GRAMMAR.set("before a date");

@@ -4,7 +4,7 @@ use super::lexicon::{Cue, GRAMMAR};
 use super::outcome::Span;
 use super::timeline::When;
 use super::words::Word;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 /// Stems of what a client misses when it stops.
 static MISSED: WordSet = GRAMMAR.set("missed");

@@ -5,7 +5,7 @@ use super::outcome::{Outcome, Span};
 use super::timeline::When;
 use super::words::Word;
 use super::{comparison, number};
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 static MULTIPLES: WordSet = GRAMMAR.set("multiples");
 static SPENDING: WordSet = GRAMMAR.set("spending");

@@ -10,7 +10,7 @@ use super::relief;
 use super::signals::{Reader, negator};
 use super::timeline::{self, When};
 use super::words::Word;
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 static DENIALS: WordSet = GRAMMAR.set("denials");
 static GOING_ON: WordSet = GRAMMAR.set("going on");

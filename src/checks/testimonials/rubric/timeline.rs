@@ -2,7 +2,7 @@
 
 use super::lexicon::{Cue, GRAMMAR};
 use super::words::{Word, by_sentence};
-use crate::formats::language::lists::WordSet;
+use crate::formats::lists::WordSet;
 
 pub static PAST: WordSet = GRAMMAR.set("past");
 static TURNS: WordSet = GRAMMAR.set("turns");

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexicon::{self, Cue, Cues, GRAMMAR};
-use crate::formats::language::lists::WordSet;
 use crate::formats::language::{CURRENCIES, number_value, sentence_spans, stem};
+use crate::formats::lists::WordSet;
 
 /// A word, or a known phrase such as "used to".
 #[derive(Debug, Clone)]

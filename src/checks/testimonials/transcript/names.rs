@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::checks::testimonials::rubric::is_ordinary_word;
 use crate::checks::testimonials::speaker::Operators;
-use crate::formats::language::lists::{Lists, WordSet};
+use crate::formats::lists::{Lists, WordSet};
 use crate::formats::text::pattern;
 
 const CLOCK: &str = r"[\[(]?[0-9]{1,3}:[0-9]{1,2}(?::[0-9]{1,2})?(?:[.,][0-9]+)?(?: ?[AaPp][Mm])?[\])]?";

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formats::language::lists::Lists;
 use crate::formats::language::{FREQUENT, stem};
+use crate::formats::lists::Lists;
 
 const CUES: Lists = Lists::new(include_str!("cues.txt"));
 pub const GRAMMAR: Lists = Lists::new(include_str!("grammar.txt"));

@@ -21,7 +21,6 @@
 //!
 //! Nothing is read until it is asked for.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
@@ -52,7 +51,7 @@ impl Lists {
 
     /// One list, for a `static` to look words up in.
     pub const fn set(self, name: &'static str) -> WordSet {
-        WordSet { lists: self, name, words: OnceLock::new() }
+        WordSet { lists: self, name, index: OnceLock::new() }
     }
 }
 
@@ -83,15 +82,41 @@ impl List {
 pub struct WordSet {
     lists: Lists,
     name: &'static str,
-    words: OnceLock<FxHashSet<&'static str>>,
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug)]
+struct Index {
+    in_order: Vec<&'static str>,
+    words: FxHashSet<&'static str>,
+    /// By first byte, one bit for each length. Most words that are asked for fail here, unhashed.
+    lengths: Box<[u32; 256]>,
 }
 
 impl WordSet {
     /// Case counts. A phrase may be given with spaces.
     pub fn contains(&self, word: &str) -> bool {
-        let word = if word.contains(' ') { Cow::Owned(word.replace(' ', "_")) } else { Cow::Borrowed(word) };
-        self.words.get_or_init(|| self.lists.get(self.name).words().collect()).contains(&*word)
+        let Index { words, lengths, .. } = self.index();
+        word.bytes().next().is_some_and(|first| lengths[usize::from(first)] & length_bit(word) != 0)
+            && (words.contains(word) || word.contains(' ') && words.contains(word.replace(' ', "_").as_str()))
     }
+
+    /// As they are written, in the order of the list.
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        self.index().in_order.iter().copied()
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let (in_order, mut lengths) = (Vec::from_iter(self.lists.get(self.name).words()), Box::new([0; 256]));
+            in_order.iter().for_each(|word| lengths[usize::from(word.as_bytes()[0])] |= length_bit(word));
+            Index { words: in_order.iter().copied().collect(), in_order, lengths }
+        })
+    }
+}
+
+fn length_bit(word: &str) -> u32 {
+    1 << word.len().min(31)
 }
 
 #[cfg(test)]
