@@ -32,7 +32,7 @@ pub fn demoting_megabytes(root: &Path, trackers: usize) -> Result<f64> {
     write(root, &format!("articles/essay-{}.md", TODAY - Days::new(2)), "The tomatoes came early this year.\n")?;
     let result: serde_json::Value = serde_json::from_slice(&ours(root, VERDICT).arg("--format=json").output()?.stdout)?;
     ensure!(result["demoted"].as_array().is_some_and(|all| all.len() == trackers), "not every tracker was demoted");
-    peak_megabytes(root, VERDICT)
+    peak_megabytes(&ours(root, VERDICT))
 }
 
 /// `beats` for 100 threads on a feed of 500 items. Where names share words, each item bears on every thread.

@@ -3,9 +3,11 @@
 //! `cargo bench --bench scale [-- ROW…]` runs the rows whose names hold one of the words, or else all. It needs `rg`,
 //! `git`, GNU `time` and about 1 GB of disk. `SIGNAL_VERDICT` names another binary to time, and `SCALE_FOLDER` a
 //! folder in which to keep the repositories. `REAL_TEXT` names an Aeon repository with a tracker file, whose text is
-//! repeated tenfold for the row `real`.
+//! repeated tenfold for the row `real`. `CLONES` lists clones of workflow repositories, as `PATH` lists folders, for
+//! the rows `commands`, `ciburn` and `overview`.
 #![allow(clippy::print_stdout)]
 
+mod clones;
 mod extremes;
 mod generate;
 mod real;
@@ -18,7 +20,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use chrono::Days;
 use generate::{Generated, Shape, TODAY};
-use timing::{BACKTEST, VERDICT, median, ours, peak_megabytes, shown, time};
+use timing::{BACKTEST, Target, VERDICT, median, ours, peak_megabytes, shown, time};
 
 const ROWS: [(&str, Shape); 6] = [
     ("base", Shape { history: 1, density: 1, trackers: 50 }),
@@ -38,9 +40,6 @@ struct Times {
     floor: f64,
     peak_megabytes: f64,
 }
-
-/// What is measured, its value unless the rows for it were left out, and the most that it may be.
-type Target = (&'static str, Option<f64>, f64);
 
 fn main() -> Result<()> {
     let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
@@ -80,7 +79,14 @@ fn main() -> Result<()> {
         let [apart, alike] = [false, true].map(|shared| extremes::beats_seconds(&folder.join("beats"), shared));
         targets.push(("beats: 100 threads whose names share words ÷ whose do not", Some(alike? / apart?), 3.0));
     }
-    ensure!(targets.iter().any(|(_, measured, _)| measured.is_some()), "no row has such a name");
+    let clones = clones::Clones::listed_in("CLONES")?;
+    let clones_for = |row| clones.as_ref().filter(|_| is_wanted(row));
+    let commands = clones_for("commands").map(clones::Clones::print_commands).transpose()?;
+    targets.extend(clones_for("ciburn").map(clones::Clones::beside_ciburn).transpose()?);
+    if let Some(clones) = clones_for("overview") {
+        targets.extend(clones.overview(&folder.join("overview"))?);
+    }
+    ensure!(commands.is_some() || targets.iter().any(|(_, it, _)| it.is_some()), "no row has such a name");
     println!("\n| Worst case of | Measured | At most | |\n|---|--:|--:|---|");
     for (name, measured, most) in targets {
         let Some(measured) = measured else { continue };
@@ -130,7 +136,7 @@ fn measure(repository: &Generated) -> Result<Times> {
         backtest: time(root, BACKTEST)?,
         backtest_baseline: median(|| baseline(&everything))?,
         floor: median(|| ripgrep(root, &repository.keywords.concat(), &everything))?,
-        peak_megabytes: peak_megabytes(root, BACKTEST)?,
+        peak_megabytes: peak_megabytes(&ours(root, BACKTEST))?,
     })
 }
 

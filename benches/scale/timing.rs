@@ -1,6 +1,6 @@
 //! Running the binary, and taking its time and memory.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -12,17 +12,22 @@ use crate::generate::TODAY;
 pub const VERDICT: &[&str] = &["verdict", "--deliver=dry-run"];
 pub const BACKTEST: &[&str] = &["backtest"];
 
-fn binary() -> OsString {
+/// What is measured, its value unless the rows for it were left out, and the most that it may be.
+pub type Target = (&'static str, Option<f64>, f64);
+
+pub fn binary() -> OsString {
     std::env::var_os("SIGNAL_VERDICT").unwrap_or_else(|| env!("CARGO_BIN_EXE_signal-verdict").into())
 }
 
-pub fn ours(root: &Path, arguments: &[&str]) -> Command {
-    with_arguments(Command::new(binary()), root, arguments)
+/// The caller's tokens and webhooks do not reach it.
+pub fn bare(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+    command
 }
 
-/// The caller's tokens and webhooks do not reach it.
-fn with_arguments(mut command: Command, root: &Path, arguments: &[&str]) -> Command {
-    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+pub fn ours(root: &Path, arguments: &[&str]) -> Command {
+    let mut command = bare(binary());
     command.arg("--repo").arg(root).args(arguments).arg(format!("--today={TODAY}"));
     command
 }
@@ -47,13 +52,12 @@ pub fn median(mut run: impl FnMut() -> Result<()>) -> Result<f64> {
     Ok(seconds[seconds.len() / 2])
 }
 
-pub fn peak_megabytes(root: &Path, arguments: &[&str]) -> Result<f64> {
-    let mut time = Command::new("time");
-    time.args(["-f", "%M"]).arg(binary());
-    let output =
-        with_arguments(time, root, arguments).stdout(Stdio::null()).output().context("cannot run GNU `time`")?;
+pub fn peak_megabytes(command: &Command) -> Result<f64> {
+    let mut time = bare("time");
+    time.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+    let output = time.stdout(Stdio::null()).output().context("cannot run GNU `time`")?;
     let report = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{arguments:?} failed: {report}");
+    ensure!(output.status.success(), "{command:?} failed: {report}");
     Ok(report.lines().last().unwrap_or_default().parse::<f64>()? * 1024.0 / 1e6)
 }
 
