@@ -1,10 +1,11 @@
+use super::output::Format;
 use super::{Context, Output, parse_day};
 use crate::formats::date::Date;
 use crate::problem::{Problem, Problems};
 use crate::trackers::backtest::{Backtest, Span};
 use crate::trackers::file::TrackerFile;
-
 use crate::trackers::show;
+use crate::usage::citations::Keep;
 
 /// Show which trackers past weeks' articles cited, and the verdicts that would have followed; changes nothing
 #[derive(Debug, clap::Args)]
@@ -28,7 +29,10 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     let ((snapshot, settings), mut problems) = (context.open()?, Problems::default());
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
     let repo = crate::change::Repo::new(snapshot, settings, context.today);
-    let (backtest, _) = Backtest::run(&repo, &file.ledger, Span { from, to }, &mut problems)?;
+    // Only the JSON quotes the articles.
+    let keep = if context.format == Format::Json { Keep::Citations } else { Keep::Counts };
+    let backtest = Backtest::run(&repo, &file.ledger, Span { from, to }, keep, &mut problems)?;
     let document = show::backtest(&backtest);
-    Ok(Output::new(&backtest, document.terminal())?.with_summary(document.markdown()).with_problems(problems))
+    let output = Output::wanted_as(context.format).with_text(document.terminal()).with_fields(&backtest)?;
+    Ok(output.with_summary(document.markdown()).with_problems(problems))
 }

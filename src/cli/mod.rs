@@ -138,6 +138,8 @@ struct Context {
     /// The working tree. Every step shares it, so that no file is read twice.
     files: Snapshot,
     today: Date,
+    /// The form in which the result is wanted.
+    format: Format,
     /// For GitHub. Without it, delivery looks in the environment and then in the checkout.
     token: Option<secrecy::SecretString>,
 }
@@ -151,11 +153,14 @@ impl Context {
         let missing =
             || Problem::error("there is no such folder", "give `--repo` the repository's root").in_file(root.display());
         let root = root.canonicalize().ok().filter(|root| root.is_dir()).ok_or_else(missing)?;
-        Ok(Self::at(root, global.today.unwrap_or_else(|| chrono::Utc::now().date_naive())))
+        Ok(Self {
+            format: global.format,
+            ..Self::at(root, global.today.unwrap_or_else(|| chrono::Utc::now().date_naive()))
+        })
     }
 
     fn at(root: PathBuf, today: Date) -> Self {
-        Self { files: Snapshot::on_disk(&root), root, today, token: None }
+        Self { files: Snapshot::on_disk(&root), root, today, format: Format::Json, token: None }
     }
 
     /// The working tree and its settings, for commands that change nothing.

@@ -23,6 +23,8 @@ pub enum Format {
 pub struct Output {
     /// JSON objects whose fields add up to the result. As text, a long backtest takes a quarter of the memory.
     objects: Vec<String>,
+    /// Nobody will ask for the objects, which can take long to write out.
+    is_only_text: bool,
     pub text: String,
     /// Markdown for a job summary. Without it, the summary shows the text.
     pub summary: Option<String>,
@@ -35,18 +37,37 @@ pub struct Output {
 impl Output {
     /// `fields` must serialize as an object, with no key that the result has already.
     pub fn new(fields: &impl Serialize, text: String) -> anyhow::Result<Self> {
-        Self { text, ..Self::default() }.with_fields(fields)
+        Self::default().with_text(text).with_fields(fields)
+    }
+
+    pub fn wanted_as(format: Format) -> Self {
+        Self { is_only_text: format == Format::Text, ..Self::default() }
+    }
+
+    pub fn delivered<F: Serialize>(delivered: Delivered<F>, text: impl FnOnce(&F) -> String) -> anyhow::Result<Self> {
+        Self::default().with_delivered(delivered, text)
     }
 
     /// The findings of a job, followed by what was done with its changes.
-    pub fn delivered<F: Serialize>(delivered: Delivered<F>, text: impl FnOnce(&F) -> String) -> anyhow::Result<Self> {
+    pub fn with_delivered<F: Serialize>(
+        self,
+        delivered: Delivered<F>,
+        text: impl FnOnce(&F) -> String,
+    ) -> anyhow::Result<Self> {
         let Delivered { findings, receipt, warnings } = delivered;
         let text = format!("{}\n\n{}", text(&findings).trim_end(), describe(&receipt));
-        let output = Self::new(&findings, text)?.with_fields(&receipt)?.with_problems(warnings);
+        let output = self.with_text(text).with_fields(&findings)?.with_fields(&receipt)?.with_problems(warnings);
         Ok(Self { receipt: Some(receipt), ..output })
     }
 
+    pub fn with_text(self, text: String) -> Self {
+        Self { text, ..self }
+    }
+
     pub fn with_fields(mut self, fields: &impl Serialize) -> anyhow::Result<Self> {
+        if self.is_only_text {
+            return Ok(self);
+        }
         let object = serde_json::to_string_pretty(fields)?;
         anyhow::ensure!(object.starts_with('{'), "a result is not a JSON object");
         self.objects.push(object);

@@ -28,8 +28,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let address = client.and_then(|client| problems.keep(update_dashboard(&client, &delivered))).flatten();
     let link =
         address.as_ref().map(|address| format!("\nThe [dashboard]({}) shows every job.\n", escape::url(address)));
-    let markdown = delivered.findings.document().markdown() + &link.unwrap_or_default();
-    let mut output = Output::delivered(delivered, |summary| summary.document().terminal())?
+    let document = delivered.findings.document();
+    let markdown = document.markdown() + &link.unwrap_or_default();
+    let mut output = Output::wanted_as(context.format)
+        .with_delivered(delivered, |_| document.terminal())?
         .with_fields(&json!({ "dashboard": address }))?;
     output.text.extend(address.map(|address| format!("\nDashboard: {}", one_line(&address))));
     Ok(output.with_summary(markdown).with_problems(problems))

@@ -115,13 +115,22 @@ impl Cron {
     }
 
     pub(super) fn local_runs_on(&self, day: Date) -> u32 {
-        let has = |set: u64, value: u32| set >> value & 1 == 1;
-        let (by_day, by_weekday) =
-            (has(self.days, day.day()), has(self.weekdays, day.weekday().num_days_from_sunday()));
-        let is_either = self.day_and_weekday_given && self.dialect.either_day_matches;
-        let fires =
-            has(self.months, day.month()) && if is_either { by_day || by_weekday } else { by_day && by_weekday };
-        u32::from(fires) * self.minutes.count_ones() * self.hours.count_ones()
+        let has = |set: u64, value: u32| set >> value & 1;
+        let fires = self.both_ways(has(self.days, day.day()), has(self.weekdays, day.weekday().num_days_from_sunday()));
+        (has(self.months, day.month()) & fires) as u32 * self.runs_a_day()
+    }
+
+    /// The days on which it runs, from those that its day and its weekday allow.
+    fn both_ways(&self, by_day: u64, by_weekday: u64) -> u64 {
+        if self.day_and_weekday_given && self.dialect.either_day_matches {
+            by_day | by_weekday
+        } else {
+            by_day & by_weekday
+        }
+    }
+
+    fn runs_a_day(&self) -> u32 {
+        self.minutes.count_ones() * self.hours.count_ones()
     }
 
     /// The moments of `period` at which it is due, in order.
@@ -151,14 +160,19 @@ impl Cron {
     pub fn runs_a_month(&self) -> f64 {
         // Weekdays and leap years repeat every 28 years; four are enough unless both fields are given.
         let years: u32 = if self.day_and_weekday_given { 28 } else { 4 };
-        let days = years as usize * 1461 / 4;
-        let runs_in = |days| Self::sample_days().take(days).map(|day| self.local_runs_on(day)).sum::<u32>();
-        let runs = if self.fields()[2..4] == ["*"; 2] {
-            runs_in(7) * (days / 7) as u32 + runs_in(days % 7)
-        } else {
-            runs_in(days)
-        };
-        f64::from(runs) / f64::from(years * 12)
+        let six_weeks = (0..6).fold(0, |days, week| days | self.weekdays << (7 * week));
+        // From 2001, which starts on a Monday.
+        let (mut days, mut weekday) = (0, 1);
+        for year in 1..=years {
+            for (month, length) in
+                (1..).zip([31, 28 + u32::from(year % 4 == 0), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
+            {
+                let due = self.both_ways(self.days >> 1, six_weeks >> weekday) & ((1 << length) - 1);
+                days += (self.months >> month & 1) as u32 * due.count_ones();
+                weekday = (weekday + length) % 7;
+            }
+        }
+        f64::from(days * self.runs_a_day()) / f64::from(years * 12)
     }
 
     /// `M H 1 * *` at the first minute and hour, or `None` if that would not run less often.
@@ -177,7 +191,8 @@ impl std::fmt::Display for Cron {
 }
 
 fn values(set: u64) -> impl Iterator<Item = u32> {
-    (0..64).filter(move |value| set >> value & 1 == 1)
+    let without_least = |set: &u64| Some(set & set.wrapping_sub(1));
+    std::iter::successors(Some(set), without_least).take_while(|set| *set != 0).map(u64::trailing_zeros)
 }
 
 fn thinned(minutes: u64, apart: u32) -> u64 {
@@ -196,6 +211,7 @@ pub(super) fn as_field(numbers: impl IntoIterator<Item = u32>) -> String {
 }
 
 fn with_numbers(field: &str, names: &[&str], first: usize) -> String {
+    let names = if field.contains(char::is_alphabetic) { names } else { &[] };
     (first..).zip(names).fold(field.to_lowercase(), |field, (number, name)| field.replace(name, &number.to_string()))
 }
 
@@ -242,6 +258,17 @@ mod tests {
         for (typed, dialect, written) in cases {
             let cron = Cron::parse(typed, dialect).unwrap();
             assert_eq!(cron.portable(), Cron::parse(written, dialect).unwrap());
+        }
+    }
+
+    #[test]
+    fn a_months_runs_are_those_of_the_calendar() {
+        for text in ["0 9 * * *", "0 9,12 29-31 * *", "0 9 * 2,3 1-5", "0 9 13 * 5", "0 9 */2 1-6 0,6", "0 9 30 2 *"] {
+            for cron in [STRICT, GITHUB].map(|dialect| Cron::parse(text, dialect).unwrap()) {
+                let years = if cron.day_and_weekday_given { 28 } else { 4 };
+                let runs: u32 = Cron::sample_days().take(years * 1461 / 4).map(|day| cron.runs_on(day)).sum();
+                assert_eq!(cron.runs_a_month(), f64::from(runs) / (years * 12) as f64, "{text}");
+            }
         }
     }
 

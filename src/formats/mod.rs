@@ -1,5 +1,6 @@
 //! How text is read and written. Nothing here touches a file, a clock or a socket.
 
+pub mod ascii;
 pub mod date;
 pub mod language;
 pub mod limits;

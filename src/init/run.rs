@@ -10,6 +10,7 @@ use crate::problem::{Problem, Problems};
 use crate::settings;
 use crate::trackers::backtest::{Backtest, Span};
 use crate::trackers::file::{PATH, with_replayed};
+use crate::usage::citations::Keep;
 
 const TITLE: &str = "Set up signal-verdict";
 
@@ -60,7 +61,13 @@ impl Setup {
             let Suggestion { ledger, settings } = plan.complete(snapshot, settings, &mut Problems::default())?;
             let repo = Repo { settings, ..repo.clone() };
             let set_up = |days, problems: &mut _| fleet.set_up(&repo, &ledger.names(), days, problems);
-            plan.offer_the_uncited(evidence.insert(Span::ALL.read(&repo, &ledger, set_up, warnings)?));
+            plan.offer_the_uncited(evidence.insert(Span::ALL.read(
+                &repo,
+                &ledger,
+                Keep::Citations,
+                set_up,
+                warnings,
+            )?));
         }
         let ledger = plan.complete(snapshot, settings, warnings)?.ledger;
         let mut choices = plan.choices;

@@ -164,12 +164,14 @@ impl Snapshot {
 
     /// A file's bytes as they were first read, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
-        let (real, kind) = self.locate(path)?;
+        // Only real paths are remembered, so such a one has no links to follow.
+        let remembered = self.memory.recall(path);
+        let (real, kind) = if remembered.is_some() { (path.clone(), None) } else { self.locate(path)? };
         if let Some(bytes) = self.overlay.get(&real) {
             return Ok(Some(bytes.to_vec()));
         }
         let (most, too_large) = (self.limits.bytes(limit), || self.limits.exceeded(limit).in_file(path));
-        match self.memory.recall(&real) {
+        match remembered.or_else(|| self.memory.recall(&real)) {
             Some(Some(bytes)) if bytes.len() as u64 > most => return Err(too_large()),
             Some(bytes) => return Ok(bytes.map(|bytes| bytes.to_vec())),
             None => crate::process::progress::count_file(),

@@ -58,26 +58,26 @@ impl Span {
         self,
         repo: &Repo,
         ledger: &Ledger,
+        keep: Keep,
         load: impl FnOnce(Period, &mut Problems) -> Fleet,
         problems: &mut Problems,
     ) -> Result<Evidence, Problems> {
         let (period, blank) = (self.period(repo, ledger), ledger.blank());
         let fleet = load(Evidence::days_needed(&blank, period, period.to), problems);
-        Evidence::of(fleet, &GitHubRecords::default(), &blank, period, Keep::Citations, problems)
+        Evidence::of(fleet, &GitHubRecords::default(), &blank, period, keep, problems)
     }
 }
 
 impl Backtest {
-    /// With the evidence that it read.
     pub fn run(
         repo: &Repo,
         ledger: &Ledger,
         span: Span,
+        keep: Keep,
         problems: &mut Problems,
-    ) -> Result<(Self, Evidence), Problems> {
-        let evidence =
-            span.read(repo, ledger, |days, problems| Fleet::load(repo, &ledger.names(), days, problems), problems)?;
-        Ok((Self::of(&evidence, ledger, span, span.period(repo, ledger)), evidence))
+    ) -> Result<Self, Problems> {
+        let load = |days, problems: &mut Problems| Fleet::load(repo, &ledger.names(), days, problems);
+        Ok(Self::of(&span.read(repo, ledger, keep, load, problems)?, ledger, span, span.period(repo, ledger)))
     }
 
     /// The evidence covers `period`, which is the span's.

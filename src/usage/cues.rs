@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use crate::formats::lists::{Lists, WordSet};
 
 /// How many bytes on each side of a mark can tell what its line is about.
@@ -60,7 +58,9 @@ pub fn is_no_finding(line: &str) -> bool {
 
 /// As in `from MEMORY.md` or `via articles/ports.md`: it credits a file of the repository.
 fn is_copied(line: &str) -> bool {
-    let Some(end) = memmem::find(line.as_bytes(), b".md") else { return false };
+    let Some(end) = memchr::memchr_iter(b'.', line.as_bytes()).find(|at| line[*at..].starts_with(".md")) else {
+        return false;
+    };
     let mut words = line[..end].rsplit(' ');
     let is_file = words.next().is_some_and(|file| !file.contains("://"));
     is_file && words.take(2).any(|word| matches!(word.trim_matches(['(', '*']), "from" | "From" | "via" | "per"))

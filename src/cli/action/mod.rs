@@ -56,7 +56,7 @@ fn run(request: Request, inputs: &ActionInputs) -> anyhow::Result<Output> {
         None if needs_checkout => require_checkout(checkout)?,
         None => {}
     }
-    command.run(&Context { token: inputs.token.clone(), ..Context::new(&global)? })
+    command.run(&Context { token: inputs.token.clone(), format: super::Format::Json, ..Context::new(&global)? })
 }
 
 /// An empty workspace must not read as a repository with nothing in it.

@@ -1,5 +1,6 @@
 //! Which skill wrote an article, from its name and from the logs that name it as their output.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::WORDS;
@@ -32,20 +33,8 @@ pub struct Ownership<'a> {
 impl<'a> Ownership<'a> {
     pub fn new(jobs: &'a Jobs, logs: &[Log]) -> Self {
         let mut claims: FxHashMap<String, Vec<Claim>> = FxHashMap::default();
-        for log in logs {
-            for section in &log.sections {
-                let Some(skill) = &section.skill else { continue };
-                let text =
-                    Some(&log.text[section.span.clone()]).filter(|text| text.contains(".md")).unwrap_or_default();
-                for stem in split_lines(text).filter_map(|(_, line)| output_named_in(line)) {
-                    let name = ArticleName::of(stem);
-                    // An older article is something that the run read.
-                    if name.date.is_none_or(|date| date >= days_before(log.date, 1)) {
-                        let claim = Claim { skill: skill.clone(), date: log.date, stem: stem.to_owned() };
-                        claims.entry(name.family).or_default().push(claim);
-                    }
-                }
-            }
+        for (family, claim) in logs.par_iter().flat_map_iter(claims_in).collect::<Vec<_>>() {
+            claims.entry(family).or_default().push(claim);
         }
         Self { jobs, claims }
     }
@@ -70,9 +59,22 @@ impl<'a> Ownership<'a> {
     }
 }
 
+/// Each with its family.
+fn claims_in(log: &Log) -> impl Iterator<Item = (String, Claim)> {
+    let sections = log.sections.iter().filter_map(|it| Some((it.skill.as_ref()?, &log.text[it.span.clone()])));
+    sections.filter(|(_, text)| text.contains(".md")).flat_map(move |(skill, text)| {
+        split_lines(text).filter_map(|(_, line)| output_named_in(line)).filter_map(move |stem| {
+            let name = ArticleName::of(stem);
+            // An older article is something that the run read.
+            let is_new = name.date.is_none_or(|date| date >= days_before(log.date, 1));
+            is_new.then(|| (name.family, Claim { skill: skill.clone(), date: log.date, stem: stem.to_owned() }))
+        })
+    })
+}
+
 /// The stem of the Markdown file that a line such as `- **Saved:** articles/x.md` gives as output.
 fn output_named_in(line: &str) -> Option<&str> {
-    let end = line.find(".md")?;
+    let end = memchr::memchr_iter(b'.', line.as_bytes()).find(|at| line[*at..].starts_with(".md"))?;
     let in_path = |c: char| c.is_alphanumeric() || "-_./".contains(c);
     let lead = line[..end].trim_end_matches(in_path);
     let stem = line[lead.len()..end].rsplit('/').next()?;

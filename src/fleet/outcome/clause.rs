@@ -1,16 +1,7 @@
 //! A line cut into clauses, so that a "no" reaches only as far as a reader would take it.
 
 use super::words::*;
-
-/// Every byte of a log is asked this, and a table answers without a branch.
-const IS_ALPHANUMERIC: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
+use crate::formats::ascii::AsciiRun;
 
 /// The meanings of a clause's words, in order.
 #[derive(Clone, Copy)]
@@ -107,9 +98,11 @@ fn admits_defeat(word: &str, after: &str) -> bool {
 /// A word keeps the marks inside it, as in `didn't`, `no-op`, `0.5` and `notes.md`.
 pub fn split_word(text: &str) -> (&str, &str) {
     let bytes = text.as_bytes();
-    let is_letter = |at: usize| bytes.get(at).is_some_and(|byte| IS_ALPHANUMERIC[usize::from(*byte)]);
-    let goes_on = |at: usize| is_letter(at) || matches!(bytes[at], b'-' | b'\'' | b'.' | b'_') && is_letter(at + 1);
-    text.split_at((0..bytes.len()).find(|at| !goes_on(*at)).unwrap_or(bytes.len()))
+    let mut end = AsciiRun::at(bytes, 0).end;
+    while matches!(bytes[end..], [b'-' | b'\'' | b'.' | b'_', next, ..] if next.is_ascii_alphanumeric()) {
+        end = AsciiRun::at(bytes, end + 1).end;
+    }
+    text.split_at(end)
 }
 
 fn after_quotation(opening: char, text: &str) -> Option<&str> {

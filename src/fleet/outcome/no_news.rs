@@ -56,8 +56,8 @@ pub fn is_repeat(text: &str, previous: &str) -> bool {
     // Most texts differ, and this shows it sooner.
     let height = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let was_said = |line: &str| {
-        let words: Vec<&str> = timeless(line).collect();
-        words.is_empty() || split_lines(previous).any(|(_, old)| timeless(old).eq(words.iter().copied()))
+        let Some(first) = timeless(line).next() else { return true };
+        split_lines(previous).any(|(_, old)| old.contains(first) && timeless(old).eq(timeless(line)))
     };
     let longest = split_lines(text).map(|(_, line)| line).max_by_key(|line| line.len());
     height(text) == height(previous) && longest.is_none_or(was_said) && lines(text) == lines(previous)

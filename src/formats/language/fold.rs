@@ -7,11 +7,17 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 /// Compatibility form (NFKC), with plain hyphens and apostrophes and without invisible characters.
 pub fn normalize(text: &str) -> Cow<'_, str> {
     // Most text that is not ASCII has only dashes, quotes and emoji, which stay as they are.
-    let stays = |c: char| c == '…' || plain(c) == Some(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes;
+    let stays =
+        |c: char| is_usual_mark(c) || plain(c) == Some(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes;
     if beyond_ascii(text).all(|(_, character)| stays(character)) {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.nfkc().filter_map(plain).collect())
+}
+
+/// The commonest characters beyond ASCII. Unicode's tables are slow, and have nothing to say of these.
+pub(super) fn is_usual_mark(character: char) -> bool {
+    matches!(character, '–' | '—' | '“' | '”' | '…' | '·' | '•' | '→' | '×')
 }
 
 fn plain(character: char) -> Option<char> {
@@ -29,7 +35,7 @@ fn plain(character: char) -> Option<char> {
 /// Lower case with spaces for hyphens, in which every character keeps its offset.
 pub fn fold(text: &str) -> String {
     let mut bytes: Vec<u8> = text.bytes().map(|b| if b == b'-' { b' ' } else { b.to_ascii_lowercase() }).collect();
-    for (at, character) in beyond_ascii(text) {
+    for (at, character) in beyond_ascii(text).filter(|(_, character)| !is_usual_mark(*character)) {
         let place = &mut bytes[at..at + character.len_utf8()];
         match if character == 'ς' { Some('σ') } else { character.to_lowercase().next() } {
             Some('ß') if place.len() == 2 => place.copy_from_slice(b"ss"),

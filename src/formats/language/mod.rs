@@ -9,6 +9,7 @@ mod spelt;
 mod tokens;
 mod words;
 
+pub use address::after_scheme;
 pub use endings::{is_no_noun, plurals, stem, word_id};
 pub use figure::{CURRENCIES, Figure, number_value};
 pub use fold::{fold, is_unspaced, normalize};

@@ -1,12 +1,16 @@
 //! Cutting text into tokens in one pass.
 
+use std::cell::RefCell;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use chrono::Datelike;
 
 use super::address::{self, Address};
-use super::words::{is_filler, is_unit_of_time, month_named, number_named};
+use super::fold::is_usual_mark;
+use super::words::{RecentWords, Word, is_unit_of_time, month_named, number_named};
 use super::{Figure, Id, id_of, is_unspaced, spelt, word_id};
+use crate::formats::ascii::AsciiRun;
 use crate::formats::date::find_numeric;
 
 #[derive(Debug, Clone)]
@@ -51,15 +55,18 @@ impl Token {
 
 /// Appends the tokens of `text[span]`. `folded` is [`super::fold`] of `text`.
 pub fn tokenize(text: &str, folded: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
-    let mut cutter = Cutter { text: &text[..span.end], folded: &folded[..span.end], tokens, no_address_before: 0 };
-    let mut at = span.start;
-    while let Some(&byte) = cutter.text.as_bytes().get(at) {
-        at = match byte {
-            _ if byte.is_ascii_alphanumeric() => cutter.token_at(at),
-            _ if byte.is_ascii() => at + 1,
-            _ => cutter.beyond_ascii(at),
-        };
-    }
+    thread_local!(static RECENT: RefCell<RecentWords> = RefCell::new(RecentWords::new()));
+    RECENT.with_borrow_mut(|recent| {
+        let (text, folded) = (&text[..span.end], &folded[..span.end]);
+        let (mut cutter, mut at) = (Cutter { text, folded, tokens, recent, no_address_before: 0 }, span.start);
+        while let Some(&byte) = text.as_bytes().get(at) {
+            at = match byte {
+                _ if byte.is_ascii_alphanumeric() => cutter.token_at(at),
+                _ if byte.is_ascii() => at + 1,
+                _ => cutter.beyond_ascii(at),
+            };
+        }
+    });
 }
 
 /// Each method that cuts a token returns where it ends.
@@ -67,6 +74,7 @@ struct Cutter<'a> {
     text: &'a str,
     folded: &'a str,
     tokens: &'a mut Vec<Token>,
+    recent: &'a mut RecentWords,
     /// A run that is no address is not tried again at each of its words.
     no_address_before: usize,
 }
@@ -86,15 +94,14 @@ impl Cutter<'_> {
         let character = self.text[at..].chars().next().unwrap_or_default();
         let end = at + character.len_utf8();
         match character {
+            _ if is_usual_mark(character) => end,
             _ if is_unspaced(character) => self.push(id_of(character), at..end, Class::Word),
-            _ if character.is_alphanumeric() => self.word(at..self.word_end(at)),
+            _ if character.is_alphanumeric() => self.word(at, AsciiRun::at(self.text.as_bytes(), at)),
             _ => end,
         }
     }
 
-    fn word_end(&self, start: usize) -> usize {
-        let ascii =
-            start + self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    fn word_end(&self, AsciiRun { end: ascii, .. }: AsciiRun) -> usize {
         if self.text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
             return ascii;
         }
@@ -102,8 +109,29 @@ impl Cutter<'_> {
         ascii + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
     }
 
+    /// Most tokens are a word before a space, which is then passed over too.
+    #[inline]
     fn token_at(&mut self, start: usize) -> usize {
-        let end = self.word_end(start);
+        let (bytes, run) = (self.text.as_bytes(), AsciiRun::at(self.text.as_bytes(), start));
+        let is_simple = (bytes.get(run.end) == Some(&b' ')) & (bytes[start] > b'9') & (self.byte_before(start) != b'@');
+        if is_simple & (run.end - start < AsciiRun::SPELT) {
+            let word = self.recent.get(run, || &self.folded[start..run.end]);
+            if !word.may_join {
+                return self.push_word(word, start..run.end, bytes[start] < b'a') + 1;
+            }
+        }
+        self.any_token_at(start, run)
+    }
+
+    #[inline]
+    fn push_word(&mut self, word: Word, span: Range<usize>, has_capital: bool) -> usize {
+        let class = select_unpredictable(has_capital, Class::Name, Class::Word);
+        self.push(word.id, span, select_unpredictable(word.is_filler, Class::Filler, class))
+    }
+
+    #[inline(never)]
+    fn any_token_at(&mut self, start: usize, run: AsciiRun) -> usize {
+        let end = self.word_end(run);
         let goes_on = match self.text.as_bytes()[end..] {
             [] | [b' ' | b',', ..] => false,
             [b'.' | b':' | b';' | b')'] | [b'.' | b':' | b';' | b')', b' ', ..] => self.byte_before(start) == b'/',
@@ -121,15 +149,16 @@ impl Cutter<'_> {
             return end;
         }
         let number = self.text.as_bytes()[start].is_ascii_digit().then(|| self.number(start..end)).flatten();
-        number.unwrap_or_else(|| self.word(start..end))
+        number.unwrap_or_else(|| self.word(start, run))
     }
 
     fn address(&mut self, start: usize) -> Option<usize> {
-        let span = start..start + address::extent(&self.text[start..]);
+        let (length, has_joint) = address::extent(&self.text[start..]);
+        let span = start..start + length;
         self.no_address_before = span.end;
         let typed = &self.text[span.clone()];
         let rooted = self.byte_before(start) == b'/' && b" .~(`".contains(&self.byte_before(start - 1));
-        if !rooted && !typed.contains(['.', '/', '\\', '_']) {
+        if !rooted && !has_joint {
             return None;
         }
         let lower = typed.to_ascii_lowercase();
@@ -167,11 +196,20 @@ impl Cutter<'_> {
         Some(self.push(figure.id(), span, if is_label { Class::Label } else { Class::Figure(figure) }))
     }
 
-    fn word(&mut self, span: Range<usize>) -> usize {
+    fn word(&mut self, start: usize, run: AsciiRun) -> usize {
+        let span = start..self.word_end(run);
         let word = &self.folded[span.clone()];
-        let id = word_id(word);
+        let is_spelt = span.end == run.end && span.len() < AsciiRun::SPELT;
+        let known = if is_spelt { self.recent.get(run, || word) } else { Word::of(word) };
+        let has_capital = self.text[start..].starts_with(char::is_uppercase);
+        let joined = known.may_join.then(|| self.joined(known, span.clone(), has_capital)).flatten();
+        joined.unwrap_or_else(|| self.push_word(known, span, has_capital))
+    }
+
+    /// The figure or day that a word starts. A unit of time makes a label of the count before it.
+    fn joined(&mut self, Word { is_filler, .. }: Word, span: Range<usize>, has_capital: bool) -> Option<usize> {
+        let word = &self.folded[span.clone()];
         // `one` and `zero` are far more often a pronoun and an adjective than counts.
-        let is_filler = is_filler(id, word.len());
         let is_count = match word {
             "a" => spelt::makes_one_a_count(&self.folded[span.end..]),
             "one" => {
@@ -181,10 +219,10 @@ impl Cutter<'_> {
             _ => !is_filler && number_named(word).is_some_and(|number| number > 1),
         };
         if is_count && let Some((figure, length)) = spelt::leading(&self.folded[span.start..]) {
-            return self.push(figure.id(), span.start..span.start + length, Class::Figure(figure));
+            return Some(self.push(figure.id(), span.start..span.start + length, Class::Figure(figure)));
         }
         if is_filler {
-            return self.push(id, span, Class::Filler);
+            return None;
         }
         if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
             && matches!(last.class, Class::Figure(figure) if figure.is_count())
@@ -192,15 +230,13 @@ impl Cutter<'_> {
         {
             last.class = Class::Label;
         }
-        let capital = self.text[span.clone()].starts_with(char::is_uppercase);
-        let day = capital.then(|| month_named(word)).flatten().and_then(|month| self.day_of(month, span.clone()));
-        day.unwrap_or_else(|| self.push(id, span, if capital { Class::Name } else { Class::Word }))
+        self.day_of(month_named(word).filter(|_| has_capital)?, span)
     }
 
     /// `April 30` or `Apr-30th`, given the month's word.
     fn day_of(&mut self, month: u32, word: Range<usize>) -> Option<usize> {
         self.folded[word.end..].strip_prefix(' ')?;
-        let end = self.word_end(word.end + 1);
+        let end = self.word_end(AsciiRun::at(self.text.as_bytes(), word.end + 1));
         let day: u32 = self.folded[word.end + 1..end].trim_end_matches(char::is_alphabetic).parse().ok()?;
         (day <= 31).then(|| self.push(id_of((month, day)), word.start..end, Class::Day))
     }

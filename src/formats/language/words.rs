@@ -5,25 +5,57 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::{Id, word_id};
-use crate::formats::lists::Lists;
+use crate::formats::ascii::AsciiRun;
+use crate::formats::lists::{Lists, WordSet};
 
 /// Two lists of frequent English: see `NOTICE`.
 pub const FREQUENT: Lists = Lists::new(include_str!("frequent.txt"));
 
-/// Whether a word in lower case, or its singular, is among the 5,300 most frequent.
-pub fn is_frequent(word: &str) -> bool {
+/// Whether a word, or its singular, is among the 5,300 most frequent.
+pub fn is_frequent(word: Id) -> bool {
     static IDS: LazyLock<FxHashSet<Id>> =
         LazyLock::new(|| FREQUENT.iter().flat_map(|(_, list)| list.words()).map(word_id).collect());
-    IDS.contains(&word_id(word))
+    IDS.contains(&word)
 }
 
-/// Every word of every text is asked, so it goes by the id. The length tells a word from its plural.
-pub fn is_filler(id: Id, length: usize) -> bool {
-    static FILLERS: LazyLock<FxHashSet<Id>> = LazyLock::new(|| {
-        let words = Lists::new(include_str!("words.txt")).get("filler").words();
-        words.map(|word| word_id(word) ^ word.len() as Id).collect()
-    });
-    FILLERS.contains(&(id ^ length as Id))
+/// What a word is, whatever stands around it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Word {
+    pub id: Id,
+    pub is_filler: bool,
+    /// It may be a part of a figure or a day, or the unit of a time.
+    pub may_join: bool,
+}
+
+impl Word {
+    /// `word` is in lower case.
+    pub fn of(word: &str) -> Self {
+        static FILLERS: WordSet = Lists::new(include_str!("words.txt")).set("filler");
+        let may_join =
+            word == "a" || number_named(word).is_some() || month_named(word).is_some() || is_unit_of_time(word);
+        Self { id: word_id(word), is_filler: FILLERS.contains(word), may_join }
+    }
+}
+
+/// The words that were seen last, since most words of a text have been.
+pub struct RecentWords(Vec<(u128, Word)>);
+
+impl RecentWords {
+    const ROOM: usize = 1 << 13;
+
+    pub fn new() -> Self {
+        Self(vec![Default::default(); Self::ROOM])
+    }
+
+    /// `run` is the whole of `word`.
+    #[inline]
+    pub fn get<'a>(&mut self, run: AsciiRun, word: impl FnOnce() -> &'a str) -> Word {
+        let (spelling, known) = &mut self.0[run.hash() as usize % Self::ROOM];
+        if *spelling != run.spelling {
+            (*spelling, *known) = (run.spelling, Word::of(word()));
+        }
+        *known
+    }
 }
 
 pub fn is_unit_of_time(word: &str) -> bool {

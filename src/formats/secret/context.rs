@@ -1,6 +1,9 @@
 //! Secrets that the word before them gives away.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::LISTS;
 use super::names::{self, QUALIFIERS};
@@ -12,9 +15,16 @@ static STATES: WordSet = LISTS.set("state");
 static PASSWORDS: WordSet = LISTS.set("password");
 static KEYS: WordSet = LISTS.set("key");
 
-/// The endings of the words that can give a secret away although only a space stands between them and the next word.
-pub fn cues() -> impl Iterator<Item = &'static str> {
-    ["authorization", "bearer", "curl", "mysql"].into_iter().chain(PASSWORDS.words()).chain(KEYS.words())
+/// Whether `word` ends as one does that can give a secret away although only a space follows it.
+pub fn may_be_cue(word: &[u8]) -> bool {
+    fn ending(word: &[u8]) -> Option<[u8; 3]> {
+        word.last_chunk().map(|ending| ending.map(|byte| byte.to_ascii_lowercase()))
+    }
+    static ENDINGS: LazyLock<FxHashSet<[u8; 3]>> = LazyLock::new(|| {
+        let cues = ["authorization", "bearer", "curl", "mysql", "begin"].into_iter();
+        cues.chain(PASSWORDS.words()).chain(KEYS.words()).filter_map(|cue| ending(cue.as_bytes())).collect()
+    });
+    ending(word).is_some_and(|ending| ENDINGS.contains(&ending))
 }
 
 /// A secret that `word` gives away. The text up to its end is `head`, and `rest` follows.
@@ -44,7 +54,7 @@ pub fn by_context(head: &str, word: &str, rest: &str) -> Option<Range<usize>> {
         let value = &rest[line().find(" -p")? + 3..];
         (value, up_to_end(value))
     } else {
-        [named_value(head, word, rest), names::value(head, rest)]
+        [may_be_cue(word.as_bytes()).then(|| named_value(head, word, rest)).flatten(), names::value(head, rest)]
             .into_iter()
             .flatten()
             .max_by_key(|(_, it)| it.len())?

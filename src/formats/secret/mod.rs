@@ -12,13 +12,12 @@ mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
-
-use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
 
 use self::context::by_context;
 use self::forms::{by_form, key_block};
 use self::values::{is_generated, is_in_value, is_on_chain, is_random, span};
+use crate::formats::ascii::AsciiRun;
 use crate::formats::lists::{Lists, WordSet};
 
 pub const MARK: &str = "[redacted]";
@@ -43,7 +42,7 @@ pub fn learn(variables: impl Iterator<Item = (String, String)>) {
 }
 
 pub fn redact(text: &str) -> Cow<'_, str> {
-    Secrets::around(text, 0..text.len()).cleared(0..text.len())
+    Secrets::of(text).cleared(0..text.len())
 }
 
 /// The secrets in and near a part of a text, for cuts that may go through a key or lose its name.
@@ -53,6 +52,10 @@ pub struct Secrets<'a> {
 }
 
 impl<'a> Secrets<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self { text, found: secrets(text) }
+    }
+
     pub fn around(text: &'a str, part: Range<usize>) -> Self {
         let from = text.floor_char_boundary(part.start.saturating_sub(REACH));
         let found = secrets(&text[from..text.ceil_char_boundary(part.end + REACH)]);
@@ -111,7 +114,7 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
             at += escape_length(&bytes[at..]);
             continue;
         }
-        let word = at..at + span(&text[at..], |byte| byte.is_ascii_alphanumeric());
+        let word = at..AsciiRun::at(bytes, at).end;
         if is_prose(&bytes[word.clone()], &bytes[word.end..]) {
             at = word.end + 1;
             continue;
@@ -138,14 +141,8 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
 
 /// Whether no rule can start at `word`, as with most: it is short, it is no cue, and another word simply follows.
 fn is_prose(word: &[u8], rest: &[u8]) -> bool {
-    fn ending(word: &[u8]) -> Option<[u8; 3]> {
-        word.last_chunk().map(|ending| ending.map(|byte| byte.to_ascii_lowercase()))
-    }
-    static CUES: LazyLock<FxHashSet<[u8; 3]>> =
-        LazyLock::new(|| context::cues().chain(["begin"]).filter_map(|cue| ending(cue.as_bytes())).collect());
-    matches!(rest, [b' ', next, ..] if next.is_ascii_alphanumeric())
-        && word.len() < forms::SHORTEST
-        && ending(word).is_none_or(|ending| !CUES.contains(&ending))
+    let is_followed = matches!(rest, [b' ', next, ..] | [b',' | b'.', b' ', next, ..] if next.is_ascii_alphanumeric());
+    is_followed && word.len() < forms::SHORTEST - 1 && !context::may_be_cue(word)
 }
 
 /// `\n` in printed JSON, `%20` in an address and a terminal's colour end in a letter or digit, and still end a word.

@@ -29,6 +29,13 @@ impl Lines {
         self.starts.partition_point(|&start| start <= offset).max(1)
     }
 
+    /// As [`Self::number_at`] for the start of a line, where only one is asked for.
+    pub fn number_in(text: &str, start: usize) -> usize {
+        let before = &text.as_bytes()[..start];
+        let lone_returns = memchr::memchr_iter(b'\r', before).filter(|at| before.get(at + 1) != Some(&b'\n'));
+        1 + memchr::memchr_iter(b'\n', before).count() + lone_returns.count()
+    }
+
     /// The bytes of the lines `first` to `last`, with the last one's ending.
     pub fn span(&self, first: usize, last: usize) -> Range<usize> {
         let start_of = |index: usize| self.starts.get(index).copied().unwrap_or(self.length);

@@ -120,8 +120,11 @@ impl TrackerFile {
         self.queue.write(&self.source, &week.queue, week.entry.date, &mut splices);
         let edited = splices.apply();
         // An open comment or tag at the end would hide the entry, and every re-run would count the week again.
-        let again = Self::parse(edited.clone(), self.source.limits, &mut Problems::default());
-        if again.is_some_and(|file| file.ledger.entries.last().is_some_and(|entry| entry.date == week.entry.date)) {
+        let limits = self.source.limits;
+        let again =
+            Outline::parse(&edited, &limits).ok().map(|outline| Source { outline, document: edited.clone(), limits });
+        let latest = again.and_then(|source| WeeklyLog::read(&source, &self.table, &mut Problems::default()).latest());
+        if latest.is_some_and(|(date, _)| date == week.entry.date) {
             return Ok(edited);
         }
         let last = self.source.outline.blocks.last().map_or(1, |block| block.line);

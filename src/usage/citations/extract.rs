@@ -4,13 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-
 use super::facts::{FactKind, facts, roundings};
 use super::measures::scattered;
 use super::parsed::Parsed;
 use super::targets;
-use super::terms::terms;
+use super::terms::count_terms;
 use super::writings::{Moment, Writing};
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;
@@ -45,7 +43,7 @@ pub struct Words {
     pub facts: Vec<Id>,
     /// About where each fact stands in the text. Only for a tracker's output.
     pub offsets: Vec<u32>,
-    /// How often each term stands in it.
+    /// How often each term stands in it. One may be listed twice.
     pub terms: Vec<(Id, u32)>,
 }
 
@@ -118,22 +116,20 @@ impl<'a> Extract<'a> {
 
 impl Words {
     fn of_article(parsed: &Parsed) -> Self {
-        let mut found = Vec::with_capacity(parsed.tokens.len());
-        for sentence in &parsed.sentences {
-            let tokens = &parsed.tokens[sentence.tokens.clone()];
-            facts(&parsed.prose.text, tokens, |fact| found.push(fact.id));
-            found.extend(roundings(tokens).map(|(id, _)| id));
-        }
-        Self { facts: found, offsets: Vec::new(), terms: count_terms(&parsed.tokens) }
+        let facts = parsed.facts.iter().map(|fact| fact.id).chain(roundings(&parsed.tokens).map(|(id, _)| id));
+        Self { facts: facts.collect(), offsets: Vec::new(), terms: count_terms(&parsed.tokens) }
     }
 
     /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
         let (mut tokens, mut found) = (Vec::with_capacity(span.len() / 5), Vec::with_capacity(span.len() / 8));
-        let mut measures = Vec::new();
+        let (mut measures, folded) = (Vec::new(), fold(&text[span.clone()]));
         for (at, typed) in split_lines(&text[span.clone()]).flat_map(records) {
             let (line, first) = (normalize(typed), tokens.len());
-            tokenize(&line, &fold(&line), 0..line.len(), &mut tokens);
+            match &line {
+                Cow::Borrowed(line) => tokenize(line, &folded[at..], 0..line.len(), &mut tokens),
+                Cow::Owned(line) => tokenize(line, &fold(line), 0..line.len(), &mut tokens),
+            }
             if is_of_tracker && is_no_finding(typed) {
                 continue;
             }
@@ -160,11 +156,4 @@ fn records((start, line): (usize, &str)) -> impl Iterator<Item = (usize, &str)> 
         let length = is_json.then(|| rest.find('}')).flatten().map_or(rest.len(), |at| at + 1);
         Some((std::mem::replace(&mut next, start + line.len() - rest.len() + length), &rest[..length]))
     })
-}
-
-fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {
-    let mut counts: FxHashMap<Id, u32> =
-        FxHashMap::with_capacity_and_hasher(tokens.len().min(4096), Default::default());
-    tokens.iter().flat_map(terms).for_each(|term| *counts.entry(term).or_default() += 1);
-    counts.into_iter().collect()
 }

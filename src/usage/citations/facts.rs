@@ -1,5 +1,6 @@
 //! The things in a line or sentence that another text could have taken from it.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::measures;
@@ -78,7 +79,14 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
     let mut previous: Option<&Token> = None;
     // The last figure that is worth pairing, and how many tokens have followed it.
     let mut figure: Option<(&Token, usize)> = None;
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.class != Class::Filler) {
+    // Most tokens are plain words with nothing before them to pair with.
+    let mut may_pair = false;
+    for (index, token) in tokens.iter().enumerate() {
+        let is_filler = matches!(token.class, Class::Filler);
+        if is_filler | matches!(token.class, Class::Word) & text.as_bytes()[token.span.start].is_ascii() & !may_pair {
+            previous = select_unpredictable(is_filler, previous, Some(token));
+            continue;
+        }
         if let Some((id, kind)) = alone(text, token, index) {
             found(Fact::new(id, kind, token.span.clone()));
         }
@@ -100,6 +108,7 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
             labelled(text, (token, number), [previous, tokens.get(index + 1)], &mut found);
         }
         previous = Some(token);
+        may_pair = figure.is_some_and(|(_, since)| since < 3) || is_character(token);
     }
     quotations(text, tokens, &mut found);
 }
@@ -121,7 +130,7 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
         },
         Class::Name => {
             let is_coined = is_coined(text, token);
-            let may_be_name = is_coined || index > 0 || !is_frequent(&text[token.span.clone()].to_lowercase());
+            let may_be_name = is_coined || index > 0 || !is_frequent(token.id);
             may_be_name.then_some((token.id, if is_coined { FactKind::Name } else { FactKind::Capitalised }))
         }
         _ => None,
@@ -159,7 +168,10 @@ fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Toke
 
 /// Each three words in a row between quotation marks, unless they are mostly fillers or start with one.
 fn quotations(text: &str, tokens: &[Token], found: &mut impl FnMut(Fact)) {
-    let mut rest = tokens;
+    let Some((first, last)) = tokens.first().zip(tokens.last()) else { return };
+    // By the last byte of each opening mark.
+    let has_mark = memchr::memchr2(b'"', 0x9c, &text.as_bytes()[first.span.start.saturating_sub(1)..last.span.end]);
+    let mut rest = if has_mark.is_some() { tokens } else { &[] };
     while let Some(first) = rest.iter().position(|token| text[..token.span.start].ends_with(['"', '“'])) {
         rest = &rest[first..];
         let closes =

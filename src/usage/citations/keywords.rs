@@ -2,24 +2,25 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashMap;
 
 use super::Subject;
-use crate::formats::date::{Period, days_before};
-use crate::formats::language::{fold, is_unspaced, normalize, plurals};
+use super::filter::Filter;
+use crate::formats::ascii::{AsciiRun, for_each_run};
+use crate::formats::language::{Id, fold, is_unspaced, normalize, plurals};
 use crate::formats::text::single_spaced;
 use crate::problem::Problem;
 
-/// Up to here the fastest kind of automaton is also small and quick to build.
-const MOST_FOR_A_TABLE: usize = 2000;
-/// In a shorter search, building it takes more time than it saves.
-const FEWEST_DAYS_FOR_A_TABLE: u64 = 28;
-
 pub struct Keywords {
-    automaton: AhoCorasick,
-    /// For each spelling, the keywords that it stands for.
-    owners: Vec<Vec<Owner>>,
+    /// Each spelling, with the keywords that it stands for.
+    spellings: Vec<(String, Vec<Owner>)>,
+    /// By the hash of a spelling's first run of ASCII letters and digits: its index, and where that run starts in it.
+    by_first_run: FxHashMap<Id, Vec<(usize, usize)>>,
+    /// Every word of an article is asked for, and this is small enough for the processor's cache.
+    first_runs: Filter,
+    /// For the spellings that have no such run, which come first.
+    in_other_scripts: Option<AhoCorasick>,
     /// For each keyword of each subject, whether it is one word in lower case.
     plain: Vec<Vec<bool>>,
 }
@@ -40,25 +41,34 @@ pub struct Mention {
 }
 
 impl Keywords {
-    pub fn new(subjects: &[Subject], period: Period) -> Result<Self, Problem> {
+    pub fn new(subjects: &[Subject]) -> Result<Self, Problem> {
         let mut owners: FxHashMap<String, Vec<Owner>> = FxHashMap::default();
         for (subject, Subject { name, keywords, .. }) in subjects.iter().enumerate() {
             // A name of one word, such as `digest`, is mostly just that word.
             let name = Some(name.as_str()).filter(|name| name.contains('-'));
             for (keyword, typed) in keywords.iter().map(String::as_str).chain(name).enumerate() {
-                let usual = spellings(typed).into_iter().map(|spelling| (spelling, false));
-                for (spelling, needs_figure) in usual.chain(singular(typed).map(|spelling| (spelling, true))) {
+                let folded = single_spaced(&fold(&normalize(typed)));
+                let usual = spellings(&folded).into_iter().map(|spelling| (spelling, false));
+                for (spelling, needs_figure) in usual.chain(singular(&folded).map(|spelling| (spelling, true))) {
                     owners.entry(spelling).or_default().push(Owner { subject, keyword, needs_figure });
                 }
             }
         }
-        let (spellings, owners): (Vec<_>, _) = owners.into_iter().unzip();
+        let first_run = |spelling: &str| spelling.bytes().position(|byte| byte.is_ascii_alphanumeric());
+        let (mut spellings, latin): (Vec<_>, Vec<_>) = owners.into_iter().partition(|(it, _)| first_run(it).is_none());
+        let others = (!spellings.is_empty()).then(|| AhoCorasick::new(spellings.iter().map(|(spelling, _)| spelling)));
+        spellings.extend(latin);
+        let mut by_first_run = FxHashMap::<_, Vec<_>>::default();
+        for (index, (spelling, _)) in spellings.iter().enumerate() {
+            if let Some(at) = first_run(spelling) {
+                by_first_run.entry(AsciiRun::at(spelling.as_bytes(), at).hash()).or_default().push((index, at));
+            }
+        }
+        let first_runs = Filter::of(by_first_run.keys().copied(), 16 * by_first_run.len());
         let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
         let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
         let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
-        let is_long = period.from < days_before(period.to, FEWEST_DAYS_FOR_A_TABLE);
-        let kind = (is_long && spellings.len() <= MOST_FOR_A_TABLE).then_some(AhoCorasickKind::DFA);
-        Ok(Self { automaton: AhoCorasick::builder().kind(kind).build(spellings).map_err(too_many)?, owners, plain })
+        Ok(Self { spellings, by_first_run, first_runs, in_other_scripts: others.transpose().map_err(too_many)?, plain })
     }
 
     /// Such a word is likelier to have another sense than a name, a ticker or a phrase is.
@@ -73,30 +83,39 @@ impl Keywords {
 
     /// The whole-word matches in text that has been through [`fold`], in the order in which they start.
     pub fn find(&self, folded: &str) -> Vec<Mention> {
-        let whole = self.automaton.find_overlapping_iter(folded).filter(|found| is_whole(folded, found.range()));
         let mut mentions = Vec::new();
-        for found in whole {
-            let owners = self.owners[found.pattern()].iter();
-            let owners = owners.filter(|owner| !owner.needs_figure || ends_in_figure(&folded[..found.start()]));
+        let mut found = |index: usize, span: Range<usize>| {
+            let owners = is_whole(folded, span.clone()).then(|| &self.spellings[index].1).into_iter().flatten();
+            let owners = owners.filter(|owner| !owner.needs_figure || ends_in_figure(&folded[..span.start]));
             mentions.extend(owners.map(|&Owner { subject, keyword, .. }| Mention {
                 subject,
                 keyword,
-                span: found.range(),
+                span: span.clone(),
             }));
-        }
-        mentions.sort_by_key(|mention| (mention.span.start, mention.subject, mention.keyword));
+        };
+        for_each_run(folded.as_bytes(), |at| {
+            let run = Some(AsciiRun::at(folded.as_bytes(), at).hash()).filter(|run| self.first_runs.holds(*run));
+            for &(index, lead) in run.and_then(|run| self.by_first_run.get(&run)).into_iter().flatten() {
+                let (spelling, start) = (&self.spellings[index].0, at.saturating_sub(lead));
+                if folded.as_bytes()[start..].starts_with(spelling.as_bytes()) {
+                    found(index, start..start + spelling.len());
+                }
+            }
+        });
+        let others = self.in_other_scripts.iter().flat_map(|automaton| automaton.find_overlapping_iter(folded));
+        others.for_each(|other| found(other.pattern().as_usize(), other.range()));
+        mentions.sort_by_key(|mention| (mention.span.start, mention.subject, mention.keyword, mention.span.end));
         mentions
     }
 }
 
 /// A keyword and its plural, with `&` and `and` for each other.
-fn spellings(typed: &str) -> Vec<String> {
-    let keyword = single_spaced(&fold(&normalize(typed)));
+fn spellings(keyword: &str) -> Vec<String> {
     if keyword.is_empty() {
         return Vec::new();
     }
-    let mut found = plurals(&keyword);
-    found.push(keyword);
+    let mut found = plurals(keyword);
+    found.push(keyword.to_owned());
     let swapped = |(from, to): (&str, &str)| {
         found.iter().filter(|spelling| spelling.contains(from)).map(|spelling| spelling.replace(from, to)).collect()
     };
@@ -105,8 +124,7 @@ fn spellings(typed: &str) -> Vec<String> {
     found
 }
 
-fn singular(typed: &str) -> Option<String> {
-    let keyword = single_spaced(&fold(&normalize(typed)));
+fn singular(keyword: &str) -> Option<String> {
     let rest = keyword.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s'))?;
     Some(rest.strip_suffix("ie").map_or_else(|| rest.to_owned(), |stem| format!("{stem}y")))
 }

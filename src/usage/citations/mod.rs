@@ -168,6 +168,8 @@ pub struct Findings {
 /// Near misses outnumber citations, so they are put into words only for those who show them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
+    /// Which articles cite, with no passage in words.
+    Counts,
     Citations,
     /// Up to three passages of each article.
     NearMissesToo,
@@ -187,7 +189,7 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(self, problems: &mut Problems) -> Findings {
-        let keywords = problems.keep(Keywords::new(self.subjects, self.period));
+        let keywords = problems.keep(Keywords::new(self.subjects));
         let Some(keywords) = keywords.filter(|_| !self.subjects.is_empty()) else {
             return Findings::default();
         };

@@ -5,7 +5,7 @@ use super::context::Context;
 use super::facts::FactKind;
 use super::traces::Trace;
 use super::weigh::Weigher;
-use crate::formats::language::{Class, Token, is_frequent, is_no_noun};
+use crate::formats::language::{Class, Token, is_frequent, is_no_noun, word_id};
 use crate::usage::cues;
 
 /// A name that the tracker gives day after day is that of its source or its subject, and has less of the credit.
@@ -53,7 +53,7 @@ impl Weigher<'_> {
 
     fn is_uncommon_name(&self, token: &Token) -> bool {
         let word = self.parsed.word(token);
-        let is_known = || is_frequent(word) || cues::HOUSEHOLD.contains(word) || cues::WEEKDAY.contains(word);
+        let is_known = || is_frequent(word_id(word)) || cues::HOUSEHOLD.contains(word) || cues::WEEKDAY.contains(word);
         token.class == Class::Name && word.len() >= SHORTEST && !is_known()
     }
 }

@@ -1,7 +1,8 @@
-//! An article cut into sentences and tokens.
+//! An article cut into sentences, tokens and facts.
 
 use std::ops::Range;
 
+use super::facts::{Fact, facts};
 use super::prose::{Prose, Role};
 use crate::formats::language::{Token, fold, sentences, tokenize};
 use crate::usage::cues;
@@ -14,6 +15,7 @@ pub struct Parsed {
     pub folded: String,
     pub tokens: Vec<Token>,
     pub sentences: Vec<Sentence>,
+    pub facts: Vec<Fact>,
 }
 
 #[derive(Debug)]
@@ -21,6 +23,7 @@ pub struct Sentence {
     /// With the punctuation around it.
     pub span: Range<usize>,
     pub tokens: Range<usize>,
+    pub facts: Range<usize>,
     /// The tokens of its whole passage.
     pub passage: Range<usize>,
     pub role: Role,
@@ -31,6 +34,7 @@ impl Parsed {
         let prose = Prose::of(source);
         let (text, folded) = (&prose.text, fold(&prose.text));
         let (mut tokens, mut found) = (Vec::with_capacity(text.len() / 5), Vec::new());
+        let mut all_facts = Vec::with_capacity(text.len() / 16);
         for passage in &prose.passages {
             let first = tokens.len();
             tokenize(text, &folded, passage.span.clone(), &mut tokens);
@@ -42,11 +46,19 @@ impl Parsed {
                     text[after..next.span.start].rfind(' ').map_or(next.span.start, |space| after + space + 1)
                 });
                 let (role, passage) = (passage.role, first..tokens.len());
-                found.push(Sentence { span: start..end, tokens: range, passage, role });
+                let first_fact = all_facts.len();
+                facts(text, &tokens[range.clone()], |fact| all_facts.push(fact));
+                found.push(Sentence {
+                    span: start..end,
+                    tokens: range,
+                    facts: first_fact..all_facts.len(),
+                    passage,
+                    role,
+                });
                 start = end;
             }
         }
-        Self { prose, folded, tokens, sentences: found }
+        Self { prose, folded, tokens, sentences: found, facts: all_facts }
     }
 
     pub fn text(&self, span: Range<usize>) -> &str {

@@ -14,7 +14,6 @@ use super::wording::Wording;
 use super::writings::Writing;
 use super::{Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search, Sighting};
 use crate::formats::date::{Date, days_after, days_before};
-use crate::formats::text::Lines;
 use crate::problem::Problems;
 
 /// A batch has this many writings, or more where it would otherwise span under [`FEWEST_DAYS`].
@@ -85,7 +84,9 @@ impl Scan<'_> {
         if evidence.is_some() {
             findings.by_tracker.entry(subject.name.clone()).or_default().extend(evidence);
         }
-        findings.matched.entry(subject.name.clone()).or_default().extend(keywords);
+        if !keywords.is_empty() {
+            findings.matched.entry(subject.name.clone()).or_default().extend(keywords);
+        }
     }
 
     /// Each core takes a run of days and slides a vocabulary of its own over them.
@@ -132,14 +133,16 @@ impl Scan<'_> {
             traces: &traces,
             provenance,
         };
-        let wording = Wording { article: extract, parsed, lines: Lines::of(&extract.text), provenance };
+        let wording = Wording::new(extract, parsed, provenance, self.search.keep);
         let candidates = weigher.candidates(self.search.keep);
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
         let judged = |group: &[Candidate]| Judged {
             subject: group[0].subject,
             evidence: self.worth_keeping(group).split_first().map(|(best, others)| wording.evidence(best, others)),
-            keywords: group.iter().filter_map(|candidate| Some((candidate.keyword?, extract.moment.date))).collect(),
+            keywords: (group.iter().filter(|_| self.search.keep != Keep::Counts))
+                .filter_map(|candidate| Some((candidate.keyword?, extract.moment.date)))
+                .collect(),
         };
         citable.map(judged).collect()
     }
@@ -148,12 +151,12 @@ impl Scan<'_> {
     fn worth_keeping<'c>(&self, candidates: &'c [Candidate<'c>]) -> Vec<&'c Candidate<'c>> {
         let mut kept: Vec<&Candidate> = Vec::new();
         let is_wanted = |candidate: &&Candidate| match self.search.keep {
-            Keep::Citations => candidate.counts(),
+            Keep::Counts | Keep::Citations => candidate.counts(),
             Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
             Keep::EveryPassage => true,
         };
         let most = match self.search.keep {
-            Keep::Citations => 1,
+            Keep::Counts | Keep::Citations => 1,
             Keep::NearMissesToo => 3,
             Keep::EveryPassage => usize::MAX,
         };

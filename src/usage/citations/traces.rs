@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::facts::{Fact, FactKind, facts};
+use super::facts::{Fact, FactKind};
 use super::holders::Claim;
 use super::parsed::Parsed;
 use super::prose::Role;
@@ -122,15 +122,15 @@ impl Finder<'_> {
 
     fn facts_of(&mut self, sentence: usize) {
         let (parsed, text) = (self.parsed, &self.parsed.prose.text);
-        facts(text, &parsed.tokens[parsed.sentences[sentence].tokens.clone()], |fact| {
+        for fact in &parsed.facts[parsed.sentences[sentence].facts.clone()] {
             // The account in an address that is written out would count that link twice.
             let is_mention = || text[..fact.span.start].ends_with('@') && !parsed.is_in_credits(sentence);
             if let Some(sightings) = self.earlier.of_fact(fact.id)
                 && (fact.kind != FactKind::Handle || is_mention())
             {
-                self.note(sentence, sightings, fact, false);
+                self.note(sentence, sightings, fact.clone(), false);
             }
-        });
+        }
     }
 
     fn titles(&mut self) {
@@ -163,7 +163,6 @@ impl Finder<'_> {
                         let claim = Claim {
                             is_anothers: false,
                             is_given: false,
-
                             subject,
                             credit: 1.0,
                             earlier: 0,

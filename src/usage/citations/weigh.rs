@@ -1,5 +1,6 @@
 //! Weighing every passage of one article for every tracker.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::context::{Context, Names};
@@ -57,14 +58,19 @@ impl Candidate<'_> {
 impl<'a> Weigher<'a> {
     /// Sorted by tracker, then strongest first.
     pub fn candidates(&self, keep: Keep) -> Vec<Candidate<'a>> {
-        let mentions = self.keywords.find(&self.parsed.folded).into_iter();
-        let mut found: Vec<Candidate> = mentions.filter_map(|mention| self.mentioned(mention)).collect();
+        // To be counted, an article needs one citation of a tracker and not its strongest.
+        let is_settled = vec![Cell::new(false); self.subjects.len()];
+        let settle = |found: &Candidate| is_settled[found.subject].set(keep == Keep::Counts && found.counts());
+        let mentions = self.keywords.find(&self.parsed.folded).into_iter().filter(|it| !is_settled[it.subject].get());
+        let mut found: Vec<Candidate> =
+            mentions.filter_map(|mention| self.mentioned(mention)).inspect(settle).collect();
         // A sentence in which a sound keyword was weighed has had its facts weighed with it.
         let weighed = found.iter().filter(|found| found.signals.flaw.is_none());
         let mut weighed: Vec<_> = weighed.map(|found| (found.subject, found.sentence)).collect();
         weighed.sort_unstable();
         let is_new = |group: &&[Trace]| weighed.binary_search(&(group[0].claim.subject, group[0].sentence)).is_err();
-        found.extend(self.traces.groups().filter(is_new).filter_map(|group| self.traced(group, keep)));
+        let groups = self.traces.groups().filter(|group| !is_settled[group[0].claim.subject].get()).filter(is_new);
+        found.extend(groups.filter_map(|group| self.traced(group, keep)).inspect(settle));
         found.sort_by(|a, b| a.subject.cmp(&b.subject).then(b.log_odds.total_cmp(&a.log_odds)));
         found
     }
@@ -101,7 +107,7 @@ impl<'a> Weigher<'a> {
         // Most traces are too weak even without a flaw, and looking for one is slow.
         let at_best = Signals { resemblance: signals.resemblance.max(0.0), ..signals };
         let may_count = at_best.log_odds(&WEIGHTS) > 0.0;
-        if keep == Keep::Citations && !may_count {
+        if matches!(keep, Keep::Counts | Keep::Citations) && !may_count {
             return None;
         }
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));

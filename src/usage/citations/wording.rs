@@ -1,7 +1,7 @@
 //! A weighed passage as evidence that a person can read.
 
+use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::extract::Extract;
 use super::facts::FactKind;
@@ -10,47 +10,66 @@ use super::provenance::Provenance;
 use super::score::{LEAST_TRACE, Signals};
 use super::traces::{Trace, strongest, weight_of};
 use super::weigh::Candidate;
-use super::{Finding, Kind, Origin, Sighting};
+use super::{Finding, Keep, Kind, Origin, Sighting};
 use crate::formats::secret::Secrets;
-use crate::formats::text::{Lines, counted, one_line, shorten, single_spaced, split_lines};
+use crate::formats::text::{Lines, counted, one_line, shorten, single_spaced};
 use crate::usage::marks::MarkKind;
 
 const EXCERPT_CHARACTERS: usize = 200;
+/// In bytes, before it is cleared and shortened.
+const LONGEST_EXCERPT: usize = 8 * EXCERPT_CHARACTERS;
 /// How much of a long sentence is shown before the match.
 const LEAD_IN_CHARACTERS: usize = 70;
 const FACTS_NAMED: usize = 3;
 
 pub struct Wording<'a> {
-    pub article: &'a Extract<'a>,
-    pub parsed: &'a Parsed,
-    pub lines: Lines,
-    pub provenance: &'a Provenance<'a>,
+    article: &'a Extract<'a>,
+    parsed: &'a Parsed,
+    provenance: &'a Provenance<'a>,
+    keep: Keep,
+    lines: OnceCell<Lines>,
+    secrets: OnceCell<Secrets<'a>>,
 }
 
-impl Wording<'_> {
+impl<'a> Wording<'a> {
+    pub fn new(article: &'a Extract<'a>, parsed: &'a Parsed, provenance: &'a Provenance<'a>, keep: Keep) -> Self {
+        Self { article, parsed, provenance, keep, lines: OnceCell::new(), secrets: OnceCell::new() }
+    }
+
     pub fn evidence(&self, candidate: &Candidate, others: &[&Candidate]) -> Sighting {
-        let sentence = self.parsed.sentences[candidate.sentence].span.clone();
-        let (excerpt, highlight) = excerpt(&self.parsed.prose.text, sentence, candidate.span.clone());
+        let lines = self.lines.get_or_init(|| Lines::of(&self.article.text));
+        let finding = Finding {
+            article: self.article.writing.path().clone(),
+            date: self.article.moment.date,
+            by: self.article.writing.author.cloned(),
+            line: lines.number_at(self.parsed.prose.source_offset(candidate.span.start)),
+            kind: if candidate.keyword.is_some() { Kind::Keyword } else { Kind::Trace },
+            excerpt: String::new(),
+            highlight: 0..0,
+            strength: strength(candidate.log_odds),
+            counted: candidate.counts(),
+            why: String::new(),
+            origin: None,
+            signals: candidate.signals,
+            others: others.iter().map(|other| self.evidence(other, &[])).collect(),
+        };
+        if self.keep == Keep::Counts { finding } else { self.in_words(finding, candidate) }.into()
+    }
+
+    fn in_words(&self, finding: Finding, candidate: &Candidate) -> Finding {
+        let (text, sentence) = (&self.parsed.prose.text, self.parsed.sentences[candidate.sentence].span.clone());
+        let (excerpt, highlight) = excerpt(text, sentence, candidate.span.clone(), self.secrets());
         let is_traced = candidate.keyword.is_none()
             || candidate.signals.has_rare_name
             || weight_of(candidate.traces) >= LEAST_TRACE;
         let traces = if is_traced { candidate.traces } else { &[] };
         let named = traces.iter().find(|trace| candidate.signals.has_rare_name && trace.fact.span == candidate.span);
-        Sighting(Arc::new(Finding {
-            article: self.article.writing.path().clone(),
-            date: self.article.moment.date,
-            by: self.article.writing.author.cloned(),
-            line: self.lines.number_at(self.parsed.prose.source_offset(candidate.span.start)),
-            kind: if candidate.keyword.is_some() { Kind::Keyword } else { Kind::Trace },
-            excerpt,
-            highlight,
-            strength: strength(candidate.log_odds),
-            counted: candidate.counts(),
-            why: self.why(candidate, traces),
-            origin: named.or(strongest(traces)).map(|trace| self.origin(trace)),
-            signals: candidate.signals,
-            others: others.iter().map(|other| self.evidence(other, &[])).collect(),
-        }))
+        let origin = named.or(strongest(traces)).map(|trace| self.origin(trace));
+        Finding { excerpt, highlight, why: self.why(candidate, traces), origin, ..finding }
+    }
+
+    fn secrets(&self) -> &Secrets<'a> {
+        self.secrets.get_or_init(|| Secrets::of(&self.parsed.prose.text))
     }
 
     fn origin(&self, trace: &Trace) -> Origin {
@@ -60,11 +79,12 @@ impl Wording<'_> {
         // The fact may be spelt otherwise there, and then the line is shown from its start.
         let typed = self.parsed.text(trace.fact.span.clone());
         let found = line.find(typed).map_or(0..0, |at| at..at + typed.len());
+        let secrets = Secrets::around(&line, found.start.saturating_sub(LONGEST_EXCERPT)..found.end + LONGEST_EXCERPT);
         Origin {
             path: source.writing.path().clone(),
-            line: split_lines(&source.text[..span.start]).count() + 1,
+            line: Lines::number_in(&source.text, span.start),
             commit: source.writing.commit(),
-            excerpt: excerpt(&line, 0..line.len(), found).0,
+            excerpt: excerpt(&line, 0..line.len(), found, &secrets).0,
         }
     }
 
@@ -125,7 +145,7 @@ impl Wording<'_> {
     fn quote(&self, span: Range<usize>) -> String {
         let text = &self.parsed.prose.text;
         let start = text[..span.start].strip_suffix(['$', '€', '£', '¥', '@']).map_or(span.start, str::len);
-        format!("“{}”", shorten(&Secrets::around(text, start..span.end).cleared(start..span.end), 60))
+        format!("“{}”", shorten(&self.secrets().cleared(start..span.end), 60))
     }
 }
 
@@ -176,8 +196,8 @@ fn strength(log_odds: f32) -> f32 {
 }
 
 /// `text[within]` as one short line that shows `text[found]`, and where that is in the line.
-fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Range<usize>) {
-    let end = text.floor_char_boundary(within.end.max(found.end).min(found.start + 8 * EXCERPT_CHARACTERS));
+fn excerpt(text: &str, within: Range<usize>, found: Range<usize>, secrets: &Secrets) -> (String, Range<usize>) {
+    let end = text.floor_char_boundary(within.end.max(found.end).min(found.start + LONGEST_EXCERPT));
     let fits = text[within.start..end].chars().nth(EXCERPT_CHARACTERS).is_none();
     let cut = text[within.start..found.start].char_indices().rev().nth(LEAD_IN_CHARACTERS).filter(|_| !fits);
     let start = cut.map_or(within.start, |(at, _)| {
@@ -185,7 +205,6 @@ fn excerpt(text: &str, within: Range<usize>, found: Range<usize>) -> (String, Ra
         text[at..found.start].find(' ').map_or(at, |space| at + space + 1)
     });
     let dots = if cut.is_some() { "…" } else { "" };
-    let secrets = Secrets::around(text, start..end.max(found.end));
     let cleared = secrets.cleared(start..end);
     let line = shorten(&format!("{dots}{cleared}"), EXCERPT_CHARACTERS);
     let has_secret = cleared != text[start..end];

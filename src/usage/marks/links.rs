@@ -1,7 +1,7 @@
 //! Links, without what differs between two copies of one.
 
 use super::{Mark, MarkKind};
-use crate::formats::language::{Id, id_of};
+use crate::formats::language::{Id, after_scheme, id_of};
 
 /// Parameters that say how a reader came to a page.
 const TRACKING: [&str; 12] =
@@ -20,7 +20,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Mark> {
 /// `None` for a site's front page.
 fn link_id(address: &str) -> Option<Id> {
     let lower = address.to_ascii_lowercase();
-    let bare = lower.split_once("://").map_or(lower.as_str(), |(_, rest)| rest).split('#').next()?;
+    let bare = after_scheme(&lower).split('#').next()?;
     let (page, query) = bare.split_once('?').unwrap_or((bare, ""));
     let (host, path) = page.split_once('/').unwrap_or((page, ""));
     let (host, path) = (host.trim_start_matches("www."), path.trim_end_matches('/'));
