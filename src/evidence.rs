@@ -9,6 +9,7 @@ use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Tracker};
 use crate::problem::Problems;
+use crate::process::beside;
 use crate::usage::citations::{FEWEST_OUTPUTS, Findings, Keep, LEAD_DAYS, Search, Sighting};
 use crate::usage::corrections::Act;
 use crate::usage::{self, Usage};
@@ -21,10 +22,21 @@ pub struct Evidence {
     pub lost_credits: BTreeSet<JobName>,
     /// The day of some article, outward or not. It is the first of all, or else before the period.
     pub published_by: Option<Date>,
-    /// Every use but citations. Empty until [`Self::with_every_job`].
+    /// Every use but citations. Empty unless the extent is every job.
     pub usages: BTreeMap<JobName, Usage>,
     /// Telling the outcome of every run takes time, and a backtest seldom needs it.
     activities: OnceLock<BTreeMap<JobName, Arc<Activity>>>,
+}
+
+/// What is read beside the trackers' citations.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Citations,
+    /// What every job did, and who used it. Without `acts_on_use`, people's commits are not searched for reuse.
+    EveryJob {
+        github: &'a GitHubRecords,
+        acts_on_use: bool,
+    },
 }
 
 impl Evidence {
@@ -38,20 +50,27 @@ impl Evidence {
     /// Searches the articles of `period` for the ledger's trackers. The fleet covers [`Self::days_needed`].
     pub fn of(
         fleet: Fleet,
-        github: &GitHubRecords,
+        extent: Extent,
         ledger: &Ledger,
         mut period: Period,
         keep: Keep,
         problems: &mut Problems,
     ) -> Result<Self, Problems> {
         problems.stop_on_error()?;
+        let fleet = if let Extent::EveryJob { github, .. } = extent { fleet.with_github(github) } else { fleet };
         let Fleet { repo: Repo { snapshot, settings, .. }, jobs, archive, .. } = &fleet;
         let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
         period.from = late.filter(|scanned| scanned.has_grown_in(archive)).map_or(period.from, |it| it.period.from);
 
         let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
         let search = Search { snapshot, jobs, archive, subjects: &subjects, period, keep };
-        let (mut findings, mut lost_credits) = (search.run(problems), BTreeSet::new());
+        let (mut of_jobs, mut lost_credits) = (Problems::default(), BTreeSet::new());
+        let every_job = || {
+            let Extent::EveryJob { acts_on_use, .. } = extent else { return Default::default() };
+            let (activities, ()) = beside(|| fleet.activity(&mut of_jobs), || jobs.read_ties());
+            (usage::find(&fleet, &activities, acts_on_use), shared(activities).into())
+        };
+        let ((usages, activities), mut findings) = beside(every_job, || search.run(problems));
         for correction in &ledger.corrections {
             let is_lost = problems.keep(correction.apply(&mut findings, snapshot, archive, period)).is_none();
             lost_credits.extend((is_lost && correction.act == Act::Credit).then(|| correction.tracker.clone()));
@@ -62,15 +81,8 @@ impl Evidence {
             first if !ledger.entries.is_empty() => first,
             _ => crate::fleet::first_article_date(snapshot, settings, period.to),
         };
-        let fleet = fleet.with_github(github);
-        Ok(Self { fleet, findings, lost_credits, published_by, usages: BTreeMap::new(), activities: OnceLock::new() })
-    }
-
-    /// Adds what every job did, and who used it. Without `acts_on_use`, people's commits are not searched for reuse.
-    pub fn with_every_job(mut self, acts_on_use: bool, problems: &mut Problems) -> Self {
-        let activities = self.fleet.activity(problems);
-        self.usages = usage::find(&self.fleet, &activities, acts_on_use);
-        Self { activities: shared(activities).into(), ..self }
+        problems.extend(of_jobs);
+        Ok(Self { fleet, findings, lost_credits, published_by, usages, activities })
     }
 
     pub fn outward_in(&self, period: Period) -> impl Iterator<Item = &Article> {

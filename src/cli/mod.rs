@@ -138,7 +138,7 @@ struct Context {
     /// The working tree. Every step shares it, so that no file is read twice.
     files: Snapshot,
     today: Date,
-    /// The form in which the result is wanted.
+    /// Text needs neither the JSON nor a job summary. The action needs all three, and asks for JSON.
     format: Format,
     /// For GitHub. Without it, delivery looks in the environment and then in the checkout.
     token: Option<secrecy::SecretString>,

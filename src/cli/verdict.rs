@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{Context, Delivery, Output};
+use super::{Context, Delivery, Format, Output};
 use crate::deliver::{self, Delivered, Mode, PullOutcome};
 use crate::formats::markdown::escape;
 use crate::formats::text::one_line;
@@ -29,12 +29,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Output> {
     let link =
         address.as_ref().map(|address| format!("\nThe [dashboard]({}) shows every job.\n", escape::url(address)));
     let document = delivered.findings.document();
-    let markdown = document.markdown() + &link.unwrap_or_default();
+    let markdown = (context.format == Format::Json).then(|| document.markdown() + &link.unwrap_or_default());
     let mut output = Output::wanted_as(context.format)
         .with_delivered(delivered, |_| document.terminal())?
         .with_fields(&json!({ "dashboard": address }))?;
     output.text.extend(address.map(|address| format!("\nDashboard: {}", one_line(&address))));
-    Ok(output.with_summary(markdown).with_problems(problems))
+    output.summary = markdown;
+    Ok(output.with_problems(problems))
 }
 
 /// The address, if one is kept.

@@ -49,6 +49,15 @@ pub enum Obstacle {
     ByHand(String),
 }
 
+impl super::Jobs {
+    /// Ahead of need, since every job would wait for the first to compile the patterns.
+    pub fn read_ties(&self) {
+        self.iter()
+            .filter(|job| job.schedule.as_ref().is_some_and(Schedule::starts_runs))
+            .for_each(|job| drop(job.ties(None)));
+    }
+}
+
 impl Job {
     /// Quick enough to ask of every option of every job. Where it finds none, [`Job::edit`] succeeds.
     pub fn obstacle(&self, edit: &ScheduleEdit) -> Option<Obstacle> {

@@ -14,7 +14,7 @@ pub struct AsciiRun {
 impl AsciiRun {
     pub const SPELT: usize = 15;
 
-    #[inline]
+    #[inline(always)]
     pub fn at(bytes: &[u8], at: usize) -> Self {
         let block = block_at(bytes, at);
         let others = u128::from(others_in((block >> 64) as u64)) << 64 | u128::from(others_in(block as u64));
@@ -48,7 +48,7 @@ pub fn for_each_run(bytes: &[u8], mut each: impl FnMut(usize)) {
 }
 
 /// Sixteen bytes, the first lowest, with zeros past the end.
-#[inline]
+#[inline(always)]
 fn block_at(bytes: &[u8], at: usize) -> u128 {
     let rest = bytes.get(at..).unwrap_or_default();
     match (rest.first_chunk(), bytes.last_chunk()) {

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::change::Repo;
-use crate::fleet::{Fleet, GitHubRecords, first_article_date};
+use crate::fleet::{Fleet, first_article_date};
 use crate::formats::date::{Date, Period, days_after, days_before, monday_of};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Status, Tracker};
 use crate::problem::Problems;
 use crate::trackers::week::{OpenWeek, Score, Week};
 
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Extent};
 use crate::usage::citations::Keep;
 
 #[derive(Serialize)]
@@ -64,7 +64,7 @@ impl Span {
     ) -> Result<Evidence, Problems> {
         let (period, blank) = (self.period(repo, ledger), ledger.blank());
         let fleet = load(Evidence::days_needed(&blank, period, period.to), problems);
-        Evidence::of(fleet, &GitHubRecords::default(), &blank, period, keep, problems)
+        Evidence::of(fleet, Extent::Citations, &blank, period, keep, problems)
     }
 }
 

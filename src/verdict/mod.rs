@@ -13,7 +13,7 @@ use self::dashboard::Dashboard;
 pub use self::observe::{Observed, history_needed};
 use crate::assess::{Assessment, Todo, Totals, Trial, assess};
 use crate::change::Repo;
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Extent};
 use crate::fleet::{Fleet, framework_of};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
@@ -126,8 +126,8 @@ impl Verdict {
         // An ordinary week shows no near miss: they are for a demotion's pull request, and for credits by hand.
         let is_ordinary = life.is_none() && !has_trial && ledger.queue.is_empty() && ledger.corrections.is_empty();
         let keep = if is_ordinary { Keep::Citations } else { Keep::NearMissesToo };
-        let evidence = Evidence::of(fleet, &observed.records, &ledger, period, keep, problems)?
-            .with_every_job(acts_on_use, problems);
+        let extent = Extent::EveryJob { github: &observed.records, acts_on_use };
+        let evidence = Evidence::of(fleet, extent, &ledger, period, keep, problems)?;
         let backtest = life.map(|life| Backtest::of(&evidence, &ledger, Span::ALL, life));
 
         let can_count = !is_suggested && file.as_ref().is_some_and(|file| file.can_count(today).is_ok());

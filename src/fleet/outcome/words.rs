@@ -53,7 +53,7 @@ const LONGEST: usize = 16;
 
 /// `word` is ASCII, as [`super::clause::split_word`] cuts it.
 pub fn meaning_of(word: &str) -> Meaning {
-    static WORDS: LazyLock<FxHashMap<u128, Meaning>> = LazyLock::new(|| {
+    static WORDS: LazyLock<FxHashMap<(u128, usize), Meaning>> = LazyLock::new(|| {
         let mut words = FxHashMap::<_, Meaning>::default();
         for (meaning, name) in MEANINGS {
             for word in LISTS.get(&name.to_lowercase()).words() {
@@ -75,15 +75,29 @@ pub fn meaning_of(word: &str) -> Meaning {
         // A `self-notify` is a `notify`.
         _ => {
             let listed = |word: &str| (word.len() <= LONGEST).then(|| WORDS.get(&key(word)).copied()).flatten();
-            let by_last_part = || listed(word.rsplit_once('-')?.1).filter(|meaning| meaning.is(NOTICE));
+            let by_last_part = || {
+                listed(&word[word.bytes().rposition(|byte| byte == b'-')? + 1..]).filter(|meaning| meaning.is(NOTICE))
+            };
             listed(word).or_else(by_last_part).unwrap_or_default()
         }
     }
 }
 
-/// A word in lower case as one number, which is quicker to look up than text.
-fn key(word: &str) -> u128 {
-    word.bytes().fold(0, |key, byte| key << 8 | u128::from(byte | 0x20))
+/// A word in lower case as one number, which is quicker to look up than text. Its ends overlap, so no loop is needed.
+fn key(word: &str) -> (u128, usize) {
+    let bytes = word.as_bytes();
+    let ends = match (bytes.first_chunk().zip(bytes.last_chunk()), bytes.first_chunk().zip(bytes.last_chunk())) {
+        (Some((first, last)), _) => {
+            u128::from(u64::from_le_bytes(*first)) << 64 | u128::from(u64::from_le_bytes(*last))
+        }
+        (_, Some((first, last))) => {
+            u128::from(u32::from_le_bytes(*first)) << 32 | u128::from(u32::from_le_bytes(*last))
+        }
+        _ => [0, bytes.len() / 2, bytes.len().wrapping_sub(1)]
+            .iter()
+            .fold(0, |key, at| key << 8 | u128::from(bytes.get(*at).copied().unwrap_or(0))),
+    };
+    (ends | (u128::MAX / 255 * 0x20), bytes.len())
 }
 
 /// Such as `SWEEP_OK` or `API_KEY`.
