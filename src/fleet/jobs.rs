@@ -30,7 +30,7 @@ impl Jobs {
     }
 
     /// With these trackers and no others.
-    pub(super) fn reviewing(mut self, trackers: &[JobName]) -> Self {
+    pub fn reviewing(mut self, trackers: &[JobName]) -> Self {
         let Self { by_name, by_slug, listed, recorded, .. } = &mut self;
         by_name.retain(|name, _| listed.contains(name));
         by_name.values_mut().for_each(|job| job.under_review = false);

@@ -153,8 +153,11 @@ impl Jobs {
 impl Fleet {
     /// Reads `days`, and earlier ones where the rules need more runs. `trackers` are the jobs under review.
     pub fn load(repo: &Repo, trackers: &[JobName], days: Period, problems: &mut Problems) -> Self {
+        Self::of_jobs(repo, Jobs::load(&repo.snapshot, &repo.settings, trackers, problems), days, problems)
+    }
+
+    pub fn of_jobs(repo: &Repo, jobs: Jobs, days: Period, problems: &mut Problems) -> Self {
         let Repo { snapshot, settings, .. } = repo;
-        let jobs = Jobs::load(snapshot, settings, trackers, problems);
         let period = jobs.period_with(days);
         let archive = Archive::load(snapshot, settings, &jobs, period, problems);
         let mut records = frameworks().map(|framework| framework.records(snapshot, period.to, problems));

@@ -74,13 +74,14 @@ impl Schedule {
         let rarer =
             twice.into_iter().chain([format!("* {month} {one}"), format!("{} {month} *", first_day.unwrap_or(1))]);
 
-        let steps = within_a_day.chain(rarer.map(|days| format!("{minute} {hour} {days}")));
+        let mut steps = Vec::from_iter(within_a_day.chain(rarer.map(|days| format!("{minute} {hour} {days}"))));
+        steps.dedup();
         let mut most: f64 = self.crons.iter().map(Cron::runs_a_month).sum();
         let is_rarer = |step: &Cron| {
             let runs = step.runs_a_month();
             (runs > 0.0 && runs < most * 0.99).then(|| most = runs).is_some()
         };
-        steps.filter_map(|step| Some(first.sibling(&step)?.portable())).filter(is_rarer).collect()
+        steps.iter().filter_map(|step| first.sibling(step)).filter(is_rarer).map(|step| step.portable()).collect()
     }
 
     pub fn in_words(&self) -> String {

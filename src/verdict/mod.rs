@@ -14,7 +14,7 @@ pub use self::observe::{Observed, history_needed};
 use crate::assess::{Assessment, Todo, Totals, Trial, assess};
 use crate::change::Repo;
 use crate::evidence::{Evidence, Extent};
-use crate::fleet::{Fleet, framework_of};
+use crate::fleet::{Fleet, Jobs, framework_of};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -94,7 +94,11 @@ impl Duties {
 
 impl Verdict {
     pub fn reach(repo: &Repo, observed: &Observed, depth: Depth, problems: &mut Problems) -> anyhow::Result<Self> {
-        let file = TrackerFile::load(&repo.snapshot, &repo.settings, problems)?;
+        let (Repo { snapshot, settings, .. }, mut of_jobs) = (repo, Problems::default());
+        // With the whole history, `init` may load them instead.
+        let load_jobs = || matches!(depth, Depth::Week).then(|| Jobs::load(snapshot, settings, &[], &mut of_jobs));
+        let (jobs, file) = rayon::join(load_jobs, || TrackerFile::load(snapshot, settings, problems));
+        let file = file?;
         let mut ledger = file.as_ref().map(|file| file.ledger.clone()).unwrap_or_default();
         let duties = Duties::of(repo, !ledger.trackers.is_empty());
         let file = file.filter(|_| duties.keeps_files);
@@ -102,6 +106,7 @@ impl Verdict {
 
         let (mut repo, today) = (repo.clone(), repo.today);
         let is_suggested = ledger.trackers.is_empty() && matches!(depth, Depth::History { .. });
+        problems.extend(of_jobs);
         let mut loaded = None;
         if is_suggested {
             let (suggestion, fleet) = init::suggest(&repo, problems)?;
@@ -119,9 +124,10 @@ impl Verdict {
         let acts_on_use =
             life.is_some() || duties.has_dashboard || has_trial || rows.iter().any(|row| row.reason == Reason::Unused);
         let days = Evidence::days_needed(&ledger, period, runs_from);
-        let fleet = match loaded {
-            Some(fleet) => fleet.set_up(&repo, &ledger.names(), days, problems),
-            None => Fleet::load(&repo, &ledger.names(), days, problems),
+        let fleet = match (loaded, jobs) {
+            (Some(fleet), _) => fleet.set_up(&repo, &ledger.names(), days, problems),
+            (None, Some(jobs)) => Fleet::of_jobs(&repo, jobs.reviewing(&ledger.names()), days, problems),
+            (None, None) => Fleet::load(&repo, &ledger.names(), days, problems),
         };
         // An ordinary week shows no near miss: they are for a demotion's pull request, and for credits by hand.
         let is_ordinary = life.is_none() && !has_trial && ledger.queue.is_empty() && ledger.corrections.is_empty();

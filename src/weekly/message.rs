@@ -6,7 +6,7 @@ use crate::change::{Message, PullLink, Voiced};
 use crate::evidence::strongest;
 use crate::formats::date::{Date, monday_of};
 use crate::formats::name::JobName;
-use crate::formats::text::{list_with_more, shorten};
+use crate::formats::text::{cut_to, list_with_more, one_line};
 use crate::ledger::demotion::Step;
 use crate::ledger::{Ledger, Standing, Status};
 use crate::trackers::file::PATH;
@@ -32,9 +32,10 @@ pub fn message(ledger: &Ledger, week: &Week, news: &str, is_on_github: bool) -> 
     let shorter_excerpts = [120, 90, 65, 45].map(|excerpt| Room { lines: all, names: all, excerpt });
     let fewer_lines = (1..all.min(LIMIT / 30)).rev().map(|lines| Room { lines, names: all, excerpt: 45 });
     let fewer_names = (0..all).rev().map(|names| Room { lines: names.min(1), names, excerpt: 45 });
+    let excerpts = &week.entry.citations.iter().map(|(name, citation)| (name, one_line(&citation.excerpt))).collect();
     let mut text = String::new();
     for room in shorter_excerpts.into_iter().chain(fewer_lines).chain(fewer_names) {
-        text = Draft { ledger, week, room, is_on_github }.text();
+        text = Draft { ledger, week, excerpts, room, is_on_github }.text();
         if !news.is_empty() {
             text = format!("{text}\n\n{news}");
         }
@@ -75,6 +76,7 @@ fn edit(step: Step, file: &str, names: &str) -> String {
 struct Draft<'a> {
     ledger: &'a Ledger,
     week: &'a Week,
+    excerpts: &'a BTreeMap<&'a JobName, String>,
     room: Room,
     /// Each edit then gets a line of its own, which gives way to its pull request.
     is_on_github: bool,
@@ -153,8 +155,8 @@ impl Draft<'_> {
             .map(|best| best.date)
             .or_else(|| entry.cited_on(&score.name))
             .unwrap_or(entry.date);
-        let signal = entry.citations.get(&score.name).map(|citation| shorten(&citation.excerpt, self.room.excerpt));
-        // `shorten` cuts into a first word that is longer than the room.
+        let signal = self.excerpts.get(&score.name).map(|excerpt| cut_to(excerpt, self.room.excerpt));
+        // The cut goes into a first word that is longer than the room.
         let whole_words =
             |signal: &String| signal.contains(' ') || !signal.ends_with('…') || !signal.trim_matches('…').is_ascii();
         let signal = signal.filter(whole_words).unwrap_or_else(|| "cited".to_owned());

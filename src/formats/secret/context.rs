@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
-
 use super::LISTS;
 use super::names::{self, QUALIFIERS};
 use super::values::{bare, ends_in, is_address, is_generated, is_in_value, is_opaque, is_placeholder, is_random};
@@ -17,10 +15,10 @@ static KEYS: WordSet = LISTS.set("key");
 
 /// Whether `word` ends as one does that can give a secret away although only a space follows it.
 pub fn may_be_cue(word: &[u8]) -> bool {
-    fn ending(word: &[u8]) -> Option<[u8; 3]> {
-        word.last_chunk().map(|ending| ending.map(|byte| byte.to_ascii_lowercase()))
+    fn ending(word: &[u8]) -> Option<u32> {
+        word.last_chunk().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]) | 0x20_2020)
     }
-    static ENDINGS: LazyLock<FxHashSet<[u8; 3]>> = LazyLock::new(|| {
+    static ENDINGS: LazyLock<Vec<u32>> = LazyLock::new(|| {
         let cues = ["authorization", "bearer", "curl", "mysql", "begin"].into_iter();
         cues.chain(PASSWORDS.words()).chain(KEYS.words()).filter_map(|cue| ending(cue.as_bytes())).collect()
     });

@@ -38,11 +38,13 @@ pub fn steers_display(character: char) -> bool {
 
 /// [`one_line`] in at most `limit` characters, cut between words where there are any.
 pub fn shorten(text: &str, limit: usize) -> String {
-    let text = one_line(text);
-    if text.chars().count() <= limit {
-        return text;
-    }
-    let room: String = text.chars().take(limit).collect();
+    cut_to(&one_line(text), limit)
+}
+
+/// As [`shorten`], for what has been through [`one_line`].
+pub fn cut_to(line: &str, limit: usize) -> String {
+    let Some((past, _)) = line.char_indices().nth(limit) else { return line.to_owned() };
+    let room = &line[..past];
     let end = room.rfind(' ').or_else(|| room.char_indices().last().map(|(at, _)| at)).unwrap_or(0);
     format!("{}…", room[..end].trim_end_matches([',', ';', ':', ' ', '—']))
 }

@@ -86,6 +86,11 @@ impl<'a> Extract<'a> {
         Ok(Self { writing, moment: writing.moment, subject, text, marks, words, parsed, is_blocked: OnceLock::new() })
     }
 
+    pub fn without_parsed(mut self) -> Self {
+        self.parsed = None;
+        self
+    }
+
     pub fn is_outward(&self) -> bool {
         self.writing.outward().is_some()
     }

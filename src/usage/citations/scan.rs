@@ -14,7 +14,7 @@ use super::wording::Wording;
 use super::writings::Writing;
 use super::{Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search, Sighting};
 use crate::formats::date::{Date, days_after, days_before};
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 
 /// A batch has this many writings, or more where it would otherwise span under [`FEWEST_DAYS`].
 const BATCH: usize = 2000;
@@ -49,20 +49,20 @@ impl Scan<'_> {
             let old = first_from(&extracts, days_before(first, RECENT_DAYS));
             extracts[..old].par_iter_mut().for_each(|extract| extract.words = Words::default());
             let is_recent = |writing: &Writing| writing.moment.date >= days_before(period.from, RECENT_DAYS);
+            let is_asked_for = |writing: &Writing| writing.outward().is_some() && period.contains(writing.moment.date);
             let read = |writing: &'w Writing<'w>| {
                 let subject = writing.author.filter(|_| writing.outward().is_none()).and_then(|it| indexes.get(it));
                 let depth = if is_recent(writing) { Depth::Words } else { Depth::Marks };
-                Extract::of(writing, subject.copied(), depth, snapshot)
+                let extract = Extract::of(writing, subject.copied(), depth, snapshot)?;
+                Ok::<_, Problem>(if is_asked_for(writing) { extract } else { extract.without_parsed() })
             };
             for (writing, extract) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
-                let is_asked_for = writing.outward().is_some() && period.contains(writing.moment.date);
                 // An old file had its warning in its own weeks.
                 match if is_recent(writing) { problems.tolerate(extract) } else { extract.ok() } {
-                    Some(mut extract) => {
-                        extract.parsed.take_if(|_| !is_asked_for);
-                        extracts.push(extract);
+                    Some(extract) => extracts.push(extract),
+                    None if is_asked_for(writing) => {
+                        findings.unreadable.push((writing.moment.date, writing.path().clone()))
                     }
-                    None if is_asked_for => findings.unreadable.push((writing.moment.date, writing.path().clone())),
                     None if writing.is_of_tracker && is_recent(writing) => {
                         findings.in_undated.extend(writing.author.cloned());
                     }
@@ -89,7 +89,7 @@ impl Scan<'_> {
         }
     }
 
-    /// Each core takes a run of days and slides a vocabulary of its own over them.
+    /// Each core takes a run of days and slides a vocabulary of its own over them. A short run would not repay that.
     fn judge_batch(&self, extracts: &[Extract]) -> Vec<Judged> {
         let days = extracts.chunk_by(|a, b| a.moment.date == b.moment.date);
         let days: Vec<&[Extract]> = days.filter(|day| day.iter().any(|extract| extract.parsed.is_some())).collect();
@@ -97,7 +97,7 @@ impl Scan<'_> {
             return Vec::new();
         }
         let provenance = Provenance::new(extracts);
-        let runs = days.par_chunks(days.len().div_ceil(rayon::current_num_threads()));
+        let runs = days.par_chunks(days.len().div_ceil(rayon::current_num_threads()).max(RECENT_DAYS as usize));
         runs.flat_map_iter(|days| self.judge_days(days, extracts, &provenance)).collect()
     }
 
