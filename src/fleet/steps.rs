@@ -14,7 +14,9 @@ const MOST_TIMES_NAMED: usize = 3;
 
 impl Schedule {
     pub fn runs_several_times_a_day(&self) -> bool {
-        Cron::sample_days().take(366).any(|day| self.crons.iter().map(|cron| cron.local_runs_on(day)).sum::<u32>() > 1)
+        let runs_on = |day| self.crons.iter().map(|cron| cron.local_runs_on(day)).sum::<u32>();
+        self.crons.iter().flat_map(Cron::times).nth(1).is_some()
+            && Cron::sample_days().take(366).any(|day| runs_on(day) > 1)
     }
 
     /// The next stride down: once a day, weekly or monthly. `None` below monthly.

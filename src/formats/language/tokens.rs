@@ -109,18 +109,20 @@ impl Cutter<'_> {
         ascii + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
     }
 
-    /// Most tokens are a word before a space, which is then passed over too.
+    /// Most tokens are a word before a space or a stop, which is then passed over too.
     #[inline]
     fn token_at(&mut self, start: usize) -> usize {
         let (bytes, run) = (self.text.as_bytes(), AsciiRun::at(self.text.as_bytes(), start));
-        let is_simple = (bytes.get(run.end) == Some(&b' ')) & (bytes[start] > b'9') & (self.byte_before(start) != b'@');
+        let [next, after] = [run.end, run.end + 1].map(|at| bytes.get(at).copied().unwrap_or(b' '));
+        let ends_here = matches!(next, b' ' | b',') | matches!(next, b'.' | b':' | b';' | b')') & (after == b' ');
+        let is_simple = ends_here & (bytes[start] > b'9') & !matches!(self.byte_before(start), b'@' | b'/');
         if is_simple & (run.end - start < AsciiRun::SPELT) {
             let word = self.recent.get(run, || &self.folded[start..run.end]);
             if !word.may_join {
                 return self.push_word(word, start..run.end, bytes[start] < b'a') + 1;
             }
         }
-        self.any_token_at(start, run)
+        self.any_token_at(start, run, ends_here && (matches!(next, b' ' | b',') || self.byte_before(start) != b'/'))
     }
 
     #[inline]
@@ -130,19 +132,15 @@ impl Cutter<'_> {
     }
 
     #[inline(never)]
-    fn any_token_at(&mut self, start: usize, run: AsciiRun) -> usize {
+    fn any_token_at(&mut self, start: usize, run: AsciiRun, ends_here: bool) -> usize {
         let end = self.word_end(run);
-        let goes_on = match self.text.as_bytes()[end..] {
-            [] | [b' ' | b',', ..] => false,
-            [b'.' | b':' | b';' | b')'] | [b'.' | b':' | b';' | b')', b' ', ..] => self.byte_before(start) == b'/',
-            _ => true,
-        };
         if self.byte_before(start) == b'@' {
             let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
             let end = end.max(start + length);
             return self.push(word_id(&self.folded[start..end]), start..end, Class::Handle);
         }
-        if goes_on
+        if !ends_here
+            && end == run.end
             && start >= self.no_address_before
             && let Some(end) = self.address(start)
         {

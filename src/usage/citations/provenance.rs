@@ -82,9 +82,13 @@ fn window(bylines: &[Byline], moment: Moment, days: u64) -> Range<u32> {
 }
 
 fn sorted(mut sightings: Vec<Sighting>) -> Vec<Sighting> {
-    sightings.par_sort_unstable_by_key(|it| {
-        u128::from(it.fact) << 64 | u128::from(it.extract) << 32 | u128::from(it.offset)
-    });
+    // The standard library's sort is twice as quick as rayon's.
+    let key = |it: &Sighting| u128::from(it.fact) << 64 | u128::from(it.extract) << 32 | u128::from(it.offset);
+    let middle = sightings.len() / 2;
+    if middle > 0 {
+        let (low, _, high) = sightings.select_nth_unstable_by_key(middle, key);
+        rayon::join(|| low.sort_unstable_by_key(key), || high.sort_unstable_by_key(key));
+    }
     sightings.dedup_by_key(|sighting| (sighting.fact, sighting.extract));
     sightings
 }
