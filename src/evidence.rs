@@ -9,7 +9,6 @@ use crate::formats::date::{Date, Period, days_before};
 use crate::formats::name::JobName;
 use crate::ledger::{Ledger, Tracker};
 use crate::problem::Problems;
-use crate::process::beside;
 use crate::usage::citations::{FEWEST_OUTPUTS, Findings, Keep, LEAD_DAYS, Search, Sighting};
 use crate::usage::corrections::Act;
 use crate::usage::{self, Usage};
@@ -65,12 +64,18 @@ impl Evidence {
         let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
         let search = Search { snapshot, jobs, archive, subjects: &subjects, period, keep };
         let (mut of_jobs, mut lost_credits) = (Problems::default(), BTreeSet::new());
-        let every_job = || {
-            let Extent::EveryJob { acts_on_use, .. } = extent else { return Default::default() };
-            let (activities, ()) = beside(|| fleet.activity(&mut of_jobs), || jobs.read_ties());
-            (usage::find(&fleet, &activities, acts_on_use), shared(activities).into())
-        };
-        let ((usages, activities), mut findings) = beside(every_job, || search.run(problems));
+        let (mut findings, mut usages, mut activities) = Default::default();
+        // The history is walked from this thread, since a worker that waited for the walk could be asked to take part.
+        rayon::in_place_scope(|scope| {
+            if let Extent::EveryJob { .. } = extent {
+                scope.spawn(|_| jobs.read_ties());
+            }
+            scope.spawn(|_| findings = search.run(problems));
+            if let Extent::EveryJob { acts_on_use, .. } = extent {
+                let all = fleet.activity(&mut of_jobs);
+                (usages, activities) = (usage::find(&fleet, &all, acts_on_use), shared(all).into());
+            }
+        });
         for correction in &ledger.corrections {
             let is_lost = problems.keep(correction.apply(&mut findings, snapshot, archive, period)).is_none();
             lost_credits.extend((is_lost && correction.act == Act::Credit).then(|| correction.tracker.clone()));

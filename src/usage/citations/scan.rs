@@ -72,6 +72,7 @@ impl Scan<'_> {
             self.judge_batch(&extracts).into_iter().for_each(|judged| self.record(judged, &mut findings));
             extracts.par_iter_mut().for_each(|extract| extract.parsed = None);
         }
+        extracts.into_par_iter().for_each(drop);
         // Articles were judged in the order in which they were written, and are listed by name within a day.
         for evidence in findings.by_tracker.values_mut() {
             evidence.sort_by(|a, b| (a.date, &a.article).cmp(&(b.date, &b.article)));

@@ -13,6 +13,9 @@ const COMMON_FREQUENCY: f32 = 0.002;
 /// How many of a passage's most telling words are also averaged apart.
 const TELLING: usize = 3;
 
+/// About how many different terms two weeks of writings have.
+const USUAL_TERMS: usize = 14_000;
+
 /// Counts of terms in a sliding window of writings.
 pub struct Vocabulary {
     everyone: FxHashMap<Id, Count>,
@@ -30,7 +33,8 @@ struct Count {
 
 impl Vocabulary {
     pub fn new(subjects: usize) -> Self {
-        let (everyone, by_subject) = (FxHashMap::default(), vec![FxHashMap::default(); subjects]);
+        let (everyone, by_subject) =
+            (FxHashMap::with_capacity_and_hasher(USUAL_TERMS, <_>::default()), vec![FxHashMap::default(); subjects]);
         Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
     }
 
