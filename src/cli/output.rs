@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -102,9 +103,29 @@ impl Output {
         let (first, last) = (format!("{first:#}"), format!("{last:#}"));
         let objects = [&first].into_iter().chain(&self.objects).chain([&last]);
         let fields: Vec<&str> = objects.filter_map(|object| object.strip_prefix("{\n")?.strip_suffix("\n}")).collect();
+        let parts = fields
+            .iter()
+            .enumerate()
+            .flat_map(|(at, fields)| (at > 0).then_some(",\n").into_iter().chain(in_parts(fields)));
+        let parts: Vec<&str> = ["{\n"].into_iter().chain(parts).chain(["\n}"]).collect();
+        let cleared = parts.into_par_iter().map(redact_json);
         // The escape reads as the same string, and cannot start a workflow command.
-        redact_json(&format!("{{\n{}\n}}", fields.join(",\n"))).replace("##[", "##\\u005b")
+        cleared
+            .map(|part| if part.contains("##[") { part.replace("##[", "##\\u005b").into() } else { part })
+            .collect::<Vec<_>>()
+            .concat()
     }
+}
+
+/// Runs of whole lines, one for each core to take at a time. No JSON string goes past the end of its line.
+fn in_parts(mut json: &str) -> impl Iterator<Item = &str> {
+    const BYTES: usize = 1 << 18;
+    std::iter::from_fn(move || {
+        let least = json.ceil_char_boundary(BYTES);
+        let part;
+        (part, json) = json.split_at(json[least..].find('\n').map_or(json.len(), |at| least + at));
+        (!part.is_empty()).then_some(part)
+    })
 }
 
 fn describe(receipt: &Receipt) -> String {
@@ -154,7 +175,7 @@ pub fn finish(result: anyhow::Result<Output>, format: Format) -> ExitCode {
     let output = result.unwrap_or_else(Output::failure);
     output.problems.condensed(MOST_PRINTED).iter().for_each(console::report);
     let printed = match format {
-        Format::Json => console::print_verbatim(&output.json_text()),
+        Format::Json => console::print_json(&output.json_text()),
         Format::Text if output.text.is_empty() => Ok(()),
         Format::Text => console::print(&output.text),
     };

@@ -56,7 +56,8 @@ impl Template {
     }
 
     pub fn is_in(&self, subject: &str) -> bool {
-        let after = |rest: &'_ str, part: &String| rest.find(part.as_str()).map(|at| at + part.len());
+        // Nearly all do not match, and `contains` tells that many times sooner than `find`.
+        let after = |rest: &str, part: &str| Some(rest.contains(part).then(|| rest.find(part))?? + part.len());
         self.parts.iter().try_fold(0, |at, part| Some(at + after(&subject[at..], part)?)).is_some()
     }
 

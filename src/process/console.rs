@@ -27,9 +27,19 @@ pub fn print(text: &str) -> std::io::Result<()> {
     print_verbatim(&for_log(&redact(text.trim_end())))
 }
 
-/// For text that holds nobody else's words unescaped. A closed pipe, as under `| head`, is not a failure.
+/// For text that holds nobody else's words unescaped.
 pub fn print_verbatim(text: &str) -> std::io::Result<()> {
-    match writeln!(anstream::stdout(), "{text}") {
+    write_line(anstream::stdout(), text)
+}
+
+/// It can be long, and has no colours to take out.
+pub fn print_json(text: &str) -> std::io::Result<()> {
+    write_line(std::io::stdout(), text)
+}
+
+/// A closed pipe, as under `| head`, is not a failure.
+fn write_line(mut out: impl Write, text: &str) -> std::io::Result<()> {
+    match writeln!(out, "{text}") {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

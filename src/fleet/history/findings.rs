@@ -95,14 +95,14 @@ pub fn of(deliveries: &[Delivery<'_>], reader: Reader, most_bytes: usize, most_a
     differences.into_iter().rev().zip(deliveries).map(finding).collect()
 }
 
-struct Files {
-    reader: Reader,
+struct Files<'a> {
+    reader: Reader<'a>,
     bytes_left: usize,
     /// The versions that the last commits replaced, which are those that the next to be read wrote.
     kept: FxHashMap<Oid, Rc<[u8]>>,
 }
 
-impl Files {
+impl Files<'_> {
     /// `around` are the deliveries from the one before it to the one after.
     fn difference(&mut self, delivery: &Delivery<'_>, around: &[Delivery<'_>]) -> Result<Difference, Finding> {
         if self.bytes_left == 0 || delivery.commit.changes().is_none() {

@@ -83,6 +83,8 @@ impl<'a> Secrets<'a> {
 /// JSON text with each of its strings cleared.
 pub fn redact_json(json: &str) -> Cow<'_, str> {
     let (bytes, mut cleared, mut copied, mut at) = (json.as_bytes(), String::new(), 0, 0);
+    // Most strings are keys, and values that recur.
+    let mut clear = rustc_hash::FxHashSet::default();
     while let Some(start) = memchr::memchr(b'"', &bytes[at..]).map(|offset| at + offset) {
         at = start + 1;
         while let Some(offset) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
@@ -93,11 +95,16 @@ pub fn redact_json(json: &str) -> Cow<'_, str> {
             at += 1;
         }
         let Some(literal) = json.get(start..at) else { break };
+        if clear.contains(literal) {
+            continue;
+        }
         let decoded = literal.contains('\\').then(|| serde_json::from_str::<String>(literal).ok()).flatten();
         if let Cow::Owned(text) = redact(decoded.as_deref().unwrap_or_else(|| literal.trim_matches('"'))) {
             cleared += &json[copied..start];
             cleared += &serde_json::Value::from(text).to_string();
             copied = at;
+        } else {
+            clear.insert(literal);
         }
     }
     if cleared.is_empty() { json.into() } else { (cleared + &json[copied..]).into() }

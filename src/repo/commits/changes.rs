@@ -24,6 +24,8 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
         let read = |tree: Option<Oid>| tree.map(|tree| objects.read(tree)).transpose().ok();
         let (old, new) = (read(old)?, read(new)?);
         let [mut old, mut new] = [&old, &new].map(|tree| tree.as_ref().map_or(&[][..], |tree| tree.data()));
+        let equal = equal_entries(old, new);
+        (old, new) = (&old[equal..], &new[equal..]);
         loop {
             let (before, after) = (TreeEntry::first_of(old), TreeEntry::first_of(new));
             let (before, after) = match (before, after) {
@@ -39,6 +41,9 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
             if before.map(|entry| entry.id) == after.map(|entry| entry.id) {
                 continue;
             }
+            if old == new {
+                (old, new) = (&[], &[]);
+            }
             let [old, new] = [before, after].map(|entry| Oid::from_bytes(entry?.id).ok());
             let path = folder.child(&String::from_utf8_lossy(entry.name));
             if entry.is_folder() {
@@ -50,6 +55,14 @@ pub fn between(objects: &Odb<'_>, old: Option<Oid>, new: Oid) -> Option<Vec<Chan
     }
     changes.sort_by(|a, b| a.path.cmp(&b.path));
     Some(changes)
+}
+
+/// The bytes of entries that both trees start with. In a folder of dated files, that is nearly all.
+fn equal_entries(old: &[u8], new: &[u8]) -> usize {
+    const BLOCK: usize = 64;
+    let equal = BLOCK * old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+    let next = |at: &usize| Some(at + memchr::memchr(0, old.get(*at..)?)? + 1 + ID_BYTES).filter(|end| *end <= equal);
+    std::iter::successors(Some(0), next).last().unwrap_or(0)
 }
 
 /// `MODE NAME\0ID`.

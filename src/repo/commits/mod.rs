@@ -6,7 +6,7 @@ mod changes;
 
 use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Utc};
@@ -56,6 +56,8 @@ impl Commit {
 
 pub struct Commits {
     root: PathBuf,
+    /// Opening the repository costs as much as reading a hundred files, so readers hand theirs on.
+    idle: Mutex<Vec<Repository>>,
     /// Those of the period, newest first and without merges.
     pub all: Vec<Commit>,
     /// The branch's first-parent commits and when each landed, oldest first, back to one before the period.
@@ -125,7 +127,8 @@ impl Commits {
             None => origin_before(&repository, period).filter(|id| !links.contains_key(id)).map(|_| Lag::Behind),
         };
         let (tips, trees) = first_parents(&links, tip, period).into_iter().rev().unzip();
-        Some(Self { root: root.to_owned(), all, tips, trees, cut_off, lag })
+        drop(objects);
+        Some(Self { root: root.to_owned(), idle: vec![repository].into(), all, tips, trees, cut_off, lag })
     }
 
     pub fn read_changes(&self, mut wanted: Vec<&Commit>) {
@@ -133,7 +136,7 @@ impl Commits {
         wanted.sort_by_key(|commit| commit.time);
         wanted.par_chunks(COMMITS_A_TASK).for_each(|commits| {
             let Some(reader) = self.reader() else { return };
-            let Ok(objects) = reader.0.odb() else { return };
+            let Some(objects) = reader.objects() else { return };
             for commit in commits.iter().filter(|commit| commit.has_known_parent()) {
                 if let Some(changes) = changes::between(&objects, commit.parent_tree, commit.tree) {
                     commit.changes.get_or_init(|| changes);
@@ -144,7 +147,7 @@ impl Commits {
 
     /// The files that were there before `commit`, as if each had just been added.
     pub fn files_before(&self, commit: &Commit) -> Vec<Change> {
-        let list = || changes::between(&self.reader()?.0.odb().ok()?, None, commit.parent_tree?);
+        let list = || changes::between(&self.reader()?.objects()?, None, commit.parent_tree?);
         list().unwrap_or_default()
     }
 
@@ -159,27 +162,44 @@ impl Commits {
     }
 
     /// One for each thread.
-    pub fn reader(&self) -> Option<Reader> {
-        open_git(&self.root).ok()?.map(Reader)
+    pub fn reader(&self) -> Option<Reader<'_>> {
+        let idle = self.idle.lock().ok()?.pop();
+        Some(Reader { repository: Some(idle.or_else(|| open_git(&self.root).ok()?)?), idle: &self.idle })
     }
 }
 
-pub struct Reader(Repository);
+pub struct Reader<'a> {
+    /// `None` once it is handed on.
+    repository: Option<Repository>,
+    idle: &'a Mutex<Vec<Repository>>,
+}
 
-impl Reader {
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.extend(self.repository.take());
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn objects(&self) -> Option<Odb<'_>> {
+        self.repository.as_ref()?.odb().ok()
+    }
+
     /// The file or folder at `path` below `folder`.
     pub fn entry(&self, folder: Oid, path: &str) -> Option<Oid> {
-        Some(self.0.find_tree(folder).ok()?.get_path(Path::new(path)).ok()?.id())
+        Some(self.repository.as_ref()?.find_tree(folder).ok()?.get_path(Path::new(path)).ok()?.id())
     }
 
     /// In bytes. It takes no reading of the file.
     pub fn size(&self, file: Oid) -> Option<usize> {
-        Some(self.0.odb().ok()?.read_header(file).ok()?.0)
+        Some(self.objects()?.read_header(file).ok()?.0)
     }
 
     /// `None` for a file that is missing from a partial clone.
     pub fn bytes(&self, file: Oid) -> Option<Vec<u8>> {
-        Some(self.0.odb().ok()?.read(file).ok()?.data().to_vec())
+        Some(self.objects()?.read(file).ok()?.data().to_vec())
     }
 
     /// `None` for a file that is binary, larger than `most_bytes` or missing from a partial clone.
@@ -226,12 +246,13 @@ fn stale_since(repository: &Repository, now: SystemTime) -> Option<Date> {
 /// The commit, and when it was committed.
 fn parse(objects: &Odb<'_>, id: Oid) -> Option<(i64, Commit)> {
     let object = objects.read(id).ok()?;
-    let text = String::from_utf8_lossy(object.data());
-    let (header, message) = text.split_once("\n\n").unwrap_or((&text, ""));
-    let values = |key: &'static str| header.lines().filter_map(move |line| line.strip_prefix(key));
+    let text = encoding_rs::UTF_8.decode_without_bom_handling(object.data()).0;
+    let mut lines = text.split('\n');
+    let header: Vec<&str> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+    let values = |key: &'static str| header.iter().filter_map(move |line| line.strip_prefix(key));
     let person = |key| {
         let (who, when) = values(key).next()?.rsplit_once('>')?;
-        Some((format!("{}>", who.to_lowercase()), when.split_whitespace().next().and_then(|time| time.parse().ok())))
+        Some((who.to_lowercase() + ">", when.split_whitespace().next().and_then(|time| time.parse().ok())))
     };
     let ((author, made), (committer, committed)) = (person("author ")?, person("committer ")?);
     let committed = committed.unwrap_or(0);
@@ -242,7 +263,12 @@ fn parse(objects: &Odb<'_>, id: Oid) -> Option<(i64, Commit)> {
         date: day_of(time),
         author,
         committer,
-        subject: message.trim_start().lines().next().unwrap_or_default().to_owned(),
+        subject: lines
+            .map(str::trim_start)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default()
+            .trim_end_matches('\r')
+            .to_owned(),
         tree: values("tree ").next()?.parse().ok()?,
         parents: values("parent ").filter_map(|parent| parent.parse().ok()).collect(),
         parent_tree: None,

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fleet::{Audience, Author, Fleet, History, Job, legible, series_of};
+use crate::formats::ascii::{AsciiRun, for_each_run};
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
@@ -64,8 +65,10 @@ pub enum Says {
 
 fn cues_around(text: &str, at: usize) -> Says {
     let line = cues::note_around(text, at);
+    let (lower, mut words) = (line.to_ascii_lowercase(), Vec::with_capacity(line.len() / 2));
+    for_each_run(lower.as_bytes(), |at| words.push(&lower[at..AsciiRun::at(lower.as_bytes(), at).end]));
     match () {
-        () if cues::tell_of_waste(line.to_lowercase().split(|c: char| !c.is_alphanumeric())) => Says::Waste,
+        () if cues::tell_of_waste(words.into_iter()) => Says::Waste,
         () if cues::is_no_finding(line) => Says::NoFinding,
         () => Says::Anything,
     }
@@ -210,7 +213,7 @@ pub fn marks_before(history: &History, fleet: &Fleet) -> Vec<Id> {
 
 struct Scan<'a, 'b> {
     history: &'a History,
-    reader: Reader,
+    reader: Reader<'a>,
     series: &'b FxHashSet<String>,
     /// The files that define jobs. To name an output there is to tend a job.
     sources: &'b FxHashSet<&'a RepoPath>,
