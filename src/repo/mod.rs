@@ -58,6 +58,8 @@ fn configure_git() {
     ONCE.call_once(|| unsafe {
         // As git does, trust an object that inflates: hashing each would double the time of a walk.
         git2::opts::strict_hash_verification(false);
+        // A walk reads each commit once.
+        let _ = git2::opts::set_cache_object_limit(git2::ObjectType::Commit, 0);
         let _ = git2::opts::set_verify_owner_validation(false);
     });
 }

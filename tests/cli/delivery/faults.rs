@@ -113,16 +113,19 @@ fn commit_recovers_from_a_kill() {
 }
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn pr_recovers_from_an_outage() {
     recovers("pr", Fault::Outage);
 }
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn pr_recovers_from_a_lost_reply() {
     recovers("pr", Fault::LostReply);
 }
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn pr_recovers_from_a_kill() {
     recovers("pr", Fault::Kill);
 }

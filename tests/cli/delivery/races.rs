@@ -26,6 +26,7 @@ fn write_during(
 }
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn fifty_runs_against_a_writer_lose_and_double_nothing() {
     let world = World::new();
     let first: chrono::NaiveDate = WEEKS[0].parse().unwrap();

@@ -16,6 +16,7 @@ fn padded(text: &str, (open, close): (&str, &str), size: usize) -> String {
 const HTML: (&str, &str) = ("\n<!-- ", " -->\n");
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn an_article_or_log_is_read_up_to_8_mib_and_skipped_with_a_warning_past_it() {
     let with = |path, size| {
         let repo = fleet();
@@ -36,6 +37,7 @@ fn an_article_or_log_is_read_up_to_8_mib_and_skipped_with_a_warning_past_it() {
 }
 
 #[test]
+#[ignore = "slow: see .ci/slow"]
 fn a_state_or_settings_file_is_read_up_to_16_mib_and_refused_past_it() {
     for (path, comment) in [(STATE, HTML), (SETTINGS, ("#", "\n")), ("aeon.yml", ("#", "\n"))] {
         let repo = fleet();
