@@ -25,6 +25,7 @@ jobs:
       - run: cargo check --locked
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
+      - run: .ci/slow
       - run: .ci/openapi
       - run: .ci/kills
       - run: .ci/postgres

@@ -130,7 +130,8 @@ impl Verdict {
             (None, None) => Fleet::load(&repo, &ledger.names(), days, problems),
         };
         // An ordinary week shows no near miss: they are for a demotion's pull request, and for credits by hand.
-        let is_ordinary = life.is_none() && !has_trial && ledger.queue.is_empty() && ledger.corrections.is_empty();
+        let may_demote = has_trial || ledger.trackers.iter().any(|tracker| tracker.standing.status == Status::Demote);
+        let is_ordinary = life.is_none() && !may_demote && ledger.queue.is_empty() && ledger.corrections.is_empty();
         let keep = if is_ordinary { Keep::Citations } else { Keep::NearMissesToo };
         let extent = Extent::EveryJob { github: &observed.records, acts_on_use };
         let evidence = Evidence::of(fleet, extent, &ledger, period, keep, problems)?;

@@ -204,14 +204,18 @@ impl Draft<'_> {
     }
 
     fn request(&self, label: &str, step: Step) -> Option<String> {
-        let names = Some(awaiting(self.week, step, Date::MIN)).filter(|names| !names.is_empty())?;
+        let mut names = Some(awaiting(self.week, step, Date::MIN)).filter(|names| !names.is_empty())?;
         let file = |name: &JobName| file_of(self.week, name);
-        let groups = names.chunk_by(|a, b| !self.is_on_github && file(a) == file(b)).take(self.room.lines.max(1));
+        names.sort_by_key(file);
+        let mut groups = names.chunk_by(|a, b| !self.is_on_github && file(a) == file(b));
         let line = |names: &[JobName]| {
             let listed = if self.is_on_github { names[0].to_string() } else { self.names(names) };
             format!("{label}: {}", edit(step, file(&names[0]), &listed))
         };
-        Some(groups.map(line).collect::<Vec<_>>().join("\n"))
+        let mut lines: Vec<String> = groups.by_ref().take(self.room.lines.max(1)).map(line).collect();
+        let left_out = groups.flatten().count();
+        lines.extend((left_out > 0).then(|| format!("{label}: +{left_out} more")));
+        Some(lines.join("\n"))
     }
 
     fn names(&self, names: &[JobName]) -> String {

@@ -21,8 +21,12 @@ pub fn key_block(text: &str, at: usize) -> Option<Range<usize>> {
     title.contains("PRIVATE KEY").then_some(())?;
     let body = at + title.len() + "-----".len();
     let rest = &text[body..text.ceil_char_boundary(body + LONGEST_KEY_BLOCK)];
+    // Prose that only names the title must not take all up to some later block's end.
+    let has_key =
+        within_reach(text, body).as_bytes().split(|byte| !is_base64(*byte)).any(|run| run.len() >= 2 * SHORTEST);
+    let whole = if has_key { rest } else { within_reach(text, body) };
     let whole =
-        rest.split_once("-----END ").and_then(|(key, end)| Some(rest.len().min(key.len() + 14 + end.find("-----")?)));
+        whole.split_once("-----END ").and_then(|(key, end)| Some(rest.len().min(key.len() + 14 + end.find("-----")?)));
     let torn = || {
         let body = span(rest, |byte| is_base64(byte) || byte.is_ascii_whitespace() || byte == b'\\');
         // It takes its last word whole, which may be another secret.

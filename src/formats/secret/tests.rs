@@ -5,6 +5,16 @@ use super::*;
 const BODY: &str = "A1b2A1b2A1b2A1b2A1b2A1b2A1b2A1b2A1b2";
 
 #[test]
+fn prose_between_two_mentions_of_a_key_block_stays() {
+    let prose = "The spot rate fell to $1,975. ".repeat(40);
+    let text =
+        format!("It starts with `-----BEGIN PRIVATE KEY-----`. {prose}It ends with `-----END PRIVATE KEY-----`.");
+    assert!(redact(&text).contains(&prose));
+    let key = format!("> {BODY}\n").repeat(40);
+    assert_eq!(redact(&format!("-----BEGIN PRIVATE KEY-----\n{key}> -----END PRIVATE KEY----- ok")), "[redacted] ok");
+}
+
+#[test]
 fn secrets_go_and_their_surroundings_stay() {
     let (hex, line) = ("9f8e7d6c".repeat(8), "MIIEvQIBADANBgkq".repeat(4));
     let cases = [

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::formats::limits::Limit;
 use crate::formats::path::RepoPath;
 
-/// Seven years of a large fleet's articles and logs fit. A backtest of more must not hold them all.
-const ROOM: usize = 128 << 20;
+/// Five years of a large fleet's articles and logs fit. A backtest of more must not hold them all.
+const ROOM: usize = 96 << 20;
 
 /// `None` is a file that is not there.
 type Content = Option<Arc<[u8]>>;

@@ -243,3 +243,22 @@ fn a_comment_that_the_demotion_makes_untrue_is_named_and_kept() {
     assert!(world.read(DEMOTE_COMETS, "aeon.yml").contains("\"0 7 1 * *\" } # daily sky check"));
     assert!(!world.pull(2).body.contains("The comment"));
 }
+
+#[test]
+fn a_tracker_that_was_demoted_by_hand_has_its_near_misses_shown() {
+    let world = World::new();
+    world.commit("main", |repo| {
+        repo.replace(
+            STATE,
+            "| comets | 2026-04-20 | 2026-05-18 | pending | 0 | 0 |",
+            "| comets | 2026-04-20 | 2026-05-18 | demote | 1 | 2 |",
+        );
+        repo.write(
+            "articles/2026-05-02.md",
+            "# Perihelion\n\nThe harbour was quiet on Saturday, and no ship came in.\n",
+        );
+    });
+    world.verdict("commit", WEEKS[0]);
+    let pulls = world.pulls();
+    assert!(pulls[0].body.contains("is only in a heading"), "{pulls:#?}");
+}
