@@ -281,7 +281,7 @@ pub(super) fn caught(findings: Findings) -> String {
         Findings { all: 0, .. } => "would have missed nothing".to_owned(),
         Findings { all: 1, .. } => format!("would have caught its one finding{}", later.unwrap_or_default()),
         Findings { all, apart, .. } => {
-            let apart = if apart == all { "each".to_owned() } else { apart.to_string() };
+            let apart = if apart == all { "each".to_owned() } else { grouped(apart) };
             format!("would have caught {apart} of its {} separately{}", found(findings), later.unwrap_or_default())
         }
     }

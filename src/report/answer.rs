@@ -31,18 +31,28 @@ pub fn things_to_do(jobs: &[Assessment], todo: &[Todo], most: usize, today: Date
         let others = rest.iter().map(|it| phrase![format!("{} ", it.action), codes(&it.jobs)]);
         document.say(phrase![format!("Then {} more: ", rest.len()), some_of(others.collect()), "."]);
     }
-    let stopped: Vec<_> = jobs.iter().filter(|job| job.output == State::Stopped).collect();
-    document.say(match (silent_since(jobs, today), stopped.as_slice()) {
-        (_, []) => Phrase::default(),
-        (Some(day), _) => text(format!(
-            "No job has left a trace since {day}. If this clone is up to date, check the scheduler and its keys."
-        )),
-        (None, [job]) => phrase![code(&job.name), format!(" {}. Slowing it would save nothing.", job.output_why)],
-        (None, jobs) => {
-            phrase!["These are scheduled, but no longer run or deliver: ", codes(jobs.iter().map(|job| &job.name)), "."]
-        }
-    });
+    let mut document = document.then(stopped(jobs, today));
     document.push(Block::list(jobs.iter().filter_map(saved)));
+    document
+}
+
+fn stopped(jobs: &[Assessment], today: Date) -> Document {
+    let mut document = Document::default();
+    let stopped: Vec<_> = jobs.iter().filter(|job| job.output == State::Stopped).collect();
+    let why = |job: &&Assessment| phrase![code(&job.name), format!(" {}.", job.output_why)];
+    match (silent_since(jobs, today), stopped.as_slice()) {
+        (_, []) => {}
+        (Some(day), _) => document.say(text(format!(
+            "No job has left a trace since {day}. If this clone is up to date, check the scheduler and its keys."
+        ))),
+        (None, [job]) => document.say(phrase![why(job), " Slowing it would save nothing."]),
+        (None, jobs) => {
+            let (first, rest) = jobs.split_at(jobs.len().min(MOST_SHOWN));
+            let others = (!rest.is_empty()).then(|| phrase!["Also ", codes(rest.iter().map(|job| &job.name)), "."]);
+            document.say(text("These are scheduled, but no longer run or deliver:"));
+            document.push(Block::list(first.iter().map(why).chain(others)));
+        }
+    }
     document
 }
 

@@ -94,3 +94,20 @@ fn an_agent_past_its_stop_time_has_stopped() {
     assert_eq!(column(&repo, "output"), ["over stopped", "still-on unknown"]);
     assert!(jobs(&repo).iter().all(|job| job["advice"].is_null()));
 }
+
+#[test]
+fn the_report_says_why_each_of_several_jobs_has_stopped() {
+    let lock = |day: u32| {
+        workflow("0 6 * * *", "copilot")
+            + &format!("        env:\n          GH_AW_STOP_TIME: 2026-05-0{day} 14:53:45\n")
+    };
+    let repo = Repo::new();
+    for day in 1..=7 {
+        repo.write(&path_of(&format!("agent-{day}.lock")), lock(day));
+    }
+    let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
+    for day in 1..=5 {
+        assert!(report.contains(&format!("- `agent-{day}` passed its stop time on 2026-05-0{day}")), "{report}");
+    }
+    assert!(report.contains("- Also `agent-6`, `agent-7`."), "{report}");
+}
