@@ -1,5 +1,7 @@
 //! The patterns of `cues.txt`.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 use crate::formats::lists::Lists;
@@ -18,6 +20,8 @@ const SHORTHANDS: [(&str, &str); 9] = [
     (r"\d", "[0-9]"),
     (r"\s", r"[ \t]"),
 ];
+
+pub static NOW: LazyLock<Regex> = LazyLock::new(|| any_of("now"));
 
 fn compiled(source: &str) -> Regex {
     pattern(&SHORTHANDS.iter().fold(format!("(?im){source}"), |source, (short, long)| source.replace(short, long)))

@@ -9,7 +9,7 @@ mod window;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::clock::Part;
-use self::window::{DAY, HOUR};
+use self::window::{DAY, HOUR, Windows};
 use super::Cron;
 use crate::formats::date::{Period, days_after};
 use crate::formats::text::{counted, shorten, split_lines};
@@ -22,9 +22,14 @@ const LONGEST_QUOTE: usize = 70;
 pub struct Timing {
     /// Each with the words that show it.
     clock_tests: BTreeMap<Part, String>,
-    /// By their length in minutes.
-    windows: BTreeMap<u64, String>,
+    windows: Windows,
     reads_commits: bool,
+}
+
+struct Window {
+    minutes: u64,
+    /// The start of a sentence about the job.
+    misses: String,
 }
 
 impl Timing {
@@ -36,7 +41,7 @@ impl Timing {
         let quote = |words: &str| shorten(&words.replace('`', ""), LONGEST_QUOTE);
         Self {
             clock_tests: clock::tests(&lines).into_iter().map(|(part, line)| (part, quote(line))).collect(),
-            windows: window::windows(&lines).into_iter().map(|(minutes, words)| (minutes, quote(words))).collect(),
+            windows: window::windows(&lines, quote),
             reads_commits: text.contains("git log") || text.contains("git rev-list"),
         }
     }
@@ -49,16 +54,14 @@ impl Timing {
                 "tests the clock (`{quote}`), and would no longer run on all the {what} that it may wait for"
             ));
         }
-        let (before, (minutes, quote)) = self.window_for(old)?;
+        let (before, Window { minutes, misses }) = self.window_for(old)?;
         // Thirty days stand for a month.
         let window = if (30 * DAY..31 * DAY).contains(&minutes) { 31 * DAY } else { minutes };
         let unread = |gaps: &[u64]| {
             let unread: u64 = gaps.iter().map(|gap| gap.saturating_sub(window)).sum();
             if gaps.is_empty() { 1.0 } else { unread as f64 / gaps.iter().sum::<u64>() as f64 }
         };
-        (unread(&gaps(new)) > unread(&before) + 1e-9).then(|| {
-            format!("looks back {} (`{quote}`), so it would miss what happens between runs", in_words(minutes))
-        })
+        (unread(&gaps(new)) > unread(&before) + 1e-9).then(|| format!("{misses} what happens between runs"))
     }
 
     /// The work that would be lost if runs on unchanged code were skipped. The window of a job that `reads_code` alone
@@ -67,24 +70,33 @@ impl Timing {
         if let Some(quote) = self.clock_tests.values().next() {
             return Some(format!("tests the clock (`{quote}`), and a gate could skip the run that it waits for"));
         }
-        let (_, (minutes, quote)) = self.window_for(crons).filter(|_| !(self.reads_commits || reads_code))?;
-        (minutes < 7 * DAY).then(|| {
-            format!("looks back {} (`{quote}`), so it would miss what happens on skipped days", in_words(minutes))
-        })
+        let (_, Window { minutes, misses }) = self.window_for(crons).filter(|_| !(self.reads_commits || reads_code))?;
+        (minutes < 7 * DAY).then(|| format!("{misses} what happens on skipped days"))
     }
 
     /// Whether it has a window of no more than `minutes`.
     pub fn spans_at_most(&self, crons: &[Cron], minutes: u64) -> bool {
-        self.window_for(crons).is_some_and(|(_, (window, _))| window <= minutes)
+        self.window_for(crons).is_some_and(|(_, window)| window.minutes <= minutes)
     }
 
     /// The gaps between runs, and the shortest window that is there to span them. One that is far shorter than any
-    /// gap has another purpose.
-    fn window_for(&self, crons: &[Cron]) -> Option<(Vec<u64>, (u64, &str))> {
-        self.windows.first_key_value()?;
+    /// gap has another purpose. One that we could not read may be just long enough for today's gaps.
+    fn window_for(&self, crons: &[Cron]) -> Option<(Vec<u64>, Window)> {
+        let Windows { known, open } = &self.windows;
+        known.first_key_value().or(open.first_key_value())?;
         let gaps = gaps(crons);
-        let (minutes, quote) = self.windows.range(gaps.iter().min()? * 3 / 4..).next()?;
-        Some((gaps, (*minutes, quote)))
+        let (shortest, longest) = (*gaps.iter().min()?, *gaps.iter().max()?);
+        let read = known.range(shortest * 3 / 4..).next().map(|(&minutes, quote)| Window {
+            minutes,
+            misses: format!("looks back {} (`{quote}`), so it would miss", in_words(minutes)),
+        });
+        let unread = || {
+            open.first_key_value().map(|(&unit, quote)| Window {
+                minutes: unit.max(longest),
+                misses: format!("looks back for a time that could not be read (`{quote}`), so it may miss"),
+            })
+        };
+        Some((gaps, read.or_else(unread)?))
     }
 
     /// We cannot tell which value a test waits for, so every value that came up before must still come up.

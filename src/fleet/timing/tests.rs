@@ -66,6 +66,8 @@ fn a_window_is_found_with_its_length() {
         ("cutoff = now - timedelta(hours=36)", 36),
         ("SPAN = int(os.environ.get('SPAN', 12))\nsince = now - dt.timedelta(hours=SPAN)", 12),
         ("const since = new Date(Date.now() - 24 * 60 * 60 * 1000);", 24),
+        ("SPAN = 3\ndef query(hours=SPAN):\nsince = now - timedelta(hours=hours)", 3),
+        ("SPAN = 5\ndef query(back: int = SPAN):\nsince = now - timedelta(hours=back)", 5),
         ("oldest = time.time() - 86400", 24),
         ("from.setDate(from.getDate() - 7);", 168),
         ("dayjs().subtract(1, 'day')", 24),
@@ -113,7 +115,7 @@ fn a_window_is_found_with_its_length() {
         ("test -z $(git rev-list --after=\"24 hours\" HEAD)", 24),
         ("curl https://forum.example/top.json?t=day", 24),
     ];
-    let hours = |text| Timing::read(text).windows.into_keys().next().map_or(0, |minutes| minutes / HOUR);
+    let hours = |text| Timing::read(text).windows.known.into_keys().next().map_or(0, |minutes| minutes / HOUR);
     let wrong: Vec<_> =
         cases.iter().map(|(text, meant)| (text, *meant, hours(text))).filter(|it| it.1 != it.2).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -127,6 +129,11 @@ fn a_step_is_refused_only_where_it_could_lose_work() {
         ("0 6 * * 1", "the last 30 days", "0 6 1 * *"),
         ("0 6 * * *", "stuck for the last 45 minutes", "0 6 1 * *"),
         ("0 13 * * 1-5", "the last 3 days, or the last 1 day", ""),
+        ("0 * * * *", "since = datetime.now() - timedelta(hours=config.span)", ""),
+        ("0 * * * *", "since = datetime.now() - timedelta(days=span)", "0 0 * * *"),
+        ("0 6 * * *", "FROM=$(date -d \"$SPAN days ago\")", ""),
+        ("0 6 * * *", "end = start - timedelta(days=span)", "0 6 1 * *"),
+        ("0 6 * * *", "Now read the last few days of posts (all of them).", "0 6 1 * *"),
         ("0 * * * *", "[ $(date +%u) = 5 ]", "0 0 * * *"),
         ("*/5 * * * *", "[ $(date +%H) = 05 ]", "0 * * * *"),
     ];

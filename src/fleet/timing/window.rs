@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues::{any_of, each_of};
+use super::cues::{NOW, any_of, each_of};
 use crate::formats::text::pattern;
 
 pub const HOUR: u64 = 60;
@@ -33,34 +33,58 @@ static CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// A name that is given another, as a parameter is its default.
+static ALIAS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)(\w+)(?: *: *\w+)? *= *([A-Za-z_]\w*) *(?:$|[,;)])"));
+
+/// Each with the first words that give it.
+#[derive(Debug, Default)]
+pub struct Windows {
+    /// By their length in minutes.
+    pub known: BTreeMap<u64, String>,
+    /// Those whose amount we could not read, by the minutes in their unit.
+    pub open: BTreeMap<u64, String>,
+}
+
 /// A formatter may put the length on the line below `timedelta(`.
 pub fn with_spans_on_one_line(text: &str) -> Cow<'_, str> {
     BROKEN_SPAN.replace_all(text, "delta(")
 }
 
-/// Each length in minutes, with the first words that give it.
-pub fn windows<'a>(lines: &[&'a str]) -> BTreeMap<u64, &'a str> {
+pub fn windows(lines: &[&str], quote: impl Fn(&str) -> String) -> Windows {
     let constants = LazyCell::new(|| {
-        let found = lines.iter().rev().flat_map(|line| CONSTANT.captures_iter(line)).map(|found| found.extract().1);
-        found.map(|[name, value]| (name, value)).collect::<FxHashMap<_, _>>()
+        let given = |form: &'static Regex| lines.iter().rev().flat_map(|line| form.captures_iter(line));
+        let found = given(&ALIAS).chain(given(&CONSTANT)).map(|found| found.extract().1);
+        let pairs = found.map(|[name, value]| (name, value));
+        pairs.filter(|(name, value)| name != value).collect::<FxHashMap<_, _>>()
     });
     let subtracted = LazyCell::new(|| {
         let found = lines.iter().flat_map(|line| SUBTRACTED.captures_iter(line)).map(|found| found.extract().1);
         found.map(|[name]| name).collect::<FxHashSet<_>>()
     });
     let term = |term: &str| value(term, &|name| constants.get(name).copied(), DEEPEST_NAME);
-    let mut windows = BTreeMap::new();
+    let mut windows = Windows::default();
     for &line in lines.iter().filter(|line| HINT.is_match(line)) {
         for found in WINDOWS.iter().filter(|window| window.is_match(line)).flat_map(|window| window.captures_iter(line))
         {
-            let Some(minutes) = length(&found, line, term).filter(|minutes| *minutes > 0) else { continue };
+            let (list, minutes) = match length(&found, line, term) {
+                None if counts_back_from_now(&found, line) => (&mut windows.open, length(&found, line, |_| Some(1))),
+                minutes => (&mut windows.known, minutes),
+            };
+            let Some(minutes) = minutes.filter(|minutes| *minutes > 0) else { continue };
             let is_used = found.name("name").is_none_or(|name| subtracted.contains(name.as_str()));
             if is_used && !has_another_purpose(&found, line) {
-                windows.entry(minutes).or_insert(found.get_match().as_str());
+                list.entry(minutes).or_insert_with(|| quote(found.get_match().as_str()));
             }
         }
     }
     windows
+}
+
+/// In code, and not in prose such as "the last few days".
+fn counts_back_from_now(found: &Captures<'_>, line: &str) -> bool {
+    let words = found.get_match().as_str();
+    found.name("unit").is_some()
+        && (words.contains('(') && NOW.is_match(line) || words.starts_with("date ") && words.contains('$'))
 }
 
 fn has_another_purpose(found: &Captures<'_>, line: &str) -> bool {
