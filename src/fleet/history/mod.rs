@@ -39,7 +39,7 @@ pub struct History {
 }
 
 impl Fleet {
-    /// The default branch's first-parent commits and when each landed, oldest first: those of the period, and the
+    /// The default branch's past tips and when each landed, oldest first: those of the period, and the
     /// last before it. Nothing is known before the first, and there are none where the clone may lack the newest.
     pub fn tips(&self) -> &[(DateTime<Utc>, String)] {
         let tips = self.commits().filter(|commits| commits.lag.is_none()).map_or(&[][..], |commits| &commits.tips);

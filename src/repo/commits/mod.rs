@@ -2,6 +2,7 @@
 //!
 //! Objects are parsed here, since the library's own commits and diffs cost several times as much.
 
+mod branch;
 mod changes;
 
 use std::collections::BinaryHeap;
@@ -14,6 +15,7 @@ use git2::{Odb, Oid, Repository};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::branch::Branch;
 pub use self::changes::Change;
 use super::open_git;
 use crate::formats::date::{Date, Period};
@@ -60,7 +62,7 @@ pub struct Commits {
     idle: Mutex<Vec<Repository>>,
     /// Those of the period, newest first and without merges.
     pub all: Vec<Commit>,
-    /// The branch's first-parent commits and when each landed, oldest first, back to one before the period.
+    /// The commits that were the branch's tip and when each landed, oldest first, back to one before the period.
     pub tips: Vec<(DateTime<Utc>, String)>,
     /// The tree of each tip.
     trees: Vec<Oid>,
@@ -83,12 +85,14 @@ pub enum Lag {
 struct Link {
     committed: i64,
     tree: Oid,
-    first_parent: Option<Oid>,
+    /// The branch's tip before it.
+    before: Option<Oid>,
 }
 
 impl Link {
-    fn of(committed: i64, commit: &Commit) -> Self {
-        Self { committed, tree: commit.tree, first_parent: commit.parents.first().copied() }
+    fn of(committed: i64, commit: &Commit, branch: &Branch) -> Self {
+        let pulled = commit.parents.get(1).filter(|_| branch.is_merged_by(&commit.subject));
+        Self { committed, tree: commit.tree, before: pulled.or(commit.parents.first()).copied() }
     }
 }
 
@@ -97,8 +101,8 @@ impl Commits {
     pub(super) fn walk(root: &Path, tip: Option<Oid>, period: Period, now: SystemTime) -> Option<Self> {
         let repository = open_git(root).ok()??;
         let (objects, tip) = (repository.odb().ok()?, tip.or_else(|| repository.head().ok()?.target())?);
-        let (committed, first) = parse(&objects, tip)?;
-        let mut links = FxHashMap::from_iter([(tip, Link::of(committed, &first))]);
+        let (branch, (committed, first)) = (Branch::of(&repository), parse(&objects, tip)?);
+        let mut links = FxHashMap::from_iter([(tip, Link::of(committed, &first, &branch))]);
         let (mut waiting, mut queue) = (FxHashMap::from_iter([(tip, first)]), BinaryHeap::from([(committed, tip)]));
         let (mut all, mut cut_off, mut old) = (Vec::new(), None, 0);
         while let Some((committed, id)) = queue.pop().filter(|_| old < OLD_IN_A_ROW) {
@@ -112,7 +116,7 @@ impl Commits {
                     cut_off = cut_off.max(Some(landed).filter(|day| *day >= period.from));
                     continue;
                 };
-                links.insert(parent, Link::of(committed, &found));
+                links.insert(parent, Link::of(committed, &found, &branch));
                 waiting.insert(parent, found);
                 queue.push((committed, parent));
             }
@@ -126,7 +130,7 @@ impl Commits {
             Some(day) => Some(Lag::NotFetchedSince(day)),
             None => origin_before(&repository, period).filter(|id| !links.contains_key(id)).map(|_| Lag::Behind),
         };
-        let (tips, trees) = first_parents(&links, tip, period).into_iter().rev().unzip();
+        let (tips, trees) = tips(&links, tip, period).into_iter().rev().unzip();
         drop(objects);
         Some(Self { root: root.to_owned(), idle: vec![repository].into(), all, tips, trees, cut_off, lag })
     }
@@ -210,14 +214,14 @@ impl Reader<'_> {
 }
 
 /// Newest first, each with its tree.
-fn first_parents(links: &FxHashMap<Oid, Link>, tip: Oid, period: Period) -> Vec<((DateTime<Utc>, String), Oid)> {
+fn tips(links: &FxHashMap<Oid, Link>, tip: Oid, period: Period) -> Vec<((DateTime<Utc>, String), Oid)> {
     let (mut tips, mut next, mut landed) = (Vec::new(), Some(tip), i64::MAX);
     while let Some((id, link)) = next.and_then(|id| Some((id, links.get(&id)?))) {
         // Whatever its clock said, a commit landed no later than its child.
         landed = landed.min(link.committed);
         let at = DateTime::from_timestamp(landed, 0).filter(|at| at.date_naive() <= period.to);
         tips.extend(at.map(|at| ((at, id.to_string()), link.tree)));
-        next = link.first_parent.filter(|_| day_of(landed) >= period.from);
+        next = link.before.filter(|_| day_of(landed) >= period.from);
     }
     tips
 }
