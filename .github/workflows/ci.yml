@@ -27,6 +27,7 @@ jobs:
       - run: cargo test --locked
       - run: .ci/slow
       - run: .ci/openapi
+      - run: .ci/reads
       - run: .ci/kills
       - run: .ci/postgres
       - run: .ci/browser
