@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Assessment;
 use super::replay::{Basis, Findings, Plan, RARE_RUNS_A_MONTH, Replay, replay};
 use super::spending::tenths;
-use crate::fleet::{Cron, Dollars, Job, Obstacle, Price, Prices, Schedule, ScheduleEdit};
+use crate::fleet::{Cron, Dollars, Input, Job, OUTSIDE_INPUT, Obstacle, Price, Prices, Schedule, ScheduleEdit};
 use crate::formats::name::JobName;
 use crate::formats::text::{counted, grouped, list, rounded};
 use crate::proposals::{Action, Proposal, Reason};
@@ -132,6 +132,7 @@ impl<'a> Workshop<'a> {
             (_, Some(findings)) if findings.apart < findings.all => {
                 format!("It would have skipped {} of {}.", findings.all - findings.apart, found(findings))
             }
+            _ if self.job.profile.input == Input::Outside => OUTSIDE_INPUT.to_owned(),
             _ if change.basis == Basis::Ran => "No result changed on an unchanged commit.".to_owned(),
             _ => "Whether a result ever changes on an unchanged commit does not show in git.".to_owned(),
         };
@@ -230,7 +231,8 @@ impl Change {
     pub fn effect(&self) -> Option<String> {
         let minutes = self.saves_minutes.map(|minutes| format!(" and {minutes} minutes")).unwrap_or_default();
         let runs = self.saves_runs.filter(|runs| *runs > 0.0).map(|runs| {
-            format!("{} runs{minutes}", if runs < 1000.0 { rounded(runs) } else { grouped(runs.round() as usize) })
+            let count = if runs < 1000.0 { rounded(runs) } else { grouped(runs.round() as usize) };
+            format!("{count} {}{minutes}", if count == "1" { "run" } else { "runs" })
         });
         let amount = self.saves_usd.filter(|usd| usd.0 > 0.0).map(|usd| usd.to_string()).or(runs)?;
         let verb = if self.action == Action::Repair { "wastes" } else { "saves" };
@@ -269,14 +271,14 @@ fn from_to(of: Option<&Schedule>, to: &str) -> Option<String> {
 }
 
 pub(super) fn found(findings: Findings) -> String {
-    counted(findings.all, if findings.unsure > 0 { "possible finding" } else { "finding" })
+    let noun = if findings.unsure > 0 { "possible finding" } else { "finding" };
+    format!("{} {noun}{}", grouped(findings.all), if findings.all == 1 { "" } else { "s" })
 }
 
 pub(super) fn caught(findings: Findings) -> String {
-    let later = findings
-        .median_delay
-        .filter(|delay| !delay.is_zero())
-        .map(|delay| format!(", about {} later", in_words(delay)));
+    let usual = findings.median_delay.filter(|delay| !delay.is_zero());
+    let later = (usual.map(|delay| format!(", about {} later", in_words(delay))))
+        .or(findings.late.map(|(count, delay)| format!(", and {} about {} later", grouped(count), in_words(delay))));
     match findings {
         Findings { all: 0, .. } => "would have missed nothing".to_owned(),
         Findings { all: 1, .. } => format!("would have caught its one finding{}", later.unwrap_or_default()),
@@ -293,5 +295,19 @@ fn in_words(delay: TimeDelta) -> String {
         ..120 => counted(units(1), "minute"),
         120..2880 => counted(units(60), "hour"),
         _ => counted(units(1440), "day"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_delay_is_told_though_most_findings_have_none() {
+        let late = Some((1030, TimeDelta::hours(12)));
+        let findings = Findings { all: 2780, unsure: 0, apart: 2710, median_delay: Some(TimeDelta::zero()), late };
+        let start = "would have caught 2,710 of its 2,780 findings separately";
+        assert_eq!(caught(findings), format!("{start}, and 1,030 about 12 hours later"));
+        assert_eq!(caught(Findings { late: None, ..findings }), start);
     }
 }

@@ -86,6 +86,8 @@ pub struct Findings {
     /// Those that would have had a run to themselves.
     pub apart: usize,
     pub median_delay: Option<TimeDelta>,
+    /// Those that would have come later at all, and their median delay.
+    pub late: Option<(usize, TimeDelta)>,
 }
 
 /// What a plan makes of one run.
@@ -214,11 +216,13 @@ impl Timeline {
         let (mut delays, mut runs): (Vec<TimeDelta>, Vec<Moment>) = caught.map(|(was, is)| (is - was, is)).unzip();
         delays.sort_unstable();
         runs.dedup();
+        let late = &delays[delays.partition_point(TimeDelta::is_zero)..];
         self.shows_findings().then(|| Findings {
             all: found().count(),
             unsure: self.count(Outcome::Unknown),
             apart: runs.len(),
             median_delay: delays.get(delays.len() / 2).copied(),
+            late: late.get(late.len() / 2).map(|delay| (late.len(), *delay)),
         })
     }
 }

@@ -133,6 +133,8 @@ pub enum Outcome {
 pub struct Output {
     pub date: Date,
     pub path: RepoPath,
+    /// The one that wrote it, if the file may be gone since.
+    pub commit: Option<git2::Oid>,
 }
 
 #[derive(Debug, Clone)]

@@ -44,7 +44,7 @@ pub use job::{Chain, FleetKind, Job, Schedule, ScheduleEdit, Work};
 pub use jobs::Jobs;
 pub use log::{LOG_FOLDER, Log, daily_logs, latest_logs};
 pub use prices::{Price, PriceSource, Prices};
-pub use profile::{Input, Profile, Signature};
+pub use profile::{Input, OUTSIDE_INPUT, Profile, Signature};
 pub use records::RunRecords;
 pub use state::{Condition, State};
 pub use template::Template;

@@ -132,11 +132,17 @@ impl Job {
                 ties.can_be_called
                     .then(|| "Other workflows call it, and may lack the permission that a gate needs.".to_owned())
             };
+            let gathers = || {
+                (self.profile.input == super::Input::Outside && self.signature.commits).then(|| {
+                    "It commits what it finds outside the repository, and a gate would stop it looking.".to_owned()
+                })
+            };
             let is_own = |timing: &Timing| ties.timings.first().is_some_and(|(_, own)| std::ptr::eq(own, timing));
             let reads_code = self.profile.input == super::Input::Code;
             return of_any(&|timing| timing.lost_behind_a_gate(&schedule.crons, reads_code && is_own(timing)))
                 .or_else(picks_its_work)
                 .or_else(is_called)
+                .or_else(gathers)
                 .or_else(strands);
         }
         let text = edit.schedule.as_ref().filter(|text| **text != schedule.text)?;

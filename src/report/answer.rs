@@ -4,7 +4,7 @@ use super::figures::{estimate, price_change};
 use crate::assess::{Advice, Assessment, Budget, Change, Todo, Totals, Why, order, silent_since};
 use crate::change::Web;
 use crate::document::{Block, Document, Phrase, Step, Tone, code, codes, command, phrase, quote, some_of, text};
-use crate::fleet::State;
+use crate::fleet::{State, Work};
 use crate::formats::date::Date;
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -60,6 +60,10 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
     let count = |state: State| scheduled(jobs).filter(|job| job.output == state).count();
     let (all, unknown) = (scheduled(jobs).count(), count(State::Unknown));
     let things = counted(todo.len(), "thing");
+    let content = || scheduled(jobs).filter(|job| job.work == Work::Content && !job.pinned);
+    let can_slow = |job: &Assessment| job.options.iter().any(|option| option.action == Action::Slow);
+    let unreplayed = content().filter(|job| can_slow(job) && job.timeline.found().is_none()).count();
+    let idle = content().filter(|job| job.output == State::Idle).count();
     match totals.saves_usd.filter(|usd| usd.0 > 0.0) {
         Some(saved) => format!("{things} to do. About {saved} a month can be saved."),
         None if !todo.is_empty() => format!("{things} to do."),
@@ -71,6 +75,13 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
         None if unknown > 0 => {
             format!("Nothing to do for {} of {all} jobs. Of the rest, too little is on record.", all - unknown)
         }
+        None if unreplayed > 0 => {
+            format!(
+                "Nothing to repair. Too little is on record to tell whether {} could run less often.",
+                counted(unreplayed, "job")
+            )
+        }
+        None if idle > 0 => format!("No change is advised, though {} found little lately.", counted(idle, "job")),
         None => "Nothing to do.".to_owned(),
     }
 }

@@ -50,7 +50,7 @@ pub fn document(job: &JobReport, web: Option<&Web>) -> Document {
         .iter()
         .map(|it| vec![phrase![format!("{} ", it.date), place_of_use(it, web)], text(shorten(&it.why, 280))]);
     latest(&mut document, "Runs", job.runs.iter().map(run).collect(), MOST_RUNS);
-    latest(&mut document, "Outputs", job.outputs.iter().map(|path| vec![code(path)]).collect(), MOST_OTHERS);
+    latest(&mut document, "Outputs", job.outputs.keys().map(|path| vec![code(path)]).collect(), MOST_OTHERS);
     latest(&mut document, "Items", items.collect(), MOST_OTHERS);
     latest(&mut document, "Uses", uses.collect(), MOST_OTHERS);
     document

@@ -1,6 +1,6 @@
 //! One job in full: its verdict, and the runs, outputs and uses behind it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -19,13 +19,19 @@ pub struct JobReport {
     #[serde(flatten)]
     pub summary: Assessment,
     pub runs: Vec<JudgedRun>,
-    pub outputs: BTreeSet<RepoPath>,
+    /// Each with the last commit that wrote it, if it may be gone since.
+    #[serde(serialize_with = "paths_alone")]
+    pub outputs: BTreeMap<RepoPath, Option<String>>,
     pub items: Vec<OpenedItem>,
     pub uses: Vec<Use>,
     /// The outward articles that it wrote.
     pub articles_written: usize,
 
     pub tracker: Option<Tracking>,
+}
+
+fn paths_alone<S: serde::Serializer>(outputs: &BTreeMap<RepoPath, Option<String>>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(outputs.keys())
 }
 
 /// An issue, pull request or discussion that the job opened.
@@ -100,7 +106,7 @@ impl JobReport {
                 .filter(|run| period.contains(run.date))
                 .map(|run| JudgedRun { run: run.clone(), judge: judge_on(run.date), excerpt: Vec::new() })
                 .collect(),
-            outputs: outputs.map(|output| output.path.clone()).collect(),
+            outputs: outputs.map(|output| (output.path.clone(), output.commit.map(|id| id.to_string()))).collect(),
             uses: job.usage.uses.iter().filter(|found| period.contains(found.date)).cloned().collect(),
         }
     }

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::change::{ChangeSet, Check, Decision, FileEdit, Repo};
-use crate::fleet::{Chain, Cron, FleetKind, Job, Jobs, Obstacle, Prices, Schedule, ScheduleEdit, StaleComment};
+use crate::fleet::{
+    Chain, Cron, FleetKind, Input, Job, Jobs, OUTSIDE_INPUT, Obstacle, Prices, Schedule, ScheduleEdit, StaleComment,
+};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
 use crate::formats::text::{did_you_mean, list, one_line, shorten};
@@ -101,6 +103,10 @@ impl Check for Reschedule {
         };
         if let Some(model) = edit.model.as_ref().filter(|_| objection.is_none()) {
             warnings.extend(doubts(model, job, &Prices::new(&repo.settings.report))?);
+        }
+        if edit.gate == Some(true) && objection.is_none() && job.profile.input == Input::Outside {
+            warnings
+                .push(here(Problem::warning(OUTSIDE_INPUT, format!("`signal-verdict resume {name}` undoes the gate"))));
         }
         let attempt = || if is_asked { job.edit(&repo.snapshot, &edit) } else { Ok(Vec::new()) };
         let mut edited = match objection.map(|obstacle| here(self.target.objection(name, &edit, obstacle))) {

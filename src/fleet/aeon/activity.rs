@@ -67,7 +67,8 @@ fn activity_of(job: &Job, entries: &[RunLog<'_>], shared: &Shared<'_>) -> Activi
     let written = archive.articles.iter().filter(|article| article.owner.as_ref() == Some(&job.name));
     let on_record = on_record(&job.name, records, &archive.logs, written.clone().map(|article| article.date));
     let written = written.filter(|article| period.contains(article.date));
-    let outputs: Vec<_> = written.map(|article| Output { date: article.date, path: article.path.clone() }).collect();
+    let outputs: Vec<_> =
+        written.map(|article| Output { date: article.date, path: article.path.clone(), commit: None }).collect();
     let mut told = logged_runs(job, entries, &outputs, period.from);
     told.extend(unlogged_runs(&told, &outputs));
     let tells_nothing = told.is_empty();

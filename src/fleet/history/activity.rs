@@ -92,7 +92,11 @@ fn activity(
     let in_period = || read.iter().zip(findings.iter().copied()).filter(|(it, _)| period.contains(it.commit.date));
     let written = in_period().filter(|(_, finding)| *finding != Finding::Nothing).flat_map(|(delivery, _)| {
         let files = delivery.changes.iter().filter(|change| change.new.is_some());
-        files.map(|change| Output { date: delivery.commit.date, path: change.path.clone() })
+        files.map(|change| Output {
+            date: delivery.commit.date,
+            path: change.path.clone(),
+            commit: Some(delivery.commit.id),
+        })
     });
     Activity {
         runs: runs(in_period(), whole_since.is_some() || job.signature.only_commits()),

@@ -39,7 +39,11 @@ pub fn render(report: &Report, job: &JobReport) -> Markup {
                 @if !job.outputs.is_empty() {
                     details.more {
                         summary { (counted(job.outputs.len(), "file")) " written" }
-                        ul.entries { @for path in job.outputs.iter().rev().take(MOST) { li { (place(report.web.as_ref(), path, None)) } } }
+                        ul.entries {
+                            @for (path, commit) in job.outputs.iter().rev().take(MOST) {
+                                li { (place(report.web.as_ref().map(|web| web.at(commit.as_deref())).as_ref(), path, None)) }
+                            }
+                        }
                         (left_out(job.outputs.len()))
                     }
                 }

@@ -57,12 +57,20 @@ fn a_gate_that_would_lose_work_is_refused() {
         (daily("[ $(date +%u) = 5 ] && make release"), "tests the clock"),
         (workflow("- cron: '0 9 * * 1'", "make"), "once a week at most"),
         (daily("fetch --since 24h"), "looks back 24 hours"),
+        (daily("curl -O https://example.org/tides.csv && git commit -am Tides"), "commits what it finds outside"),
         (daily("make").replace("on:\n  schedule", "on:\n  workflow_call:\n  schedule"), "Other workflows call it"),
     ];
     for (text, reason) in cases {
         assert_refused(&Repo::with(&[(FILE, &text)]), "gate nightly", reason);
     }
     assert!(gated(&daily("git log --since='1 day ago'")).read(FILE).contains("schedule-gate"));
+}
+
+#[test]
+fn a_gate_on_outside_input_is_made_with_a_warning() {
+    let repo = Repo::with(&[(FILE, &daily("cargo update && cargo test"))]);
+    repo.run(&["gate", "nightly"]).ok().says("can change without a commit");
+    assert!(repo.read(FILE).contains("schedule-gate"));
 }
 
 #[test]

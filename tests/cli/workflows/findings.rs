@@ -96,3 +96,48 @@ fn a_runner_that_is_chosen_as_the_job_runs_is_not_named() {
     assert_eq!(jobs(&repo)[0]["runners"][0], "unknown");
     assert!(!repo.run(&["explain", "nightly"]).ok().stdout.contains("A run takes"));
 }
+
+#[test]
+fn a_pull_from_the_origin_hides_no_commit() {
+    let repo = with_daily(&[("prices", COMMIT)]);
+    repo.git(&["remote", "add", "origin", "https://example.org/acme/ports.git"]);
+    repo.git(&["branch", "laptop"]);
+    (1..=28).for_each(|day| record(&repo, day, "prices.csv", &format!("kelp,{day}\n")));
+    let unchanged = || explain(&repo, "prices")["unchanged_share"].as_f64().unwrap();
+    let before = unchanged();
+
+    repo.git(&["checkout", "-q", "laptop"]);
+    commit(&repo, "04-01T13:00", PERSON, "Add a note", &[("NOTE", "Kelp\n")]);
+    repo.git(&["merge", "-q", "--no-commit", "--no-ff", "main"]);
+    commit(&repo, "06-28T07:00", PERSON, "Merge branch 'main' of example.org:acme/ports", &[]);
+    repo.git(&["checkout", "-qB", "main"]);
+    assert_eq!(unchanged(), before);
+    assert!(before < 0.7, "{before}");
+}
+
+#[test]
+fn a_job_whose_runs_cannot_be_replayed_gets_no_all_clear() {
+    let repo = Repo::new();
+    repo.write(&path_of("prices"), workflow("0 * * * *", &format!("{COMMIT}\ncurl \"$SLACK_WEBHOOK\"")));
+    commit(&repo, "04-01", PERSON, "Set up", &[]);
+    (1..=29).for_each(|day| record(&repo, day, "prices.csv", &format!("kelp,{day}\n")));
+    let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
+    assert!(report.contains("1 working") && report.contains("whether 1 job could run less often"), "{report}");
+}
+
+#[test]
+fn a_file_that_is_gone_is_linked_at_the_commit_that_wrote_it() {
+    let repo = with_daily(&[("prices", COMMIT)]);
+    (20..=22).for_each(|day| record(&repo, day, &format!("days/{day}.md"), &format!("Kelp costs {day}0.\n")));
+    repo.remove("days/20.md");
+    commit(&repo, "06-23", PERSON, "Tidy up", &[]);
+    let github = crate::support::github::GitHub::hosting(&repo);
+    let page = github.run(&["report", "--today", TODAY, "--as", "html"]).ok().stdout;
+    let links = regex::Regex::new(r"/blob/(\w+)/(days/(\d+)\.md)").unwrap();
+    let days = links.captures_iter(&page).map(|link| {
+        let [commit, path, day] = link.extract().1;
+        assert_eq!(github.read(commit, path).trim(), format!("Kelp costs {day}0."));
+        day
+    });
+    assert_eq!(Vec::from_iter(days), ["22", "21", "20"]);
+}
