@@ -191,7 +191,10 @@ impl<'a> Line<'a> {
         self.denies |= clause.has(NO);
         self.names_source |= clause.has(SOURCE);
         self.worked_around |= clause.affirms(WORKAROUND) && !clause.has(FAILED | REFUSED | ABSENT);
+        // `(May 6 had no run)` tells of another day.
+        let is_aside = !is_first && self.role == Role::Detail && clause.pairs(COUNT | DATE, NO, 2);
         let is_undone = !clause.has(NOTICE)
+            && !is_aside
             && (clause.opens_with(GAVE_UP) || clause.pairs(NO, WORK | SHIPPED | WROTE, 3) && !clause.has(NEWS));
         self.undone |= is_undone;
         self.has_own_trouble |= (is_undone || obstacle.is_some()) && is_own_trouble(clause);

@@ -84,6 +84,17 @@ fn a_fallback_that_has_delivered_is_no_obstacle() {
 }
 
 #[test]
+fn a_fallback_is_doubted_for_work_that_this_run_left_undone() {
+    for (remark, state) in [("Empty days: 9 (May 6 had no run)", "idle"), ("Search: skipped", "blocked")] {
+        let repo = fleet();
+        ran(&repo, "tender-watch", [0], &format!("Note: TENDER_KEY not available; used web search\n- {BUSY}"));
+        let fallback = "Source: web search fallback (TENDER_KEY not set)\n- Searched page {n}";
+        ran(&repo, "tender-watch", 1..13, &format!("{fallback}\n- Result: TENDER_WATCH_EMPTY\n- {remark}"));
+        assert_eq!(job(&report(&repo, 12, &[]), "tender-watch")["output"], state, "{remark}");
+    }
+}
+
+#[test]
 fn every_job_lists_its_options_and_each_command_makes_its_change_once() {
     let repo = finding(30, |_| true);
     let courier = job(&report(&repo, 29, &[]), "courier");
