@@ -155,7 +155,7 @@ fn logged_runs(job: &Job, entries: &[RunLog<'_>], outputs: &[Output], from: Date
     };
     let wanted = entries.par_iter().enumerate().filter(|(_, entry)| entry.log.date >= from);
     let mut found: Vec<_> = wanted.map(|it| (it.1, read(it))).collect();
-    outcome::trust_proven_fallbacks(found.iter_mut().map(|(_, finding)| finding));
+    outcome::trust_proven_fallbacks(found.iter_mut().map(|(entry, finding)| (entry.log.date, finding)));
     let run = |(entry, finding): (&RunLog<'_>, outcome::Finding)| Run {
         line: Some(entry.line),
         span: Some(entry.span.clone()),

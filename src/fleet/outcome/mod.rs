@@ -9,10 +9,14 @@ mod signs;
 mod status;
 mod words;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use self::rules::Text;
 use super::Outcome;
+use crate::formats::date::{Date, days_after};
+
+/// A fallback that has found nothing for so many days, and in so many runs, may have gone blind.
+const TRUSTED: (u64, usize) = (14, 8);
 
 /// What is known of one run.
 #[derive(Debug, Clone, Copy, Default)]
@@ -49,13 +53,19 @@ pub fn read(account: Account<'_>) -> Finding {
 }
 
 /// A run that lacks a key and finds nothing may be blind, so it is blocked. But once the job has delivered without
-/// that key, its fallback works, and such a run is quiet. `findings` are oldest first.
-pub fn trust_proven_fallbacks<'a>(findings: impl Iterator<Item = &'a mut Finding>) {
-    let mut needless = BTreeSet::new();
-    for Finding { outcome, did_without, .. } in findings {
+/// that key, its fallback works, and such a run is quiet for a while. `findings` are oldest first.
+pub fn trust_proven_fallbacks<'a>(findings: impl Iterator<Item = (Date, &'a mut Finding)>) {
+    let mut proven = BTreeMap::new();
+    for (day, Finding { outcome, did_without, .. }) in findings {
         match (*outcome, did_without.as_deref()) {
-            (Outcome::Produced, Some(key)) => _ = needless.insert(key),
-            (Outcome::Blocked, Some(key)) if needless.contains(key) => *outcome = Outcome::Quiet,
+            (Outcome::Produced, Some(key)) => _ = proven.insert(key, (day, 0)),
+            (Outcome::Blocked, Some(key)) => {
+                let Some((delivered, empty_runs)) = proven.get_mut(key) else { continue };
+                *empty_runs += 1;
+                if day <= days_after(*delivered, TRUSTED.0) || *empty_runs <= TRUSTED.1 {
+                    *outcome = Outcome::Quiet;
+                }
+            }
             _ => {}
         }
     }

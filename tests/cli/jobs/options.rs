@@ -70,16 +70,19 @@ fn reruns_of_several_jobs_are_one_repair_of_the_scheduler() {
 }
 
 #[test]
-fn a_fallback_that_has_delivered_is_no_obstacle() {
+fn a_fallback_that_has_delivered_lately_is_no_obstacle() {
     let (fallback, empty) = ("Source: web search fallback (TENDER_KEY not set)", "Result: TENDER_WATCH_EMPTY");
     let without = |key: &str| format!("Note: {key} not available; results compiled by web search\n- {BUSY}");
-    for (delivery, state) in
-        [(without("TENDER_KEY"), "idle"), (without("MAPS_KEY"), "blocked"), (BUSY.to_owned(), "blocked")]
-    {
+    for (delivery, today, state) in [
+        (without("TENDER_KEY"), 14, "idle"),
+        (without("TENDER_KEY"), 19, "blocked"),
+        (without("MAPS_KEY"), 14, "blocked"),
+        (BUSY.to_owned(), 14, "blocked"),
+    ] {
         let repo = fleet();
         ran(&repo, "tender-watch", [0], &delivery);
-        ran(&repo, "tender-watch", 1..20, &format!("{fallback}\n- Searched page {{n}}\n- {empty}"));
-        assert_eq!(job(&report(&repo, 19, &[]), "tender-watch")["output"], state);
+        ran(&repo, "tender-watch", 1..today + 1, &format!("{fallback}\n- Searched page {{n}}\n- {empty}"));
+        assert_eq!(job(&report(&repo, today, &[]), "tender-watch")["output"], state);
     }
 }
 
