@@ -200,7 +200,7 @@ fn mark_starts(runs: &mut [Run], job: &Job, versions: &Versions) {
         };
         running.map(moments).max_by_key(Vec::len)
     };
-    pairing::mark_reruns(runs, due);
+    pairing::mark_reruns(runs, due, |day| versions.is_certain(day, job));
     let had_none = |day| job.fleet == FleetKind::Aeon && versions.reaches(day) && due(day).is_none();
     for day in runs.chunk_by_mut(|a, b| a.date == b.date).filter(|day| had_none(day[0].date)) {
         day.iter_mut().for_each(|run| run.start = Start::Hand);

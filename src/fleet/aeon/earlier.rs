@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::schedule_file::{SCHEDULE_FILE, ScheduleFile};
-use crate::fleet::{Job, Schedule};
+use crate::fleet::{Cron, Job, Schedule};
 use crate::formats::date::{Date, Period};
 use crate::formats::limits::Limit;
 use crate::formats::name::JobName;
@@ -60,6 +60,13 @@ impl Versions {
         let first = self.0.partition_point(|(since, _)| *since < day).saturating_sub(1);
         let in_force = self.0[first..].iter().take_while(|(since, _)| *since <= day);
         in_force.map(|(_, skills)| with_others(skills.get(&job.name).into_iter().flatten(), now())).collect()
+    }
+
+    /// Whether the history shows all that was due on `day`. Forks differ on a cron with both a day and a weekday.
+    pub fn is_certain(&self, day: Date, job: &Job) -> bool {
+        let is_plain = |cron: &Cron| matches!(cron.fields(), [_, _, "*", _, _] | [.., "*"]);
+        let is_shown = |it: &&Schedule| it.file.as_str() == SCHEDULE_FILE && it.crons.iter().all(is_plain);
+        self.reaches(day) && self.on(day, job).iter().flatten().all(is_shown)
     }
 
     pub fn reaches(&self, day: Date) -> bool {

@@ -109,16 +109,16 @@ fn best<T, Rank: Ord>(items: &[T], count: usize, rank: impl Fn(&T) -> Rank) -> V
 }
 
 /// Of a day with more runs than were due, those that did the least are the reruns. `due` gives a day's moments, or
-/// `None` if the job had no schedule then.
-pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>>) {
+/// `None` if the job had no schedule then. Unless that `is_certain`, one run may have been due on any day.
+pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>>, is_certain: impl Fn(Date) -> bool) {
     let mut before = None;
     for day in runs.chunk_by_mut(|a, b| a.date == b.date) {
         let (date, eve) = (day[0].date, days_before(day[0].date, 1));
         let ran_on_eve = before.replace((date, day.len())).filter(|(last, _)| *last == eve).map_or(0, |(_, ran)| ran);
-        let Some(mut moments) = due(date).filter(|moments| day.len() > moments.len().max(1)) else { continue };
+        let Some(mut moments) = due(date).filter(|moments| day.len() > moments.len()) else { continue };
         moments.sort();
         // A run may start late: on a day with none due, or before the first if the day before is one short.
-        let is_early = day[0].at.zip(moments.first()).is_some_and(|(at, first)| at.time() < *first);
+        let is_early = moments.first().is_none_or(|first| day[0].at.is_some_and(|at| at.time() < *first));
         let is_owed = is_early && due(eve).is_some_and(|moments| ran_on_eve < moments.len());
         let merit = |run: &Run| match run.outcome {
             Outcome::Produced => 0,
@@ -133,19 +133,23 @@ pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>
             run.outcome != Outcome::Failed && std::mem::replace(&mut served, moment) == moment && moment.is_some()
         };
         let ranks: Vec<_> = day.iter().map(|run| (merit(run), comes_again(run))).collect();
-        let is_due = best(&ranks, (moments.len() + usize::from(is_owed)).max(1), |rank| *rank);
+        let is_due =
+            best(&ranks, (moments.len() + usize::from(is_owed)).max(usize::from(!is_certain(date))), |rank| *rank);
         day.iter_mut().zip(is_due).filter(|(_, is_due)| !is_due).for_each(|(run, _)| run.start = Start::Rerun);
     }
 }
 
-/// Where the scheduler announced a day's due runs and not one beyond them, a person started that.
+/// Where the scheduler announced the latest due runs and not one beyond them, a person started that.
 pub fn mark_runs_by_hand(runs: &mut [Run], endings: &[Ending]) {
     let was_announced = |run: &Run| {
         let at = endings.binary_search_by_key(&run.at?, |ending| ending.at).ok()?;
         Some(endings[at].follows_scheduler)
     };
+    let mut announces = false;
     for day in runs.chunk_by_mut(|a, b| a.date == b.date) {
-        if day.iter().any(|run| run.start == Start::Schedule && was_announced(run) == Some(true)) {
+        let due = day.iter().filter(|run| run.start == Start::Schedule);
+        announces = due.map(|run| was_announced(run) == Some(true)).max().unwrap_or(announces);
+        if announces {
             let beyond = day.iter_mut().filter(|run| run.start == Start::Rerun && run.outcome != Outcome::Failed);
             beyond.filter(|run| was_announced(run) == Some(false)).for_each(|run| run.start = Start::Hand);
         }
@@ -176,7 +180,7 @@ mod tests {
         };
         let endings: Vec<Ending> = endings.iter().map(ending).collect();
         let mut runs = runs(told, rows.iter().map(|(on, input)| (day(*on), cost(*input))).collect(), &endings);
-        mark_reruns(&mut runs, |_| Some(vec![time("1T06:00").time()]));
+        mark_reruns(&mut runs, |_| Some(vec![time("1T06:00").time()]), |_| true);
         let show = |run: &Run| {
             let tokens = run.cost.tokens.map_or(String::new(), |tokens| format!(" {}", tokens.input));
             let at = run.at.map_or(String::new(), |at| at.format(" %H:%M").to_string());

@@ -108,6 +108,27 @@ fn the_runs_of_a_faster_earlier_schedule_are_no_reruns() {
 }
 
 #[test]
+fn a_day_with_nothing_due_has_a_scheduled_run_only_if_one_is_late_or_the_schedule_is_in_doubt() {
+    let starts = |cron: &str| {
+        let repo = with_history();
+        commit(&repo, "04T07:05", "chore(cron): tender-sweep failed");
+        commit(repo.replace("aeon.yml", "0 7 * * *", cron), "05T12:00", "Sweep on Mondays");
+        // The 9th, 16th and 23rd are Mondays.
+        for time in ["09T23:05", "10T00:35", "11T07:05", "17T00:35", "17T01:05"] {
+            commit(&repo, time, "chore(cron): tender-sweep failed");
+        }
+        commit(&repo, "23T23:00", "chore(scheduler): update cron state");
+        for time in ["23T23:05", "26T15:00"] {
+            commit(&repo, time, "chore(cron): tender-sweep success");
+        }
+        runs(&repo, &["start"])
+    };
+    let weekly = ["schedule", "schedule", "rerun", "rerun", "schedule", "rerun", "schedule", "hand"];
+    assert_eq!(starts("0 23 * * 1"), json!(weekly.map(|start| [start])));
+    assert_eq!(starts("0 23 8-14 * 1")[3], json!(["schedule"]));
+}
+
+#[test]
 fn a_cron_in_a_workflow_starts_the_chain_or_skill_that_it_names() {
     let repo = Repo::with(&[("aeon.yml", CHAINS)]);
     let due = |name: &str| job(&repo, name)["runs_a_month"].as_f64().unwrap().round();
