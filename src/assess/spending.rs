@@ -225,12 +225,17 @@ impl Spent {
         let is_whole = activity.coverage == Coverage::Runs && activity.runs_known_from <= Some(period.from);
         // A counter tells how many runs failed, and not when. A list that dates most of them may still miss a few.
         let hides_failures = activity.failures.as_ref().is_some_and(|streak| {
-            let listed =
-                activity.runs.iter().filter(|run| run.outcome == Outcome::Failed && Some(run.date) >= streak.since);
+            // It is dated from the day after the last success, and may have begun on the day of that.
+            let (before, after) =
+                activity.runs.split_at(activity.runs.partition_point(|run| Some(run.date) < streak.since));
+            let is_on_eve =
+                |run: &&Run| run.outcome == Outcome::Failed && Some(days_after(run.date, 1)) == streak.since;
+            let on_eve = before.iter().rev().take_while(is_on_eve).count();
+            let listed = after.iter().filter(|run| run.outcome == Outcome::Failed);
             streak.since <= Some(period.to)
                 && streak.last.is_none_or(|last| last >= period.from)
                 && listed.clone().next().is_none_or(|first| first.date > period.from)
-                && 2 * streak.in_a_row > 3 * listed.count() as u64
+                && 2 * streak.in_a_row > 3 * (on_eve + listed.count()) as u64
         });
         let count = |count: usize| (was_watched && is_whole && !hides_failures).then_some(count as u64);
         let reruns = || runs.iter().filter(|run| run.start == Start::Rerun);

@@ -96,6 +96,18 @@ fn a_streak_of_failures_is_counted_from_commits_and_else_is_unknown() {
 }
 
 #[test]
+fn failures_on_the_day_of_the_last_success_belong_to_the_streak() {
+    let repo = with_history();
+    let counter = json!({ "consecutive_failures": 4, "last_success": "2026-03-28", "last_failed": "2026-03-29" });
+    repo.write(COUNTS, json!({ "tender-sweep": counter }).to_string());
+    commit(&repo, "28T07:05", "chore(cron): tender-sweep success");
+    for time in ["28T08:05", "28T09:05", "28T10:05", "29T07:05"] {
+        commit(&repo, time, "chore(cron): tender-sweep failed");
+    }
+    assert_eq!(job(&repo, "tender-sweep")["last_30_days"]["runs"], 5);
+}
+
+#[test]
 fn the_runs_of_a_faster_earlier_schedule_are_no_reruns() {
     let repo = with_history();
     commit(repo.replace("aeon.yml", "0 7 * * *", "0 7,19 * * *"), "10T12:00", "Sweep twice a day");
