@@ -41,6 +41,7 @@ pub struct Spending {
     pub minutes_usd_a_month: Option<Dollars>,
     /// The part that goes on reruns that find nothing.
     pub wasted_usd_a_month: Option<Dollars>,
+    /// For the replay: every run that the schedule starts, at their mean cost.
     #[serde(skip)]
     pub pace: Pace,
 }
@@ -120,7 +121,7 @@ impl Spending {
             model_usd_a_month: month(|pace| pace.model_usd),
             minutes_usd_a_month: month(|pace| pace.minutes_usd),
             wasted_usd_a_month: rerun.usd().map(|each| each.times(reruns * fruitless)).filter(|usd| usd.0 > 0.0),
-            pace,
+            pace: if condition.state == State::Stopped { pace } else { pace.with_free_runs(crons, activity, period) },
         }
     }
 
@@ -143,11 +144,23 @@ impl Pace {
             pace = Self::priced_by(&runs().collect::<Vec<_>>(), period.to);
         }
         pace.model_usd = pace.model_usd.or(activity.usd_a_run);
-        let started = watched(crons, activity, period).and_then(|watched| {
-            let ran = paid(activity, Start::Schedule, &pace).filter(|run| watched.contains(run.date)).count();
-            Some(due_in(crons, watched).len()).filter(|due| *due >= FEWEST_DUE).map(|due| share(ran, due).min(1.0))
+        let runs = paid(activity, Start::Schedule, &pace);
+        Self { runs_a_month: started_a_month(crons, watched(crons, activity, period), runs), ..pace }
+    }
+
+    /// The same cost a month, spread over the runs that fail for free as well, since a change saves those too.
+    fn with_free_runs(self, crons: &[Cron], activity: &Activity, period: Period) -> Self {
+        let all = activity.runs.iter().filter(|run| run.start == Start::Schedule);
+        let runs_a_month = started_a_month(crons, watched(crons, activity, period), all);
+        if runs_a_month <= self.runs_a_month {
+            return self;
+        }
+        let paid = self.runs_a_month / runs_a_month;
+        let tokens = self.tokens.map(|tokens| {
+            let [input, output, cache_read, cache_write] = tokens.kinds().map(|count| (count as f64 * paid) as u64);
+            Tokens { input, output, cache_read, cache_write }
         });
-        Self { runs_a_month: runs_a_month(crons) * started.unwrap_or(1.0), ..pace }
+        Self { runs_a_month, tokens, model_usd: self.model_usd.map(|usd| usd.times(paid)), ..self }
     }
 
     /// The price of the next run, from the latest of `runs`, on the model in use.
@@ -183,6 +196,15 @@ fn watched(crons: &[Cron], activity: &Activity, period: Period) -> Option<Period
     let first = activity.runs.first().filter(|_| activity.coverage == Coverage::Runs && !crons.is_empty())?.date;
     let from = [period.from, days_before(period.to, days), first].into_iter().chain(activity.runs_known_from).max()?;
     (from < period.to).then(|| Period::new(from, days_before(period.to, 1)))
+}
+
+/// The due runs of a month, less the share that `runs` show to be dropped.
+fn started_a_month<'a>(crons: &[Cron], watched: Option<Period>, runs: impl Iterator<Item = &'a Run>) -> f64 {
+    let started = watched.and_then(|watched| {
+        let ran = runs.filter(|run| watched.contains(run.date)).count();
+        Some(due_in(crons, watched).len()).filter(|due| *due >= FEWEST_DUE).map(|due| share(ran, due).min(1.0))
+    });
+    runs_a_month(crons) * started.unwrap_or(1.0)
 }
 
 /// The full runs that its crons do not account for, as when another scheduler starts it too. They count while they go

@@ -108,6 +108,23 @@ fn failures_on_the_day_of_the_last_success_belong_to_the_streak() {
 }
 
 #[test]
+fn a_pause_saves_the_runs_that_fail_for_free_and_no_dollars_for_them() {
+    let (repo, mut rows) = (with_history(), HEADER.to_owned());
+    for day in 10..30 {
+        let ending = if day % 4 == 1 { "success" } else { "failed" };
+        if ending == "success" {
+            rows += &format!("2026-03-{day},tender-sweep,claude-sonnet-4-6,1000000,0,0,0\n");
+        }
+        commit(repo.write(USAGE, &rows), &format!("{day}T07:05"), &format!("chore(cron): tender-sweep {ending}"));
+    }
+    let sweep = job(&repo, "tender-sweep");
+    let pause = sweep["options"].as_array().unwrap().last().unwrap();
+    assert_eq!([&pause["action"], &pause["saves_runs"]], [&json!("pause"), &json!(30.4)]);
+    assert_dollars(&sweep["usd_a_run"], 3.0);
+    assert_dollars(&pause["saves_usd"], 3.0 * 30.4375 / 4.0);
+}
+
+#[test]
 fn the_runs_of_a_faster_earlier_schedule_are_no_reruns() {
     let repo = with_history();
     commit(repo.replace("aeon.yml", "0 7 * * *", "0 7,19 * * *"), "10T12:00", "Sweep twice a day");
