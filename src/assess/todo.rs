@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::spending::tenths;
 use super::{Advice, Assessment, Spent, Why};
-use crate::fleet::{Dollars, State};
+use crate::fleet::{Dollars, Outcome, Start, State};
 use crate::formats::date::{Date, days_before};
 use crate::formats::name::JobName;
-use crate::formats::text::{counted, list_with_more, slug};
+use crate::formats::text::{counted, grouped, list_with_more, slug};
 use crate::proposals::Action;
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
@@ -111,19 +111,23 @@ impl Todo {
         }
         let since = cause.iter().filter_map(|job| job.output_since).min().map(|day| format!(" since {day}"));
         let quotes: Vec<&String> = advice().filter_map(|advice| advice.why.quote.as_ref()).collect();
+        let is_at_once = |job: &&Assessment| broke_together(cause[0], job, quoted_error(cause[0]) == quoted_error(job));
+        let jobs = counted(cause.len(), "job");
+        let advice = "Look for one cause, such as a key or credit that they share.".to_owned();
         let why = Why {
-            finding: format!(
-                "{} have been {} together{}",
-                counted(cause.len(), "job"),
-                cause[0].output,
-                since.unwrap_or_default()
-            ),
+            finding: if cause.iter().all(is_at_once) {
+                format!("{jobs} have been {} together{}", cause[0].output, since.unwrap_or_default())
+            } else if cause.iter().all(|job| recorded_error(job) == recorded_error(cause[0])) {
+                format!("{jobs} are failing with the same error")
+            } else {
+                format!("{jobs} began to fail together, or fail with the same error")
+            },
             quote: quotes
                 .iter()
                 .rev()
                 .max_by_key(|quote| quotes.iter().filter(|it| it == quote).count())
                 .map(|it| (*it).clone()),
-            more: vec!["Look for one cause, such as a key or credit that they share.".to_owned()],
+            more: failed_reruns(cause).into_iter().chain([advice]).collect(),
         };
         Some(Self::shared(Action::Repair, cause, saves_usd, why))
     }
@@ -167,17 +171,42 @@ pub fn order(job: &impl std::fmt::Display, action: Action) -> String {
 
 /// The groups of jobs that broke together.
 pub fn outages(jobs: &[Assessment]) -> Vec<Vec<&Assessment>> {
-    let error =
-        |job: &Assessment| job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")));
-    let mut groups: Vec<(Option<String>, Vec<&Assessment>)> = Vec::new();
+    let mut by_error = IndexMap::<_, Vec<&Assessment>>::new();
     for job in jobs.iter().filter(|job| is_in_trouble(job)) {
-        let error = error(job);
-        match groups.iter_mut().find(|(theirs, group)| broke_together(group[0], job, *theirs == error)) {
-            Some((_, group)) => group.push(job),
-            None => groups.push((error, vec![job])),
+        by_error.entry(recorded_error(job).ok_or(&job.name)).or_default().push(job);
+    }
+    let mut groups: Vec<(Option<String>, Vec<&Assessment>)> = Vec::new();
+    for alike in by_error.into_values() {
+        let error = quoted_error(alike[0]);
+        match groups.iter_mut().find(|(theirs, group)| broke_together(group[0], alike[0], *theirs == error)) {
+            Some((_, group)) => group.extend(alike),
+            None => groups.push((error, alike)),
         }
     }
     groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect()
+}
+
+/// The error itself, which ties jobs together whenever each began to fail. A quote may only name the step that failed.
+fn recorded_error(job: &Assessment) -> Option<&str> {
+    job.activity.last_error.as_deref().filter(|_| job.output == State::Failing)
+}
+
+fn quoted_error(job: &Assessment) -> Option<String> {
+    job.condition.quote.as_ref().map(|it| slug(&it.replace(|c: char| c.is_ascii_digit(), "")))
+}
+
+/// A scheduler that retries makes many runs of one failure, whether or not they have a price.
+fn failed_reruns(cause: &[&Assessment]) -> Option<String> {
+    let (mut failed, mut all) = (0, 0);
+    for job in cause {
+        let runs = job.spending.last_30_days.runs? as usize;
+        let latest = job.activity.runs.iter().rev().take(runs);
+        failed += latest.filter(|run| run.start == Start::Rerun && run.outcome == Outcome::Failed).count();
+        all += runs;
+    }
+    (2 * failed > all).then(|| {
+        format!("Of their {} runs in the last 30 days, {} were reruns that failed.", grouped(all), grouped(failed))
+    })
 }
 
 fn is_in_trouble(job: &Assessment) -> bool {
@@ -189,13 +218,7 @@ fn broke_together(a: &Assessment, b: &Assessment, has_same_error: bool) -> bool 
     // A counter may have lost the day on which its streak began.
     let since = |job: &Assessment| {
         job.output_since.or_else(|| {
-            job.activity
-                .runs
-                .iter()
-                .rev()
-                .take_while(|run| run.outcome == crate::fleet::Outcome::Failed)
-                .last()
-                .map(|run| run.date)
+            job.activity.runs.iter().rev().take_while(|run| run.outcome == Outcome::Failed).last().map(|run| run.date)
         })
     };
     let days_apart = since(a).zip(since(b)).map(|(a, b)| (a - b).num_days().abs() as f64);

@@ -125,6 +125,27 @@ fn a_pause_saves_the_runs_that_fail_for_free_and_no_dollars_for_them() {
 }
 
 #[test]
+fn jobs_with_one_error_are_one_repair_that_counts_their_failed_reruns() {
+    let repo = with_history();
+    for (name, first) in [("tender-sweep", 10), ("heartbeat", 27)] {
+        for (day, hour) in (first..30).flat_map(|day| [10, 11, 12].map(|hour| (day, hour))) {
+            commit(&repo, &format!("{day}T{hour}:05"), &format!("chore(cron): {name} failed"));
+        }
+    }
+    let todo = |errors: [&str; 2]| {
+        let counter =
+            |count, error| json!({ "consecutive_failures": count, "last_failed": "2026-03-29", "last_error": error });
+        let counters = json!({ "tender-sweep": counter(60, errors[0]), "heartbeat": counter(9, errors[1]) });
+        report(repo.write(COUNTS, counters.to_string()))["todo"].as_array().unwrap().clone()
+    };
+    let cut = r#"de":7,"turns":0"#;
+    let why = "2 jobs are failing with the same error. Of their 69 runs in the last 30 days, 46 were reruns that \
+               failed. Look for one cause, such as a key or credit that they share.";
+    assert_eq!(todo([cut, cut]).iter().map(|it| &it["why"]).collect::<Vec<_>>(), [why]);
+    assert_eq!([todo([cut, r#"de":9,"turns":0"#]).len(), todo(["", ""]).len()], [2, 2]);
+}
+
+#[test]
 fn the_runs_of_a_faster_earlier_schedule_are_no_reruns() {
     let repo = with_history();
     commit(repo.replace("aeon.yml", "0 7 * * *", "0 7,19 * * *"), "10T12:00", "Sweep twice a day");

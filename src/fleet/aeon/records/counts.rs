@@ -42,12 +42,12 @@ fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) 
         last_success: day("last_success"),
         last_failed: day("last_failed"),
         failed_at: entry.get("last_failed").and_then(Value::as_str).and_then(|time| time.parse().ok()),
-        last_error: entry.get("last_error").and_then(Value::as_str).and_then(readable),
+        last_error: entry.get("last_error").and_then(Value::as_str).map(str::to_owned),
     }
 }
 
 /// Aeon keeps a slice of the failed run's output, which is mostly JSON cut at both ends.
-fn readable(error: &str) -> Option<String> {
+pub fn readable(error: &str) -> Option<String> {
     let message =
         ["\"result\":\"", "\"message\":\""].into_iter().find_map(|key| error.split_once(key)?.1.split('"').next());
     let text = message.or((!error.contains("\":")).then_some(error))?;
