@@ -155,10 +155,11 @@ pub fn saved(job: &Job, seen: &Assessment, read: Period) -> Option<Saved> {
     let after = Period::new(first.date, yesterday);
     let days = (after.to - after.from).num_days() + 1;
     let plan = Plan { crons: now, gate: is_gate, price: None };
+    let as_advised = pace.clone().with_free_runs(&old, activity, before);
     Some(Saved {
         since: first.date,
         usd: saved_in(Period::new(from, yesterday)),
         usd_a_month: (days >= 7).then(|| saved_in(after).times(DAYS_A_MONTH / days as f64)),
-        expected_usd_a_month: replay(&Timeline::of(&old, activity, &[], before), &pace, &plan).saves_usd,
+        expected_usd_a_month: replay(&Timeline::of(&old, activity, &[], before), &as_advised, &plan).saves_usd,
     })
 }

@@ -154,7 +154,7 @@ impl<'a> Workshop<'a> {
     /// A repair saves nothing: it buys something for the money.
     pub fn repair(&self) -> Change {
         let (spending, blank) = (&self.seen.spending, self.unpriced(Action::Repair, ScheduleEdit::default(), None));
-        // The pace leaves out runs that failed before they cost anything.
+        // A run that fails before it costs anything wastes nothing.
         let is_free = self.seen.output == crate::fleet::State::Failing && spending.pace.minutes.is_none();
         let runs = Some(spending.pace.runs_a_month).filter(|runs| *runs > 0.0 && !is_free);
         Change {
