@@ -45,7 +45,7 @@ pub enum Input {
 }
 
 /// What stands against a gate for [`Input::Outside`].
-pub const OUTSIDE_INPUT: &str = "Its result can change without a commit, and would then show up to a week later.";
+pub const OUTSIDE_INPUT: &str = "Its result may change without a commit, and would then show up to a week later.";
 
 /// How a job's work can be recognised, as far as its own files and the settings say.
 #[derive(Debug, Clone, Default)]

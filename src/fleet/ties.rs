@@ -134,7 +134,8 @@ impl Job {
             };
             let gathers = || {
                 (self.profile.input == super::Input::Outside && self.signature.commits).then(|| {
-                    "It commits what it finds outside the repository, and a gate would stop it looking.".to_owned()
+                    "It commits results that change while the code does not, and a gate would hold them back."
+                        .to_owned()
                 })
             };
             let is_own = |timing: &Timing| ties.timings.first().is_some_and(|(_, own)| std::ptr::eq(own, timing));

@@ -104,7 +104,9 @@ impl Check for Reschedule {
         if let Some(model) = edit.model.as_ref().filter(|_| objection.is_none()) {
             warnings.extend(doubts(model, job, &Prices::new(&repo.settings.report))?);
         }
-        if edit.gate == Some(true) && objection.is_none() && job.profile.input == Input::Outside {
+        let is_doubtful =
+            job.profile.input == Input::Outside || job.profile.input == Input::Unknown && job.signature.commits;
+        if edit.gate == Some(true) && objection.is_none() && is_doubtful {
             warnings
                 .push(here(Problem::warning(OUTSIDE_INPUT, format!("`signal-verdict resume {name}` undoes the gate"))));
         }

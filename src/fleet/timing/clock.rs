@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues::{NOW, any_of, each_of};
+use super::cues::{any_of, each_of};
 use crate::formats::text::pattern;
 
+static NOW: LazyLock<Regex> = LazyLock::new(|| any_of("now"));
 static FORMATS: LazyLock<Vec<Regex>> = LazyLock::new(|| each_of("format"));
 static PROPERTY: LazyLock<Regex> = LazyLock::new(|| any_of("property"));
 static TESTED_AFTER: LazyLock<Regex> = LazyLock::new(|| any_of("tested after"));

@@ -1,7 +1,5 @@
 //! The patterns of `cues.txt`.
 
-use std::sync::LazyLock;
-
 use regex::Regex;
 
 use crate::formats::lists::Lists;
@@ -10,7 +8,7 @@ use crate::formats::text::pattern;
 const LISTS: Lists = Lists::new(include_str!("cues.txt"));
 /// Classes are held to ASCII, which is many times quicker to compile and to run.
 const SHORTHANDS: [(&str, &str); 9] = [
-    ("PRODUCT", r"\$?\w+(?:\.\d\w*)?(?: *\* *\w+(?:\.\d\w*)?)*"),
+    ("PRODUCT", r"\$?\w+(?:\.\w+)*(?: *\* *\w+(?:\.\w+)*)*"),
     ("AMOUNT", r"\w+?(?: ?\}+)?"),
     ("UNIT", "minutes?|mins?|hours?|hrs?|days?|weeks?|months?|[hdw]"),
     (r"\b", r"(?-u:\b)"),
@@ -20,8 +18,6 @@ const SHORTHANDS: [(&str, &str); 9] = [
     (r"\d", "[0-9]"),
     (r"\s", r"[ \t]"),
 ];
-
-pub static NOW: LazyLock<Regex> = LazyLock::new(|| any_of("now"));
 
 fn compiled(source: &str) -> Regex {
     pattern(&SHORTHANDS.iter().fold(format!("(?im){source}"), |source, (short, long)| source.replace(short, long)))

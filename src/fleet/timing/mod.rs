@@ -90,13 +90,11 @@ impl Timing {
             minutes,
             misses: format!("looks back {} (`{quote}`), so it would miss", in_words(minutes)),
         });
-        let unread = || {
-            open.first_key_value().map(|(&unit, quote)| Window {
-                minutes: unit.max(longest),
-                misses: format!("looks back for a time that could not be read (`{quote}`), so it may miss"),
-            })
-        };
-        Some((gaps, read.or_else(unread)?))
+        let unread = open.first_key_value().map(|(&least, quote)| Window {
+            minutes: least.max(longest),
+            misses: format!("subtracts a time whose length could not be read (`{quote}`), so it may miss"),
+        });
+        Some((gaps, read.into_iter().chain(unread).min_by_key(|window| window.minutes)?))
     }
 
     /// We cannot tell which value a test waits for, so every value that came up before must still come up.

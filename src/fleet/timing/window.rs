@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues::{NOW, any_of, each_of};
+use super::cues::{any_of, each_of};
 use crate::formats::text::pattern;
 
 pub const HOUR: u64 = 60;
@@ -33,15 +33,12 @@ static CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// A name that is given another, as a parameter is its default.
-static ALIAS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)(\w+)(?: *: *\w+)? *= *([A-Za-z_]\w*) *(?:$|[,;)])"));
-
 /// Each with the first words that give it.
 #[derive(Debug, Default)]
 pub struct Windows {
     /// By their length in minutes.
     pub known: BTreeMap<u64, String>,
-    /// Those whose amount we could not read, by the minutes in their unit.
+    /// Those whose length is in doubt, by the least that it can be.
     pub open: BTreeMap<u64, String>,
 }
 
@@ -51,40 +48,56 @@ pub fn with_spans_on_one_line(text: &str) -> Cow<'_, str> {
 }
 
 pub fn windows(lines: &[&str], quote: impl Fn(&str) -> String) -> Windows {
-    let constants = LazyCell::new(|| {
-        let given = |form: &'static Regex| lines.iter().rev().flat_map(|line| form.captures_iter(line));
-        let found = given(&ALIAS).chain(given(&CONSTANT)).map(|found| found.extract().1);
-        let pairs = found.map(|[name, value]| (name, value));
-        pairs.filter(|(name, value)| name != value).collect::<FxHashMap<_, _>>()
-    });
+    let constants = LazyCell::new(|| constants(lines));
     let subtracted = LazyCell::new(|| {
         let found = lines.iter().flat_map(|line| SUBTRACTED.captures_iter(line)).map(|found| found.extract().1);
         found.map(|[name]| name).collect::<FxHashSet<_>>()
     });
-    let term = |term: &str| value(term, &|name| constants.get(name).copied(), DEEPEST_NAME);
+    let likely = |term: &str| value(term, &|name| Some(constants.get(name)?.value), DEEPEST_NAME);
+    let sure = |term: &str| value(term, &|name| Some(constants.get(name).filter(|it| it.is_sure)?.value), DEEPEST_NAME);
     let mut windows = Windows::default();
     for &line in lines.iter().filter(|line| HINT.is_match(line)) {
         for found in WINDOWS.iter().filter(|window| window.is_match(line)).flat_map(|window| window.captures_iter(line))
         {
-            let (list, minutes) = match length(&found, line, term) {
-                None if counts_back_from_now(&found, line) => (&mut windows.open, length(&found, line, |_| Some(1))),
-                minutes => (&mut windows.known, minutes),
-            };
-            let Some(minutes) = minutes.filter(|minutes| *minutes > 0) else { continue };
-            let is_used = found.name("name").is_none_or(|name| subtracted.contains(name.as_str()));
-            if is_used && !has_another_purpose(&found, line) {
-                list.entry(minutes).or_insert_with(|| quote(found.get_match().as_str()));
+            let is_open = is_code(&found) && length(&found, line, sure).is_none();
+            let least = is_open.then(|| length(&found, line, |term| sure(term).or(Some(1)))).flatten();
+            for (list, minutes) in [(&mut windows.known, length(&found, line, likely)), (&mut windows.open, least)] {
+                let is_used = || found.name("name").is_none_or(|name| subtracted.contains(name.as_str()));
+                if let Some(minutes @ 1..) = minutes
+                    && is_used()
+                    && !has_another_purpose(&found, line)
+                {
+                    list.entry(minutes).or_insert_with(|| quote(found.get_match().as_str()));
+                }
             }
         }
     }
     windows
 }
 
-/// In code, and not in prose such as "the last few days".
-fn counts_back_from_now(found: &Captures<'_>, line: &str) -> bool {
+struct Constant<'a> {
+    /// The first that it is given.
+    value: &'a str,
+    /// It is given no other, and is no parameter, which a caller could set.
+    is_sure: bool,
+}
+
+fn constants<'a>(lines: &[&'a str]) -> FxHashMap<&'a str, Constant<'a>> {
+    let mut all = FxHashMap::<_, Constant>::default();
+    for line in lines {
+        for found in CONSTANT.captures_iter(line) {
+            let ([name, value], before) = (found.extract().1, &line[..found.get_match().start()]);
+            let constant = all.entry(name).or_insert(Constant { value, is_sure: true });
+            constant.is_sure &= constant.value == value && before.rfind('(') <= before.rfind(')');
+        }
+    }
+    all
+}
+
+/// Not prose such as "the last few days".
+fn is_code(found: &Captures<'_>) -> bool {
     let words = found.get_match().as_str();
-    found.name("unit").is_some()
-        && (words.contains('(') && NOW.is_match(line) || words.starts_with("date ") && words.contains('$'))
+    words.contains('(') || found.name("epoch").is_some() || words.starts_with("date ") && words.contains('$')
 }
 
 fn has_another_purpose(found: &Captures<'_>, line: &str) -> bool {
@@ -106,7 +119,9 @@ fn value<'a>(term: &str, constant: &dyn Fn(&str) -> Option<&'a str>, depth: usiz
         return name.replace('_', "").parse::<f64>().ok().map(|number| number.ceil() as u64);
     }
     let spelled = (1..).zip(NUMBERS).find(|(_, word)| word.eq_ignore_ascii_case(name)).map(|(number, _)| number);
-    spelled.or_else(|| product(constant(name)?, |factor| value(factor, constant, depth.checked_sub(1)?)))
+    spelled.or_else(|| {
+        product(constant(name.rsplit('.').next()?)?, |factor| value(factor, constant, depth.checked_sub(1)?))
+    })
 }
 
 /// The minutes in a name such as `ONE_DAY` or `MS_PER_HOUR`, whose value is in a file that we did not read.

@@ -33,6 +33,7 @@ pub fn of_workflow(
         (Some(agent), _) => of_agent(name, agent),
         (None, Some(prompt)) => of_prompt(&format!("{name} {}", opening(prompt)), prompt),
         _ if words.has("outside") || OUTSIDE.is_match(&program.text) || has_moving_version(program) => Input::Outside,
+        _ if checks_out_another(program) => Input::Outside,
         _ if signature.commits => {
             if REACHING.is_match(&program.text) {
                 Input::Outside
@@ -83,6 +84,15 @@ fn opening(prompt: &str) -> String {
     let mut lines: Vec<&str> = std::iter::from_fn(|| rest.next_if(headings)).collect();
     lines.extend(rest.take_while(|line| !line.is_empty()));
     lines.join(" ")
+}
+
+/// Another repository, unless at a fixed commit.
+fn checks_out_another(program: &Program) -> bool {
+    let is_commit = |name: &String| name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    program.actions.iter().filter(|(action, _)| action.contains("checkout")).any(|(_, inputs)| {
+        inputs.get("repository").is_some_and(|name| !name.contains("github."))
+            && !inputs.get("ref").is_some_and(is_commit)
+    })
 }
 
 fn has_moving_version(program: &Program) -> bool {

@@ -1,4 +1,4 @@
-//! Merges that take in the branch itself, as `git pull` makes them. The branch's past is their second parent.
+//! Merges that take in the branch itself, as `git pull` makes them. Their second parent may be its past.
 
 use git2::Repository;
 

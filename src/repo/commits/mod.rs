@@ -24,6 +24,8 @@ use crate::formats::text::decode_lossy;
 
 /// A wrong clock can date a commit before its parents, so the walk ends only after this many old ones in a row.
 const OLD_IN_A_ROW: usize = 50;
+/// Two sides of a merge are compared until one is this many commits ahead.
+const CLEAR_LEAD: usize = 100;
 /// Neighbours share most of their trees, so each thread takes a run of them.
 const COMMITS_A_TASK: usize = 128;
 const FRESH_FOR: Duration = Duration::from_hours(24);
@@ -85,14 +87,15 @@ pub enum Lag {
 struct Link {
     committed: i64,
     tree: Oid,
-    /// The branch's tip before it.
-    before: Option<Oid>,
+    first_parent: Option<Oid>,
+    /// The second, if that may be the branch's own past.
+    pulled: Option<Oid>,
 }
 
 impl Link {
     fn of(committed: i64, commit: &Commit, branch: &Branch) -> Self {
         let pulled = commit.parents.get(1).filter(|_| branch.is_merged_by(&commit.subject));
-        Self { committed, tree: commit.tree, before: pulled.or(commit.parents.first()).copied() }
+        Self { committed, tree: commit.tree, first_parent: commit.parents.first().copied(), pulled: pulled.copied() }
     }
 }
 
@@ -221,9 +224,23 @@ fn tips(links: &FxHashMap<Oid, Link>, tip: Oid, period: Period) -> Vec<((DateTim
         landed = landed.min(link.committed);
         let at = DateTime::from_timestamp(landed, 0).filter(|at| at.date_naive() <= period.to);
         tips.extend(at.map(|at| ((at, id.to_string()), link.tree)));
-        next = link.before.filter(|_| day_of(landed) >= period.from);
+        let pulled =
+            link.pulled.filter(|second| link.first_parent.is_some_and(|first| is_busier(links, *second, first)));
+        next = pulled.or(link.first_parent).filter(|_| day_of(landed) >= period.from);
     }
     tips
+}
+
+/// Whether `one` has more commits than `other` since the two parted.
+fn is_busier(links: &FxHashMap<Oid, Link>, one: Oid, other: Oid) -> bool {
+    let (mut sides, mut counts) = ([one, other].map(Some), [0_usize; 2]);
+    while sides[0] != sides[1] && counts[0].abs_diff(counts[1]) < CLEAR_LEAD {
+        let heads = sides.map(|id| links.get(&id?));
+        let newer = usize::from(heads[1].map(|it| it.committed) > heads[0].map(|it| it.committed));
+        let Some(link) = heads[newer] else { break };
+        (sides[newer], counts[newer]) = (link.first_parent, counts[newer] + 1);
+    }
+    counts[0] > counts[1]
 }
 
 /// The last commit that the origin's default branch got in the period, before its last day.

@@ -57,7 +57,7 @@ fn a_gate_that_would_lose_work_is_refused() {
         (daily("[ $(date +%u) = 5 ] && make release"), "tests the clock"),
         (workflow("- cron: '0 9 * * 1'", "make"), "once a week at most"),
         (daily("fetch --since 24h"), "looks back 24 hours"),
-        (daily("curl -O https://example.org/tides.csv && git commit -am Tides"), "commits what it finds outside"),
+        (daily("curl -O https://example.org/tides.csv && git commit -am Tides"), "commits results that change"),
         (daily("make").replace("on:\n  schedule", "on:\n  workflow_call:\n  schedule"), "Other workflows call it"),
     ];
     for (text, reason) in cases {
@@ -68,9 +68,12 @@ fn a_gate_that_would_lose_work_is_refused() {
 
 #[test]
 fn a_gate_on_outside_input_is_made_with_a_warning() {
-    let repo = Repo::with(&[(FILE, &daily("cargo update && cargo test"))]);
-    repo.run(&["gate", "nightly"]).ok().says("can change without a commit");
-    assert!(repo.read(FILE).contains("schedule-gate"));
+    let upstream = daily("make") + "      - uses: actions/checkout@v5\n        with: { repository: acme/ports }\n";
+    for text in [daily("cargo update && cargo test"), daily("dotnet run && git commit -am Tides"), upstream] {
+        let repo = Repo::with(&[(FILE, &text)]);
+        repo.run(&["gate", "nightly"]).ok().says("may change without a commit");
+        assert!(repo.read(FILE).contains("schedule-gate"));
+    }
 }
 
 #[test]

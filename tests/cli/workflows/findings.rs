@@ -113,6 +113,14 @@ fn a_pull_from_the_origin_hides_no_commit() {
     repo.git(&["checkout", "-qB", "main"]);
     assert_eq!(unchanged(), before);
     assert!(before < 0.7, "{before}");
+
+    repo.git(&["checkout", "-qb", "template", "main~2"]);
+    commit(&repo, "04-01T14:00", PERSON, "Add a licence", &[("LICENCE", "Free\n")]);
+    repo.git(&["checkout", "-q", "main"]);
+    repo.git(&["reset", "-q", "--hard", "main^2"]);
+    repo.git(&["merge", "-q", "--no-commit", "--no-ff", "template"]);
+    commit(&repo, "06-28T07:00", PERSON, "Merge remote-tracking branch 'origin/main'", &[]);
+    assert_eq!(unchanged(), before, "a stale side is not the branch's past, whatever its name");
 }
 
 #[test]
