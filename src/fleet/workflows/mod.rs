@@ -10,6 +10,7 @@ mod messages;
 mod profile;
 mod program;
 mod reschedule;
+mod sources;
 mod starts;
 mod triggers;
 mod words;

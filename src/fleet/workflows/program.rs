@@ -10,6 +10,7 @@ use super::LOCK_ENDING;
 use super::agent::Agent;
 use super::inputs::{WorkflowInputs, filled, scalar, with_defaults};
 use super::matrix::{self, MOST_COPIES, UNKNOWN_RUNNER};
+use super::sources::{compiled, imports};
 use super::words::has_part;
 use crate::formats::limits::{Limit, Limits};
 use crate::formats::path::RepoPath;
@@ -34,10 +35,6 @@ static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
 static TASK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)\b(python[\d.]* -m|make|(?:npm|pnpm|yarn|bun)(?: run)?) +(\w[\w:.-]*)"));
 
-static PYTHON_IMPORT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m-u)^ *(?:from +([\w.]+) +import +(\w*)|import +([\w.]+))"));
-static JS_IMPORT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u)\b(?:from|require\(|import\(?) *["'](\.\.?/[\w./-]+?)(?:\.js)?["']"#));
 static CHANGE_OF_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bcd +([\w./-]+)"));
 static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\bsecrets\.([A-Z_a-z]\w*) *(?:\}\}|\|\|)"));
 
@@ -241,7 +238,18 @@ impl Reader<'_> {
             let places = [folder.join(script), script.parse()].into_iter();
             self.script(places.chain(entered.iter().map(|folder| folder.join(script))).flatten().collect(), depth + 1);
         }
+        compiled(text, entered.last().unwrap_or(folder)).for_each(|(root, ending)| self.sources(&root, ending));
         self.program.folders.extend(entered);
+    }
+
+    /// Reads a small program. A large one is the project itself, of which a run uses only a part.
+    fn sources(&mut self, root: &RepoPath, ending: &str) {
+        let is_test = |stem: &str| ["_test", "tests", "Tests"].iter().any(|end| stem.ends_with(end));
+        let is_source = |name: &str| name.strip_suffix(ending).is_some_and(|stem| !is_test(stem));
+        let files = self.seen.insert(format!("{root} {ending}")).then(|| self.snapshot.files(root, is_source).ok());
+        for file in files.flatten().filter(|files| files.len() < MOST_FILES).into_iter().flatten() {
+            self.script(vec![file], DEEPEST_CALL);
+        }
     }
 
     /// Reads the first of `places` that is a file, unless it has been read.
@@ -278,27 +286,6 @@ impl Reader<'_> {
 
 fn folder_of(step: &Value) -> Option<RepoPath> {
     step["working-directory"].as_str()?.parse().ok()
-}
-
-/// For each module that a script imports, the files that it may be.
-fn imports(script: &RepoPath, text: &str) -> Vec<Vec<String>> {
-    let python = |found: regex::Captures<'_>| {
-        let module = found.get(1).or(found.get(3)).map_or("", |module| module.as_str());
-        let named = module.trim_start_matches('.');
-        let path = "../".repeat((module.len() - named.len()).saturating_sub(1)) + &named.replace('.', "/");
-        let path = if named.is_empty() { format!("{path}.") } else { path };
-        let member = found.get(2).map(|member| format!("{path}/{}.py", member.as_str()));
-        let own = [format!("{path}.py"), format!("src/{path}.py"), format!("{path}/__init__.py")];
-        member.into_iter().chain(own).collect()
-    };
-    let js = |found: regex::Captures<'_>| {
-        [".ts", ".js", "/index.ts", "/index.js", ""].map(|ending| format!("{}{ending}", &found[1])).to_vec()
-    };
-    match script.file_name().rsplit('.').next() {
-        Some("py") => PYTHON_IMPORT.captures_iter(text).map(python).collect(),
-        Some("js" | "mjs" | "cjs" | "ts" | "mts") => JS_IMPORT.captures_iter(text).map(js).collect(),
-        _ => Vec::new(),
-    }
 }
 
 /// Whether an `if` holds only after a failure, or on another event than the schedule.

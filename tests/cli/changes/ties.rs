@@ -138,3 +138,16 @@ fn inputs_that_were_added_during_a_pause_are_kept() {
         assert_eq!(repo.read(FILE).replace(&trigger, ""), daily("make"));
     }
 }
+
+#[test]
+fn a_window_in_a_compiled_program_is_found() {
+    let programs = [
+        ("cargo run --release", "src/feed.rs", "let since = Utc::now() - chrono::Duration::hours(36);"),
+        ("go run .", "feed/read.go", "since := time.Now().AddDate(0, 0, -2)"),
+        ("dotnet run -c Release --project bot/Bot.csproj", "bot/Feed.cs", "var since = now.AddHours(-36);"),
+    ];
+    for (command, path, source) in programs {
+        assert_refused(&Repo::with(&[(FILE, &daily(command)), (path, source)]), "slow nightly", "looks back");
+        Repo::with(&[(FILE, &daily("make")), (path, source)]).run(&["slow", "nightly"]).ok();
+    }
+}
