@@ -12,7 +12,10 @@ static PYTHON_IMPORT: LazyLock<Regex> =
 static JS_IMPORT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)\b(?:from|require\(|import\(?) *["'](\.\.?/[\w./-]+?)(?:\.js)?["']"#));
 static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?-u)\b(dotnet|cargo|go) run\b(?:[ -~]*?--(?:project|manifest-path)[ =]["']?([\w./-]+))?"#)
+    pattern(concat!(
+        r#"(?-u)\b(?:(?<tool>dotnet|cargo) run\b(?:[ -~]*?--(?:project|manifest-path)[ =]["']?(?<project>[\w./-]+))?"#,
+        r"|go run(?: +-[!-~]+(?: +\w+)??)* +(?<package>\.[\w./-]*|[\w/-]+\.go))",
+    ))
 });
 
 /// For each module that a script imports, the files that it may be.
@@ -39,13 +42,14 @@ pub fn imports(script: &RepoPath, text: &str) -> Vec<Vec<String>> {
 /// For each program that `commands` compile and run in `folder`, where its sources are and how their names end.
 pub fn compiled(commands: &str, folder: &RepoPath) -> impl Iterator<Item = (RepoPath, &'static str)> {
     COMPILER.captures_iter(commands).filter_map(move |found| {
-        let named = found.get(2).map_or(Ok(folder.clone()), |project| folder.join(project.as_str())).ok()?;
-        let is_manifest = ["proj", ".toml"].iter().any(|ending| named.file_name().ends_with(ending));
-        let project = if is_manifest { named.folder() } else { named };
-        Some(match &found[1] {
-            "dotnet" => (project, ".cs"),
-            "cargo" => (project.child("src"), ".rs"),
-            _ => (project, ".go"),
+        let named = found.name("project").or(found.name("package"));
+        let named = named.map_or(Ok(folder.clone()), |project| folder.join(project.as_str())).ok()?;
+        let is_file = ["proj", ".toml", ".go"].iter().any(|ending| named.file_name().ends_with(ending));
+        let project = if is_file { named.folder() } else { named };
+        Some(match found.name("tool").map(|tool| tool.as_str()) {
+            Some("dotnet") => (project, ".cs"),
+            Some(_) => (project.child("src"), ".rs"),
+            None => (project, ".go"),
         })
     })
 }

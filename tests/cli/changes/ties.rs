@@ -144,6 +144,8 @@ fn a_window_in_a_compiled_program_is_found() {
     let programs = [
         ("cargo run --release", "src/feed.rs", "let since = Utc::now() - chrono::Duration::hours(36);"),
         ("go run .", "feed/read.go", "since := time.Now().AddDate(0, 0, -2)"),
+        ("go run main.go", "feed/read.go", "since := time.Now().Add(-36 * time.Hour)"),
+        ("go run -tags live ./cmd/bot --all", "cmd/bot/main.go", "since := time.Now().AddDate(0, 0, -2)"),
         ("dotnet run -c Release --project bot/Bot.csproj", "bot/Feed.cs", "var since = now.AddHours(-36);"),
     ];
     for (command, path, source) in programs {
