@@ -188,7 +188,7 @@ pub fn outages(jobs: &[Assessment]) -> Vec<Vec<&Assessment>> {
 
 /// The error itself, which ties jobs together whenever each began to fail. A quote may only name the step that failed.
 fn recorded_error(job: &Assessment) -> Option<&str> {
-    job.activity.last_error.as_deref().filter(|_| job.output == State::Failing)
+    job.activity.failures.as_ref()?.cause.as_deref().filter(|_| job.output == State::Failing)
 }
 
 fn quoted_error(job: &Assessment) -> Option<String> {

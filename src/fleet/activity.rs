@@ -45,8 +45,6 @@ pub struct Activity {
     pub minutes_a_run: Option<f64>,
     /// The failures since its last success, where a record counts them.
     pub failures: Option<Failures>,
-    /// The error that the last of those left, even if it is not fit to quote.
-    pub last_error: Option<String>,
     /// Its last run or output, which may lie before the period.
     pub last_seen: Option<Date>,
     /// From this day on a run would have left a trace: the job existed, and we have the records.
@@ -145,6 +143,8 @@ pub struct Failures {
     pub since: Option<Date>,
     pub last: Option<Date>,
     pub error: Option<String>,
+    /// The error that a record kept, even if it is not fit to quote. It is only for comparing jobs.
+    pub cause: Option<String>,
 }
 
 impl Activity {

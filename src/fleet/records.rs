@@ -30,6 +30,8 @@ pub struct Counter {
     pub last_failed: Option<Date>,
     pub failed_at: Option<DateTime<Utc>>,
     pub last_error: Option<String>,
+    /// The same as it was recorded, which may not be fit to quote.
+    pub raw_error: Option<String>,
 }
 
 impl Counter {
@@ -76,6 +78,7 @@ impl RunRecords {
             since: success.map(|day| days_after(day, 1).min(last.unwrap_or(self.today))),
             last,
             error: counter.last_error.clone(),
+            cause: counter.last_error.as_ref().or(counter.raw_error.as_ref()).cloned(),
         })
     }
 

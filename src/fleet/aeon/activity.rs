@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::earlier::Versions;
 use super::records::endings::{self, Ending};
-use super::records::{quality, readable};
+use super::records::quality;
 use super::{Aeon, COUNTS_FILE, pairing};
 use crate::fleet::log::RunLog;
 use crate::fleet::outcome::{self, Account};
 use crate::fleet::{Activity, Cost, Coverage, Dollars, Fleet, FleetKind, Job, Log, Outcome, Output, Prices, Run};
-use crate::fleet::{Failures, Framework, LOG_FOLDER, RunRecords, Schedule, Start, Work};
+use crate::fleet::{Framework, LOG_FOLDER, RunRecords, Schedule, Start, Work};
 use crate::formats::date::{Date, Period};
 use crate::formats::name::JobName;
 use crate::formats::path::RepoPath;
@@ -132,13 +132,9 @@ fn on_record(name: &JobName, records: &RunRecords, logs: &[Log], article_days: i
     // Nothing records when a skill was switched on, so one that has never run has not missed a run.
     let first_seen = days.iter().copied().min().or((records.kept || !logs.is_empty()).then_some(today));
 
-    // The counter is out of date if the skill has written something since.
-    let failures = records.failures(name).filter(|failures| failures.last.is_none_or(|last| last_told <= Some(last)));
-    let recorded = failures.as_ref().and_then(|it| it.error.clone()).filter(|text| !text.trim().is_empty());
-    let error = recorded.as_deref().and_then(readable);
     Activity {
-        last_error: error.clone().or(recorded),
-        failures: failures.map(|failures| Failures { error, ..failures }),
+        // The counter is out of date if the skill has written something since.
+        failures: records.failures(name).filter(|failures| failures.last.is_none_or(|last| last_told <= Some(last))),
         last_seen: days.iter().copied().max(),
         watched_since: first_seen.filter(|_| !records.has_undated_runs(name) || last_told.is_some()),
         ..Activity::default()
@@ -189,8 +185,8 @@ fn add_last_failure(runs: &mut Vec<Run>, name: &JobName, records: &RunRecords, p
         );
         place
     });
-    if let Some(error) = counter.last_error.as_deref().and_then(readable) {
-        runs[place].reason = error;
+    if let Some(error) = &counter.last_error {
+        error.clone_into(&mut runs[place].reason);
     }
 }
 

@@ -125,8 +125,9 @@ impl<'a> Facts<'a> {
             since: failed.first().map(|run| run.date),
             last: failed.last().map(|run| run.date),
             error: failed.last().map(|run| run.reason.clone()).filter(|reason| !reason.is_empty()),
+            cause: None,
         };
-        let Failures { in_a_row, since, last, error } = self.activity.failures.clone().unwrap_or_else(listed);
+        let Failures { in_a_row, since, last, error, .. } = self.activity.failures.clone().unwrap_or_else(listed);
         let is_repaired =
             |run: &Run| run.start == Start::Hand && run.outcome != Outcome::Failed && Some(run.date) >= last;
         let is_current = match last {

@@ -104,11 +104,12 @@ fn trouble_is_dated_by_the_run_that_confirmed_it() {
         ("was blocked in its last 7 runs", Some("0 back"))
     );
 
-    let failures = Failures { in_a_row: 90, since: Some(days_before(today(), 20)), last: Some(today()), error: None };
+    let failures =
+        Failures { in_a_row: 90, since: Some(days_before(today(), 20)), last: Some(today()), error: None, cause: None };
     let failing = Condition::of(&job(DAILY), &Activity { failures: Some(failures), ..Activity::default() }, today());
     assert_eq!((failing.state, failing.confirmed), (State::Failing, Some(days_before(today(), 18))));
 
-    let failures = Failures { in_a_row: 985, since: None, last: Some(today()), error: None };
+    let failures = Failures { in_a_row: 985, since: None, last: Some(today()), error: None, cause: None };
     let never_worked = Activity { failures: Some(failures), ..Activity::default() };
     assert_eq!(Condition::of(&job(DAILY), &never_worked, today()).confirmed, Some(days_before(today(), 20)));
 }

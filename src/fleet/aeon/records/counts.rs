@@ -34,6 +34,7 @@ fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) 
         count.map(|count| count as u64)
     };
     let day = |key: &str| parse_leading(entry.get(key)?.as_str()?).ok().map(|(day, _)| day);
+    let error = entry.get("last_error").and_then(Value::as_str).filter(|text| !text.trim().is_empty());
     Counter {
         runs: count("total_runs"),
         successes: count("total_successes"),
@@ -42,12 +43,13 @@ fn counter(name: &JobName, entry: &Map<String, Value>, problems: &mut Problems) 
         last_success: day("last_success"),
         last_failed: day("last_failed"),
         failed_at: entry.get("last_failed").and_then(Value::as_str).and_then(|time| time.parse().ok()),
-        last_error: entry.get("last_error").and_then(Value::as_str).map(str::to_owned),
+        last_error: error.and_then(readable),
+        raw_error: error.map(str::to_owned),
     }
 }
 
 /// Aeon keeps a slice of the failed run's output, which is mostly JSON cut at both ends.
-pub fn readable(error: &str) -> Option<String> {
+fn readable(error: &str) -> Option<String> {
     let message =
         ["\"result\":\"", "\"message\":\""].into_iter().find_map(|key| error.split_once(key)?.1.split('"').next());
     let text = message.or((!error.contains("\":")).then_some(error))?;

@@ -7,7 +7,7 @@ mod tokens;
 
 use std::collections::BTreeSet;
 
-pub use self::counts::{FILE as COUNTS_FILE, readable};
+pub use self::counts::FILE as COUNTS_FILE;
 pub(super) use self::tokens::FILE as USAGE_FILE;
 use crate::fleet::records::{Counter, RunRecords};
 use crate::formats::date::{Date, days_after};
