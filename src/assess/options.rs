@@ -8,7 +8,7 @@ use super::replay::{Basis, Findings, Plan, RARE_RUNS_A_MONTH, Replay, replay};
 use super::spending::tenths;
 use crate::fleet::{Cron, Dollars, Input, Job, OUTSIDE_INPUT, Obstacle, Price, Prices, Schedule, ScheduleEdit};
 use crate::formats::name::JobName;
-use crate::formats::text::{counted, grouped, list, rounded};
+use crate::formats::text::{counted, counted_in_groups, grouped, list, rounded};
 use crate::proposals::{Action, Proposal, Reason};
 
 /// An option, or what advice asks for. Savings are for a month.
@@ -271,8 +271,7 @@ fn from_to(of: Option<&Schedule>, to: &str) -> Option<String> {
 }
 
 pub(super) fn found(findings: Findings) -> String {
-    let noun = if findings.unsure > 0 { "possible finding" } else { "finding" };
-    format!("{} {noun}{}", grouped(findings.all), if findings.all == 1 { "" } else { "s" })
+    counted_in_groups(findings.all, if findings.unsure > 0 { "possible finding" } else { "finding" })
 }
 
 pub(super) fn caught(findings: Findings) -> String {

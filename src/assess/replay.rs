@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::fleet::{Activity, Coverage, Cron, Dollars, Outcome, Price, Run, Start, Tokens};
 use crate::formats::date::{Date, Period, days_after, days_before};
-use crate::formats::text::grouped;
+use crate::formats::text::{counted_in_groups, grouped};
 use crate::proposals::life::DAYS_BETWEEN_STRIDES;
 
 type Moment = DateTime<Utc>;
@@ -138,8 +138,7 @@ impl Timeline {
     }
 
     pub fn counted(&self, count: usize) -> String {
-        let noun = if self.basis == Basis::Due { "due run" } else { "scheduled run" };
-        format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+        counted_in_groups(count, if self.basis == Basis::Due { "due run" } else { "scheduled run" })
     }
 
     /// Such as `15 of its 57 scheduled runs since 2026-03-02 (4 failed)`.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::agent::Agent;
+use super::inputs::WorkflowInputs;
 use super::program::Program;
 use super::words::{LISTS, Words, any_of, has_part};
 use crate::fleet::{Input, Signature};
@@ -46,8 +47,7 @@ pub fn of_workflow(
     };
     let looks_further = || {
         let is_elsewhere = |key: &String| key == "ref" || key == "repository";
-        let mut checkouts = program.actions.iter().filter(|(action, _)| action.contains("checkout"));
-        checkouts.any(|(_, inputs)| inputs.keys().any(is_elsewhere))
+        checkouts(program).any(|inputs| inputs.keys().any(is_elsewhere))
             || REACHING.is_match(&program.text)
             || OUTSIDE.is_match(&program.text)
     };
@@ -86,10 +86,14 @@ fn opening(prompt: &str) -> String {
     lines.join(" ")
 }
 
+fn checkouts(program: &Program) -> impl Iterator<Item = &WorkflowInputs> {
+    program.actions.iter().filter(|(action, _)| action.contains("checkout")).map(|(_, inputs)| inputs)
+}
+
 /// Another repository, unless at a fixed commit.
 fn checks_out_another(program: &Program) -> bool {
     let is_commit = |name: &String| name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-    program.actions.iter().filter(|(action, _)| action.contains("checkout")).any(|(_, inputs)| {
+    checkouts(program).any(|inputs| {
         inputs.get("repository").is_some_and(|name| !name.contains("github."))
             && !inputs.get("ref").is_some_and(is_commit)
     })

@@ -65,7 +65,16 @@ pub fn list_or_none<T: ToString>(items: &[T]) -> String {
 
 /// `1 article`, `2 articles`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{count} {noun}{}", plural_ending(count))
+}
+
+/// `1 run`, `2,160 runs`.
+pub fn counted_in_groups(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), plural_ending(count))
+}
+
+fn plural_ending(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
 }
 
 /// `2,160`.
