@@ -151,6 +151,9 @@ impl Pace {
     /// The same cost a month, spread over the runs that fail for free as well, since a change saves those too.
     pub(super) fn with_free_runs(self, crons: &[Cron], activity: &Activity, period: Period) -> Self {
         let all = activity.runs.iter().filter(|run| run.start == Start::Schedule);
+        if all.clone().count() == paid(activity, Start::Schedule, &self).count() {
+            return self;
+        }
         let runs_a_month = started_a_month(crons, watched(crons, activity, period), all);
         if runs_a_month <= self.runs_a_month {
             return self;

@@ -133,8 +133,8 @@ pub fn mark_reruns(runs: &mut [Run], due: impl Fn(Date) -> Option<Vec<NaiveTime>
             run.outcome != Outcome::Failed && std::mem::replace(&mut served, moment) == moment && moment.is_some()
         };
         let ranks: Vec<_> = day.iter().map(|run| (merit(run), comes_again(run))).collect();
-        let is_due =
-            best(&ranks, (moments.len() + usize::from(is_owed)).max(usize::from(!is_certain(date))), |rank| *rank);
+        let known = moments.len() + usize::from(is_owed);
+        let is_due = best(&ranks, if known == 0 && !is_certain(date) { 1 } else { known }, |rank| *rank);
         day.iter_mut().zip(is_due).filter(|(_, is_due)| !is_due).for_each(|(run, _)| run.start = Start::Rerun);
     }
 }
