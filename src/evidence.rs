@@ -61,6 +61,9 @@ impl Evidence {
         let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
         period.from = late.filter(|scanned| scanned.has_grown_in(archive)).map_or(period.from, |it| it.period.from);
 
+        // A week may rest on another article than the one that the owner rejects.
+        let has_rejection = ledger.corrections.iter().any(|correction| correction.act == Act::Reject);
+        let keep = if keep == Keep::Weeks && has_rejection { Keep::Citations } else { keep };
         let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
         let search = Search { snapshot, jobs, archive, subjects: &subjects, period, keep };
         let (mut of_jobs, mut lost_credits) = (Problems::default(), BTreeSet::new());

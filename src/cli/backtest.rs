@@ -30,7 +30,7 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     let file = TrackerFile::require(&snapshot, &settings, &mut problems)?;
     let repo = crate::change::Repo::new(snapshot, settings, context.today);
     // Only the JSON quotes the articles.
-    let keep = if context.format == Format::Json { Keep::Citations } else { Keep::Counts };
+    let keep = if context.format == Format::Json { Keep::Citations } else { Keep::Weeks };
     let backtest = Backtest::run(&repo, &file.ledger, Span { from, to }, keep, &mut problems)?;
     let document = show::backtest(&backtest);
     let output = Output::wanted_as(context.format).with_text(document.terminal()).with_fields(&backtest)?;

@@ -1,9 +1,65 @@
-//! Runs of ASCII letters and digits, read eight bytes at a time. A loop over the bytes would be mispredicted at the
+//! ASCII letters, digits and marks, read many bytes at a time. A loop over the bytes would be mispredicted at the
 //! end of every word.
 
-const EACH_BYTE: u64 = u64::MAX / 255;
+use std::ops::RangeInclusive;
 
-/// The run that starts at `at`, which may be empty.
+use wide::u8x16;
+
+/// 64 bytes of a text, with zeros past its end. Each answer has one bit for each byte, the first lowest.
+pub struct Block([u8x16; 4]);
+
+impl Block {
+    pub const LENGTH: usize = 64;
+
+    #[inline(always)]
+    pub fn at(bytes: &[u8], at: usize) -> Self {
+        let block: [u8; Self::LENGTH] = padded(bytes, at);
+        Self(std::array::from_fn(|part| u8x16::from_array(block.as_chunks().0[part])))
+    }
+
+    #[inline(always)]
+    pub fn any_of<const N: usize>(&self, bytes: &[u8; N]) -> u64 {
+        self.bits(|part| bytes.iter().fold(u8x16::ZERO, |found, byte| found | part.simd_eq(u8x16::splat(*byte))))
+    }
+
+    #[inline(always)]
+    pub fn within(&self, range: RangeInclusive<u8>) -> u64 {
+        self.bits(|part| within(part, &range))
+    }
+
+    #[inline(always)]
+    pub fn alphanumerics(&self) -> u64 {
+        self.bits(alphanumerics)
+    }
+
+    #[inline(always)]
+    pub fn beyond_ascii(&self) -> u64 {
+        self.bits(|part| part)
+    }
+
+    #[inline(always)]
+    fn bits(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
+        (0..4).fold(0, |bits, part| bits | u64::from(test(self.0[part]).to_bitmask()) << (16 * part))
+    }
+}
+
+/// The offset of each bit that `wanted` sets. It may look up to eight bytes ahead of a bit, by shifting to the right.
+#[inline]
+pub fn places(bytes: &[u8], wanted: impl Fn(&Block) -> u64) -> impl Iterator<Item = usize> {
+    const STEP: usize = Block::LENGTH - 8;
+    let (mut next, mut bits) = (0, 0_u64);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            bytes.get(next)?;
+            (bits, next) = (wanted(&Block::at(bytes, next)) & ((1 << STEP) - 1), next + STEP);
+        }
+        let at = next - STEP + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(at)
+    })
+}
+
+/// The run of letters and digits that starts at `at`, which may be empty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct AsciiRun {
     pub end: usize,
@@ -16,54 +72,79 @@ impl AsciiRun {
 
     #[inline(always)]
     pub fn at(bytes: &[u8], at: usize) -> Self {
-        let block = block_at(bytes, at);
-        let others = u128::from(others_in((block >> 64) as u64)) << 64 | u128::from(others_in(block as u64));
-        let length = (others | 1 << 127).trailing_zeros() as usize / 8;
-        let spelling = (block | (u128::MAX / 255 * 0x20)) & ((1 << (8 * length)) - 1);
-        let rest = || bytes[at + length..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        Self { end: at + length + if length == Self::SPELT { rest() } else { 0 }, spelling }
+        let others = !alphanumerics(u8x16::from_array(padded(bytes, at))).to_bitmask();
+        let run = Self::of_length(bytes, at, others.trailing_zeros() as usize);
+        let rest = || bytes[run.end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        Self { end: run.end + if run.end - at > Self::SPELT { rest() } else { 0 }, ..run }
     }
 
-    /// A hash of its spelling.
+    /// For a caller that knows how long it is.
+    #[inline(always)]
+    pub fn of_length(bytes: &[u8], at: usize, length: usize) -> Self {
+        /// For each length, ones in that many bytes.
+        static KEPT: [u128; 16] = {
+            let (mut kept, mut length) = ([0; 16], 0);
+            while length < 16 {
+                kept[length] = (1 << (8 * length)) - 1;
+                length += 1;
+            }
+            kept
+        };
+        let lower = u128::from_le_bytes(padded(bytes, at)) | (u128::MAX / 255 * 0x20);
+        Self { end: at + length, spelling: lower & KEPT[length.min(Self::SPELT)] }
+    }
+
+    /// A hash of its spelling, good enough to stand for it.
     pub fn hash(self) -> u64 {
-        let mixed =
-            (self.spelling as u64 ^ ((self.spelling >> 64) as u64).rotate_left(3)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        mixed.rotate_left(24)
+        let halves = self.spelling ^ 0x243f_6a88_85a3_08d3_9e37_79b9_7f4a_7c15;
+        let product = (halves >> 64) * u128::from(halves as u64);
+        (product >> 64) as u64 ^ product as u64
     }
 }
 
-/// Calls `each` with where every run starts.
-pub fn for_each_run(bytes: &[u8], mut each: impl FnMut(usize)) {
-    let mut is_open = 0;
-    for first in (0..bytes.len()).step_by(64) {
-        let bits =
-            |at| ((others_in(block_at(bytes, first + at) as u64) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) << at;
-        let inside = !(0..64).step_by(8).map(bits).fold(0, |all, bits| all | bits);
-        let mut starts = inside & !(inside << 1 | std::mem::replace(&mut is_open, inside >> 63));
-        while starts != 0 {
-            each(first + starts.trailing_zeros() as usize);
-            starts &= starts - 1;
+/// Calls `each` with every run, and where it starts.
+#[inline]
+pub fn for_each_run(bytes: &[u8], mut each: impl FnMut(usize, AsciiRun)) {
+    let mut first = 0;
+    while first < bytes.len() {
+        let inside = Block::at(bytes, first).alphanumerics();
+        // A run that may go on past the block is left for the next.
+        let length = Block::LENGTH - inside.leading_ones() as usize;
+        if length == 0 {
+            let run = AsciiRun::at(bytes, first);
+            each(std::mem::replace(&mut first, run.end), run);
+            continue;
         }
+        let (mut starts, mut ends) = (inside & !(inside << 1), !inside & inside << 1);
+        while ends != 0 {
+            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
+            each(first + start, AsciiRun::of_length(bytes, first + start, end - start));
+            (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+        }
+        first += length;
     }
 }
 
-/// Sixteen bytes, the first lowest, with zeros past the end.
+/// The bytes from `at` on, with zeros past the end.
 #[inline(always)]
-fn block_at(bytes: &[u8], at: usize) -> u128 {
+fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     let rest = bytes.get(at..).unwrap_or_default();
-    match (rest.first_chunk(), bytes.last_chunk()) {
-        (Some(block), _) => u128::from_le_bytes(*block),
-        (None, Some(last)) => u128::from_le_bytes(*last).unbounded_shr(8 * (16 - rest.len() as u32)),
-        (None, None) => rest.iter().rev().fold(0, |block, byte| block << 8 | u128::from(*byte)),
-    }
+    rest.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [0; N];
+        block[..rest.len()].copy_from_slice(rest);
+        block
+    })
 }
 
-/// The top bit of each byte that is no letter or digit.
-fn others_in(bytes: u64) -> u64 {
-    let (top, low) = (EACH_BYTE * 0x80, bytes & (EACH_BYTE * 0x7f));
-    let from = |bytes: u64, least: u8| bytes + EACH_BYTE * u64::from(0x80 - least);
-    let within = |bytes, least, most: u8| from(bytes, least) & !from(bytes, most + 1);
-    (bytes | !(within(low, b'0', b'9') | within(low | (EACH_BYTE * 0x20), b'a', b'z'))) & top
+#[inline(always)]
+fn within(bytes: u8x16, range: &RangeInclusive<u8>) -> u8x16 {
+    let above_start = bytes - u8x16::splat(*range.start());
+    above_start.min(u8x16::splat(range.end() - range.start())).simd_eq(above_start)
+}
+
+#[inline(always)]
+fn alphanumerics(bytes: u8x16) -> u8x16 {
+    within(bytes, &(b'0'..=b'9')) | within(bytes | u8x16::splat(0x20), &(b'a'..=b'z'))
 }
 
 #[cfg(test)]
@@ -86,7 +167,10 @@ mod tests {
                 assert_eq!(AsciiRun::at(&bytes, at), AsciiRun { end, spelling });
             }
             let mut starts = Vec::new();
-            for_each_run(&bytes, |at| starts.push(at));
+            for_each_run(&bytes, |at, run| {
+                assert_eq!(run, AsciiRun::at(&bytes, at));
+                starts.push(at);
+            });
             assert_eq!(
                 starts,
                 Vec::from_iter((0..length).filter(|at| is_inside(*at) && (*at == 0 || !is_inside(at - 1))))

@@ -108,7 +108,7 @@ impl Terms {
                 before = None;
                 continue;
             }
-            let (span, words) = (token.span.clone(), [token.id; 2]);
+            let (span, words) = (token.span(), [token.id; 2]);
             let measured = |length: usize| is_measured(text, tokens, index + 1 - length..index + 1);
             let unspaced = text[span.clone()].starts_with(is_unspaced);
             if text[..span.start].ends_with('$') {
@@ -120,11 +120,11 @@ impl Terms {
                 self.add(token.id, words, &text[span.clone()], measured(1));
             }
             let gap = if unspaced { "" } else { " " };
-            if let Some(first) = before.filter(|first| folded.get(first.span.end..span.start) == Some(gap)) {
+            if let Some(first) = before.filter(|first| folded.get(first.end()..span.start) == Some(gap)) {
                 self.add(
                     id_of((first.id, token.id)),
                     [first.id, token.id],
-                    &text[first.span.start..span.end],
+                    &text[first.start()..span.end],
                     measured(2),
                 );
             }
@@ -153,18 +153,18 @@ impl Terms {
 
 /// Whether a figure stands before the tokens of `term`, or after them as the value of a field or cell.
 fn is_measured(text: &str, tokens: &[Token], term: Range<usize>) -> bool {
-    let gap = |at: usize| text.get(tokens[at].span.end..tokens[at + 1].span.start).unwrap_or(".");
+    let gap = |at: usize| text.get(tokens[at].end()..tokens[at + 1].start()).unwrap_or(".");
     let counted =
         term.start.checked_sub(1).is_some_and(|at| tokens[at].is_figure() && gap(at).trim_matches('*') == " ");
     let is_joined = |at: usize| !gap(at).contains([',', '.', ';', '—']);
     counted
         || tokens
             .get(term.end)
-            .is_some_and(|next| text[next.span.clone()].starts_with(char::is_numeric) && is_joined(term.end - 1))
+            .is_some_and(|next| text[next.span()].starts_with(char::is_numeric) && is_joined(term.end - 1))
 }
 
 fn is_topical(token: &Token, folded: &str) -> bool {
-    let (before, word, after) = (&folded[..token.span.start], &folded[token.span.clone()], &folded[token.span.end..]);
+    let (before, word, after) = (&folded[..token.start()], &folded[token.span()], &folded[token.end()..]);
     let is_identifier = before.ends_with(['_', '=', '/'])
         || after.starts_with(['_', '=', '/', '\''])
         || word.contains(char::is_numeric);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::formats::ascii::places;
 use crate::formats::lists::{Lists, WordSet};
 
 /// How many bytes on each side of a mark can tell what its line is about.
@@ -58,7 +59,8 @@ pub fn is_no_finding(line: &str) -> bool {
 
 /// As in `from MEMORY.md` or `via articles/ports.md`: it credits a file of the repository.
 fn is_copied(line: &str) -> bool {
-    let Some(end) = memchr::memchr_iter(b'.', line.as_bytes()).find(|at| line[*at..].starts_with(".md")) else {
+    let mut dots = places(line.as_bytes(), |block| block.any_of(b".") & block.any_of(b"m") >> 1);
+    let Some(end) = dots.find(|at| line[*at..].starts_with(".md")) else {
         return false;
     };
     let mut words = line[..end].rsplit(' ');
@@ -80,7 +82,7 @@ pub fn is_run_note(line: &str) -> bool {
         matches!(bytes[at + 1..], [b' ' | b'=' | b'-', b'2'..=b'5', b'0'..=b'9', b'0'..=b'9', ..])
             && bytes[at.saturating_sub(3)..=at].eq_ignore_ascii_case(b"http")
     };
-    memchr::memchr3_iter(b'_', b'p', b'P', bytes)
+    places(bytes, |block| block.any_of(b"_") | block.any_of(b"pP") & block.within(b'2'..=b'5') >> 2)
         .any(|at| if bytes[at] == b'_' { is_marker(at) || lacks_key(at) } else { is_status(at) })
 }
 

@@ -1,15 +1,21 @@
 //! Numbers in any spelling: `1,200`, `1.2K`, `€318.4M`, `318 million`, `3.25e-6`, `48.6%`.
 
+use super::Id;
 use super::words::number_named;
-use super::{Id, id_of};
+use crate::formats::ascii::AsciiRun;
 
 pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// More digits than this are an identifier and not a quantity.
 const MOST_DIGITS: usize = 15;
+const DIGIT_BITS: u32 = 50;
+const MOST_EXPONENT: i16 = 1000;
+/// To multiply by one undoes the other.
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+const UNMIX: u64 = 0xf1de_83e1_9937_733d;
 
 /// `digits` times ten to the `exponent`, where `digits` does not end in zero.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Figure {
     digits: u64,
     exponent: i16,
@@ -31,18 +37,18 @@ impl Figure {
     /// As [`Self::leading`], without what follows the digits.
     fn leading_digits(text: &str) -> Option<(Self, usize)> {
         let bytes = text.as_bytes();
-        let run = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
+        let run = |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         let mut end = run(0);
         while bytes.get(end) == Some(&b',') && run(end + 1) == 3 && end <= MOST_DIGITS {
             end += 4;
         }
         let decimals = if matches!(bytes.get(end), Some(b'.' | b',')) { run(end + 1) } else { 0 };
         end += decimals + usize::from(decimals > 0);
-        let typed = || bytes[..end].iter().filter(|byte| byte.is_ascii_digit()).skip_while(|byte| **byte == b'0');
-        if end > 2 * MOST_DIGITS || typed().count() > MOST_DIGITS {
+        let typed = bytes[..end].iter().filter(|byte| byte.is_ascii_digit());
+        let digits = typed.fold(0_u64, |number, byte| number.saturating_mul(10).saturating_add((byte - b'0').into()));
+        if end > 2 * MOST_DIGITS || digits >= 10_u64.pow(MOST_DIGITS as u32) {
             return None;
         }
-        let digits = typed().fold(0, |number, byte| number * 10 + u64::from(byte - b'0'));
         Some((Self { digits, exponent: -i16::try_from(decimals).ok()?, percent: false }, end))
     }
 
@@ -56,8 +62,16 @@ impl Figure {
         if self.exponent < 0 { self.digits as f64 / scale } else { self.digits as f64 * scale }
     }
 
+    /// It holds the whole figure, mixed as a hash is, so that a token need not keep both.
     pub fn id(self) -> Id {
-        id_of(self)
+        let exponent = u64::from((self.exponent + MOST_EXPONENT) as u16);
+        ((exponent << 1 | u64::from(self.percent)) << DIGIT_BITS | self.digits).wrapping_mul(MIX).rotate_left(26)
+    }
+
+    pub(super) fn with_id(id: Id) -> Self {
+        let whole = id.rotate_right(26).wrapping_mul(UNMIX);
+        let (digits, rest) = (whole & ((1 << DIGIT_BITS) - 1), whole >> DIGIT_BITS);
+        Self { digits, exponent: (rest >> 1) as i16 - MOST_EXPONENT, percent: rest & 1 == 1 }
     }
 
     /// How many significant digits it has.
@@ -138,22 +152,22 @@ pub(super) fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
         return Some((-power, false, 3 + usize::from(second.is_some())));
     }
     let gap = usize::from(rest.starts_with(' '));
-    let word = &rest[gap..gap + rest[gap..].bytes().take_while(u8::is_ascii_alphanumeric).count()];
-    let length = gap + word.len();
+    let length = AsciiRun::at(rest.as_bytes(), gap).end;
+    let (word, after) = (&rest.as_bytes()[gap..length], &rest[length..]);
     match (word, gap) {
-        ("", _) if rest[gap..].starts_with('%') => Some((0, true, gap + 1)),
-        ("", _) if rest[gap..].starts_with(['万', '萬']) => Some((4, false, gap + '万'.len_utf8())),
-        ("", _) if rest[gap..].starts_with(['亿', '億']) => Some((8, false, gap + '亿'.len_utf8())),
-        ("percent" | "pct", _) => Some((0, true, length)),
-        ("per", 1) if rest[length..].starts_with(" cent") && !rest[length + 5..].starts_with(char::is_alphabetic) => {
+        (b"", _) if after.starts_with('%') => Some((0, true, gap + 1)),
+        (b"", _) if after.starts_with(['万', '萬']) => Some((4, false, gap + '万'.len_utf8())),
+        (b"", _) if after.starts_with(['亿', '億']) => Some((8, false, gap + '亿'.len_utf8())),
+        (b"percent" | b"pct", _) => Some((0, true, length)),
+        (b"per", 1) if after.starts_with(" cent") && !after[5..].starts_with(char::is_alphabetic) => {
             Some((0, true, length + 5))
         }
-        ("x", 0) => Some((0, false, length)),
-        ("k", 0) | ("thousand", _) => Some((3, false, length)),
-        ("m" | "mm", 0) | ("million" | "mn", _) => Some((6, false, length)),
-        ("b", 0) | ("billion" | "bn", _) => Some((9, false, length)),
-        ("t", 0) | ("trillion" | "tn", _) => Some((12, false, length)),
-        ("", _) | (_, 1) => Some((0, false, 0)),
+        (b"x", 0) => Some((0, false, length)),
+        (b"k", 0) | (b"thousand", _) => Some((3, false, length)),
+        (b"m" | b"mm", 0) | (b"million" | b"mn", _) => Some((6, false, length)),
+        (b"b", 0) | (b"billion" | b"bn", _) => Some((9, false, length)),
+        (b"t", 0) | (b"trillion" | b"tn", _) => Some((12, false, length)),
+        (b"", _) | (_, 1) => Some((0, false, 0)),
         _ => None,
     }
 }

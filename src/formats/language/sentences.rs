@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Token;
+use crate::formats::ascii::{Block, places};
 
 /// Fragments such as `Nine ships. Two ports.` are joined until they have this many tokens.
 const FEWEST_TOKENS: usize = 5;
@@ -31,12 +32,19 @@ pub fn sentence_spans(text: &str) -> Vec<Range<usize>> {
 /// The ranges of `tokens`, which are those of one passage of `text`, that are sentences.
 pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
-    for next in 1..tokens.len() {
-        let (gap, length) = (tokens[next - 1].span.end..tokens[next].span.start, next - start);
-        let is_too_long = length >= MOST_TOKENS && gap.start <= gap.end;
-        if is_too_long || length >= FEWEST_TOKENS && gap.len() > 1 && ends_in(text, gap) {
-            found.push(start..next);
-            start = next;
+    let gap = |next: usize| tokens[next - 1].end()..tokens[next].start();
+    let span =
+        tokens.get(FEWEST_TOKENS).map_or(0..0, |_| tokens[FEWEST_TOKENS - 1].end()..tokens[tokens.len() - 1].start());
+    // The last byte of each mark that can end a sentence.
+    let marks =
+        |block: &Block| block.any_of(b".!?") & !(block.alphanumerics() >> 1) | block.any_of(b"\xa6\x82\x81\x9f");
+    let after = |mark| tokens.partition_point(|token| token.start() <= span.start + mark);
+    for next in places(text.as_bytes().get(span.clone()).unwrap_or_default(), marks).map(after).chain([tokens.len()]) {
+        while let Some(cut) = (start + MOST_TOKENS..next).find(|cut| gap(*cut).start <= gap(*cut).end) {
+            found.push(std::mem::replace(&mut start, cut)..cut);
+        }
+        if (start + FEWEST_TOKENS..tokens.len()).contains(&next) && gap(next).len() > 1 && ends_in(text, gap(next)) {
+            found.push(std::mem::replace(&mut start, next)..next);
         }
     }
     found.extend((start < tokens.len()).then_some(start..tokens.len()));
@@ -87,7 +95,7 @@ mod tests {
         assert_eq!(sentence_spans(&text).into_iter().map(|span| &text[span]).collect::<Vec<_>>(), expected);
         let mut tokens = Vec::new();
         tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
-        let openings = sentences(&text, &tokens).into_iter().map(|range| &text[tokens[range.start].span.clone()]);
+        let openings = sentences(&text, &tokens).into_iter().map(|range| &text[tokens[range.start].span()]);
         assert_eq!(openings.collect::<Vec<_>>(), ["Dr", "The", "Did", "They", "Tugs"]);
     }
 }

@@ -10,13 +10,15 @@ use super::address::{self, Address};
 use super::fold::is_usual_mark;
 use super::words::{RecentWords, Word, is_unit_of_time, month_named, number_named};
 use super::{Figure, Id, id_of, is_unspaced, spelt, word_id};
-use crate::formats::ascii::AsciiRun;
+use crate::formats::ascii::{AsciiRun, Block, places};
 use crate::formats::date::find_numeric;
 
 #[derive(Debug, Clone)]
 pub struct Token {
     pub id: Id,
-    pub span: Range<usize>,
+    /// A text has millions of tokens, and these keep one small.
+    start: u32,
+    end: u32,
     pub class: Class,
 }
 
@@ -29,7 +31,7 @@ pub enum Class {
     Name,
     /// `@someone`, or the account in a link. It too has the id of the bare word.
     Handle,
-    Figure(Figure),
+    Figure,
     /// A day of the year.
     Day,
     /// A number that measures nothing: a year, a time, `#41`, the count in `7 days`.
@@ -40,16 +42,28 @@ pub enum Class {
 }
 
 impl Token {
+    pub fn span(&self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    pub fn start(&self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(&self) -> usize {
+        self.end as usize
+    }
+
     pub fn is_word(&self) -> bool {
         matches!(self.class, Class::Word | Class::Name | Class::Handle)
     }
 
     pub fn figure(&self) -> Option<Figure> {
-        if let Class::Figure(figure) = self.class { Some(figure) } else { None }
+        self.is_figure().then(|| Figure::with_id(self.id))
     }
 
     pub fn is_figure(&self) -> bool {
-        self.figure().is_some()
+        self.class == Class::Figure
     }
 }
 
@@ -57,20 +71,19 @@ impl Token {
 pub fn tokenize(text: &str, folded: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
     thread_local!(static RECENT: RefCell<RecentWords> = RefCell::new(RecentWords::new()));
     RECENT.with_borrow_mut(|recent| {
-        let (text, folded) = (&text[..span.end], &folded[..span.end]);
-        let (mut cutter, mut at) = (Cutter { text, folded, tokens, recent, no_address_before: 0 }, span.start);
-        while let Some(&byte) = text.as_bytes().get(at) {
-            at = match byte {
-                _ if byte.is_ascii_alphanumeric() => cutter.token_at(at),
-                _ if byte.is_ascii() => at + 1,
-                _ => cutter.beyond_ascii(at),
-            };
+        let end = text.floor_char_boundary(span.end.min(u32::MAX as usize));
+        let (whole, text, folded) = (text.as_bytes(), &text[..end], &folded[..end]);
+        let (mut cutter, mut at) = (Cutter { whole, text, folded, tokens, recent, no_address_before: 0 }, span.start);
+        while at < text.len() {
+            at = cutter.block_at(at);
         }
     });
 }
 
 /// Each method that cuts a token returns where it ends.
 struct Cutter<'a> {
+    /// With what follows `text`, since bytes are read faster where many follow.
+    whole: &'a [u8],
     text: &'a str,
     folded: &'a str,
     tokens: &'a mut Vec<Token>,
@@ -81,9 +94,8 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn push(&mut self, id: Id, span: Range<usize>, class: Class) -> usize {
-        let end = span.end;
-        self.tokens.push(Token { id, span, class });
-        end
+        self.tokens.push(Token { id, start: span.start as u32, end: span.end as u32, class });
+        span.end
     }
 
     fn byte_before(&self, at: usize) -> u8 {
@@ -109,20 +121,40 @@ impl Cutter<'_> {
         ascii + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
     }
 
-    /// Most tokens are a word before a space or a stop, which is then passed over too.
-    #[inline]
-    fn token_at(&mut self, start: usize) -> usize {
-        let (bytes, run) = (self.text.as_bytes(), AsciiRun::at(self.text.as_bytes(), start));
-        let [next, after] = [run.end, run.end + 1].map(|at| bytes.get(at).copied().unwrap_or(b' '));
-        let ends_here = matches!(next, b' ' | b',') | matches!(next, b'.' | b':' | b';' | b')') & (after == b' ');
-        let is_simple = ends_here & (bytes[start] > b'9') & !matches!(self.byte_before(start), b'@' | b'/');
-        if is_simple & (run.end - start < AsciiRun::SPELT) {
-            let word = self.recent.get(run, || &self.folded[start..run.end]);
-            if !word.may_join {
-                return self.push_word(word, start..run.end, bytes[start] < b'a') + 1;
+    /// Cuts the tokens that start before the block's last space. Most are words with no sign of an address before the
+    /// next space, and are cut without a branch.
+    fn block_at(&mut self, first: usize) -> usize {
+        let block = Block::at(self.whole, first);
+        let past_end = u64::MAX.unbounded_shl((self.text.len() - first).min(Block::LENGTH) as u32);
+        let (inside, beyond, spaces) = (block.alphanumerics(), block.beyond_ascii(), block.within(0..=b' ') | past_end);
+        let stops = spaces | beyond | block.any_of(b"/\\") | block.any_of(b"._") & !(spaces >> 1);
+        let after_sign = block.any_of(b"@/") << 1 | u64::from(matches!(self.byte_before(first), b'@' | b'/'));
+        let length = Block::LENGTH - spaces.leading_zeros() as usize % Block::LENGTH;
+        let own = u64::MAX >> (Block::LENGTH - length) & !past_end;
+        let no_word = after_sign | beyond | block.within(b'0'..=b'9');
+        let (mut starts, mut end) = ((inside & !(inside << 1) | beyond) & own, first);
+        while starts != 0 {
+            // The ones from the start up, and the first bit of a mask among those.
+            let (place, ahead) = (starts.trailing_zeros() as usize, starts | starts.wrapping_neg());
+            let next_in = |bits: u64| bits & ahead & (bits & ahead).wrapping_neg();
+            let (start, length) = (first + place, ((!inside | past_end) & ahead).trailing_zeros() as usize - place);
+            let (is_plain, initial) = (next_in(stops) & spaces != 0, self.whole[start]);
+            if is_plain & (no_word & next_in(starts) == 0) & (length < AsciiRun::SPELT) {
+                let run = AsciiRun::of_length(self.whole, start, length);
+                let word = self.recent.get(run, || &self.folded[start..run.end]);
+                if !word.may_join {
+                    self.push_word(word, start..run.end, initial < b'a');
+                    starts &= starts - 1;
+                    continue;
+                }
             }
+            let is_plain = is_plain && after_sign & next_in(starts) == 0;
+            end = if initial.is_ascii() { self.any_token_at(start, is_plain) } else { self.beyond_ascii(start) };
+            // A token may end within a run.
+            let next = 1_u64.unbounded_shl((end - first).min(Block::LENGTH) as u32);
+            starts = starts & next.wrapping_neg() | inside & own & next;
         }
-        self.any_token_at(start, run, ends_here && (matches!(next, b' ' | b',') || self.byte_before(start) != b'/'))
+        end.max(first + length)
     }
 
     #[inline]
@@ -132,17 +164,17 @@ impl Cutter<'_> {
     }
 
     #[inline(never)]
-    fn any_token_at(&mut self, start: usize, run: AsciiRun, ends_here: bool) -> usize {
+    fn any_token_at(&mut self, start: usize, is_plain: bool) -> usize {
+        let run = AsciiRun::at(self.text.as_bytes(), start);
         let end = self.word_end(run);
         if self.byte_before(start) == b'@' {
-            let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
-            let end = end.max(start + length);
+            let end = end.max(self.name_end(start));
             return self.push(word_id(&self.folded[start..end]), start..end, Class::Handle);
         }
-        if !ends_here
+        if !is_plain
             && end == run.end
             && start >= self.no_address_before
-            && let Some(end) = self.address(start)
+            && let Some(end) = self.address(start, end)
         {
             return end;
         }
@@ -150,31 +182,38 @@ impl Cutter<'_> {
         number.unwrap_or_else(|| self.word(start, run))
     }
 
-    fn address(&mut self, start: usize) -> Option<usize> {
-        let (length, has_joint) = address::extent(&self.text[start..]);
+    fn address(&mut self, start: usize, word_end: usize) -> Option<usize> {
+        let (length, has_joint) = address::extent(self.text, start);
         let span = start..start + length;
         self.no_address_before = span.end;
         let typed = &self.text[span.clone()];
-        let rooted = self.byte_before(start) == b'/' && b" .~(`".contains(&self.byte_before(start - 1));
+        let rooted = self.byte_before(start) == b'/' && b" .~(`\n\r".contains(&self.byte_before(start - 1));
+        // One word after a slash may be a command or the second of two choices.
+        let rooted = rooted && !matches!(self.text.as_bytes().get(word_end), None | Some(b' ' | b','));
         if !rooted && !has_joint {
             return None;
         }
-        let lower = typed.to_ascii_lowercase();
-        let Some(address) = address::read(&lower, rooted) else { return self.identifier(start) };
+        let Some(address) = address::read(typed, rooted) else { return self.identifier(start) };
         Some(match address {
             Address::Path => self.push(id_of(typed), span, Class::Path),
             Address::Link { id, account } => {
                 self.push(id, span.clone(), Class::Link);
-                if account.is_empty() { span.end } else { self.push(word_id(account), span, Class::Handle) }
+                account.map_or(span.end, |account| self.push(account, span, Class::Handle))
             }
         })
     }
 
     /// Only the name is taken from `volume_24h=310`, since the value is a figure.
     fn identifier(&mut self, start: usize) -> Option<usize> {
-        let length = self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
-        let name = self.text[start..start + length].trim_end_matches('_');
-        name.contains('_').then(|| self.push(id_of(name), start..start + name.len(), Class::Path))
+        let name = self.text[start..self.name_end(start)].trim_end_matches('_');
+        name.contains(['_']).then(|| self.push(id_of(name), start..start + name.len(), Class::Path))
+    }
+
+    /// Where the letters, digits and underscores from `start` on end.
+    fn name_end(&self, start: usize) -> usize {
+        let other =
+            places(&self.text.as_bytes()[start..], |block| !(block.alphanumerics() | block.any_of(b"_"))).next();
+        other.map_or(self.text.len(), |length| start + length)
     }
 
     fn number(&mut self, word: Range<usize>) -> Option<usize> {
@@ -191,7 +230,7 @@ impl Cutter<'_> {
         let is_time = matches!(rest.as_bytes()[length..], [b':', b'0'..=b'9', b'0'..=b'9', ..])
             || before == b':' && self.byte_before(start - 1).is_ascii_digit();
         let is_label = before == b'#' || is_time || is_year && before != b'$';
-        Some(self.push(figure.id(), span, if is_label { Class::Label } else { Class::Figure(figure) }))
+        Some(self.push(figure.id(), span, if is_label { Class::Label } else { Class::Figure }))
     }
 
     fn word(&mut self, start: usize, run: AsciiRun) -> usize {
@@ -217,13 +256,13 @@ impl Cutter<'_> {
             _ => !is_filler && number_named(word).is_some_and(|number| number > 1),
         };
         if is_count && let Some((figure, length)) = spelt::leading(&self.folded[span.start..]) {
-            return Some(self.push(figure.id(), span.start..span.start + length, Class::Figure(figure)));
+            return Some(self.push(figure.id(), span.start..span.start + length, Class::Figure));
         }
         if is_filler {
             return None;
         }
-        if let Some(last) = self.tokens.last_mut().filter(|last| last.span.end + 1 == span.start)
-            && matches!(last.class, Class::Figure(figure) if figure.is_count())
+        if let Some(last) = self.tokens.last_mut().filter(|last| last.end() + 1 == span.start)
+            && last.figure().is_some_and(Figure::is_count)
             && is_unit_of_time(word)
         {
             last.class = Class::Label;

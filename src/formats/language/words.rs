@@ -19,7 +19,7 @@ pub fn is_frequent(word: Id) -> bool {
 }
 
 /// What a word is, whatever stands around it.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Word {
     pub id: Id,
     pub is_filler: bool,
@@ -37,24 +37,27 @@ impl Word {
     }
 }
 
-/// The words that were seen last, since most words of a text have been.
-pub struct RecentWords(Vec<(u128, Word)>);
+/// The words that were seen last, since most words of a text have been. Each is the hash of its spelling and its id.
+/// Its place tells the hash's lowest bits, so those hold the rest of the word.
+pub struct RecentWords(Box<[(u64, Id); Self::ROOM]>);
 
 impl RecentWords {
-    const ROOM: usize = 1 << 13;
+    const ROOM: usize = 1 << 14;
 
     pub fn new() -> Self {
-        Self(vec![Default::default(); Self::ROOM])
+        Self(Box::new([(0, 0); Self::ROOM]))
     }
 
     /// `run` is the whole of `word`.
     #[inline]
     pub fn get<'a>(&mut self, run: AsciiRun, word: impl FnOnce() -> &'a str) -> Word {
-        let (spelling, known) = &mut self.0[run.hash() as usize % Self::ROOM];
-        if *spelling != run.spelling {
-            (*spelling, *known) = (run.spelling, Word::of(word()));
+        let hash = run.hash();
+        let (kept, id) = &mut self.0[hash as usize % Self::ROOM];
+        if *kept ^ hash > 3 {
+            let word = Word::of(word());
+            (*kept, *id) = (hash & !3 | u64::from(word.is_filler) << 1 | u64::from(word.may_join), word.id);
         }
-        *known
+        Word { id: *id, is_filler: *kept & 2 != 0, may_join: *kept & 1 != 0 }
     }
 }
 

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem;
 use regex::Regex;
 
 use super::html::{self, Piece, Side};
@@ -68,11 +67,15 @@ static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The comments of HTML, MDX, Liquid, Jinja, Hugo, Handlebars, kramdown and Obsidian, and template tags.
 fn unshown(source: &str) -> Vec<Range<usize>> {
-    let has_component =
-        memchr::memchr_iter(b'<', source.as_bytes()).any(|at| source[at + 1..].starts_with(char::is_uppercase));
-    if !has_component
-        && !["{", "<!--", "%%"].iter().any(|mark| memmem::find(source.as_bytes(), mark.as_bytes()).is_some())
-    {
+    let may_open = |at: usize| match (source.as_bytes()[at], &source[at + 1..]) {
+        (b'<', rest) if rest.starts_with(char::is_uppercase) => {
+            matches!(source[..at].trim_end_matches([' ', '\t']).as_bytes(), [] | [.., b'\n'])
+        }
+        (b'<', rest) => rest.starts_with("!--"),
+        (b'{', rest) => rest.starts_with(['%', '#', '{', ':']) || rest.trim_start_matches(' ').starts_with("/*"),
+        (_, rest) => rest.starts_with('%'),
+    };
+    if !memchr::memchr3_iter(b'<', b'{', b'%', source.as_bytes()).any(may_open) {
         return Vec::new();
     }
     let cut = |found: regex::Match<'_>| {

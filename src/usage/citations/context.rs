@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
     /// The text between the token at `index` and the one before it.
     pub fn gap_before(&self, index: usize) -> &'a str {
         let tokens = &self.parsed.tokens[..self.sentence.tokens.end];
-        let gap = index.checked_sub(1).and_then(|last| Some(tokens.get(last)?.span.end..tokens.get(index)?.span.start));
+        let gap = index.checked_sub(1).and_then(|last| Some(tokens.get(last)?.end()..tokens.get(index)?.start()));
         gap.and_then(|gap| self.parsed.prose.text.get(gap)).unwrap_or_default()
     }
 }

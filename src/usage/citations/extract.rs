@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::facts::{FactKind, facts, roundings};
+use super::facts::{FactKind, facts, for_each_rounding};
 use super::measures::scattered;
 use super::parsed::Parsed;
 use super::targets;
 use super::terms::count_terms;
 use super::writings::{Moment, Writing};
+use crate::formats::date::Date;
 use crate::formats::language::{Id, Token, fold, normalize, tokenize};
 use crate::formats::text::split_lines;
 use crate::problem::Problem;
@@ -121,35 +122,46 @@ impl<'a> Extract<'a> {
 
 impl Words {
     fn of_article(parsed: &Parsed) -> Self {
-        let facts = parsed.facts.iter().map(|fact| fact.id).chain(roundings(&parsed.tokens).map(|(id, _)| id));
-        Self { facts: facts.collect(), offsets: Vec::new(), terms: count_terms(&parsed.tokens) }
+        let mut facts = Vec::with_capacity(parsed.facts.len() * 5 / 4);
+        facts.extend(parsed.facts.iter().map(|fact| fact.id));
+        for_each_rounding(&parsed.tokens, |id, _| facts.push(id));
+        Self { facts, offsets: Vec::new(), terms: count_terms(&parsed.tokens) }
     }
 
     /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
         let (mut tokens, mut found) = (Vec::with_capacity(span.len() / 5), Vec::with_capacity(span.len() / 8));
-        let (mut measures, folded) = (Vec::new(), fold(&text[span.clone()]));
-        for (at, typed) in split_lines(&text[span.clone()]).flat_map(records) {
+        let (mut measures, own) = (Vec::new(), &text[span.clone()]);
+        let folded = fold(own);
+        for (at, typed) in split_lines(own).flat_map(records) {
             let (line, first) = (normalize(typed), tokens.len());
-            match &line {
-                Cow::Borrowed(line) => tokenize(line, &folded[at..], 0..line.len(), &mut tokens),
-                Cow::Owned(line) => tokenize(line, &fold(line), 0..line.len(), &mut tokens),
-            }
+            // A line that stays as it is typed is read in its place.
+            let (read, folded, within) = match &line {
+                Cow::Borrowed(_) => (own, Cow::Borrowed(&folded), at..at + typed.len()),
+                Cow::Owned(line) => (line.as_str(), Cow::Owned(fold(line)), 0..line.len()),
+            };
+            tokenize(read, &folded, within.clone(), &mut tokens);
             if is_of_tracker && is_no_finding(typed) {
                 continue;
             }
-            let placed = |id, offset: usize| (id, (span.start + at + offset.min(typed.len() - 1)) as u32);
-            facts(&line, &tokens[first..], |fact| {
+            let placed =
+                |id, offset: usize| (id, (span.start + at + (offset - within.start).min(typed.len() - 1)) as u32);
+            facts(read, &tokens[first..], |fact| {
                 let list = if fact.kind == FactKind::Measure { &mut measures } else { &mut found };
                 list.push(placed(fact.id, fact.span.start));
             });
-            found.extend(roundings(&tokens[first..]).map(|(id, offset)| placed(id, offset)));
+            for_each_rounding(&tokens[first..], |id, offset| found.push(placed(id, offset)));
         }
         let scattered = scattered(measures.iter().map(|(id, _)| *id).collect());
         found.extend(measures.into_iter().filter(|(id, _)| !scattered.contains(id)));
         let offsets = if is_of_tracker { found.iter().map(|(_, offset)| *offset).collect() } else { Vec::new() };
         Self { facts: found.iter().map(|(id, _)| *id).collect(), offsets, terms: count_terms(&tokens) }
     }
+}
+
+/// The index of the first extract of `date` or later.
+pub fn first_from(extracts: &[Extract], date: Date) -> usize {
+    extracts.partition_point(|extract| extract.moment.date < date)
 }
 
 /// A line with its offset, or each of its records if it is a whole file of JSON.

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::measures;
+use crate::formats::ascii::Block;
 use crate::formats::language::{Class, Figure, Id, Token, id_of, is_frequent, is_unspaced};
 use crate::usage::marks::MarkKind;
 
@@ -75,7 +76,8 @@ impl FactKind {
 
 /// Calls `found` with each fact of `tokens`, which are of `text`. Marks are not among them.
 pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
-    let is_character = |token: &Token| text[token.span.clone()].starts_with(is_unspaced);
+    let is_ascii = |token: &Token| text.as_bytes()[token.start()].is_ascii();
+    let is_character = |token: &Token| !is_ascii(token) && text[token.span()].starts_with(is_unspaced);
     let mut previous: Option<&Token> = None;
     // The last figure that is worth pairing, and how many tokens have followed it.
     let mut figure: Option<(&Token, usize)> = None;
@@ -83,12 +85,12 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
     let mut may_pair = false;
     for (index, token) in tokens.iter().enumerate() {
         let is_filler = matches!(token.class, Class::Filler);
-        if is_filler | matches!(token.class, Class::Word) & text.as_bytes()[token.span.start].is_ascii() & !may_pair {
+        if is_filler | matches!(token.class, Class::Word) & is_ascii(token) & !may_pair {
             previous = select_unpredictable(is_filler, previous, Some(token));
             continue;
         }
         if let Some((id, kind)) = alone(text, token, index) {
-            found(Fact::new(id, kind, token.span.clone()));
+            found(Fact::new(id, kind, token.span()));
         }
         figure = figure.map(|(figure, since)| (figure, since + 1));
         let pair = match (figure, previous) {
@@ -101,7 +103,7 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
             _ => None,
         };
         if let Some((first, kind)) = pair {
-            found(Fact::new(id_of((first.id, token.id)), kind, first.span.start..token.span.end));
+            found(Fact::new(id_of((first.id, token.id)), kind, first.start()..token.end()));
         }
         if let Some(number) = token.figure().filter(|number| !number.is_small()) {
             figure = Some((token, 0));
@@ -113,17 +115,20 @@ pub fn facts(text: &str, tokens: &[Token], mut found: impl FnMut(Fact)) {
     quotations(text, tokens, &mut found);
 }
 
-/// The ids under which a text that repeats these tokens in rounded form would find them, each with its offset.
-pub fn roundings(tokens: &[Token]) -> impl Iterator<Item = (Id, usize)> {
-    let figures = tokens.iter().filter_map(|token| Some((token.figure()?, token.span.start)));
-    let roundable = figures.filter(|(figure, _)| !figure.is_count() || figure.precision() > 3);
-    roundable.flat_map(|(figure, offset)| figure.roundings(2).map(move |rounded| (rounded.id(), offset)))
+/// Gives the ids under which a text that repeats these tokens in rounded form would find them, each with its offset.
+pub fn for_each_rounding(tokens: &[Token], mut found: impl FnMut(Id, usize)) {
+    for token in tokens {
+        if let Some(figure) = token.figure().filter(|figure| figure.precision() > 2 + u32::from(figure.is_count())) {
+            figure.roundings(2).for_each(|rounded| found(rounded.id(), token.start()));
+        }
+    }
 }
 
+#[inline]
 fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
     match token.class {
-        Class::Handle if token.span.len() > 2 => Some((id_of((token.id, '@')), FactKind::Handle)),
-        Class::Figure(figure) => match (figure.precision(), figure.is_count()) {
+        Class::Handle if token.span().len() > 2 => Some((id_of((token.id, '@')), FactKind::Handle)),
+        Class::Figure if let Some(figure) = token.figure() => match (figure.precision(), figure.is_count()) {
             (4.., _) | (3, false) => Some((token.id, FactKind::ExactFigure)),
             (2.., _) if !figure.is_count() || figure.whole_digits() > 2 => Some((token.id, FactKind::RoundFigure)),
             _ => None,
@@ -139,24 +144,24 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
 
 /// `OriginTrail`.
 fn is_coined(text: &str, token: &Token) -> bool {
-    let rest = || text[token.span.clone()].bytes().skip(1);
-    token.class == Class::Name
-        && rest().any(|byte| byte.is_ascii_uppercase())
-        && rest().any(|byte| byte.is_ascii_lowercase())
+    let has_both = || {
+        let (block, length) = (Block::at(text.as_bytes(), token.start() + 1), token.span().len() - 1);
+        let is_within = |letters| (block.within(letters).trailing_zeros() as usize) < length.min(Block::LENGTH);
+        is_within(b'A'..=b'Z') & is_within(b'a'..=b'z')
+    };
+    token.class == Class::Name && has_both()
 }
 
 fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
-    first.class == Class::Name
-        && second.class == Class::Name
-        && !text[first.span.end..second.span.start].contains([',', '/'])
+    first.class == Class::Name && second.class == Class::Name && !text[first.end()..second.start()].contains([',', '/'])
 }
 
 /// The facts that a figure makes with the words beside it.
 fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Token>; 2], found: &mut impl FnMut(Fact)) {
     for label in beside.into_iter().flatten().filter(|label| !is_coined(text, label)) {
-        let span = label.span.start.min(token.span.start)..label.span.end.max(token.span.end);
-        let is_field = text.get(label.span.end..token.span.start).is_some_and(|gap| gap.contains([':', '=', '|']));
-        let mut note = |id, kind| found(Fact { id, kind, span: span.clone(), anchor: token.span.start });
+        let span = label.start().min(token.start())..label.end().max(token.end());
+        let is_field = text.get(label.end()..token.start()).is_some_and(|gap| gap.contains([':', '=', '|']));
+        let mut note = |id, kind| found(Fact { id, kind, span: span.clone(), anchor: token.start() });
         for word in measures::words_of(text, label) {
             if is_field {
                 note(id_of((token.id, word)), FactKind::Quantity);
@@ -170,20 +175,20 @@ fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Toke
 fn quotations(text: &str, tokens: &[Token], found: &mut impl FnMut(Fact)) {
     let Some((first, last)) = tokens.first().zip(tokens.last()) else { return };
     // By the last byte of each opening mark.
-    let has_mark = memchr::memchr2(b'"', 0x9c, &text.as_bytes()[first.span.start.saturating_sub(1)..last.span.end]);
+    let has_mark = memchr::memchr2(b'"', 0x9c, &text.as_bytes()[first.start().saturating_sub(1)..last.end()]);
+    let ends_in_opening = |before: &[u8]| before.ends_with(b"\"") || before.ends_with("“".as_bytes());
     let mut rest = if has_mark.is_some() { tokens } else { &[] };
-    while let Some(first) = rest.iter().position(|token| text[..token.span.start].ends_with(['"', '“'])) {
+    while let Some(first) = rest.iter().position(|token| ends_in_opening(&text.as_bytes()[..token.start()])) {
         rest = &rest[first..];
-        let closes =
-            |two: &[Token]| text.get(two[0].span.end..two[1].span.start).is_some_and(|gap| gap.contains(['"', '”']));
+        let closes = |two: &[Token]| text.get(two[0].end()..two[1].start()).is_some_and(|gap| gap.contains(['"', '”']));
         // Where each character is a token, three are one word. A longer quotation there is a title.
-        let is_telling = |it: &Token| it.class != Class::Filler && !text[it.span.clone()].starts_with(is_unspaced);
+        let is_telling = |it: &Token| it.class != Class::Filler && !text[it.span()].starts_with(is_unspaced);
         let says_something = |three: &&[Token]| is_telling(&three[0]) && three[1..].iter().any(is_telling);
         let quoted;
         (quoted, rest) = rest.split_at(rest.windows(2).position(closes).map_or(rest.len(), |last| last + 1));
         for three in quoted.windows(3).filter(says_something) {
             let id = id_of((three[0].id, three[1].id, three[2].id));
-            found(Fact::new(id, FactKind::Quotation, three[0].span.start..three[2].span.end));
+            found(Fact::new(id, FactKind::Quotation, three[0].start()..three[2].end()));
         }
     }
 }

@@ -16,6 +16,12 @@ impl Filter {
         filter
     }
 
+    /// The ids that are in both. They were given the same room.
+    pub fn and(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own &= other);
+        self
+    }
+
     pub fn holds(&self, id: Id) -> bool {
         let (word, bit) = self.place(id);
         self.0[word] & bit != 0

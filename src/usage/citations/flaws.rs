@@ -61,22 +61,28 @@ impl Flaw {
 }
 
 impl Context<'_> {
-    /// `is_plain` says that the keyword was typed as one word in lower case.
-    pub fn flaw_of_keyword(&self, is_plain: bool) -> Option<Flaw> {
+    /// Where a keyword stands. It is quick to tell, and fatal.
+    pub fn flaw_of_place(&self) -> Option<Flaw> {
         match self.sentence.role {
             Role::Heading => Some(Flaw::Heading),
             Role::Sources => Some(Flaw::Sources),
             Role::Metadata => Some(Flaw::Metadata),
             Role::Body if self.is_in_address() => Some(Flaw::Address),
-            Role::Body if self.is_in_code() => Some(Flaw::Code),
-            Role::Body if self.is_bare() => Some(Flaw::Bare),
-            Role::Body if self.is_denied() || self.tells_of_no_result() => Some(Flaw::NothingFound),
-            Role::Body if self.tells_of_waste() => Some(Flaw::Waste),
-            Role::Body if self.names_a_program() => Some(Flaw::Software),
-            Role::Body if self.is_in_other_name(is_plain) => Some(Flaw::OtherName),
-            Role::Body if self.is_thanked() => Some(Flaw::Credits),
-            Role::Body if self.describes_software() => Some(Flaw::Software),
-            Role::Body => (self.is_listed() && self.measures().next().is_none()).then_some(Flaw::List),
+            Role::Body => self.is_in_code().then_some(Flaw::Code),
+        }
+    }
+
+    /// What is said around a keyword. `is_plain` says that it was typed as one word in lower case.
+    pub fn flaw_of_wording(&self, is_plain: bool) -> Option<Flaw> {
+        match () {
+            () if self.is_bare() => Some(Flaw::Bare),
+            () if self.is_denied() || self.tells_of_no_result() => Some(Flaw::NothingFound),
+            () if self.tells_of_waste() => Some(Flaw::Waste),
+            () if self.names_a_program() => Some(Flaw::Software),
+            () if self.is_in_other_name(is_plain) => Some(Flaw::OtherName),
+            () if self.is_thanked() => Some(Flaw::Credits),
+            () if self.describes_software() => Some(Flaw::Software),
+            () => (self.is_listed() && self.measures().next().is_none()).then_some(Flaw::List),
         }
     }
 
@@ -176,7 +182,7 @@ impl Context<'_> {
     }
 
     fn is_in_address(&self) -> bool {
-        let is_longer = |token: &Token| token.span.start < self.span.start || token.span.end > self.span.end;
+        let is_longer = |token: &Token| token.start() < self.span.start || token.end() > self.span.end;
         self.own().iter().any(|token| matches!(token.class, Class::Link | Class::Path) && is_longer(token))
     }
 
@@ -243,7 +249,7 @@ impl Context<'_> {
             self.has_near(&cues::DESCRIPTION)
                 && (self.names_tracker() || self.is_near(cues::is_program) || self.near(REACH).any(is_script))
         };
-        let is_marker = |it: &Token| it.class == Class::Path && cues::is_run_note(self.parsed.text(it.span.clone()));
+        let is_marker = |it: &Token| it.class == Class::Path && cues::is_run_note(self.parsed.text(it.span()));
         (is_upkeep() || is_description() || self.near(REACH).any(is_marker)) && !self.has_near(&cues::REPORTS)
     }
 

@@ -28,6 +28,13 @@ pub struct Byline {
     pub is_recap: bool,
 }
 
+impl Byline {
+    /// `trackers` has an answer for each one that is looked for.
+    pub fn is_of_any(&self, trackers: &[bool]) -> bool {
+        self.subject.is_some_and(|subject| trackers[subject as usize])
+    }
+}
+
 /// A tracker's claim to be where an article got a fact.
 #[derive(Debug, Clone, Copy)]
 pub struct Claim {
@@ -112,8 +119,8 @@ impl Holders {
     }
 
     /// `is_item` says that a mark is of one notice or post, and not of a project or a site.
-    pub fn claims(&self, kind: FactKind, is_item: bool) -> impl Iterator<Item = Claim> {
-        self.all.iter().filter_map(move |holder| {
+    pub fn claims(&self, kind: FactKind, is_item: bool, open: &[bool]) -> impl Iterator<Item = Claim> {
+        self.all.iter().filter(|holder| holder.last.is_of_any(open)).filter_map(move |holder| {
             let subject = holder.last.subject? as usize;
             let earlier = || self.all.iter().filter(|other| other.first < holder.first);
             let is_published = earlier().any(|other| other.last.is_outward);

@@ -64,7 +64,7 @@ impl Keywords {
                 by_first_run.entry(AsciiRun::at(spelling.as_bytes(), at).hash()).or_default().push((index, at));
             }
         }
-        let first_runs = Filter::of(by_first_run.keys().copied(), 16 * by_first_run.len());
+        let first_runs = Filter::of(by_first_run.keys().copied(), 32 * by_first_run.len());
         let too_many = |error| Problem::error(format!("the keywords cannot be searched: {error}"), "use fewer");
         let is_plain = |typed: &String| typed.chars().all(char::is_lowercase);
         let plain = subjects.iter().map(|subject| subject.keywords.iter().map(is_plain).collect()).collect();
@@ -93,15 +93,20 @@ impl Keywords {
                 span: span.clone(),
             }));
         };
-        for_each_run(folded.as_bytes(), |at| {
-            let run = Some(AsciiRun::at(folded.as_bytes(), at).hash()).filter(|run| self.first_runs.holds(*run));
-            for &(index, lead) in run.and_then(|run| self.by_first_run.get(&run)).into_iter().flatten() {
+        let mut hits = Vec::new();
+        for_each_run(folded.as_bytes(), |at, run| {
+            if self.first_runs.holds(run.hash()) {
+                hits.push((at, run.hash()));
+            }
+        });
+        for (at, run) in hits {
+            for &(index, lead) in self.by_first_run.get(&run).into_iter().flatten() {
                 let (spelling, start) = (&self.spellings[index].0, at.saturating_sub(lead));
                 if folded.as_bytes()[start..].starts_with(spelling.as_bytes()) {
                     found(index, start..start + spelling.len());
                 }
             }
-        });
+        }
         let others = self.in_other_scripts.iter().flat_map(|automaton| automaton.find_overlapping_iter(folded));
         others.for_each(|other| found(other.pattern().as_usize(), other.range()));
         mentions.sort_by_key(|mention| (mention.span.start, mention.subject, mention.keyword, mention.span.end));

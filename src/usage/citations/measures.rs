@@ -13,7 +13,8 @@ const MOST_BANDS: usize = 6;
 
 /// The words for what a figure beside `label` counts. A log has `shipments_total` where an article has `ships`.
 pub fn words_of(text: &str, label: &Token) -> impl Iterator<Item = Id> {
-    let field = text[label.span.clone()].split_once('_').filter(|_| label.class == Class::Path).map(|(first, _)| first);
+    let field =
+        (label.class == Class::Path).then(|| text[label.span()].split_once('_')).flatten().map(|(first, _)| first);
     let whole = field.map(word_id).or(matches!(label.class, Class::Word | Class::Name).then_some(label.id));
     let short = field.and_then(|field| field.get(..SHORT_WORD)).map(word_id).filter(|short| Some(*short) != whole);
     whole.into_iter().chain(short)

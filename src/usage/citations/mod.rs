@@ -168,13 +168,20 @@ pub struct Findings {
 /// Near misses outnumber citations, so they are put into words only for those who show them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
-    /// Which articles cite, with no passage in words.
-    Counts,
+    /// Which weeks have a citation, with no passage in words. A week ends on Monday, and the search for a tracker goes
+    /// back through it only to the last day on which it was cited.
+    Weeks,
     Citations,
     /// Up to three passages of each article.
     NearMissesToo,
     /// Whatever the weights make of it, so that they can be fitted.
     EveryPassage,
+}
+
+impl Keep {
+    fn has_near_misses(self) -> bool {
+        matches!(self, Self::NearMissesToo | Self::EveryPassage)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -33,7 +33,7 @@ impl Parsed {
     pub fn of(source: &str) -> Self {
         let prose = Prose::of(source);
         let (text, folded) = (&prose.text, fold(&prose.text));
-        let (mut tokens, mut found) = (Vec::with_capacity(text.len() / 5), Vec::new());
+        let (mut tokens, mut found) = (Vec::with_capacity(text.len() / 5), Vec::with_capacity(text.len() / 64));
         let mut all_facts = Vec::with_capacity(text.len() / 16);
         for passage in &prose.passages {
             let first = tokens.len();
@@ -41,9 +41,9 @@ impl Parsed {
             let mut start = passage.span.start;
             for range in sentences(text, &tokens[first..]) {
                 let range = first + range.start..first + range.end;
-                let after = tokens[range.end - 1].span.end;
+                let after = tokens[range.end - 1].end();
                 let end = tokens.get(range.end).map_or(passage.span.end, |next| {
-                    text[after..next.span.start].rfind(' ').map_or(next.span.start, |space| after + space + 1)
+                    text[after..next.start()].rfind(' ').map_or(next.start(), |space| after + space + 1)
                 });
                 let (role, passage) = (passage.role, first..tokens.len());
                 let first_fact = all_facts.len();
@@ -99,13 +99,13 @@ impl Parsed {
 
     /// In lower case.
     pub fn word(&self, token: &Token) -> &str {
-        &self.folded[token.span.clone()]
+        &self.folded[token.span()]
     }
 
     /// The indexes of the tokens that overlap `span`.
     pub fn tokens_in(&self, span: &Range<usize>) -> Range<usize> {
-        let first = self.tokens.partition_point(|token| token.span.end <= span.start);
-        first..first + self.tokens[first..].iter().take_while(|token| token.span.start < span.end).count()
+        let first = self.tokens.partition_point(|token| token.end() <= span.start);
+        first..first + self.tokens[first..].iter().take_while(|token| token.start() < span.end).count()
     }
 
     /// The inline code that holds `offset`.

@@ -30,12 +30,22 @@ pub struct Provenance<'a> {
     /// Both are sorted by id, then oldest first, with one sighting for each writing.
     facts: Vec<Sighting>,
     marks: Vec<Sighting>,
+    by_mark: FxHashMap<Id, Range<usize>>,
     /// For each extract, those of its facts that a tracker had lately, with their earlier sightings.
     /// Listing these in one pass is quicker than a search of all sightings for each fact.
-    traceable: Vec<Vec<(Id, Range<u32>)>>,
+    traceable: Vec<Vec<Traceable>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
+struct Traceable {
+    fact: Id,
+    /// Indexes into the sightings of facts.
+    earlier: Range<u32>,
+    /// A [`bit`] for each tracker that may be among them.
+    trackers: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
 struct Sighting {
     fact: Id,
     extract: u32,
@@ -48,24 +58,32 @@ impl<'a> Provenance<'a> {
         let bylines = bylines(extracts);
         let ((traceable, facts), (marks, titles)) = rayon::join(
             || {
-                let facts = sorted(sightings_of_facts(extracts));
+                let facts = sorted(&sightings_of_facts(extracts));
                 (traceable(&facts, extracts, &bylines), facts)
             },
-            || (sorted(sightings_of_marks(extracts)), Titles::of(extracts)),
+            || (sorted(&[sightings_of_marks(extracts)]), Titles::of(extracts)),
         );
-        Self { extracts, titles, bylines, facts, marks, traceable }
+        let (mut by_mark, mut end) = (FxHashMap::default(), 0);
+        for own in marks.chunk_by(|a, b| a.fact == b.fact) {
+            by_mark.insert(own[0].fact, end..end + own.len());
+            end += own.len();
+        }
+        Self { extracts, titles, bylines, facts, marks, by_mark, traceable }
     }
 
     pub fn extract_at(&self, place: Place) -> &'a Extract<'a> {
         &self.extracts[place.extract as usize]
     }
 
-    /// The writings that the article at `index` of the extracts can have drawn on.
-    pub fn before(&self, index: usize) -> Earlier<'_> {
+    /// The writings that the article at `index` of the extracts can have drawn on. Only `open` trackers have claims.
+    pub fn before<'s>(&'s self, index: usize, open: &'s [bool]) -> Earlier<'s> {
         let within = |days| window(&self.bylines, self.bylines[index].moment, days);
+        let of_open = (0..).zip(open).filter(|(_, is_open)| **is_open).fold(0, |all, (subject, _)| all | bit(subject));
+        let facts = self.traceable[index].iter().filter(|it| it.trackers & of_open != 0);
         Earlier {
             provenance: self,
-            facts: self.traceable[index].iter().cloned().collect(),
+            open,
+            facts: facts.map(|it| (it.fact, &self.facts[it.earlier.start as usize..it.earlier.end as usize])).collect(),
             all: within(LEAD_DAYS),
             recent: within(RECENT_DAYS).start,
             fresh: within(FRESH_DAYS).start,
@@ -81,14 +99,22 @@ fn window(bylines: &[Byline], moment: Moment, days: u64) -> Range<u32> {
     start as u32..bylines.partition_point(|byline| byline.moment < moment) as u32
 }
 
-fn sorted(mut sightings: Vec<Sighting>) -> Vec<Sighting> {
-    // The standard library's sort is twice as quick as rayon's.
+/// `parts` are oldest first, so once they are dealt out by the top bits of their ids there is little left to sort.
+fn sorted(parts: &[Vec<Sighting>]) -> Vec<Sighting> {
+    let count: usize = parts.iter().map(Vec::len).sum();
+    let bits = (count / 2).max(2).ilog2();
+    let heap = |sighting: &Sighting| (sighting.fact >> (Id::BITS - bits)) as usize;
+    let mut next = vec![0_u32; 1 << bits];
+    parts.iter().flatten().for_each(|sighting| next[heap(sighting)] += 1);
+    next.iter_mut().fold(0, |start, next| start + std::mem::replace(next, start));
+    let mut sightings = vec![Sighting::default(); count];
+    parts.iter().flatten().for_each(|sighting| {
+        let next = &mut next[heap(sighting)];
+        sightings[*next as usize] = *sighting;
+        *next += 1;
+    });
     let key = |it: &Sighting| u128::from(it.fact) << 64 | u128::from(it.extract) << 32 | u128::from(it.offset);
-    let middle = sightings.len() / 2;
-    if middle > 0 {
-        let (low, _, high) = sightings.select_nth_unstable_by_key(middle, key);
-        rayon::join(|| low.sort_unstable_by_key(key), || high.sort_unstable_by_key(key));
-    }
+    sightings.chunk_by_mut(|a, b| heap(a) == heap(b)).for_each(|heap| heap.sort_unstable_by_key(key));
     sightings.dedup_by_key(|sighting| (sighting.fact, sighting.extract));
     sightings
 }
@@ -99,20 +125,28 @@ fn among(sightings: &[Sighting], extracts: &Range<u32>) -> Range<usize> {
     first_from(extracts.start)..first_from(extracts.end)
 }
 
-fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Vec<Vec<(Id, Range<u32>)>> {
+fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Vec<Vec<Traceable>> {
     let recent = |extract: &Extract| extract.parsed.is_some().then(|| window(bylines, extract.moment, RECENT_DAYS));
     let windows: Vec<_> = extracts.iter().map(recent).collect();
     let (mut found, mut first) = (vec![Vec::new(); extracts.len()], 0);
     for sightings in facts.chunk_by(|a, b| a.fact == b.fact) {
-        let mut last_of_a_tracker = None;
+        // The window only moves on, and so does the oldest sighting in it.
+        let (mut last_of_a_tracker, mut trackers, mut oldest) = (None, 0, 0);
         for (index, &Sighting { fact, extract, .. }) in sightings.iter().enumerate() {
-            if bylines[extract as usize].subject.is_some() {
-                last_of_a_tracker = Some(extract);
+            if let Some(subject) = bylines[extract as usize].subject {
+                (last_of_a_tracker, trackers) = (Some(extract), trackers | bit(subject));
             } else if let Some(window) = &windows[extract as usize]
                 && last_of_a_tracker >= Some(window.start)
             {
-                let earlier = among(&sightings[..index], window);
-                found[extract as usize].push((fact, (first + earlier.start) as u32..(first + earlier.end) as u32));
+                oldest += sightings[oldest..index].iter().take_while(|it| it.extract < window.start).count();
+                let end =
+                    index - sightings[oldest..index].iter().rev().take_while(|it| it.extract >= window.end).count();
+                let earlier = (first + oldest) as u32..(first + end) as u32;
+                found[extract as usize].extend((earlier.len() <= MOST_WRITINGS).then_some(Traceable {
+                    fact,
+                    earlier,
+                    trackers,
+                }));
             }
         }
         first += sightings.len();
@@ -120,22 +154,30 @@ fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Ve
     found
 }
 
+/// Trackers may share one.
+fn bit(subject: u32) -> u64 {
+    1 << (subject % u64::BITS)
+}
+
 /// Of the facts that both a tracker and an article yet to be judged have.
-fn sightings_of_facts(extracts: &[Extract]) -> Vec<Sighting> {
-    let filter = |is_source: fn(&&Extract) -> bool, within: Option<&Filter>| {
+fn sightings_of_facts(extracts: &[Extract]) -> Vec<Vec<Sighting>> {
+    let room = extracts.iter().map(|extract| extract.words.facts.len()).sum::<usize>() / 2;
+    let filter = |is_source: fn(&&Extract) -> bool| {
         let facts = || extracts.iter().filter(is_source).map(|extract| &extract.words.facts);
-        let kept = facts().flatten().copied().filter(|id| within.is_none_or(|filter| filter.holds(*id)));
-        Filter::of(kept, facts().map(Vec::len).sum())
+        Filter::of(facts().flatten().copied(), room)
     };
-    let of_trackers = filter(|extract| extract.subject.is_some(), None);
-    let wanted = &filter(|extract| extract.parsed.is_some(), Some(&of_trackers));
-    let in_extracts =
-        extracts.par_iter().enumerate().flat_map_iter(|(extract, Extract { words, .. })| {
-            words.facts.iter().enumerate().filter(|(_, fact)| wanted.holds(**fact)).map(move |(index, &fact)| {
-                Sighting { fact, extract: extract as u32, offset: words.offsets.get(index).copied().unwrap_or(0) }
-            })
-        });
-    in_extracts.collect()
+    let wanted = &filter(|extract| extract.subject.is_some()).and(&filter(|extract| extract.parsed.is_some()));
+    let in_extract = |(extract, Extract { words, .. }): (usize, &Extract)| {
+        let (mut found, mut count) = (vec![Sighting::default(); words.facts.len()], 0);
+        // A branch here would be mispredicted at every other fact.
+        for (index, &fact) in words.facts.iter().enumerate() {
+            found[count] =
+                Sighting { fact, extract: extract as u32, offset: words.offsets.get(index).copied().unwrap_or(0) };
+            count += usize::from(wanted.holds(fact));
+        }
+        found[..count].to_vec()
+    };
+    extracts.par_iter().enumerate().map(in_extract).collect()
 }
 
 /// Of the marks that a tracker has. A file's path is seen only in that file, since no one else can have had it first.
@@ -166,7 +208,8 @@ fn bylines(extracts: &[Extract]) -> Vec<Byline> {
 /// The bounds are indexes into the extracts.
 pub struct Earlier<'a> {
     pub provenance: &'a Provenance<'a>,
-    facts: FxHashMap<Id, Range<u32>>,
+    open: &'a [bool],
+    facts: FxHashMap<Id, &'a [Sighting]>,
     all: Range<u32>,
     recent: u32,
     fresh: u32,
@@ -177,13 +220,12 @@ pub struct Earlier<'a> {
 impl<'a> Earlier<'a> {
     /// The recent writings with a fact, if a tracker's is among them.
     pub fn of_fact(&self, id: Id) -> Option<Sightings<'a>> {
-        self.facts.get(&id).map(|range| Sightings(&self.provenance.facts[range.start as usize..range.end as usize]))
+        self.facts.get(&id).copied().map(Sightings)
     }
 
     pub fn of_mark(&self, id: Id, kind: FactKind) -> Sightings<'a> {
         let marks = &self.provenance.marks;
-        let from = &marks[marks.partition_point(|sighting| sighting.fact < id)..];
-        let own = &from[..from.partition_point(|sighting| sighting.fact == id)];
+        let own = self.provenance.by_mark.get(&id).map_or(&[][..], |range| &marks[range.clone()]);
         let start = if matches!(kind, FactKind::Mark(_)) { self.all.start } else { self.recent };
         Sightings(&own[among(own, &(start..self.all.end))])
     }
@@ -199,7 +241,7 @@ impl<'a> Earlier<'a> {
         let mut lately = sightings.iter().rev().take_while(|sighting| sighting.extract >= fresh);
         if sightings.len() > if kind.is_slight() { MOST_WRITINGS_OF_PHRASE } else { MOST_WRITINGS }
             || !kind.is_figure() && sightings.first().is_some_and(|first| byline(first).is_outward)
-            || !lately.any(|sighting| byline(sighting).subject.is_some())
+            || !lately.any(|sighting| byline(sighting).is_of_any(self.open))
         {
             return;
         }
@@ -207,7 +249,7 @@ impl<'a> Earlier<'a> {
         for sighting in sightings {
             self.holders.add(byline(sighting), sighting.place());
         }
-        self.holders.claims(kind, is_item).filter(|claim| claim.latest.extract >= fresh).for_each(found);
+        self.holders.claims(kind, is_item, self.open).filter(|claim| claim.latest.extract >= fresh).for_each(found);
     }
 }
 

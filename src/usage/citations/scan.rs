@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::context::Names;
-use super::extract::{Depth, Extract, Words};
+use super::extract::{Depth, Extract, Words, first_from};
 use super::keywords::Keywords;
 use super::provenance::Provenance;
 use super::traces::Traces;
@@ -13,7 +13,7 @@ use super::weigh::{Candidate, Weigher};
 use super::wording::Wording;
 use super::writings::Writing;
 use super::{Findings, Keep, LEAD_DAYS, RECENT_DAYS, Search, Sighting};
-use crate::formats::date::{Date, days_after, days_before};
+use crate::formats::date::{Date, days_after, days_before, monday_of};
 use crate::problem::{Problem, Problems};
 
 /// A batch has this many writings, or more where it would otherwise span under [`FEWEST_DAYS`].
@@ -36,41 +36,31 @@ struct Judged {
 }
 
 impl Scan<'_> {
-    pub fn run<'w>(&self, mut writings: &'w [Writing<'w>], problems: &mut Problems) -> Findings {
-        let Search { snapshot, subjects, period, .. } = self.search;
-        let indexes: FxHashMap<_, _> = subjects.iter().map(|subject| &subject.name).zip(0..).collect();
+    pub fn run<'w>(&self, writings: &'w [Writing<'w>], problems: &mut Problems) -> Findings {
         let (mut findings, mut extracts) = (Findings::default(), Vec::<Extract>::new());
-        while let Some(first) = writings.first().map(|writing| writing.moment.date) {
-            let last = writings[BATCH.min(writings.len()) - 1].moment.date.max(days_after(first, FEWEST_DAYS - 1));
-            let batch;
-            (batch, writings) = writings.split_at(writings.partition_point(|writing| writing.moment.date <= last));
+        // Parts of judging take only one core, so the next batch is read meanwhile. The last round only judges.
+        for batch in batches(writings).chain([&[][..]]) {
+            let (judged, read) = rayon::join(|| self.judge_batch(&extracts), || self.read(batch));
+            judged.into_iter().for_each(|judged| self.record(judged, &mut findings));
+            let Some(first) = batch.first().map(|writing| writing.moment.date) else { break };
             let forgotten = first_from(&extracts, days_before(first, LEAD_DAYS));
             extracts.par_drain(..forgotten).for_each(drop);
             let old = first_from(&extracts, days_before(first, RECENT_DAYS));
             extracts[..old].par_iter_mut().for_each(|extract| extract.words = Words::default());
-            let is_recent = |writing: &Writing| writing.moment.date >= days_before(period.from, RECENT_DAYS);
-            let is_asked_for = |writing: &Writing| writing.outward().is_some() && period.contains(writing.moment.date);
-            let read = |writing: &'w Writing<'w>| {
-                let subject = writing.author.filter(|_| writing.outward().is_none()).and_then(|it| indexes.get(it));
-                let depth = if is_recent(writing) { Depth::Words } else { Depth::Marks };
-                let extract = Extract::of(writing, subject.copied(), depth, snapshot)?;
-                Ok::<_, Problem>(if is_asked_for(writing) { extract } else { extract.without_parsed() })
-            };
-            for (writing, extract) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
+            extracts.par_iter_mut().for_each(|extract| extract.parsed = None);
+            for (writing, extract) in batch.iter().zip(read) {
                 // An old file had its warning in its own weeks.
-                match if is_recent(writing) { problems.tolerate(extract) } else { extract.ok() } {
+                match if self.is_recent(writing) { problems.tolerate(extract) } else { extract.ok() } {
                     Some(extract) => extracts.push(extract),
-                    None if is_asked_for(writing) => {
+                    None if self.is_asked_for(writing) => {
                         findings.unreadable.push((writing.moment.date, writing.path().clone()))
                     }
-                    None if writing.is_of_tracker && is_recent(writing) => {
+                    None if writing.is_of_tracker && self.is_recent(writing) => {
                         findings.in_undated.extend(writing.author.cloned());
                     }
                     None => {}
                 }
             }
-            self.judge_batch(&extracts).into_iter().for_each(|judged| self.record(judged, &mut findings));
-            extracts.par_iter_mut().for_each(|extract| extract.parsed = None);
         }
         extracts.into_par_iter().for_each(drop);
         // Articles were judged in the order in which they were written, and are listed by name within a day.
@@ -78,6 +68,25 @@ impl Scan<'_> {
             evidence.sort_by(|a, b| (a.date, &a.article).cmp(&(b.date, &b.article)));
         }
         findings
+    }
+
+    fn is_recent(&self, writing: &Writing) -> bool {
+        writing.moment.date >= days_before(self.search.period.from, RECENT_DAYS)
+    }
+
+    fn is_asked_for(&self, writing: &Writing) -> bool {
+        writing.outward().is_some() && self.search.period.contains(writing.moment.date)
+    }
+
+    fn read<'w>(&self, batch: &'w [Writing<'w>]) -> Vec<Result<Extract<'w>, Problem>> {
+        let indexes: FxHashMap<_, _> = self.search.subjects.iter().map(|subject| &subject.name).zip(0..).collect();
+        let read = |writing: &'w Writing<'w>| {
+            let subject = writing.author.filter(|_| writing.outward().is_none()).and_then(|it| indexes.get(it));
+            let depth = if self.is_recent(writing) { Depth::Words } else { Depth::Marks };
+            let extract = Extract::of(writing, subject.copied(), depth, self.search.snapshot)?;
+            Ok(if self.is_asked_for(writing) { extract } else { extract.without_parsed() })
+        };
+        batch.par_iter().with_max_len(16).map(read).collect()
     }
 
     fn record(&self, Judged { subject, evidence, keywords }: Judged, findings: &mut Findings) {
@@ -102,28 +111,30 @@ impl Scan<'_> {
         runs.flat_map_iter(|days| self.judge_days(days, extracts, &provenance)).collect()
     }
 
+    /// From the last day to the first, so that the citation which settles a week is its latest.
     fn judge_days(&self, days: &[&[Extract]], extracts: &[Extract], provenance: &Provenance) -> Vec<Judged> {
-        let mut vocabulary = Vocabulary::new(self.search.subjects.len());
-        let (mut judged, mut held) = (Vec::new(), 0..0);
-        for day in days {
-            let date = day[0].moment.date;
-            let past = first_from(extracts, days_before(date, RECENT_DAYS))..first_from(extracts, date);
-            extracts[held.start..past.start.min(held.end)].iter().for_each(|old| vocabulary.remove(old));
-            extracts[held.end.max(past.start)..past.end].iter().for_each(|new| vocabulary.add(new));
-            // An article is not compared with itself.
-            day.iter().filter(|extract| !extract.is_outward()).for_each(|new| vocabulary.add(new));
-            let today = (past.end..past.end + day.len()).into_par_iter();
-            judged.par_extend(today.flat_map_iter(|index| self.judge(index, &vocabulary, provenance)));
-            day.iter().filter(|extract| extract.is_outward()).for_each(|new| vocabulary.add(new));
-            held = past.start..past.end + day.len();
+        let (mut vocabulary, mut judged) = (Vocabulary::new(self.search.subjects.len()), Vec::<Judged>::new());
+        let last_monday = |day: &[Extract]| monday_of(days_before(day[0].moment.date, 1));
+        for week in days.chunk_by(|a, b| last_monday(a) == last_monday(b)).rev() {
+            let mut open = vec![true; self.search.subjects.len()];
+            for day in week.iter().rev() {
+                let (first, before) = (first_from(extracts, day[0].moment.date), judged.len());
+                vocabulary.move_to(day[0].moment.date, extracts);
+                let judge = |index| self.judge(index, &open, &vocabulary, provenance);
+                judged.par_extend((first..first + day.len()).into_par_iter().flat_map_iter(judge));
+                let cited =
+                    judged[before..].iter().filter(|it| it.evidence.is_some() && self.search.keep == Keep::Weeks);
+                cited.for_each(|judged| open[judged.subject] = false);
+            }
         }
         judged
     }
 
-    fn judge(&self, index: usize, vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
+    /// `open` tells of each tracker whether it is still looked for.
+    fn judge(&self, index: usize, open: &[bool], vocabulary: &Vocabulary, provenance: &Provenance) -> Vec<Judged> {
         let extract = &provenance.extracts[index];
         let (Some(parsed), Some(article)) = (&extract.parsed, extract.writing.outward()) else { return Vec::new() };
-        let traces = Traces::find(parsed, provenance.before(index), &self.names.instructions);
+        let traces = Traces::find(parsed, provenance.before(index, open), &self.names.instructions);
         let weigher = Weigher {
             subjects: self.search.subjects,
             date: extract.moment.date,
@@ -135,13 +146,13 @@ impl Scan<'_> {
             provenance,
         };
         let wording = Wording::new(extract, parsed, provenance, self.search.keep);
-        let candidates = weigher.candidates(self.search.keep);
+        let candidates = weigher.candidates(self.search.keep, open);
         let by_tracker = candidates.chunk_by(|a, b| a.subject == b.subject);
         let citable = by_tracker.filter(|group| article.can_cite(&self.search.subjects[group[0].subject].name));
         let judged = |group: &[Candidate]| Judged {
             subject: group[0].subject,
             evidence: self.worth_keeping(group).split_first().map(|(best, others)| wording.evidence(best, others)),
-            keywords: (group.iter().filter(|_| self.search.keep != Keep::Counts))
+            keywords: (group.iter().filter(|_| self.search.keep != Keep::Weeks))
                 .filter_map(|candidate| Some((candidate.keyword?, extract.moment.date)))
                 .collect(),
         };
@@ -152,12 +163,12 @@ impl Scan<'_> {
     fn worth_keeping<'c>(&self, candidates: &'c [Candidate<'c>]) -> Vec<&'c Candidate<'c>> {
         let mut kept: Vec<&Candidate> = Vec::new();
         let is_wanted = |candidate: &&Candidate| match self.search.keep {
-            Keep::Counts | Keep::Citations => candidate.counts(),
+            Keep::Weeks | Keep::Citations => candidate.counts(),
             Keep::NearMissesToo => candidate.keyword.is_some() || candidate.log_odds > FAINTEST_TRACE,
             Keep::EveryPassage => true,
         };
         let most = match self.search.keep {
-            Keep::Counts | Keep::Citations => 1,
+            Keep::Weeks | Keep::Citations => 1,
             Keep::NearMissesToo => 3,
             Keep::EveryPassage => usize::MAX,
         };
@@ -171,7 +182,11 @@ impl Scan<'_> {
     }
 }
 
-/// The index of the first extract of `date` or later.
-fn first_from(extracts: &[Extract], date: Date) -> usize {
-    extracts.partition_point(|extract| extract.moment.date < date)
+/// `writings` in runs of whole days.
+fn batches<'w>(mut writings: &'w [Writing<'w>]) -> impl Iterator<Item = &'w [Writing<'w>]> {
+    std::iter::from_fn(move || {
+        let first = writings.first()?.moment.date;
+        let last = writings[BATCH.min(writings.len()) - 1].moment.date.max(days_after(first, FEWEST_DAYS - 1));
+        writings.split_off(..writings.partition_point(|writing| writing.moment.date <= last))
+    })
 }

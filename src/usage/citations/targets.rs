@@ -23,10 +23,10 @@ pub fn find(text: &str) -> impl Iterator<Item = Mark> {
         let start = cut.map_or(lead, |cut| lead + cut + 1);
         let (near, mut tokens) = (&text[start..text.floor_char_boundary(at + DAY_REACH)], Vec::new());
         tokenize(near, &fold(near), 0..near.len(), &mut tokens);
-        let (before, after) = tokens.split_at(tokens.iter().position(|token| start + token.span.start == at)?);
+        let (before, after) = tokens.split_at(tokens.iter().position(|token| start + token.start() == at)?);
         let day = after.get(1).filter(|token| token.class == Class::Day)?;
         let figure = before.iter().rfind(|token| Token::is_figure(token))?;
-        let span = start + figure.span.start..start + day.span.end;
+        let span = start + figure.start()..start + day.end();
         let is_large = figure.figure().is_some_and(|figure| !figure.is_small());
         is_large.then(|| Mark { id: id_of((figure.id, "by", day.id)), kind: MarkKind::Target, span })
     })

@@ -110,8 +110,8 @@ impl Finder<'_> {
         let Self { earlier, traces, .. } = self;
         earlier.claims(sightings, fact.kind, is_item, |claim| {
             // A measure comes in two bands of size, and counts once.
-            let is_twin = |it: &&mut Trace| it.fact.kind == FactKind::Measure && it.fact.span == fact.span;
-            let mut twins = traces.iter_mut().rev().take_while(is_twin).filter(|_| fact.kind == FactKind::Measure);
+            let alike = traces.iter_mut().rev().take_while(|it| it.fact.span == fact.span);
+            let mut twins = alike.filter(|it| it.fact.kind == FactKind::Measure && fact.kind == FactKind::Measure);
             match twins.find(|twin| twin.claim.subject == claim.subject) {
                 Some(twin) if twin.claim.credit < claim.credit => twin.claim = claim,
                 Some(_) => {}
@@ -136,11 +136,11 @@ impl Finder<'_> {
     fn titles(&mut self) {
         let (parsed, provenance) = (self.parsed, self.earlier.provenance);
         for (id, tokens) in provenance.titles.find(&parsed.tokens) {
-            let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
+            let span = tokens[0].start()..tokens[tokens.len() - 1].end();
             let is_set_off = parsed.prose.text[..span.start].ends_with(['"', '“', '《', '「'])
                 || tokens.iter().all(|token| token.class != Class::Word);
             if let Some(sentence) = parsed.sentence_for_marks(span.start)
-                && span.end <= parsed.tokens[parsed.sentences[sentence].passage.end - 1].span.end
+                && span.end <= parsed.tokens[parsed.sentences[sentence].passage.end - 1].end()
             {
                 let is_title = is_set_off || tokens.iter().filter(|token| Token::is_word(token)).count() >= LONG_TITLE;
                 let kind = if is_title { FactKind::Mark(MarkKind::Title) } else { FactKind::Quotation };

@@ -1,9 +1,13 @@
 //! How much a passage's words are a tracker's own, against everything else that was written lately.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::extract::Extract;
+use super::RECENT_DAYS;
+use super::extract::{Extract, first_from};
 use super::terms::size_term;
+use crate::formats::date::{Date, days_after, days_before};
 use crate::formats::language::{Figure, Id, Token};
 
 /// Added to both sides of a ratio, so that a word which was hardly seen says little either way.
@@ -22,6 +26,20 @@ pub struct Vocabulary {
     by_subject: Vec<FxHashMap<Id, u32>>,
     total: Count,
     subject_totals: Vec<u32>,
+    window: Option<Window>,
+}
+
+/// The writings that the articles of `date` are compared with.
+#[derive(Clone)]
+struct Window {
+    extracts: Range<usize>,
+    date: Date,
+}
+
+impl Window {
+    fn holds(&self, index: usize, extracts: &[Extract]) -> bool {
+        self.extracts.contains(&index) && !(extracts[index].moment.date == self.date && extracts[index].is_outward())
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,15 +53,21 @@ impl Vocabulary {
     pub fn new(subjects: usize) -> Self {
         let (everyone, by_subject) =
             (FxHashMap::with_capacity_and_hasher(USUAL_TERMS, <_>::default()), vec![FxHashMap::default(); subjects]);
-        Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects] }
+        Self { everyone, by_subject, total: Count::default(), subject_totals: vec![0; subjects], window: None }
     }
 
-    pub fn add(&mut self, extract: &Extract) {
-        self.shift(extract, u32::wrapping_add);
-    }
-
-    pub fn remove(&mut self, extract: &Extract) {
-        self.shift(extract, u32::wrapping_sub);
+    /// Makes it that of the recent writings as the articles of `date` see them: an article is not compared with itself,
+    /// or with another of its day.
+    pub fn move_to(&mut self, date: Date, extracts: &[Extract]) {
+        let first = first_from(extracts, days_before(date, RECENT_DAYS));
+        let new = Window { extracts: first..first_from(extracts, days_after(date, 1)), date };
+        let old = self.window.replace(new.clone());
+        let held = old.iter().flat_map(|old| old.extracts.clone().filter(|index| old.holds(*index, extracts)));
+        held.filter(|index| !new.holds(*index, extracts))
+            .for_each(|index| self.shift(&extracts[index], u32::wrapping_sub));
+        let is_held = |index: usize| old.as_ref().is_some_and(|old| old.holds(index, extracts));
+        let added = new.extracts.clone().filter(|index| new.holds(*index, extracts) && !is_held(*index));
+        added.for_each(|index| self.shift(&extracts[index], u32::wrapping_add));
     }
 
     fn shift(&mut self, extract: &Extract, by: impl Fn(u32, u32) -> u32) {
@@ -118,9 +142,6 @@ impl Vocabulary {
     /// Above zero where `terms` are more the tracker's than anyone's. Those of the `keyword` cannot be the telling
     /// ones, since they are why the passage was picked.
     pub fn resemblance(&self, subject: usize, terms: &[Id], keyword: &[Token]) -> f32 {
-        if self.size_of(subject) == 0 {
-            return 0.0;
-        }
         let (mut sum, mut telling) = (0.0, [0.0_f32; TELLING]);
         for &term in terms {
             let lean = self.lean(subject, self.uses(subject, term), self.uses_by_all(term));

@@ -57,13 +57,13 @@ impl Candidate<'_> {
 
 impl<'a> Weigher<'a> {
     /// Sorted by tracker, then strongest first.
-    pub fn candidates(&self, keep: Keep) -> Vec<Candidate<'a>> {
+    pub fn candidates(&self, keep: Keep, open: &[bool]) -> Vec<Candidate<'a>> {
         // To be counted, an article needs one citation of a tracker and not its strongest.
-        let is_settled = vec![Cell::new(false); self.subjects.len()];
-        let settle = |found: &Candidate| is_settled[found.subject].set(keep == Keep::Counts && found.counts());
+        let is_settled = Vec::from_iter(open.iter().map(|is_open| Cell::new(!is_open)));
+        let settle = |found: &Candidate| is_settled[found.subject].set(keep == Keep::Weeks && found.counts());
         let mentions = self.keywords.find(&self.parsed.folded).into_iter().filter(|it| !is_settled[it.subject].get());
         let mut found: Vec<Candidate> =
-            mentions.filter_map(|mention| self.mentioned(mention)).inspect(settle).collect();
+            mentions.filter_map(|mention| self.mentioned(mention, keep)).inspect(settle).collect();
         // A sentence in which a sound keyword was weighed has had its facts weighed with it.
         let weighed = found.iter().filter(|found| found.signals.flaw.is_none());
         let mut weighed: Vec<_> = weighed.map(|found| (found.subject, found.sentence)).collect();
@@ -75,23 +75,30 @@ impl<'a> Weigher<'a> {
         found
     }
 
-    fn mentioned(&self, Mention { subject, keyword, span }: Mention) -> Option<Candidate<'a>> {
+    fn mentioned(&self, Mention { subject, keyword, span }: Mention, keep: Keep) -> Option<Candidate<'a>> {
         let sentence = self.parsed.sentence_at(span.start)?;
         let context = Context::new(self.parsed, sentence, span.clone(), self.names, subject);
         if !(self.keywords.is_listed(subject, keyword) || context.credits_tracker()) {
             return None;
         }
         let is_too_early = Some(self.date) < self.subjects[subject].first_run && self.vocabulary.size_of(subject) == 0;
-        let flaw = is_too_early.then_some(Flaw::TooEarly);
-        let is_plain = self.keywords.is_plain_word(subject, keyword);
-        let flaw = flaw.or_else(|| context.flaw_of_keyword(is_plain));
+        let flaw = is_too_early.then_some(Flaw::TooEarly).or_else(|| context.flaw_of_place());
         let (mut signals, mut traces) = (Signals { flaw, ..Signals::default() }, &[][..]);
-        if !signals.is_hopeless() {
+        if flaw.is_none() {
+            let is_plain = self.keywords.is_plain_word(subject, keyword);
             traces = self.traces.around(subject, sentence, self.parsed);
             let keyword = Some(self.keyword_signals(&context, keyword, traces));
             let own = self.traces.within(subject, sentence..sentence + 1);
-            signals = Signals { keyword, flaw, ..self.signals(&context, own, context.own()) };
+            signals = Signals { keyword, ..self.signals(&context, own, context.own()) };
             signals.has_rare_name = !is_plain && self.is_own_name(&context) || self.rare_name(own).is_some();
+            // Looking for a flaw is slow, and with no trace nearby none can make a keyword count.
+            let may_count = !traces.is_empty() || signals.log_odds(&WEIGHTS) > 0.0;
+            if may_count || keep.has_near_misses() {
+                signals.flaw = context.flaw_of_wording(is_plain);
+            }
+            if signals.is_hopeless() {
+                (signals, traces) = (Signals { flaw: signals.flaw, ..Signals::default() }, &[]);
+            }
         }
         let (keyword, log_odds) = (Some(keyword), signals.log_odds(&WEIGHTS));
         Some(Candidate { subject, sentence, span, keyword, traces, signals, log_odds })
@@ -107,7 +114,7 @@ impl<'a> Weigher<'a> {
         // Most traces are too weak even without a flaw, and looking for one is slow.
         let at_best = Signals { resemblance: signals.resemblance.max(0.0), ..signals };
         let may_count = at_best.log_odds(&WEIGHTS) > 0.0;
-        if matches!(keep, Keep::Counts | Keep::Citations) && !may_count {
+        if !(may_count || keep.has_near_misses()) {
             return None;
         }
         let is_mark = matches!(best.fact.kind, FactKind::Mark(_));
@@ -126,11 +133,11 @@ impl<'a> Weigher<'a> {
     fn keyword_signals(&self, context: &Context, keyword: usize, nearby: &[Trace]) -> KeywordSignals {
         let (subject, vocabulary) = (context.subject, self.vocabulary);
         let is_day = |token: &Token| token.class == Class::Day;
-        let opening = self.parsed.tokens[context.sentence.tokens.start].span.start;
+        let opening = self.parsed.tokens[context.sentence.tokens.start].start();
         let names_something = |token: &Token| {
             is_day(token)
                 || cues::WEEKDAY.contains(context.word(token))
-                || matches!(token.class, Class::Name | Class::Handle) && token.span.start > opening
+                || matches!(token.class, Class::Name | Class::Handle) && token.start() > opening
                 || token.figure().is_some_and(|figure| !figure.is_small())
         };
         KeywordSignals {
@@ -156,19 +163,22 @@ impl<'a> Weigher<'a> {
     /// The signals that keywords and traces have in common.
     fn signals(&self, context: &Context, traces: &[Trace], keyword: &[Token]) -> Signals {
         let (subject, window) = (context.subject, context.window(COMPARED));
-        let mut around: Vec<Id> = Vec::with_capacity(2 * window.len());
-        around.extend(window.iter().flat_map(terms));
-        if context.names_tracker() {
-            around.retain(|term| !self.names.words_of(subject).contains(term));
-        }
-        around.sort_unstable();
-        around.dedup();
+        let resemblance = || {
+            let mut around: Vec<Id> = Vec::with_capacity(2 * window.len());
+            around.extend(window.iter().flat_map(terms));
+            if context.names_tracker() {
+                around.retain(|term| !self.names.words_of(subject).contains(term));
+            }
+            around.sort_unstable();
+            around.dedup();
+            self.vocabulary.resemblance(subject, &around, keyword)
+        };
         let best_credit = |is_wanted: &dyn Fn(&Trace) -> bool| {
             traces.iter().filter(|it| is_wanted(it)).map(|it| it.claim.credit).fold(0.0, f32::max)
         };
         let is_young = self.vocabulary.fleet_size() < YOUNG_FLEET;
         Signals {
-            resemblance: self.vocabulary.resemblance(subject, &around, keyword),
+            resemblance: if self.vocabulary.size_of(subject) == 0 { 0.0 } else { resemblance() },
             traced: weight_of(traces),
             is_concrete: window.iter().any(|token| token.is_figure() || token.class == Class::Handle),
             best_fact: strongest(traces).map_or(0.0, Trace::weight),

@@ -53,7 +53,7 @@ impl<'a> Wording<'a> {
             signals: candidate.signals,
             others: others.iter().map(|other| self.evidence(other, &[])).collect(),
         };
-        if self.keep == Keep::Counts { finding } else { self.in_words(finding, candidate) }.into()
+        if self.keep == Keep::Weeks { finding } else { self.in_words(finding, candidate) }.into()
     }
 
     fn in_words(&self, finding: Finding, candidate: &Candidate) -> Finding {
@@ -106,7 +106,9 @@ impl<'a> Wording<'a> {
     /// The weightiest facts, as the article words them.
     fn facts(&self, traces: &[Trace], matched: &Range<usize>) -> String {
         let mut ranked: Vec<&Trace> = traces.iter().collect();
-        ranked.sort_by(|a, b| b.weight().total_cmp(&a.weight()).then(a.fact.span.start.cmp(&b.fact.span.start)));
+        // Of equals that start together, `232 holders` says more than `232`, and reads better than a longer pair.
+        let place = |Trace { fact, .. }: &Trace| (fact.span.start, fact.kind != FactKind::Quantity, fact.span.end);
+        ranked.sort_by(|a, b| b.weight().total_cmp(&a.weight()).then(place(a).cmp(&place(b))));
         // Of facts that are all slight, the one that was matched is a rare name.
         if ranked[0].fact.kind.is_slight() {
             ranked.sort_by_key(|trace| trace.fact.span != *matched);

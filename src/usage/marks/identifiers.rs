@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use super::{Mark, MarkKind, links, run_before, run_from};
+use crate::formats::ascii::places;
 use crate::formats::language::id_of;
 use crate::usage::cues::NUMBERED;
 
 pub fn find(text: &str) -> impl Iterator<Item = Mark> {
     let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'-', b'.', bytes).filter_map(move |at| {
-        let span = match (bytes.get(at.checked_sub(1)?)?, bytes[at], bytes.get(at + 1)?) {
-            (b'A'..=b'Z', b'-', _) => ticket(text, at),
-            (b'0'..=b'9', b'.', b'0'..=b'9') => arxiv(text, at).or_else(|| doi(text, at)),
-            _ => None,
-        }?;
+    let before_joints = places(bytes, |block| {
+        let digits = block.within(b'0'..=b'9');
+        block.within(b'A'..=b'Z') & block.any_of(b"-") >> 1 | digits & block.any_of(b".") >> 1 & digits >> 2
+    });
+    before_joints.map(|before| before + 1).filter_map(move |at| {
+        let span = if bytes[at] == b'-' { ticket(text, at) } else { arxiv(text, at).or_else(|| doi(text, at)) }?;
         Some(Mark { id: id_of(text[span.clone()].to_ascii_lowercase()), kind: MarkKind::Identifier, span })
     })
 }

@@ -9,6 +9,7 @@ mod titles;
 use std::ops::Range;
 
 pub use self::links::leads_to_an_item;
+use crate::formats::ascii::places;
 use crate::formats::language::{Id, id_of};
 use crate::formats::path::RepoPath;
 
@@ -66,7 +67,7 @@ fn name_id(name: &str) -> Id {
 }
 
 fn paths(text: &str) -> impl Iterator<Item = Mark> {
-    memchr::memchr_iter(b'.', text.as_bytes()).filter_map(|dot| {
+    places(text.as_bytes(), |block| block.any_of(b".") & block.within(b'a'..=b'z') >> 1).filter_map(|dot| {
         let end = dot + 1 + run_from(text, dot + 1, |byte| byte.is_ascii_alphanumeric());
         FILE_ENDINGS.contains(&&text[dot + 1..end]).then_some(())?;
         let lead = text[..dot].char_indices().rev().take(300);

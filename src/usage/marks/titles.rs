@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::{Mark, MarkKind};
-use crate::formats::language::{id_of, is_unspaced};
+use crate::formats::ascii::{Block, places};
+use crate::formats::language::{after_scheme, id_of, is_unspaced};
 
 const DELIMITERS: [(&str, &str); 6] = [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」"), ("[", "](")];
 const LONGEST_BYTES: usize = 200;
@@ -15,51 +14,52 @@ const FEWEST_LONG_WORDS: usize = 3;
 const FEWEST_IN_PLAIN_HEADING: usize = 5;
 
 pub fn find(text: &str) -> impl Iterator<Item = Mark> {
-    let is_ascii = text.is_ascii();
-    let delimiters = DELIMITERS.into_iter().filter(move |(open, _)| !is_ascii || open.is_ascii());
-    let enclosed = delimiters.flat_map(move |delimiters| enclosed(text, delimiters));
-    let headings = headings(text).filter_map(|span| {
-        let is_title_case = text[span.clone()].split(' ').all(|it| it.len() < 4 || !it.starts_with(char::is_lowercase));
-        let is_name = is_title_case && !text[span.clone()].contains(is_unspaced);
-        title(text, span, if is_name { FEWEST_LONG_WORDS } else { FEWEST_IN_PLAIN_HEADING })
-    });
-    enclosed.filter_map(|span| title(text, span, FEWEST_LONG_WORDS)).chain(headings)
-}
-
-/// What stands between two delimiters on one line.
-fn enclosed(text: &str, (open, close): (&'static str, &'static str)) -> impl Iterator<Item = Range<usize>> {
-    let mut taken = 0;
-    memmem::find_iter(text.as_bytes(), open).filter_map(move |at| {
-        let start = Some(at + open.len()).filter(|_| at >= taken)?;
-        let rest = &text.as_bytes()[start..text.len().min(start + LONGEST_BYTES)];
-        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
-        let length =
-            memchr::memchr_iter(close.as_bytes()[0], line).find(|at| line[*at..].starts_with(close.as_bytes()))?;
-        taken = start + length + close.len();
-        Some(start..start + length)
+    let may_open = |block: &Block| {
+        let (stars, in_quotes) = (block.any_of(b"*"), block.any_of(b"\xe2\xe3") & block.any_of(b"\x9c\x8a\x8c") >> 2);
+        stars & stars >> 1 | block.any_of(b"\"[") | in_quotes | block.any_of(b"#") & block.any_of(b" ") >> 1
+    };
+    // For each kind of delimiter, where the last pair ended.
+    let mut taken = [0; DELIMITERS.len()];
+    places(text.as_bytes(), may_open).filter_map(move |at| {
+        let kind = DELIMITERS.iter().position(|(open, _)| text.as_bytes()[at..].starts_with(open.as_bytes()));
+        let Some(kind) = kind else { return heading(text, at) };
+        let (open, close) = DELIMITERS[kind];
+        let span = (at >= taken[kind]).then(|| up_to(close, text, at + open.len()))??;
+        taken[kind] = span.end + close.len();
+        title(text, span, FEWEST_LONG_WORDS)
     })
 }
 
-fn headings(text: &str) -> impl Iterator<Item = Range<usize>> {
-    memmem::find_iter(text.as_bytes(), "# ").filter_map(|at| {
-        let lead = text[..at].trim_end_matches('#');
-        (lead.is_empty() || lead.ends_with('\n')).then_some(())?;
-        let length = text[at..].find(['\n', '\r']).unwrap_or(text.len() - at);
-        (length <= LONGEST_BYTES).then_some(at + 2..at + length)
-    })
+/// From `start` to a delimiter on the same line.
+fn up_to(close: &str, text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = &text.as_bytes()[start..text.len().min(start + LONGEST_BYTES)];
+    let mut in_line = memchr::memchr2_iter(close.as_bytes()[0], b'\n', rest).take_while(|at| rest[*at] != b'\n');
+    in_line.find(|at| rest[*at..].starts_with(close.as_bytes())).map(|length| start..start + length)
+}
+
+/// The one whose last `#` is at `at`.
+fn heading(text: &str, at: usize) -> Option<Mark> {
+    let lead = text[..at].trim_end_matches('#');
+    (text[at..].starts_with("# ") && (lead.is_empty() || lead.ends_with('\n'))).then_some(())?;
+    let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).unwrap_or(text.len() - at);
+    let span = (length <= LONGEST_BYTES).then_some(at + 2..at + length)?;
+    let is_title_case = text[span.clone()].split([' ']).all(|it| it.len() < 4 || !it.starts_with(char::is_lowercase));
+    let is_name = is_title_case && !text[span.clone()].contains(is_unspaced);
+    title(text, span, if is_name { FEWEST_LONG_WORDS } else { FEWEST_IN_PLAIN_HEADING })
 }
 
 /// Its number in a list, its letter case and its punctuation make no difference.
 fn title(text: &str, span: Range<usize>, fewest_long_words: usize) -> Option<Mark> {
     let typed = &text[span.clone()];
     let is_label = typed.ends_with([':', '：']) || text[span.end..].starts_with("**:");
-    let start = typed.find(char::is_alphabetic).filter(|_| !is_label && typed.len() > 12 && !typed.contains("://"))?;
+    let is_link = || after_scheme(typed).len() < typed.len();
+    let start = (!is_label && typed.len() > 12 && !is_link()).then(|| typed.find(char::is_alphabetic))??;
     let (mut id, mut half_words) = (0, 0);
     let is_long = |word: &str| word.len() > 3 || word.len() == 3 && word.chars().all(char::is_uppercase);
     for word in typed[start..].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
         half_words += unspaced.max(2 * usize::from(is_long(word) && word.starts_with(char::is_alphabetic)));
-        let with = |id, character: char| id_of((id, character));
+        let with = |id: u64, character: char| id_of(id ^ u64::from(character));
         id = if word.is_ascii() {
             word.bytes().map(|byte| byte.to_ascii_lowercase().into()).fold(id, with)
         } else {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fleet::{Audience, Author, Fleet, History, Job, legible, series_of};
-use crate::formats::ascii::{AsciiRun, for_each_run};
+use crate::formats::ascii::for_each_run;
 use crate::formats::date::Date;
 use crate::formats::language::Id;
 use crate::formats::name::JobName;
@@ -66,7 +66,7 @@ pub enum Says {
 fn cues_around(text: &str, at: usize) -> Says {
     let line = cues::note_around(text, at);
     let (lower, mut words) = (line.to_ascii_lowercase(), Vec::with_capacity(line.len() / 2));
-    for_each_run(lower.as_bytes(), |at| words.push(&lower[at..AsciiRun::at(lower.as_bytes(), at).end]));
+    for_each_run(lower.as_bytes(), |at, run| words.push(&lower[at..run.end]));
     match () {
         () if cues::tell_of_waste(words.into_iter()) => Says::Waste,
         () if cues::is_no_finding(line) => Says::NoFinding,

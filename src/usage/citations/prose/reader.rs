@@ -8,8 +8,9 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{Passage, Prose, Role};
+use crate::formats::ascii::{Block, places};
 use crate::formats::language::{is_unspaced, normalize};
-use crate::formats::text::{shorten, slug};
+use crate::formats::text::{shorten, words_joined};
 use crate::usage::cues;
 
 /// A column's title is repeated in every row, so a long one is cut.
@@ -61,7 +62,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a str) -> Self {
-        let prose = Prose { text: String::with_capacity(source.len()), ..Prose::default() };
+        let (text, anchors) = (String::with_capacity(source.len()), Vec::with_capacity(source.len() / 32));
+        let prose = Prose { text, anchors, passages: Vec::with_capacity(source.len() / 128), ..Prose::default() };
         Self { source, prose, ..Self::default() }
     }
 
@@ -167,7 +169,8 @@ impl<'a> Reader<'a> {
         self.prose.anchors.push((self.prose.text.len(), at));
         let (text, written) = (normalize(text), &mut self.prose.text);
         let text = if written.ends_with([' ', '\n']) { text.trim_start() } else { &text };
-        if !text.contains("  ") && !text.contains(['\t', '\n', '\r']) {
+        let odd_spaces = |block: &Block| block.any_of(b"\t\n\r") | block.any_of(b" ") & block.any_of(b" ") >> 1;
+        if places(text.as_bytes(), odd_spaces).next().is_none() {
             return written.push_str(text);
         }
         for character in text.chars() {
@@ -248,8 +251,9 @@ impl<'a> Reader<'a> {
 /// What a passage is that consists of a label such as `Sources`, or starts with one and a colon.
 fn role_of_label(passage: &str) -> Option<Role> {
     let head = &passage[..passage.floor_char_boundary(40)];
-    let label = slug(head.split_once([':', '—']).map(|(label, _)| label).or((head == passage).then_some(head))?);
-    let label = label.replace('-', "_");
+    let end = places(head.as_bytes(), |block| block.any_of(b":") | block.beyond_ascii())
+        .find(|at| head.get(*at..).is_some_and(|rest| rest.starts_with([':', '—'])));
+    let label = words_joined(&head[..end.or((head == passage).then_some(head.len()))?], '_');
     let goes_on = |rest: &str| rest.split('_').next().is_some_and(|word| cues::AFTER_SOURCES.contains(word));
     if cues::SOURCES.contains(&label) || label.strip_prefix("sources_").is_some_and(goes_on) {
         return Some(Role::Sources);
