@@ -62,7 +62,8 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
     let things = counted(todo.len(), "thing");
     let content = || scheduled(jobs).filter(|job| job.work == Work::Content && !job.pinned);
     let can_slow = |job: &Assessment| job.options.iter().any(|option| option.action == Action::Slow);
-    let unreplayed = content().filter(|job| can_slow(job) && job.timeline.found().is_none()).count();
+    let unreplayed =
+        content().filter(|job| job.output != State::Unknown && can_slow(job) && job.timeline.found().is_none()).count();
     let idle = content().filter(|job| job.output == State::Idle).count();
     match totals.saves_usd.filter(|usd| usd.0 > 0.0) {
         Some(saved) => format!("{things} to do. About {saved} a month can be saved."),
@@ -72,6 +73,10 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
         None if unknown == all => "Too little is on record to give advice.".to_owned(),
         None if 2 * unknown >= all => format!("Too little is on record to judge {unknown} of {all} jobs."),
         None if count(State::Stopped) > 0 => "Nothing to slow, but not every job is running.".to_owned(),
+        None if unknown > 0 && unreplayed > 0 => format!(
+            "Too little is on record to judge {}, or to tell whether {unreplayed} more could run less often.",
+            counted(unknown, "job")
+        ),
         None if unknown > 0 => {
             format!("Nothing to do for {} of {all} jobs. Of the rest, too little is on record.", all - unknown)
         }

@@ -131,6 +131,22 @@ fn a_job_whose_runs_cannot_be_replayed_gets_no_all_clear() {
     (1..=29).for_each(|day| record(&repo, day, "prices.csv", &format!("kelp,{day}\n")));
     let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
     assert!(report.contains("1 working") && report.contains("whether 1 job could run less often"), "{report}");
+
+    let repo = Repo::new();
+    for name in ["prices", "tides"] {
+        repo.write(
+            &path_of(name),
+            workflow("0 * * * *", &format!("git commit -m 'Record the {name}'\ncurl \"$SLACK_WEBHOOK\"")),
+        );
+    }
+    repo.write(&path_of("ping"), workflow("0 * * * *", "curl \"$SLACK_WEBHOOK\""));
+    commit(&repo, "04-01", PERSON, "Set up", &[]);
+    for (day, name) in (1..=29).flat_map(|day| [(day, "prices"), (day, "tides")]) {
+        let (path, text) = (format!("{name}.csv"), format!("kelp,{day}\n"));
+        commit(&repo, &format!("06-{day:02}T06:05"), BOT, &format!("Record the {name}"), &[(&path, &text)]);
+    }
+    let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
+    assert!(report.contains("judge 1 job, or to tell whether 2 more could run less often"), "{report}");
 }
 
 #[test]
