@@ -127,9 +127,14 @@ impl Spending {
 
     /// What the price of a run comes from.
     pub fn rests_on(&self) -> Option<String> {
-        match self.priced_runs {
-            0 => self.usd_a_run.map(|_| "at the price in your settings".to_owned()),
-            runs => Some(format!("going by {}", counted(runs, "priced run"))),
+        (self.priced_runs > 0 || self.usd_a_run.is_some()).then(|| Self::basis(self.priced_runs))
+    }
+
+    /// The same, for a job that is known to have a price.
+    pub fn basis(priced_runs: usize) -> String {
+        match priced_runs {
+            0 => "at the price in your settings".to_owned(),
+            runs => format!("going by {}", counted(runs, "priced run")),
         }
     }
 }

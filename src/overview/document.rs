@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Overview, Repository, Skip, Task};
-use crate::assess::order;
+use crate::assess::{Spending, order};
 use crate::document::{Block, Document, Phrase, Step, code, codes, command, html, phrase, text};
 use crate::fleet::Dollars;
 use crate::formats::date::days_before;
@@ -124,6 +124,7 @@ impl Overview {
                 .usd("lost_usd")
                 .map(|usd| phrase!["About ", text(usd).strong(), " of that goes on what needs repair."]),
             (read > 0 && !left_out.is_empty()).then(|| text(format!("The sums leave out {}.", left_out.join(" and ")))),
+            self.dearest().filter(|_| jobs > 1),
             (self.stopped_count() > 0)
                 .then(|| text(format!("No longer running: {}.", counted(self.stopped_count(), "job")))),
             (unknown > 0).then(|| {
@@ -134,6 +135,14 @@ impl Overview {
             }),
         ];
         Phrase::joined(sentences.into_iter().flatten(), " ")
+    }
+
+    fn dearest(&self) -> Option<Phrase> {
+        let all = self.read().filter_map(|repository| Some((repository, repository.dearest.as_ref()?)));
+        let (repository, job) = all.max_by(|(_, a), (_, b)| a.usd_a_month.total_cmp(&b.usd_a_month))?;
+        let basis = job.priced_runs.map(|runs| format!(", {}", Spending::basis(runs)));
+        let (name, cost) = (code(shorten(&job.name, 200)), format!(", at {}", Dollars(job.usd_a_month)));
+        Some(phrase!["The dearest job is ", name, " in ", self.name(repository), cost, basis, "."])
     }
 
     fn step(&self, task: &Task) -> Step {

@@ -51,9 +51,17 @@ pub struct Repository {
     unknown_count: Option<usize>,
     /// And the ones that no longer run or deliver.
     stopped_count: Option<usize>,
+    dearest: Option<PricedJob>,
     problems: Vec<Problem>,
     #[serde(skip)]
     todo: Vec<Task>,
+}
+
+#[derive(Serialize)]
+struct PricedJob {
+    name: String,
+    usd_a_month: f64,
+    priced_runs: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -112,6 +120,8 @@ struct ReportedJob {
     name: String,
     output: Option<String>,
     schedule: Option<ReportedSchedule>,
+    usd_a_month: Option<f64>,
+    priced_runs: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -144,7 +154,12 @@ impl Repository {
         if !stopped.is_empty() && (report.silent_since.is_some() || stopped.len() == scheduled().count()) {
             todo.push(Task::restart(stopped, report.silent_since));
         }
+        let priced = scheduled().filter_map(|job| {
+            let usd_a_month = job.usd_a_month.filter(|usd| *usd > 0.0)?;
+            Some(PricedJob { name: job.name.clone(), usd_a_month, priced_runs: job.priced_runs })
+        });
         Self {
+            dearest: priced.max_by(|a, b| a.usd_a_month.total_cmp(&b.usd_a_month)),
             stopped_count,
             url: report.url,
             date: report.date,

@@ -15,7 +15,7 @@ fn saved(name: &str, usd: Option<f64>, saves: &[f64]) -> String {
         "schema_version": 1, "repository": name, "url": format!("https://git.example/{name}"), "date": TODAY,
         "todo": saves.iter().map(task).collect::<Vec<_>>(),
         "totals": { "last_30_days": { "runs": 30, "usd": usd }, "usd_a_month": usd, "saves_usd": saves_usd, "saved_usd": null },
-        "jobs": [{ "output": "working", "schedule": {} }], "problems": [],
+        "jobs": [{ "name": "digest", "output": "working", "schedule": {}, "usd_a_month": usd, "priced_runs": 2 }], "problems": [],
     })
     .to_string()
 }
@@ -70,6 +70,9 @@ fn a_clone_gives_what_its_saved_report_gives_and_is_left_as_it_was() {
         (&result["totals"], column(&result["todo"], "why")),
         (&report["totals"], column(&report["todo"], "why"))
     );
+    let dearest = &result["repositories"][0]["dearest"];
+    let said = format!("The dearest is `{}`, at", dearest["name"].as_str().unwrap());
+    assert!(demo.run(&["report", "--today", today]).ok().stdout.replace('\n', " ").contains(&said), "{said}");
     assert!(result["todo"][0]["saves_usd"].as_f64() > Some(0.0) && demo.files() == before);
 
     let both = desk.run(&["overview", broken.path().to_str().unwrap(), path, "--today", today, "--format", "json"]);
