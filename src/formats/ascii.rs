@@ -1,5 +1,4 @@
-//! ASCII letters, digits and marks, read many bytes at a time. A loop over the bytes would be mispredicted at the
-//! end of every word.
+//! ASCII letters, digits and marks, read many bytes at a time.
 
 use std::ops::RangeInclusive;
 
@@ -166,6 +165,9 @@ mod tests {
                 let spelling = u128::from_le_bytes(spelt.try_into().unwrap());
                 assert_eq!(AsciiRun::at(&bytes, at), AsciiRun { end, spelling });
             }
+            let pairs = places(&bytes, |block| block.within(b'0'..=b'9') & block.any_of(b"ab") >> 8);
+            let is_pair = |at: &usize| bytes[*at].is_ascii_digit() && matches!(bytes.get(at + 8), Some(b'a' | b'b'));
+            assert_eq!(Vec::from_iter(pairs), Vec::from_iter((0..length).filter(is_pair)));
             let mut starts = Vec::new();
             for_each_run(&bytes, |at, run| {
                 assert_eq!(run, AsciiRun::at(&bytes, at));

@@ -200,6 +200,14 @@ mod tests {
     }
 
     #[test]
+    fn an_id_gives_its_figure_back() {
+        for typed in ["0", "48.6%", "999999999999999t", "0.0000000000000000000000000001e-99"] {
+            assert_eq!(Figure::with_id(figure(typed).id()), figure(typed), "{typed}");
+        }
+        assert_eq!(Figure::leading("1000000000000000"), None);
+    }
+
+    #[test]
     fn rounds_to_each_shorter_form() {
         assert_eq!(figure("48.62%").roundings(2).collect::<Vec<_>>(), [figure("48.6%"), figure("49%")]);
     }

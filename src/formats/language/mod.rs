@@ -6,6 +6,7 @@ mod figure;
 mod fold;
 mod sentences;
 mod spelt;
+mod starts;
 mod tokens;
 mod words;
 

@@ -33,13 +33,7 @@ pub fn sentence_spans(text: &str) -> Vec<Range<usize>> {
 pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
     let gap = |next: usize| tokens[next - 1].end()..tokens[next].start();
-    let span =
-        tokens.get(FEWEST_TOKENS).map_or(0..0, |_| tokens[FEWEST_TOKENS - 1].end()..tokens[tokens.len() - 1].start());
-    // The last byte of each mark that can end a sentence.
-    let marks =
-        |block: &Block| block.any_of(b".!?") & !(block.alphanumerics() >> 1) | block.any_of(b"\xa6\x82\x81\x9f");
-    let after = |mark| tokens.partition_point(|token| token.start() <= span.start + mark);
-    for next in places(text.as_bytes().get(span.clone()).unwrap_or_default(), marks).map(after).chain([tokens.len()]) {
+    for next in after_marks(text, tokens).chain([tokens.len()]) {
         while let Some(cut) = (start + MOST_TOKENS..next).find(|cut| gap(*cut).start <= gap(*cut).end) {
             found.push(std::mem::replace(&mut start, cut)..cut);
         }
@@ -49,6 +43,20 @@ pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
     }
     found.extend((start < tokens.len()).then_some(start..tokens.len()));
     found
+}
+
+/// The index of each token before which a sentence may end, once.
+fn after_marks(text: &str, tokens: &[Token]) -> impl Iterator<Item = usize> {
+    let span = match tokens.get(FEWEST_TOKENS - 1..) {
+        Some([first, .., last]) => first.start()..last.start(),
+        _ => 0..0,
+    };
+    // Marks beyond ASCII go by their last byte.
+    let marks =
+        |block: &Block| block.any_of(b".!?") & !(block.alphanumerics() >> 1) | block.any_of(b"\xa6\x82\x81\x9f");
+    let (offset, mut last) = (span.start, 0);
+    let after = move |mark| tokens.partition_point(|token| token.start() <= offset + mark);
+    places(&text.as_bytes()[span], marks).map(after).filter(move |next| std::mem::replace(&mut last, *next) != *next)
 }
 
 fn ends_in(text: &str, gap: Range<usize>) -> bool {
@@ -97,5 +105,18 @@ mod tests {
         tokenize(&text, &fold(&text), 0..text.len(), &mut tokens);
         let openings = sentences(&text, &tokens).into_iter().map(|range| &text[tokens[range.start].span()]);
         assert_eq!(openings.collect::<Vec<_>>(), ["Dr", "The", "Did", "They", "Tugs"]);
+    }
+
+    #[test]
+    fn every_mark_ends_a_sentence_and_so_does_length() {
+        let ends = |text: &str| {
+            let mut tokens = Vec::new();
+            tokenize(text, &fold(text), 0..text.len(), &mut tokens);
+            Vec::from_iter(sentences(text, &tokens).into_iter().map(|range| range.end))
+        };
+        for mark in [". ", "! ", "?” ", "… ", "。", "！ ", "？ "] {
+            assert_eq!(ends(&format!("{}tide{mark}ebb", "tide ".repeat(5))), [6, 7], "{mark}");
+        }
+        assert_eq!(ends(&format!("{}tide. {}", "tide ".repeat(319), "ebb ".repeat(160))), [150, 300, 320, 470, 480]);
     }
 }

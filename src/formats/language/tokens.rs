@@ -8,15 +8,16 @@ use chrono::Datelike;
 
 use super::address::{self, Address};
 use super::fold::is_usual_mark;
+use super::starts::{Start, Starts};
 use super::words::{RecentWords, Word, is_unit_of_time, month_named, number_named};
 use super::{Figure, Id, id_of, is_unspaced, spelt, word_id};
-use crate::formats::ascii::{AsciiRun, Block, places};
+use crate::formats::ascii::{AsciiRun, places};
 use crate::formats::date::find_numeric;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
     pub id: Id,
-    /// A text has millions of tokens, and these keep one small.
+    /// In 32 bits, since a backtest holds a million tokens at a time.
     start: u32,
     end: u32,
     pub class: Class,
@@ -121,40 +122,26 @@ impl Cutter<'_> {
         ascii + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
     }
 
-    /// Cuts the tokens that start before the block's last space. Most are words with no sign of an address before the
-    /// next space, and are cut without a branch.
+    /// Most tokens are plain words that were seen before, and take the short way.
     fn block_at(&mut self, first: usize) -> usize {
-        let block = Block::at(self.whole, first);
-        let past_end = u64::MAX.unbounded_shl((self.text.len() - first).min(Block::LENGTH) as u32);
-        let (inside, beyond, spaces) = (block.alphanumerics(), block.beyond_ascii(), block.within(0..=b' ') | past_end);
-        let stops = spaces | beyond | block.any_of(b"/\\") | block.any_of(b"._") & !(spaces >> 1);
-        let after_sign = block.any_of(b"@/") << 1 | u64::from(matches!(self.byte_before(first), b'@' | b'/'));
-        let length = Block::LENGTH - spaces.leading_zeros() as usize % Block::LENGTH;
-        let own = u64::MAX >> (Block::LENGTH - length) & !past_end;
-        let no_word = after_sign | beyond | block.within(b'0'..=b'9');
-        let (mut starts, mut end) = ((inside & !(inside << 1) | beyond) & own, first);
-        while starts != 0 {
-            // The ones from the start up, and the first bit of a mask among those.
-            let (place, ahead) = (starts.trailing_zeros() as usize, starts | starts.wrapping_neg());
-            let next_in = |bits: u64| bits & ahead & (bits & ahead).wrapping_neg();
-            let (start, length) = (first + place, ((!inside | past_end) & ahead).trailing_zeros() as usize - place);
-            let (is_plain, initial) = (next_in(stops) & spaces != 0, self.whole[start]);
-            if is_plain & (no_word & next_in(starts) == 0) & (length < AsciiRun::SPELT) {
-                let run = AsciiRun::of_length(self.whole, start, length);
-                let word = self.recent.get(run, || &self.folded[start..run.end]);
+        let mut starts = Starts::of(self.whole, first..self.text.len());
+        while let Some(Start { run: Range { start, end }, is_plain, is_letter }) = starts.next() {
+            let initial = self.whole[start];
+            if is_plain & is_letter & (end - start < AsciiRun::SPELT) {
+                let word =
+                    self.recent.get(AsciiRun::of_length(self.whole, start, end - start), || &self.folded[start..end]);
                 if !word.may_join {
-                    self.push_word(word, start..run.end, initial < b'a');
-                    starts &= starts - 1;
+                    self.push_word(word, start..end, initial < b'a');
                     continue;
                 }
             }
-            let is_plain = is_plain && after_sign & next_in(starts) == 0;
-            end = if initial.is_ascii() { self.any_token_at(start, is_plain) } else { self.beyond_ascii(start) };
-            // A token may end within a run.
-            let next = 1_u64.unbounded_shl((end - first).min(Block::LENGTH) as u32);
-            starts = starts & next.wrapping_neg() | inside & own & next;
+            starts.skip_to(if initial.is_ascii() {
+                self.any_token_at(start, is_plain)
+            } else {
+                self.beyond_ascii(start)
+            });
         }
-        end.max(first + length)
+        starts.end
     }
 
     #[inline]
@@ -284,10 +271,14 @@ mod tests {
     use super::super::fold;
     use super::*;
 
-    fn ids(text: &str) -> Vec<Id> {
+    fn cut(text: &str, span: Range<usize>) -> Vec<Token> {
         let mut tokens = Vec::new();
-        tokenize(text, &fold(text), 0..text.len(), &mut tokens);
-        tokens.iter().map(|token| token.id).collect()
+        tokenize(text, &fold(text), span, &mut tokens);
+        tokens
+    }
+
+    fn ids(text: &str) -> Vec<Id> {
+        cut(text, 0..text.len()).iter().map(|token| token.id).collect()
     }
 
     #[test]
@@ -302,5 +293,37 @@ mod tests {
             assert_eq!(ids(one), ids(other), "{one}");
         }
         assert_ne!(ids("example.org/item?id=1"), ids("example.org/item?id=2"));
+    }
+
+    #[test]
+    fn an_address_is_one_token_and_a_word_before_a_stop_is_none() {
+        let cases: [(&str, &[&str]); 6] = [
+            ("See notes.md. **Done.** It's well-known", &["See", "notes.md", "Done", "It", "s", "well", "known"]),
+            ("re-read-all.md or RUN_OK=3", &["re-read-all.md", "or", "RUN_OK", "3"]),
+            ("at /api/tides, /help or and/or", &["at", "api/tides", "help", "or", "and", "or"]),
+            ("one\n/api/tides", &["one", "api/tides"]),
+            ("Köln—水位 @port_news", &["Köln", "水", "位", "port_news"]),
+            ("3e-4x", &["3e-4", "x"]),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(Vec::from_iter(cut(text, 0..text.len()).iter().map(|it| &text[it.span()])), expected);
+        }
+    }
+
+    #[test]
+    fn tokens_do_not_depend_on_where_a_block_ends_or_on_what_follows_the_span() {
+        let pieces = "a tide Harbour 12 1.5 May é 水 — . , / _ - @ : https:// md unquestionablylong \\";
+        let (pieces, mut random) = (Vec::from_iter(pieces.split(' ')), fastrand::Rng::with_seed(1));
+        for _ in 0..300 {
+            let gaps = random.u8(2..40);
+            let piece = |_| if random.u8(..gaps) == 0 { " " } else { pieces[random.usize(..pieces.len())] };
+            let text = format!(" {}", String::from_iter((0..60).map(piece)));
+            let expected = cut(&text, 0..text.len());
+            for shift in [1, 7, 30, 62] {
+                let mut found = cut(&format!("{}{text}s.md", "(".repeat(shift)), 0..shift + text.len());
+                found.iter_mut().for_each(|it| (it.start, it.end) = (it.start - shift as u32, it.end - shift as u32));
+                assert_eq!(found, expected, "{text}");
+            }
+        }
     }
 }

@@ -169,7 +169,7 @@ fn sightings_of_facts(extracts: &[Extract]) -> Vec<Vec<Sighting>> {
     let wanted = &filter(|extract| extract.subject.is_some()).and(&filter(|extract| extract.parsed.is_some()));
     let in_extract = |(extract, Extract { words, .. }): (usize, &Extract)| {
         let (mut found, mut count) = (vec![Sighting::default(); words.facts.len()], 0);
-        // A branch here would be mispredicted at every other fact.
+        // Each is written and perhaps kept, since a branch would often be mispredicted.
         for (index, &fact) in words.facts.iter().enumerate() {
             found[count] =
                 Sighting { fact, extract: extract as u32, offset: words.offsets.get(index).copied().unwrap_or(0) };

@@ -24,8 +24,9 @@ pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
 /// spares the search for a free one.
 pub fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {
     const PLACES: usize = 1 << 13;
+    type Room = (Vec<u32>, Vec<(Id, u32)>);
     // What an earlier text left in them does no harm, so they are never cleared.
-    thread_local!(static ROOM: RefCell<(Vec<u32>, Vec<(Id, u32)>)> = RefCell::new((vec![0; PLACES], Vec::new())));
+    thread_local!(static ROOM: RefCell<Room> = RefCell::new((vec![0; PLACES], Vec::new())));
     ROOM.with_borrow_mut(|(places, counts)| {
         counts.resize(counts.len().max(2 * tokens.len() + 1), (0, 0));
         let (places, counts, mut length) = (&mut places[..PLACES], &mut counts[..], 0);

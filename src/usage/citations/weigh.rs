@@ -56,9 +56,9 @@ impl Candidate<'_> {
 }
 
 impl<'a> Weigher<'a> {
-    /// Sorted by tracker, then strongest first.
+    /// Of the trackers that are still `open`. Sorted by tracker, then strongest first.
     pub fn candidates(&self, keep: Keep, open: &[bool]) -> Vec<Candidate<'a>> {
-        // To be counted, an article needs one citation of a tracker and not its strongest.
+        // To count for its week, an article needs one citation of a tracker and not its strongest.
         let is_settled = Vec::from_iter(open.iter().map(|is_open| Cell::new(!is_open)));
         let settle = |found: &Candidate| is_settled[found.subject].set(keep == Keep::Weeks && found.counts());
         let mentions = self.keywords.find(&self.parsed.folded).into_iter().filter(|it| !is_settled[it.subject].get());

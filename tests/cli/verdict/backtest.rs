@@ -31,6 +31,14 @@ fn a_backtest_says_what_the_runs_say_and_ignores_what_they_wrote() {
 }
 
 #[test]
+fn a_citation_on_monday_is_of_the_week_before_one_on_tuesday() {
+    let repo = fleet();
+    repo.write("articles/essay-2026-03-16.md", ON_RIVERS).write("articles/essay-2026-03-17.md", ON_RIVERS);
+    let text = repo.run(&["backtest", "--today", "2026-03-23"]).ok().stdout;
+    assert!(text.lines().any(|row| row.starts_with("river-gauge") && row.contains("· ● ●")), "{text}");
+}
+
+#[test]
 fn the_period_is_bounded_by_its_flags_and_by_today() {
     let dates = |args: &[&str]| {
         let result = fleet().json(&[&["backtest", "--today", "2026-03-25"], args].concat());

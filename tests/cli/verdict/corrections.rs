@@ -33,6 +33,14 @@ fn every_command_reads_the_corrections() {
 }
 
 #[test]
+fn a_week_of_a_backtest_stays_cited_when_only_its_last_citation_is_rejected() {
+    let repo = fleet();
+    repo.write("articles/essay-2026-03-03.md", ON_CROPS);
+    let text = correct(&repo, REJECT).run(&["backtest", "--today", "2026-03-09"]).ok().stdout;
+    assert!(text.lines().any(|row| row.starts_with("crop-watch") && row.contains('●')), "{text}");
+}
+
+#[test]
 fn a_correction_amends_the_week_that_was_counted_and_the_verdict_that_followed() {
     let repo = fleet();
     verdict(&repo, "2026-03-09");

@@ -2,7 +2,7 @@
 
 use chrono::{Days, NaiveDate};
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{TRACKERS, fleet, verdict};
 use crate::support::{Repo, SETTINGS, STATE, seeded};
@@ -98,6 +98,35 @@ proptest! {
             let (files, again) = (repo.files(), verdict(&repo, &day));
             prop_assert_eq!((&again["trackers"], &again["notification"]), (&result["trackers"], &json!(null)));
             prop_assert_eq!(repo.files(), files);
+        }
+    }
+
+    /// The text stops at one citation a week, and the JSON finds them all.
+    #[test]
+    fn a_backtest_draws_the_weeks_and_verdicts_of_its_json(
+        mut world in worlds(1..4),
+        articles in prop::collection::vec((0..50_u64, 0..3_usize), 5..40),
+        first_run in 0..12_u64,
+        rejected in prop::option::of(any::<prop::sample::Index>()),
+    ) {
+        (world.articles, world.windows) = (articles, false);
+        let repo = world.repo();
+        repo.write(STATE, repo.read(STATE).replace(&day(0), &day(first_run)));
+        if let Some(number) = rejected.map(|index| index.index(world.articles.len())) {
+            let (offset, tracker) = world.articles[number];
+            let line = format!("- {}: reject essay-{}-{number}.md", world.names[tracker % world.names.len()], day(offset));
+            repo.replace(STATE, "## Weekly Log", &format!("## Corrections\n{line}\n\n## Weekly Log"));
+        }
+        let args = ["backtest", "--today", &day(60)];
+        let (text, json) = (repo.run(&args).ok().stdout, repo.json(&args));
+        for tracker in json["trackers"].as_array().unwrap() {
+            let (name, weeks) = (&tracker["name"], json["weeks"].as_array().unwrap());
+            let has = |week: &Value, list: &str| week[list].as_array().unwrap().contains(name);
+            let marks = weeks.iter().filter(|week| has(week, "cited") || has(week, "uncited"));
+            let marks = String::from_iter(marks.map(|week| if has(week, "cited") { '●' } else { '·' }));
+            let row = text.lines().find(|line| line.starts_with(name.as_str().unwrap())).unwrap();
+            prop_assert_eq!(String::from_iter(row.matches(['●', '·'])), marks);
+            prop_assert!(row.contains(&format!(" {}", tracker["status"].as_str().unwrap())), "{row} {tracker}");
         }
     }
 
