@@ -120,5 +120,5 @@ fn read(file: &Path) -> anyhow::Result<String> {
     let unreadable =
         |error| Problem::error(format!("cannot be read: {error}"), "make it readable").in_file(file.display());
     let path = crate::formats::path::RepoPath::fixed(file.file_name().unwrap_or_default().to_string_lossy());
-    Ok(text_of(&path, std::fs::read(file).map_err(unreadable)?)?)
+    Ok(text_of(&path, &std::fs::read(file).map_err(unreadable)?)?)
 }

@@ -49,7 +49,7 @@ impl Plan {
 
     /// For showing: a secret in a line beside the change is left out.
     pub fn diff(&self) -> String {
-        let text = |bytes: &[u8]| decode_lossy(bytes.to_vec()).unwrap_or_default();
+        let text = |bytes: &[u8]| decode_lossy(bytes).unwrap_or_default();
         let diff_of = |Replacement { edit, before, .. }: &Replacement| {
             let from = before.as_ref().map_or_else(|| "/dev/null".to_owned(), |_| format!("a/{}", edit.path));
             let (old, new) = (text(before.as_deref().unwrap_or_default()), text(&edit.bytes));

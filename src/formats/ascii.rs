@@ -1,19 +1,28 @@
 //! ASCII letters, digits and marks, read many bytes at a time.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use wide::u8x16;
 
-/// 64 bytes of a text, with zeros past its end. Each answer has one bit for each byte, the first lowest.
-pub struct Block([u8x16; 4]);
+/// The next 16 bytes of a text for each part, with zeros past its end. An answer has one bit for each byte, the first
+/// lowest.
+pub struct Parts<const PARTS: usize>([u8x16; PARTS]);
 
-impl Block {
-    pub const LENGTH: usize = 64;
+/// As many as an answer has bits for.
+pub type Block = Parts<4>;
+
+impl<const PARTS: usize> Parts<PARTS> {
+    pub const LENGTH: usize = 16 * PARTS;
 
     #[inline(always)]
     pub fn at(bytes: &[u8], at: usize) -> Self {
-        let block: [u8; Self::LENGTH] = padded(bytes, at);
-        Self(std::array::from_fn(|part| u8x16::from_array(block.as_chunks().0[part])))
+        let rest = bytes.get(at..).unwrap_or_default();
+        let parts = rest.as_chunks().0.first_chunk().copied().unwrap_or_else(|| {
+            let mut parts = [[0; 16]; PARTS];
+            parts.as_flattened_mut()[..rest.len()].copy_from_slice(rest);
+            parts
+        });
+        Self(parts.map(u8x16::from_array))
     }
 
     #[inline(always)]
@@ -38,14 +47,14 @@ impl Block {
 
     #[inline(always)]
     fn bits(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
-        (0..4).fold(0, |bits, part| bits | u64::from(test(self.0[part]).to_bitmask()) << (16 * part))
+        (0..PARTS).fold(0, |bits, part| bits | u64::from(test(self.0[part]).to_bitmask()) << (16 * part))
     }
 }
 
-/// The offset of each bit that `wanted` sets. It may look up to eight bytes ahead of a bit, by shifting to the right.
+/// The offset of each bit that `wanted` sets. It may look up to two bytes ahead of a bit, by shifting to the right.
 #[inline]
 pub fn places(bytes: &[u8], wanted: impl Fn(&Block) -> u64) -> impl Iterator<Item = usize> {
-    const STEP: usize = Block::LENGTH - 8;
+    const STEP: usize = Block::LENGTH - 2;
     let (mut next, mut bits) = (0, 0_u64);
     std::iter::from_fn(move || {
         while bits == 0 {
@@ -101,27 +110,33 @@ impl AsciiRun {
     }
 }
 
-/// Calls `each` with every run, and where it starts.
+/// Calls `each` with the span of every run.
 #[inline]
-pub fn for_each_run(bytes: &[u8], mut each: impl FnMut(usize, AsciiRun)) {
+pub fn for_each_run(bytes: &[u8], mut each: impl FnMut(Range<usize>)) {
     let mut first = 0;
     while first < bytes.len() {
         let inside = Block::at(bytes, first).alphanumerics();
         // A run that may go on past the block is left for the next.
         let length = Block::LENGTH - inside.leading_ones() as usize;
         if length == 0 {
-            let run = AsciiRun::at(bytes, first);
-            each(std::mem::replace(&mut first, run.end), run);
+            let end = AsciiRun::at(bytes, first).end;
+            each(std::mem::replace(&mut first, end)..end);
             continue;
         }
         let (mut starts, mut ends) = (inside & !(inside << 1), !inside & inside << 1);
         while ends != 0 {
-            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
-            each(first + start, AsciiRun::of_length(bytes, first + start, end - start));
+            each(first + starts.trailing_zeros() as usize..first + ends.trailing_zeros() as usize);
             (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
         }
         first += length;
     }
+}
+
+/// A hash of the first eight bytes of `span`, which is not empty.
+#[inline(always)]
+pub fn hash_of_start(bytes: &[u8], span: Range<usize>) -> u64 {
+    let own = u64::from_le_bytes(padded(bytes, span.start)) << (8 * 8_usize.saturating_sub(span.len()));
+    (own ^ own >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(24)
 }
 
 /// The bytes from `at` on, with zeros past the end.
@@ -165,13 +180,13 @@ mod tests {
                 let spelling = u128::from_le_bytes(spelt.try_into().unwrap());
                 assert_eq!(AsciiRun::at(&bytes, at), AsciiRun { end, spelling });
             }
-            let pairs = places(&bytes, |block| block.within(b'0'..=b'9') & block.any_of(b"ab") >> 8);
-            let is_pair = |at: &usize| bytes[*at].is_ascii_digit() && matches!(bytes.get(at + 8), Some(b'a' | b'b'));
+            let pairs = places(&bytes, |block| block.within(b'0'..=b'9') & block.any_of(b"ab") >> 2);
+            let is_pair = |at: &usize| bytes[*at].is_ascii_digit() && matches!(bytes.get(at + 2), Some(b'a' | b'b'));
             assert_eq!(Vec::from_iter(pairs), Vec::from_iter((0..length).filter(is_pair)));
             let mut starts = Vec::new();
-            for_each_run(&bytes, |at, run| {
-                assert_eq!(run, AsciiRun::at(&bytes, at));
-                starts.push(at);
+            for_each_run(&bytes, |run| {
+                assert_eq!(run.end, AsciiRun::at(&bytes, run.start).end);
+                starts.push(run.start);
             });
             assert_eq!(
                 starts,

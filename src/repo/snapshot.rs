@@ -164,16 +164,20 @@ impl Snapshot {
 
     /// A file's bytes as they were first read, or `None` if there is no such file.
     pub fn bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Vec<u8>>, Problem> {
+        Ok(self.shared_bytes(path, limit)?.map(Arc::unwrap_or_clone))
+    }
+
+    fn shared_bytes(&self, path: &RepoPath, limit: Limit) -> Result<Option<Arc<Vec<u8>>>, Problem> {
         // Only real paths are remembered, so such a one has no links to follow.
         let remembered = self.memory.recall(path);
         let (real, kind) = if remembered.is_some() { (path.clone(), None) } else { self.locate(path)? };
         if let Some(bytes) = self.overlay.get(&real) {
-            return Ok(Some(bytes.to_vec()));
+            return Ok(Some(Arc::new(bytes.to_vec())));
         }
         let (most, too_large) = (self.limits.bytes(limit), || self.limits.exceeded(limit).in_file(path));
         match remembered.or_else(|| self.memory.recall(&real)) {
             Some(Some(bytes)) if bytes.len() as u64 > most => return Err(too_large()),
-            Some(bytes) => return Ok(bytes.map(|bytes| bytes.to_vec())),
+            Some(bytes) => return Ok(bytes),
             None => crate::process::progress::count_file(),
         }
         let bytes = match kind {
@@ -181,7 +185,8 @@ impl Snapshot {
             Some(Kind::File) => Some(self.source.read(&real, most).map_err(unreadable(path))?.ok_or_else(too_large)?),
             Some(_) => return Err(Problem::error("this is a folder, not a file", "move it away").in_file(path)),
         };
-        self.memory.keep(real, bytes.as_deref(), limit);
+        let bytes = bytes.map(Arc::new);
+        self.memory.keep(real, bytes.clone(), limit);
         Ok(bytes)
     }
 
@@ -199,19 +204,19 @@ impl Snapshot {
 
     /// A file that is only read, so that a torn character need not stop the run.
     pub fn text(&self, path: &RepoPath, limit: Limit) -> Result<Option<String>, Problem> {
-        self.bytes(path, limit)?.map(|bytes| text_of(path, bytes)).transpose()
+        self.shared_bytes(path, limit)?.map(|bytes| text_of(path, &bytes)).transpose()
     }
 
     /// An article or log that a listing gave, so that its absence is a fault.
     pub fn content(&self, path: &RepoPath) -> Result<String, Problem> {
-        text_of(path, self.content_bytes(path)?)
+        text_of(path, &self.content_bytes(path)?)
     }
 
     /// As [`Self::content`], before it is decoded.
-    pub fn content_bytes(&self, path: &RepoPath) -> Result<Vec<u8>, Problem> {
+    pub fn content_bytes(&self, path: &RepoPath) -> Result<Arc<Vec<u8>>, Problem> {
         let gone =
             || Problem::error("this file is a broken link or has vanished", "restore or delete it").in_file(path);
-        let bytes = self.bytes(path, Limit::Content)?.ok_or_else(gone)?;
+        let bytes = self.shared_bytes(path, Limit::Content)?.ok_or_else(gone)?;
         if bytes.starts_with(b"version https://git-lfs.") {
             let remedy = "fetch its text with `git lfs pull`, or keep Markdown out of Git LFS";
             return Err(Problem::error("this is a Git LFS pointer, not the text", remedy).in_file(path));
@@ -235,7 +240,7 @@ impl Snapshot {
     }
 }
 
-pub fn text_of(path: &RepoPath, bytes: Vec<u8>) -> Result<String, Problem> {
+pub fn text_of(path: &RepoPath, bytes: &[u8]) -> Result<String, Problem> {
     decode_lossy(bytes).ok_or_else(|| Problem::error("this is not a text file", "save it as UTF-8 text").in_file(path))
 }
 

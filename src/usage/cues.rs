@@ -89,8 +89,8 @@ pub fn is_run_note(line: &str) -> bool {
 /// What stands around `at` on its line, and in its record if that line is JSON.
 pub fn note_around(text: &str, at: usize) -> &str {
     let line = line_around(text, at, LONGEST_NOTE);
-    let start = text[line.start..at].rfind('}').map_or(line.start, |end| line.start + end);
-    &text[start..text[at..line.end].find('}').map_or(line.end, |end| at + end)]
+    let start = memchr::memrchr(b'}', &text.as_bytes()[line.start..at]).map_or(line.start, |end| line.start + end);
+    &text[start..memchr::memchr(b'}', &text.as_bytes()[at..line.end]).map_or(line.end, |end| at + end)]
 }
 
 /// The line that holds `at`, up to `reach` bytes on each side.

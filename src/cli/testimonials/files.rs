@@ -74,13 +74,13 @@ impl<'a> Reader<'a> {
         if bytes.len() as u64 > limit {
             return Err(self.limits.exceeded(Limit::State).in_file(name));
         }
-        let refused = |problem| match decode_lossy(bytes.clone()) {
+        let refused = |problem| match decode_lossy(&bytes) {
             Some(_) => problem,
             None => {
                 Problem::error("this is not a text file", "export it as WebVTT, SRT, plain text or CSV").in_file(&name)
             }
         };
-        Ok(Source { text: decode_exact(&name, &bytes).map_err(refused)?, name, is_from_folder })
+        Ok(Source { text: decode_exact(&name, &bytes).map_err(refused)?.into(), name, is_from_folder })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What opening an article shows: its text, that it is a draft, or that we cannot be sure of it.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -53,12 +53,12 @@ pub fn look_inside(snapshot: &Snapshot, file: &File) -> Inside {
             "keep a copy as `.md` beside it",
         );
     }
-    let read = |bytes: Vec<u8>| match decode_exact(&file.path, &bytes) {
-        Ok(text) => Ok((None, text)),
-        Err(flaw) => Ok((Some(flaw), text_of(&file.path, bytes)?)),
+    let read = |bytes: Arc<Vec<u8>>| match decode_exact(&file.path, &bytes) {
+        Ok(text) => Ok((None, is_draft(&text))),
+        Err(flaw) => Ok((Some(flaw), is_draft(&text_of(&file.path, &bytes)?))),
     };
     match snapshot.content_bytes(&file.path).and_then(read) {
-        Ok((_, text)) if is_draft(&text) => Inside::Draft,
+        Ok((_, true)) => Inside::Draft,
         Ok((None, _)) => Inside::Text,
         Ok((Some(flaw), _)) => {
             let remedy = format!("save it as UTF-8, {OR_EXCLUDE}");

@@ -1,7 +1,7 @@
 //! Links and file paths, whose parts are not words.
 
 use super::{Id, id_of, word_id};
-use crate::formats::ascii::Block;
+use crate::formats::ascii::Parts;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Address {
@@ -16,16 +16,17 @@ pub enum Address {
 /// The length of the run at `start` that could be one address, less the punctuation after it, and whether it has any
 /// of the marks that join the parts of one.
 pub fn extent(text: &str, start: usize) -> (usize, bool) {
+    type Piece = Parts<2>;
     let (bytes, mut end, mut first_joint) = (&text.as_bytes()[start..], 0, usize::MAX);
     loop {
-        let block = Block::at(bytes, end);
+        let block = Piece::at(bytes, end);
         let joints = block.any_of(b"./\\_");
         let length = (block.alphanumerics() | joints | block.any_of(b"-:?=&%#~+@")).trailing_ones() as usize;
         if joints != 0 {
             first_joint = first_joint.min(end + joints.trailing_zeros() as usize);
         }
         end += length;
-        if length < Block::LENGTH {
+        if length < Piece::LENGTH {
             break;
         }
     }

@@ -81,12 +81,12 @@ impl Figure {
 
     /// Whether it is a whole number of up to four digits, such as a count.
     pub fn is_count(self) -> bool {
-        !self.percent && (0..3).contains(&self.exponent) && self.whole_digits() <= 4
+        !self.percent && matches!((self.digits, self.exponent), (..10_000, 0) | (..1000, 1) | (..100, 2))
     }
 
     /// Whether it is a count of one digit, which is in any text.
     pub fn is_small(self) -> bool {
-        self.is_count() && self.whole_digits() < 2
+        !self.percent && self.digits < 10 && self.exponent == 0
     }
 
     pub fn is_percent(self) -> bool {

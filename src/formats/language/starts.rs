@@ -1,6 +1,7 @@
 //! Where tokens start in one block of text, told from bit masks. A loop over the bytes would be mispredicted at the
 //! end of every word.
 
+use std::num::NonZero;
 use std::ops::Range;
 
 use crate::formats::ascii::Block;
@@ -12,19 +13,17 @@ pub struct Starts {
     pub end: usize,
     left: u64,
     alphanumerics: u64,
-    spaces: u64,
-    /// Spaces, and what may make an address or a longer word of the letters before it.
-    stops: u64,
-    after_sign: u64,
-    letters: u64,
+    plain: u64,
+    words: u64,
 }
 
 pub struct Start {
     /// Its letters and digits.
     pub run: Range<usize>,
-    /// No `@` or `/` stands before it, and no sign of an address or of another script before the next space.
+    /// No `@` or `/` stands before it, and no sign of an address after it.
     pub is_plain: bool,
-    pub is_letter: bool,
+    /// It is plain, starts with a letter, and does not go on beyond ASCII.
+    pub is_word: bool,
 }
 
 impl Starts {
@@ -36,23 +35,21 @@ impl Starts {
         let length = if spaces == 0 { Block::LENGTH } else { Block::LENGTH - spaces.leading_zeros() as usize };
         let own = !from(length) & !past_end;
         let alphanumerics = block.alphanumerics() & own;
-        Self {
-            first: span.start,
-            end: span.start + length,
-            left: alphanumerics & !(alphanumerics << 1) | beyond & own,
-            alphanumerics,
-            spaces,
-            stops: spaces | beyond | block.any_of(b"/\\") | block.any_of(b"._") & !(spaces >> 1),
-            after_sign: block.any_of(b"@/") << 1 | u64::from(matches!(text[..span.start], [.., b'@' | b'/'])),
-            letters: alphanumerics & !block.within(b'0'..=b'9'),
-        }
+        let letters = alphanumerics & !block.within(b'0'..=b'9');
+        // A word that reaches another script or the block's end may go on there.
+        let may_go_on = alphanumerics & (beyond >> 1) | 1 << (Block::LENGTH - 1);
+        let joints = block.any_of(b"/\\_") | block.any_of(b".") & letters >> 1 | may_go_on;
+        let after_sign = block.any_of(b"@/") << 1 | u64::from(matches!(text[..span.start], [.., b'@' | b'/']));
+        let plain = !spread_down(joints, !(spaces | beyond)) & !after_sign;
+        let left = alphanumerics & !(alphanumerics << 1) | beyond & own;
+        Self { first: span.start, end: span.start + length, left, alphanumerics, plain, words: plain & letters }
     }
 
     /// Passes over a token that ends at `end`, which may be within a run.
     #[inline]
     pub fn skip_to(&mut self, end: usize) {
         let ahead = from(end - self.first);
-        self.left = self.left & ahead | self.alphanumerics & lowest(ahead);
+        self.left = self.left & ahead | self.alphanumerics & ahead & !(ahead << 1);
         self.end = self.end.max(end);
     }
 }
@@ -62,22 +59,24 @@ impl Iterator for Starts {
 
     #[inline]
     fn next(&mut self) -> Option<Start> {
-        let start = Some(lowest(self.left)).filter(|start| *start != 0)?;
-        let (ahead, place) = (start.wrapping_neg(), |bits: u64| self.first + bits.trailing_zeros() as usize);
-        self.left ^= start;
-        Some(Start {
-            run: place(start)..place(!self.alphanumerics & ahead),
-            is_plain: (lowest(self.stops & ahead) & self.spaces != 0) & (self.after_sign & start == 0),
-            is_letter: self.letters & start != 0,
-        })
+        let place = NonZero::new(self.left)?.trailing_zeros();
+        let (start, length) = (self.first + place as usize, (self.alphanumerics >> place).trailing_ones() as usize);
+        self.left &= self.left - 1;
+        let has = |bits: u64| bits >> place & 1 == 1;
+        Some(Start { run: start..start + length, is_plain: has(self.plain), is_word: has(self.words) })
     }
+}
+
+/// Those of `bits` that are `within`, and all below them as far as `within` has no gap.
+fn spread_down(bits: u64, mut within: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].into_iter().fold(bits & within, |bits, step| {
+        let spread = bits | within & bits >> step;
+        within &= within >> step;
+        spread
+    })
 }
 
 /// The bits from `place` up.
 fn from(place: usize) -> u64 {
     u64::MAX.unbounded_shl(place.min(Block::LENGTH) as u32)
-}
-
-fn lowest(bits: u64) -> u64 {
-    bits & bits.wrapping_neg()
 }

@@ -11,7 +11,7 @@ use super::fold::is_usual_mark;
 use super::starts::{Start, Starts};
 use super::words::{RecentWords, Word, is_unit_of_time, month_named, number_named};
 use super::{Figure, Id, id_of, is_unspaced, spelt, word_id};
-use crate::formats::ascii::{AsciiRun, places};
+use crate::formats::ascii::AsciiRun;
 use crate::formats::date::find_numeric;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -125,15 +125,16 @@ impl Cutter<'_> {
     /// Most tokens are plain words that were seen before, and take the short way.
     fn block_at(&mut self, first: usize) -> usize {
         let mut starts = Starts::of(self.whole, first..self.text.len());
-        while let Some(Start { run: Range { start, end }, is_plain, is_letter }) = starts.next() {
+        while let Some(Start { run: Range { start, end }, is_plain, is_word }) = starts.next() {
             let initial = self.whole[start];
-            if is_plain & is_letter & (end - start < AsciiRun::SPELT) {
+            if is_word && end - start < AsciiRun::SPELT {
                 let word =
                     self.recent.get(AsciiRun::of_length(self.whole, start, end - start), || &self.folded[start..end]);
-                if !word.may_join {
-                    self.push_word(word, start..end, initial < b'a');
-                    continue;
+                match word.may_join.then(|| self.joined(word, start..end, initial < b'a')).flatten() {
+                    Some(end) => starts.skip_to(end),
+                    None => _ = self.push_word(word, start..end, initial < b'a'),
                 }
+                continue;
             }
             starts.skip_to(if initial.is_ascii() {
                 self.any_token_at(start, is_plain)
@@ -198,9 +199,11 @@ impl Cutter<'_> {
 
     /// Where the letters, digits and underscores from `start` on end.
     fn name_end(&self, start: usize) -> usize {
-        let other =
-            places(&self.text.as_bytes()[start..], |block| !(block.alphanumerics() | block.any_of(b"_"))).next();
-        other.map_or(self.text.len(), |length| start + length)
+        let mut end = AsciiRun::at(self.text.as_bytes(), start).end;
+        while self.text.as_bytes().get(end) == Some(&b'_') {
+            end = AsciiRun::at(self.text.as_bytes(), end + 1).end;
+        }
+        end
     }
 
     fn number(&mut self, word: Range<usize>) -> Option<usize> {
@@ -231,6 +234,7 @@ impl Cutter<'_> {
     }
 
     /// The figure or day that a word starts. A unit of time makes a label of the count before it.
+    #[inline(never)]
     fn joined(&mut self, Word { is_filler, .. }: Word, span: Range<usize>, has_capital: bool) -> Option<usize> {
         let word = &self.folded[span.clone()];
         // `one` and `zero` are far more often a pronoun and an adjective than counts.

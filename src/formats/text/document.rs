@@ -29,7 +29,7 @@ impl Document {
             [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
             _ => (UTF_8, 0),
         });
-        Ok(Self { text: decode_as(encoding, &path, bytes)?, path, encoding, mark: bytes[..mark].to_vec() })
+        Ok(Self { text: decode_as(encoding, &path, bytes)?.into(), path, encoding, mark: bytes[..mark].to_vec() })
     }
 
     pub fn path(&self) -> &RepoPath {

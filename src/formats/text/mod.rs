@@ -89,17 +89,8 @@ pub fn rounded(number: f64) -> String {
 
 /// Lower-case words joined by hyphens, so that `First Run`, `first_run` and `**FIRST RUN:**` are equal.
 pub fn slug(text: &str) -> String {
-    words_joined(text, '-')
-}
-
-/// Its words in lower case, with one `joint` for whatever stands between two.
-pub fn words_joined(text: &str, joint: char) -> String {
-    let mut joined = String::with_capacity(text.len());
-    for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        joined.extend((!joined.is_empty()).then_some(joint));
-        joined.push_str(word);
-    }
-    joined
+    let lower = text.to_lowercase();
+    lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 /// The candidate that `typed` is most likely a slip for.

@@ -11,7 +11,7 @@ use crate::formats::path::RepoPath;
 const ROOM: usize = 96 << 20;
 
 /// `None` is a file that is not there.
-type Content = Option<Arc<[u8]>>;
+type Content = Option<Arc<Vec<u8>>>;
 
 #[derive(Default)]
 pub struct Memory(Mutex<Files>);
@@ -28,11 +28,11 @@ impl Memory {
     }
 
     /// A state file is kept whatever the room, since an edit must know the bytes that it replaces.
-    pub fn keep(&self, path: RepoPath, bytes: Option<&[u8]>, limit: Limit) {
-        let (mut files, size) = (self.files(), bytes.map_or(0, <[u8]>::len));
+    pub fn keep(&self, path: RepoPath, bytes: Content, limit: Limit) {
+        let (mut files, size) = (self.files(), bytes.as_deref().map_or(0, Vec::len));
         if matches!(limit, Limit::State) || files.bytes + size <= ROOM {
             files.bytes += size;
-            files.by_real_path.entry(path).or_insert_with(|| bytes.map(Arc::from));
+            files.by_real_path.entry(path).or_insert(bytes);
         }
     }
 

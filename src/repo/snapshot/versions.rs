@@ -48,7 +48,7 @@ impl Snapshot {
     fn blob_text(&self, repository: &Repository, id: Oid) -> Option<String> {
         let (size, _) = repository.odb().ok()?.read_header(id).ok()?;
         (size as u64 <= self.limits.bytes(Limit::Content)).then_some(())?;
-        decode_lossy(repository.find_blob(id).ok()?.content().to_vec())
+        decode_lossy(repository.find_blob(id).ok()?.content())
     }
 }
 

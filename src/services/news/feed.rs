@@ -71,7 +71,7 @@ fn decode(bytes: &[u8]) -> Option<String> {
         Some(declared) if declared.is_ascii_compatible() && str::from_utf8(bytes).is_err() => {
             Some(declared.decode(bytes).0.into_owned())
         }
-        _ => decode_lossy(bytes.to_vec()),
+        _ => decode_lossy(bytes),
     }
 }
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::measures;
-use crate::formats::ascii::Block;
+use crate::formats::ascii::Parts;
 use crate::formats::language::{Class, Figure, Id, Token, id_of, is_frequent, is_unspaced};
 use crate::usage::marks::MarkKind;
 
@@ -142,22 +142,25 @@ fn alone(text: &str, token: &Token, index: usize) -> Option<(Id, FactKind)> {
     }
 }
 
-/// `OriginTrail`.
+/// `OriginTrail`. The start of a long word tells.
 fn is_coined(text: &str, token: &Token) -> bool {
     let has_both = || {
-        let (block, length) = (Block::at(text.as_bytes(), token.start() + 1), token.span().len() - 1);
-        let is_within = |letters| (block.within(letters).trailing_zeros() as usize) < length.min(Block::LENGTH);
+        let (next, length) = (Parts::<1>::at(text.as_bytes(), token.start() + 1), token.span().len() - 1);
+        let is_within = |letters| (next.within(letters).trailing_zeros() as usize) < length.min(Parts::<1>::LENGTH);
         is_within(b'A'..=b'Z') & is_within(b'a'..=b'z')
     };
     token.class == Class::Name && has_both()
 }
 
 fn is_one_name(text: &str, first: &Token, second: &Token) -> bool {
-    first.class == Class::Name && second.class == Class::Name && !text[first.end()..second.start()].contains([',', '/'])
+    first.class == Class::Name
+        && second.class == Class::Name
+        && !text.as_bytes()[first.end()..second.start()].iter().any(|byte| matches!(byte, b',' | b'/'))
 }
 
 /// The facts that a figure makes with the words beside it.
 fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Token>; 2], found: &mut impl FnMut(Fact)) {
+    let measures_of = measures::ids(figure);
     for label in beside.into_iter().flatten().filter(|label| !is_coined(text, label)) {
         let span = label.start().min(token.start())..label.end().max(token.end());
         let is_field = text.get(label.end()..token.start()).is_some_and(|gap| gap.contains([':', '=', '|']));
@@ -166,7 +169,7 @@ fn labelled(text: &str, (token, figure): (&Token, Figure), beside: [Option<&Toke
             if is_field {
                 note(id_of((token.id, word)), FactKind::Quantity);
             }
-            measures::ids(word, figure).into_iter().for_each(|id| note(id, FactKind::Measure));
+            measures_of(word).into_iter().for_each(|id| note(id, FactKind::Measure));
         }
     }
 }

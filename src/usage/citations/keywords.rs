@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::filter::Filter;
-use crate::formats::ascii::{AsciiRun, for_each_run};
+use crate::formats::ascii::{AsciiRun, for_each_run, hash_of_start};
 use crate::formats::language::{Id, fold, is_unspaced, normalize, plurals};
 use crate::formats::text::single_spaced;
 use crate::problem::Problem;
@@ -61,7 +61,8 @@ impl Keywords {
         let mut by_first_run = FxHashMap::<_, Vec<_>>::default();
         for (index, (spelling, _)) in spellings.iter().enumerate() {
             if let Some(at) = first_run(spelling) {
-                by_first_run.entry(AsciiRun::at(spelling.as_bytes(), at).hash()).or_default().push((index, at));
+                let run = hash_of_start(spelling.as_bytes(), at..AsciiRun::at(spelling.as_bytes(), at).end);
+                by_first_run.entry(run).or_default().push((index, at));
             }
         }
         let first_runs = Filter::of(by_first_run.keys().copied(), 32 * by_first_run.len());
@@ -94,9 +95,10 @@ impl Keywords {
             }));
         };
         let mut hits = Vec::new();
-        for_each_run(folded.as_bytes(), |at, run| {
-            if self.first_runs.holds(run.hash()) {
-                hits.push((at, run.hash()));
+        for_each_run(folded.as_bytes(), |run| {
+            let (at, run) = (run.start, hash_of_start(folded.as_bytes(), run));
+            if self.first_runs.holds(run) {
+                hits.push((at, run));
             }
         });
         for (at, run) in hits {

@@ -21,9 +21,13 @@ pub fn words_of(text: &str, label: &Token) -> impl Iterator<Item = Id> {
 }
 
 /// Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
-pub fn ids(word: Id, figure: Figure) -> [Id; 2] {
-    let (word, band) = (id_of((word, figure.is_percent())) & WORD_BITS, figure.size() >> 1);
-    [band, band + 1].map(|band| word | Id::from(band as u8) << WORD_BITS.count_ones())
+/// The answer takes the word.
+pub fn ids(figure: Figure) -> impl Fn(Id) -> [Id; 2] {
+    let band = figure.size() >> 1;
+    move |word| {
+        let word = id_of((word, figure.is_percent())) & WORD_BITS;
+        [band, band + 1].map(|band| word | Id::from(band as u8) << WORD_BITS.count_ones())
+    }
 }
 
 /// Those of one text's `measures` that say nothing by their size, as with the stars of ten trending projects.

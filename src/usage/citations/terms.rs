@@ -23,20 +23,40 @@ pub fn terms(token: &Token) -> impl Iterator<Item = Id> {
 /// How often each term stands among `tokens`. Two that share a place in the table may each be listed again, which
 /// spares the search for a free one.
 pub fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {
-    const PLACES: usize = 1 << 13;
-    type Room = (Vec<u32>, Vec<(Id, u32)>);
-    // What an earlier text left in them does no harm, so they are never cleared.
-    thread_local!(static ROOM: RefCell<Room> = RefCell::new((vec![0; PLACES], Vec::new())));
-    ROOM.with_borrow_mut(|(places, counts)| {
-        counts.resize(counts.len().max(2 * tokens.len() + 1), (0, 0));
-        let (places, counts, mut length) = (&mut places[..PLACES], &mut counts[..], 0);
+    thread_local!(static TALLY: RefCell<Tally> = RefCell::new(Tally::new()));
+    let mut all = Vec::new();
+    TALLY.with_borrow_mut(|tally| {
+        tokens.chunks(Tally::ROOM / 2 - 1).for_each(|some| all.extend_from_slice(tally.of(some)))
+    });
+    all
+}
+
+/// What an earlier text left in it does no harm, so it is never cleared.
+struct Tally {
+    /// By a term's lowest bits, an index into the counts.
+    places: Box<[u16; Self::ROOM]>,
+    counts: Box<[(Id, u32); Self::ROOM]>,
+}
+
+impl Tally {
+    const ROOM: usize = 1 << 13;
+
+    fn new() -> Self {
+        Self { places: Box::new([0; Self::ROOM]), counts: Box::new([(0, 0); Self::ROOM]) }
+    }
+
+    /// A token has up to two terms, and all must have room.
+    fn of(&mut self, tokens: &[Token]) -> &[(Id, u32)] {
+        let (places, counts, mut length) = (&mut *self.places, &mut *self.counts, 0);
         let mut count = |term: Id, is_term: bool| {
-            let place = &mut places[term as usize % PLACES];
-            let (listed, times) = counts[*place as usize];
-            let is_listed = (listed == term) & (*place < length);
-            *place = select_unpredictable(is_listed, *place, length);
-            counts[*place as usize] = (term, select_unpredictable(is_listed, times, 0) + u32::from(is_term));
-            length += u32::from(is_term & !is_listed);
+            let place = &mut places[term as usize % Self::ROOM];
+            // The place past the end holds the term too, so it is found there if it is not listed.
+            counts[length % Self::ROOM] = (term, 0);
+            let known = usize::from(*place).min(length) % Self::ROOM;
+            let index = select_unpredictable(counts[known].0 == term, known, length % Self::ROOM);
+            counts[index].1 += u32::from(is_term);
+            *place = index as u16;
+            length += usize::from(is_term & (index == length));
         };
         for token in tokens {
             match token.class {
@@ -44,8 +64,8 @@ pub fn count_terms(tokens: &[Token]) -> Vec<(Id, u32)> {
                 _ => terms(token).for_each(|term| count(term, true)),
             }
         }
-        counts[..length as usize].to_vec()
-    })
+        &self.counts[..length]
+    }
 }
 
 pub fn size_term(figure: Figure, offset: i32) -> Id {

@@ -74,13 +74,13 @@ impl Vocabulary {
         let inward = u32::from(!extract.is_outward());
         let shifted =
             |count: Count, times| Count { all: by(count.all, times), inward: by(count.inward, times * inward) };
-        for &(term, times) in &extract.words.terms {
-            let count = self.everyone.entry(term).or_default();
-            (*count, self.total) = (shifted(*count, times), shifted(self.total, times));
-            if let Some(subject) = extract.subject {
-                let own = self.by_subject[subject].entry(term).or_default();
-                (*own, self.subject_totals[subject]) = (by(*own, times), by(self.subject_totals[subject], times));
-            }
+        let terms = &extract.words.terms;
+        let size = terms.iter().map(|(_, times)| times).sum();
+        shift_each(&mut self.everyone, terms, shifted);
+        self.total = shifted(self.total, size);
+        if let Some(subject) = extract.subject {
+            shift_each(&mut self.by_subject[subject], terms, &by);
+            self.subject_totals[subject] = by(self.subject_totals[subject], size);
         }
     }
 
@@ -153,5 +153,15 @@ impl Vocabulary {
         }
         let mean = sum / (terms.len() + 2) as f32;
         3.0 * mean + telling.iter().sum::<f32>() / TELLING as f32
+    }
+}
+
+/// Nearly every term is there already, and `entry` takes longer to find one.
+fn shift_each<T: Copy + Default>(counts: &mut FxHashMap<Id, T>, terms: &[(Id, u32)], by: impl Fn(T, u32) -> T) {
+    for &(term, times) in terms {
+        match counts.get_mut(&term) {
+            Some(count) => *count = by(*count, times),
+            None => _ = counts.insert(term, by(T::default(), times)),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Links, without what differs between two copies of one.
 
 use super::{Mark, MarkKind};
+use crate::formats::ascii::{Block, places};
 use crate::formats::language::{Id, after_scheme, id_of};
 
 /// Parameters that say how a reader came to a page.
@@ -47,17 +48,21 @@ pub fn leads_to_an_item(link: &str) -> bool {
 
 /// Of the address that `text` starts with, less the punctuation after it.
 pub fn length_of(text: &str) -> usize {
-    let (mut brackets, mut before) = (0, '/');
-    let is_past_end = |character: char| {
-        brackets += i32::from(character == '(') - i32::from(character == ')');
+    let may_end = |block: &Block| !block.within(b'!'..=b'~') | block.any_of(b"()<>[]\"`|*");
+    let mut brackets = 0;
+    let is_past_end = |at: &usize| match text.get(*at..).map(|rest| rest.chars().next()) {
+        // Within a character.
+        None => false,
+        Some(Some(bracket @ ('(' | ')'))) => {
+            brackets += if bracket == '(' { 1 } else { -1 };
+            brackets < 0
+        }
         // Chinese follows a link with no space, but may also name a page.
-        let is_name = character.is_alphanumeric() && !before.is_ascii_alphanumeric();
-        before = character;
-        brackets < 0
-            || !(character.is_ascii_graphic() || is_name)
-            || matches!(character, '<' | '>' | '[' | ']' | '"' | '`' | '|' | '*')
+        Some(next) => {
+            !next.is_some_and(char::is_alphanumeric) || text[..*at].ends_with(|c: char| c.is_ascii_alphanumeric())
+        }
     };
-    text[..text.find(is_past_end).unwrap_or(text.len())]
+    text[..places(text.as_bytes(), may_end).find(is_past_end).unwrap_or(text.len())]
         .trim_end_matches(['.', ',', ';', '!', '?', '\'', '_', ':'])
         .len()
 }

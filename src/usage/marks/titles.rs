@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Mark, MarkKind};
-use crate::formats::ascii::{Block, places};
+use crate::formats::ascii::{Block, for_each_run, places};
 use crate::formats::language::{after_scheme, id_of, is_unspaced};
 
 const DELIMITERS: [(&str, &str); 6] = [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」"), ("[", "](")];
@@ -15,8 +15,9 @@ const FEWEST_IN_PLAIN_HEADING: usize = 5;
 
 pub fn find(text: &str) -> impl Iterator<Item = Mark> {
     let may_open = |block: &Block| {
-        let (stars, in_quotes) = (block.any_of(b"*"), block.any_of(b"\xe2\xe3") & block.any_of(b"\x9c\x8a\x8c") >> 2);
-        stars & stars >> 1 | block.any_of(b"\"[") | in_quotes | block.any_of(b"#") & block.any_of(b" ") >> 1
+        let (stars, beyond) = (block.any_of(b"*"), block.beyond_ascii());
+        // Brackets beyond ASCII go by their last byte.
+        stars & stars >> 1 | block.any_of(b"\"[#") | beyond & block.any_of(b"\x9c\x8a\x8c") >> 2
     };
     // For each kind of delimiter, where the last pair ended.
     let mut taken = [0; DELIMITERS.len()];
@@ -39,8 +40,8 @@ fn up_to(close: &str, text: &str, start: usize) -> Option<Range<usize>> {
 
 /// The one whose last `#` is at `at`.
 fn heading(text: &str, at: usize) -> Option<Mark> {
-    let lead = text[..at].trim_end_matches('#');
-    (text[at..].starts_with("# ") && (lead.is_empty() || lead.ends_with('\n'))).then_some(())?;
+    let lead = text.as_bytes()[at..].starts_with(b"# ").then(|| text[..at].trim_end_matches('#'))?;
+    (lead.is_empty() || lead.ends_with('\n')).then_some(())?;
     let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).unwrap_or(text.len() - at);
     let span = (length <= LONGEST_BYTES).then_some(at + 2..at + length)?;
     let is_title_case = text[span.clone()].split([' ']).all(|it| it.len() < 4 || !it.starts_with(char::is_lowercase));
@@ -56,15 +57,20 @@ fn title(text: &str, span: Range<usize>, fewest_long_words: usize) -> Option<Mar
     let start = (!is_label && typed.len() > 12 && !is_link()).then(|| typed.find(char::is_alphabetic))??;
     let (mut id, mut half_words) = (0, 0);
     let is_long = |word: &str| word.len() > 3 || word.len() == 3 && word.chars().all(char::is_uppercase);
-    for word in typed[start..].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        let unspaced = if word.is_ascii() { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
+    let mut add = |word: &str, is_ascii: bool| {
+        let unspaced = if is_ascii { 0 } else { word.chars().filter(|c| is_unspaced(*c)).count() };
         half_words += unspaced.max(2 * usize::from(is_long(word) && word.starts_with(char::is_alphabetic)));
         let with = |id: u64, character: char| id_of(id ^ u64::from(character));
-        id = if word.is_ascii() {
-            word.bytes().map(|byte| byte.to_ascii_lowercase().into()).fold(id, with)
-        } else {
-            word.chars().flat_map(char::to_lowercase).fold(id, with)
+        id = match is_ascii {
+            true => word.bytes().map(|byte| char::from(byte | 0x20)).fold(id, with),
+            false => word.chars().flat_map(char::to_lowercase).fold(id, with),
         };
+    };
+    let typed = &typed[start..];
+    if typed.is_ascii() {
+        for_each_run(typed.as_bytes(), |run| add(&typed[run], true));
+    } else {
+        typed.split(|c: char| !c.is_alphanumeric()).for_each(|word| add(word, word.is_ascii()));
     }
     (half_words >= 2 * fewest_long_words).then_some(Mark {
         id,

@@ -66,7 +66,7 @@ pub enum Says {
 fn cues_around(text: &str, at: usize) -> Says {
     let line = cues::note_around(text, at);
     let (lower, mut words) = (line.to_ascii_lowercase(), Vec::with_capacity(line.len() / 2));
-    for_each_run(lower.as_bytes(), |at, run| words.push(&lower[at..run.end]));
+    for_each_run(lower.as_bytes(), |run| words.push(&lower[run]));
     match () {
         () if cues::tell_of_waste(words.into_iter()) => Says::Waste,
         () if cues::is_no_finding(line) => Says::NoFinding,

@@ -4,13 +4,15 @@ mod tags;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
+use rustc_hash::FxHashSet;
 
 use super::{Passage, Prose, Role};
-use crate::formats::ascii::{Block, places};
+use crate::formats::ascii::{AsciiRun, Block, places};
 use crate::formats::language::{is_unspaced, normalize};
-use crate::formats::text::{shorten, words_joined};
+use crate::formats::text::{shorten, slug};
 use crate::usage::cues;
 
 /// A column's title is repeated in every row, so a long one is cut.
@@ -167,10 +169,11 @@ impl<'a> Reader<'a> {
             return;
         }
         self.prose.anchors.push((self.prose.text.len(), at));
-        let (text, written) = (normalize(text), &mut self.prose.text);
-        let text = if written.ends_with([' ', '\n']) { text.trim_start() } else { &text };
         let odd_spaces = |block: &Block| block.any_of(b"\t\n\r") | block.any_of(b" ") & block.any_of(b" ") >> 1;
-        if places(text.as_bytes(), odd_spaces).next().is_none() {
+        let is_plain = places(text.as_bytes(), |block| block.beyond_ascii() | odd_spaces(block)).next().is_none();
+        let (text, written) = (if is_plain { text.into() } else { normalize(text) }, &mut self.prose.text);
+        let text = if matches!(written.as_bytes(), [.., b' ' | b'\n']) { text.trim_start() } else { &text };
+        if is_plain || places(text.as_bytes(), odd_spaces).next().is_none() {
             return written.push_str(text);
         }
         for character in text.chars() {
@@ -250,10 +253,20 @@ impl<'a> Reader<'a> {
 
 /// What a passage is that consists of a label such as `Sources`, or starts with one and a colon.
 fn role_of_label(passage: &str) -> Option<Role> {
+    static FIRST_WORDS: LazyLock<FxHashSet<u64>> = LazyLock::new(|| {
+        cues::SOURCES
+            .words()
+            .chain(cues::METADATA.words())
+            .map(|label| AsciiRun::at(label.as_bytes(), 0).hash())
+            .collect()
+    });
+    let first_word = AsciiRun::at(passage.as_bytes(), 0);
+    if first_word.end > 0 && !FIRST_WORDS.contains(&first_word.hash()) {
+        return None;
+    }
     let head = &passage[..passage.floor_char_boundary(40)];
-    let end = places(head.as_bytes(), |block| block.any_of(b":") | block.beyond_ascii())
-        .find(|at| head.get(*at..).is_some_and(|rest| rest.starts_with([':', '—'])));
-    let label = words_joined(&head[..end.or((head == passage).then_some(head.len()))?], '_');
+    let label = slug(head.split_once([':', '—']).map(|(label, _)| label).or((head == passage).then_some(head))?);
+    let label = label.replace('-', "_");
     let goes_on = |rest: &str| rest.split('_').next().is_some_and(|word| cues::AFTER_SOURCES.contains(word));
     if cues::SOURCES.contains(&label) || label.strip_prefix("sources_").is_some_and(goes_on) {
         return Some(Role::Sources);
