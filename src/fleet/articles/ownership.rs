@@ -14,6 +14,8 @@ use crate::formats::text::{slug, split_lines};
 /// A skill that named one of a family's files is taken to write that family for this long,
 /// since a run does not always leave a log.
 pub const CLAIM_DAYS: u64 = 14;
+/// Of a label before a file's name.
+const MOST_WORDS: usize = 8;
 
 static OUTPUT_WORDS: WordSet = WORDS.set("output");
 static INPUT_WORDS: WordSet = WORDS.set("input");
@@ -78,8 +80,8 @@ fn output_named_in(line: &str) -> Option<&str> {
     let in_path = |c: char| c.is_alphanumeric() || "-_./".contains(c);
     let lead = line[..end].trim_end_matches(in_path);
     let stem = line[lead.len()..end].rsplit('/').next()?;
-    let lead = slug(lead);
-    let words: Vec<&str> = lead.split('-').collect();
-    let says = |cues: &WordSet| words.iter().any(|word| cues.contains(word));
-    (words.len() <= 8 && says(&OUTPUT_WORDS) && !says(&INPUT_WORDS)).then_some(stem)
+    let mut words = lead.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let lead = words.nth(MOST_WORDS).is_none().then(|| slug(lead))?;
+    let says = |cues: &WordSet| lead.split('-').any(|word| cues.contains(word));
+    (says(&OUTPUT_WORDS) && !says(&INPUT_WORDS)).then_some(stem)
 }

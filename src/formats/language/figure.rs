@@ -152,6 +152,9 @@ pub(super) fn suffix(rest: &str) -> Option<(i16, bool, usize)> {
         return Some((-power, false, 3 + usize::from(second.is_some())));
     }
     let gap = usize::from(rest.starts_with(' '));
+    if rest.as_bytes().get(gap).is_none_or(|next| next.is_ascii_punctuation() && *next != b'%') {
+        return Some((0, false, 0));
+    }
     let length = AsciiRun::at(rest.as_bytes(), gap).end;
     let (word, after) = (&rest.as_bytes()[gap..length], &rest[length..]);
     match (word, gap) {

@@ -12,7 +12,17 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
     if beyond_ascii(text).all(|(_, character)| stays(character)) {
         return Cow::Borrowed(text);
     }
-    Cow::Owned(text.nfkc().filter_map(plain).collect())
+    // Nothing joins with an ASCII character after it, so only what follows one needs Unicode's tables.
+    let (mut normal, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, _) in beyond_ascii(text) {
+        if at >= done {
+            let start = at.saturating_sub(1);
+            normal.push_str(&text[done..start]);
+            done = text[at..].find(|c: char| c.is_ascii()).map_or(text.len(), |length| at + length);
+            normal.extend(text[start..done].nfkc().filter_map(plain));
+        }
+    }
+    Cow::Owned(normal + &text[done..])
 }
 
 /// The commonest characters beyond ASCII. Unicode's tables are slow, and have nothing to say of these.
@@ -63,4 +73,16 @@ pub fn is_unspaced(character: char) -> bool {
     matches!(character,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}'
         | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{323af}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_normalized_as_if_in_one_piece() {
+        for text in ["’", "Ko\u{308}ln’s ﬁrst", "’a’b\u{301}\u{ad}c", "ﾊﾞ x² e\u{301}\u{323}"] {
+            assert_eq!(normalize(text), String::from_iter(text.nfkc().filter_map(plain)));
+        }
+    }
 }

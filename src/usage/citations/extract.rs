@@ -131,7 +131,7 @@ impl Words {
     /// By line, since logs are rarely well-formed Markdown and a parser would add nothing.
     fn of_lines(text: &str, span: Range<usize>, is_of_tracker: bool) -> Self {
         let (mut tokens, mut found) = (Vec::with_capacity(span.len() / 5), Vec::with_capacity(span.len() / 8));
-        let (mut measures, own) = (Vec::new(), &text[span.clone()]);
+        let (mut measures, own) = (Vec::with_capacity(span.len() / 16), &text[span.clone()]);
         let folded = fold(own);
         for (at, typed) in split_lines(own).flat_map(records) {
             let (line, first) = (normalize(typed), tokens.len());

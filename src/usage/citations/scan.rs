@@ -17,7 +17,7 @@ use crate::formats::date::{Date, days_after, days_before, monday_of};
 use crate::problem::{Problem, Problems};
 
 /// A batch has this many writings, or more where it would otherwise span under [`FEWEST_DAYS`].
-const BATCH: usize = 2000;
+const BATCH: usize = 1500;
 const FEWEST_DAYS: u64 = 4;
 /// A trace this unlikely is not even a near miss.
 const FAINTEST_TRACE: f32 = -2.5;
@@ -48,6 +48,7 @@ impl Scan<'_> {
             let old = first_from(&extracts, days_before(first, RECENT_DAYS));
             extracts[..old].par_iter_mut().for_each(|extract| extract.words = Words::default());
             extracts.par_iter_mut().for_each(|extract| extract.parsed = None);
+            extracts.reserve(batch.len());
             for (writing, extract) in batch.iter().zip(read) {
                 // An old file had its warning in its own weeks.
                 match if self.is_recent(writing) { problems.tolerate(extract) } else { extract.ok() } {
