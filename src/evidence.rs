@@ -61,9 +61,12 @@ impl Evidence {
         let late = ledger.last_scanned(period.to).filter(|scanned| scanned.period.from < period.from);
         period.from = late.filter(|scanned| scanned.has_grown_in(archive)).map_or(period.from, |it| it.period.from);
 
-        // A week may rest on another article than the one that the owner rejects.
-        let has_rejection = ledger.corrections.iter().any(|correction| correction.act == Act::Reject);
-        let keep = if keep == Keep::Weeks && has_rejection { Keep::Citations } else { keep };
+        // Which article cites in a week matters if it may be the rejected one. It does too where a rolling window can
+        // end the review of a tracker with no keywords.
+        let needs_every_citation = ledger.corrections.iter().any(|correction| correction.act == Act::Reject)
+            || settings.verdict.rolling_window_days.is_some()
+                && ledger.trackers.iter().any(|it| it.keywords.is_empty());
+        let keep = if keep == Keep::Weeks && needs_every_citation { Keep::Citations } else { keep };
         let subjects: Vec<_> = ledger.trackers.iter().map(Tracker::subject).collect();
         let search = Search { snapshot, jobs, archive, subjects: &subjects, period, keep };
         let (mut of_jobs, mut lost_credits) = (Problems::default(), BTreeSet::new());

@@ -32,6 +32,10 @@ pub fn run(Args { from, to }: Args, context: &Context) -> anyhow::Result<Output>
     // Only the JSON quotes the articles.
     let keep = if context.format == Format::Json { Keep::Citations } else { Keep::Weeks };
     let backtest = Backtest::run(&repo, &file.ledger, Span { from, to }, keep, &mut problems)?;
+    let last_monday = backtest.weeks.last().map(|week| week.date);
+    let started = file.ledger.trackers.iter().filter(|tracker| Some(tracker.start()) <= last_monday);
+    let skipped = started.filter(|tracker| backtest.trackers.iter().all(|score| score.name != tracker.name));
+    problems.extend(skipped.filter_map(|tracker| file.warning_of_skipping(&tracker.name)));
     let document = show::backtest(&backtest);
     let output = Output::wanted_as(context.format).with_text(document.terminal()).with_fields(&backtest)?;
     Ok(output.with_summary(document.markdown()).with_problems(problems))

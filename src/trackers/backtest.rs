@@ -107,13 +107,15 @@ impl Backtest {
     }
 }
 
-/// A week's scores, with the citations of the weeks before them in front of their own.
+/// A week's scores, with the citations of the weeks before them in front of their own. A tracker that this week could
+/// not review follows, as it last stood.
 pub fn with_earlier_citations(mut scores: Vec<Score>, earlier: Vec<Score>) -> Vec<Score> {
-    let mut earlier: BTreeMap<_, _> = earlier.into_iter().map(|score| (score.name, score.citations)).collect();
+    let mut earlier: BTreeMap<_, _> = earlier.into_iter().map(|score| (score.name.clone(), score)).collect();
     for score in &mut scores {
-        let mut citations = earlier.remove(&score.name).unwrap_or_default();
+        let mut citations = earlier.remove(&score.name).map(|score| score.citations).unwrap_or_default();
         citations.append(&mut score.citations);
         score.citations = citations;
     }
+    scores.extend(earlier.into_values().map(|score| Score { cited: false, ..score }));
     scores
 }
