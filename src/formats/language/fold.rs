@@ -12,7 +12,7 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
     if beyond_ascii(text).all(|(_, character)| stays(character)) {
         return Cow::Borrowed(text);
     }
-    // Nothing joins with an ASCII character after it, so only what follows one needs Unicode's tables.
+    // Only each run beyond ASCII can change, with the character before it.
     let (mut normal, mut done) = (String::with_capacity(text.len()), 0);
     for (at, _) in beyond_ascii(text) {
         if at >= done {

@@ -74,7 +74,10 @@ pub fn tokenize(text: &str, folded: &str, span: Range<usize>, tokens: &mut Vec<T
     RECENT.with_borrow_mut(|recent| {
         let end = text.floor_char_boundary(span.end.min(u32::MAX as usize));
         let (whole, text, folded) = (text.as_bytes(), &text[..end], &folded[..end]);
-        let (mut cutter, mut at) = (Cutter { whole, text, folded, tokens, recent, no_address_before: 0 }, span.start);
+        let (mut cutter, mut at) = (
+            Cutter { whole, text, folded, first_token: tokens.len(), tokens, recent, no_address_before: 0 },
+            span.start,
+        );
         while at < text.len() {
             at = cutter.block_at(at);
         }
@@ -88,6 +91,8 @@ struct Cutter<'a> {
     text: &'a str,
     folded: &'a str,
     tokens: &'a mut Vec<Token>,
+    /// Those before it are of another line or passage.
+    first_token: usize,
     recent: &'a mut RecentWords,
     /// A run that is no address is not tried again at each of its words.
     no_address_before: usize,
@@ -252,7 +257,7 @@ impl Cutter<'_> {
         if is_filler {
             return None;
         }
-        if let Some(last) = self.tokens.last_mut().filter(|last| last.end() + 1 == span.start)
+        if let Some(last) = self.tokens[self.first_token..].last_mut().filter(|last| last.end() + 1 == span.start)
             && last.figure().is_some_and(Figure::is_count)
             && is_unit_of_time(word)
         {
@@ -312,6 +317,14 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(Vec::from_iter(cut(text, 0..text.len()).iter().map(|it| &text[it.span()])), expected);
         }
+    }
+
+    #[test]
+    fn a_unit_of_time_makes_a_label_only_on_its_own_line() {
+        let text = "350\nDays";
+        let mut tokens = cut(text, 0..3);
+        tokenize(text, &fold(text), 4..8, &mut tokens);
+        assert_eq!([tokens[0].class, cut("350 days", 0..8)[0].class], [Class::Figure, Class::Label]);
     }
 
     #[test]

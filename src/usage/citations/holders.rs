@@ -29,9 +29,9 @@ pub struct Byline {
 }
 
 impl Byline {
-    /// `trackers` has an answer for each one that is looked for.
-    pub fn is_of_any(&self, trackers: &[bool]) -> bool {
-        self.subject.is_some_and(|subject| trackers[subject as usize])
+    /// `open` tells of each tracker whether it is still looked for.
+    pub fn is_of_any(&self, open: &[bool]) -> bool {
+        self.subject.is_some_and(|subject| open[subject as usize])
     }
 }
 

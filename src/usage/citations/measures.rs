@@ -21,7 +21,7 @@ pub fn words_of(text: &str, label: &Token) -> impl Iterator<Item = Id> {
 }
 
 /// Sizes fall into bands, and a figure is given in the two nearest, so that close figures always share one.
-/// The answer takes the word.
+/// It returns a function of the word, so that the band is worked out once.
 pub fn ids(figure: Figure) -> impl Fn(Id) -> [Id; 2] {
     let band = figure.size() >> 1;
     move |word| {

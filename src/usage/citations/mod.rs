@@ -169,7 +169,7 @@ pub struct Findings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     /// Which weeks have a citation, with no passage in words. A week ends on Monday, and the search for a tracker goes
-    /// back through it only to the last day on which it was cited.
+    /// back through it only until a day cites it. So it finds the latest citation, and perhaps not the strongest.
     Weeks,
     Citations,
     /// Up to three passages of each article.

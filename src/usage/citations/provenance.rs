@@ -130,8 +130,8 @@ fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Ve
     let windows: Vec<_> = extracts.iter().map(recent).collect();
     let (mut found, mut first) = (vec![Vec::new(); extracts.len()], 0);
     for sightings in facts.chunk_by(|a, b| a.fact == b.fact) {
-        // The window only moves on, and so does the oldest sighting in it.
-        let (mut last_of_a_tracker, mut trackers, mut oldest) = (None, 0, 0);
+        // The window only moves on, and so do the bounds of the sightings in it.
+        let (mut last_of_a_tracker, mut trackers, mut oldest, mut end) = (None, 0, 0, 0);
         for (index, &Sighting { fact, extract, .. }) in sightings.iter().enumerate() {
             if let Some(subject) = bylines[extract as usize].subject {
                 (last_of_a_tracker, trackers) = (Some(extract), trackers | bit(subject));
@@ -139,8 +139,7 @@ fn traceable(facts: &[Sighting], extracts: &[Extract], bylines: &[Byline]) -> Ve
                 && last_of_a_tracker >= Some(window.start)
             {
                 oldest += sightings[oldest..index].iter().take_while(|it| it.extract < window.start).count();
-                let end =
-                    index - sightings[oldest..index].iter().rev().take_while(|it| it.extract >= window.end).count();
+                end += sightings[end..index].iter().take_while(|it| it.extract < window.end).count();
                 let earlier = (first + oldest) as u32..(first + end) as u32;
                 found[extract as usize].extend((earlier.len() <= MOST_WRITINGS).then_some(Traceable {
                     fact,

@@ -64,7 +64,7 @@ impl Scan<'_> {
             }
         }
         extracts.into_par_iter().for_each(drop);
-        // Articles were judged in the order in which they were written, and are listed by name within a day.
+        // Days were judged from the last, and articles are listed by name within a day.
         for evidence in findings.by_tracker.values_mut() {
             evidence.sort_by(|a, b| (a.date, &a.article).cmp(&(b.date, &b.article)));
         }

@@ -1,5 +1,6 @@
 //! The facts that an article's sentences share with trackers' earlier output.
 
+use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 
 use super::facts::{Fact, FactKind};
@@ -31,6 +32,12 @@ pub struct Trace {
 impl Trace {
     pub fn weight(&self) -> f32 {
         self.fact.kind.weight() * self.claim.credit
+    }
+
+    /// Of equals the earliest is first, and then the longest, so that no word counts both in a fact and beside it.
+    pub fn strongest_first(&self, other: &Self) -> Ordering {
+        let place = |trace: &Self| (trace.fact.span.start, Reverse(trace.fact.span.end));
+        other.weight().total_cmp(&self.weight()).then(place(self).cmp(&place(other)))
     }
 
     pub fn figure(&self, parsed: &Parsed) -> Option<Figure> {
@@ -211,5 +218,5 @@ pub fn weight_of(traces: &[Trace]) -> f32 {
 }
 
 pub fn strongest(traces: &[Trace]) -> Option<&Trace> {
-    traces.iter().max_by(|a, b| a.weight().total_cmp(&b.weight()).then(b.fact.span.start.cmp(&a.fact.span.start)))
+    traces.iter().min_by(|a, b| a.strongest_first(b))
 }

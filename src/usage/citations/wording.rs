@@ -106,9 +106,14 @@ impl<'a> Wording<'a> {
     /// The weightiest facts, as the article words them.
     fn facts(&self, traces: &[Trace], matched: &Range<usize>) -> String {
         let mut ranked: Vec<&Trace> = traces.iter().collect();
-        // Of equals that start together, `232 holders` says more than `232`, and reads better than a longer pair.
-        let place = |Trace { fact, .. }: &Trace| (fact.span.start, fact.kind != FactKind::Quantity, fact.span.end);
-        ranked.sort_by(|a, b| b.weight().total_cmp(&a.weight()).then(place(a).cmp(&place(b))));
+        // `28 likes` reads better than `28 likes) about tugs`.
+        let is_broken = |trace: &Trace| {
+            trace.fact.kind == FactKind::Quantity
+                && [") ", ", ", "; ", ". "].iter().any(|it| self.parsed.text(trace.fact.span.clone()).contains(it))
+        };
+        ranked.sort_by(|a, b| {
+            b.weight().total_cmp(&a.weight()).then(is_broken(a).cmp(&is_broken(b))).then(a.strongest_first(b))
+        });
         // Of facts that are all slight, the one that was matched is a rare name.
         if ranked[0].fact.kind.is_slight() {
             ranked.sort_by_key(|trace| trace.fact.span != *matched);

@@ -178,3 +178,17 @@ fn an_overwritten_chain_output_is_read_from_the_history() {
         }
     }
 }
+
+#[test]
+fn a_strength_does_not_depend_on_which_figure_it_is() {
+    let strength = |count: u32| {
+        let repo = repo_with(&[]);
+        let log = format!(
+            "## Dock Watch\n- Counted {count} barges\n- Stuck overnight below Kaub bridge with {count} loaded\n"
+        );
+        repo.write("memory/logs/2026-05-07.md", log);
+        repo.write(ESSAY, format!("Stuck overnight below Kaub bridge were {count} loaded barges.\n"));
+        judged(&repo)["evidence"][0]["strength"].as_f64().unwrap()
+    };
+    assert_eq!([13, 14, 21, 27, 33].map(strength), [strength(12); 5]);
+}
