@@ -357,6 +357,14 @@ impl Assessment {
         self.schedule.as_ref().is_some_and(|schedule| schedule.starts_runs)
     }
 
+    /// It runs and has no advice, but too few of its runs show whether it could run less often.
+    pub fn is_unreplayed(&self) -> bool {
+        let is_judged = self.is_scheduled() && self.work == Work::Content && !self.pinned;
+        let can_slow = self.options.iter().any(|option| option.action == Action::Slow);
+        let is_running = !matches!(self.output, State::Unknown | State::Stopped);
+        is_judged && is_running && can_slow && self.advice.is_none() && self.timeline.found().is_none()
+    }
+
     /// Whether it has a schedule, a recent run or advice.
     pub fn is_current(&self) -> bool {
         let recent = self.spending.last_30_days;

@@ -9,7 +9,7 @@ use crate::fleet::Dollars;
 use crate::formats::date::days_before;
 use crate::formats::text::{counted, list_with_more, shorten};
 use crate::proposals::Action;
-use crate::report::answer::tone;
+use crate::report::answer::{nothing_to_repair, tone};
 
 /// The other things to do follow under a heading of their own.
 const MOST_STEPS: usize = 10;
@@ -99,6 +99,7 @@ impl Overview {
     fn headline(&self) -> String {
         let (things, (jobs, unknown)) = (counted(self.todo.len(), "thing"), self.job_counts());
         let failed = self.repositories.len() - self.read().count();
+        let unreplayed = self.read().map(|it| it.unreplayed_count).sum();
         match self.totals.usd("saves_usd").filter(|usd| usd.0 > 0.0) {
             Some(usd) => format!("{things} to do. About {usd} a month can be saved."),
             None if !self.todo.is_empty() => format!("{things} to do."),
@@ -106,6 +107,7 @@ impl Overview {
             None if jobs == 0 => "No scheduled job was found.".to_owned(),
             None if unknown > 0 => format!("No advice. Too little is on record to judge {unknown} of {jobs} jobs."),
             None if self.stopped_count() > 0 => "Nothing to slow, but not every job is running.".to_owned(),
+            None if unreplayed > 0 => nothing_to_repair(unreplayed),
             None => "Nothing to do.".to_owned(),
         }
     }

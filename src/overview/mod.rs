@@ -51,6 +51,9 @@ pub struct Repository {
     unknown_count: Option<usize>,
     /// And the ones that no longer run or deliver.
     stopped_count: Option<usize>,
+    /// And the ones of which too few runs show whether they could run less often.
+    #[serde(skip)]
+    unreplayed_count: usize,
     dearest: Option<PricedJob>,
     problems: Vec<Problem>,
     #[serde(skip)]
@@ -107,6 +110,8 @@ struct Reported {
     url: Option<String>,
     date: Option<Date>,
     silent_since: Option<Date>,
+    #[serde(default)]
+    unreplayed: Vec<String>,
     todo: Option<Vec<Task>>,
     totals: Option<Totals>,
     jobs: Option<Vec<ReportedJob>>,
@@ -161,6 +166,7 @@ impl Repository {
         Self {
             dearest: priced.max_by(|a, b| a.usd_a_month.total_cmp(&b.usd_a_month)),
             stopped_count,
+            unreplayed_count: report.unreplayed.len(),
             url: report.url,
             date: report.date,
             totals: Some(totals),

@@ -61,9 +61,7 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
     let (all, unknown) = (scheduled(jobs).count(), count(State::Unknown));
     let things = counted(todo.len(), "thing");
     let content = || scheduled(jobs).filter(|job| job.work == Work::Content && !job.pinned);
-    let can_slow = |job: &Assessment| job.options.iter().any(|option| option.action == Action::Slow);
-    let unreplayed =
-        content().filter(|job| job.output != State::Unknown && can_slow(job) && job.timeline.found().is_none()).count();
+    let unreplayed = jobs.iter().filter(|job| job.is_unreplayed()).count();
     let idle = content().filter(|job| job.output == State::Idle).count();
     match totals.saves_usd.filter(|usd| usd.0 > 0.0) {
         Some(saved) => format!("{things} to do. About {saved} a month can be saved."),
@@ -80,15 +78,18 @@ fn headline(jobs: &[Assessment], todo: &[Todo], totals: &Totals, today: Date) ->
         None if unknown > 0 => {
             format!("Nothing to do for {} of {all} jobs. Of the rest, too little is on record.", all - unknown)
         }
-        None if unreplayed > 0 => {
-            format!(
-                "Nothing to repair. Too little is on record to tell whether {} could run less often.",
-                counted(unreplayed, "job")
-            )
-        }
+        None if unreplayed > 0 => nothing_to_repair(unreplayed),
         None if idle > 0 => format!("No change is advised, though {} found little lately.", counted(idle, "job")),
         None => "Nothing to do.".to_owned(),
     }
+}
+
+/// The headline where that many jobs could not be replayed.
+pub fn nothing_to_repair(unreplayed: usize) -> String {
+    format!(
+        "Nothing to repair. Too little is on record to tell whether {} could run less often.",
+        counted(unreplayed, "job")
+    )
 }
 
 /// How the jobs stand, what they cost, and where the money goes.

@@ -47,6 +47,8 @@ pub struct Report {
     jobs: Vec<JobReport>,
     /// The day of the last run of any job, if the whole fleet has stopped.
     silent_since: Option<Date>,
+    /// The jobs of which too few runs show whether they could run less often.
+    unreplayed: Vec<JobName>,
     /// Whether the trackers are those that `init` would set up, for want of any in the tracker file.
     suggested: bool,
     /// The Mondays of the backtest.
@@ -89,6 +91,7 @@ impl Report {
             date: repo.today,
             budget: budget.map(|usd| Budget::of(usd, &verdict.jobs)),
             silent_since: silent_since(&verdict.jobs, repo.today),
+            unreplayed: verdict.jobs.iter().filter(|job| job.is_unreplayed()).map(|job| job.name.clone()).collect(),
             suggested: verdict.is_suggested,
             weeks: verdict.backtest.iter().flat_map(|it| &it.weeks).map(|week| week.date).collect(),
             articles_scanned: verdict.evidence.outward_in(Period::new(first_run, repo.today)).count(),

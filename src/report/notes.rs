@@ -26,6 +26,7 @@ pub fn unseen(jobs: &[Assessment]) -> Document {
     let cost = format!("No cost is on record. To give one, set `jobs.NAME.usd-a-run` in `{}`.", crate::settings::PATH);
     let general = [
         note(jobs, "Too few runs show what came of them.", |job| job.output == State::Unknown && job.unseen.is_empty()),
+        note(jobs, "Too few runs show what a slower schedule would lose.", Assessment::is_unreplayed),
         note(jobs, "No use shows in the repository, but people may read the output elsewhere.", |job| {
             shows_no_use(job) && job.unseen.is_empty()
         }),
@@ -45,7 +46,7 @@ pub fn method(report: &Report) -> Document {
     let jobs = &report.assessments;
     let unpriced: Vec<_> = report.prices.iter().filter(|(_, price)| price.is_none()).map(|(model, _)| model).collect();
     let notes = [
-        note(jobs, "Only one or two runs have a cost on record, so the estimate for a month is rough.", |job| {
+        note(jobs, "The estimate for a month rests on only one or two priced runs, so it is rough.", |job| {
             (1..=2).contains(&job.spending.priced_runs) && job.spending.usd_a_month.is_some_and(|usd| usd.0 > 0.0)
         }),
         note(jobs, "A watchdog is quiet by nature, so it is never slowed below daily.", |job| {

@@ -131,6 +131,7 @@ fn a_job_whose_runs_cannot_be_replayed_gets_no_all_clear() {
     (1..=29).for_each(|day| record(&repo, day, "prices.csv", &format!("kelp,{day}\n")));
     let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
     assert!(report.contains("1 working") && report.contains("whether 1 job could run less often"), "{report}");
+    assert!(repo.run(&["overview", "--today", TODAY]).ok().stdout.contains("whether 1 job could run less often"));
 
     let repo = Repo::new();
     for name in ["prices", "tides"] {
@@ -147,6 +148,7 @@ fn a_job_whose_runs_cannot_be_replayed_gets_no_all_clear() {
     }
     let report = repo.run(&["report", "--today", TODAY]).ok().stdout;
     assert!(report.contains("judge 1 job, or to tell whether 2 more could run less often"), "{report}");
+    assert!(report.contains("would lose. This concerns `prices`, `tides`."), "{report}");
 }
 
 #[test]
