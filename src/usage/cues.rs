@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::formats::ascii::places;
 use crate::formats::lists::{Lists, WordSet};
+use crate::formats::markdown::find_markdown_ending;
 
 /// How many bytes on each side of a mark can tell what its line is about.
 const LONGEST_NOTE: usize = 400;
@@ -59,10 +60,7 @@ pub fn is_no_finding(line: &str) -> bool {
 
 /// As in `from MEMORY.md` or `via articles/ports.md`: it credits a file of the repository.
 fn is_copied(line: &str) -> bool {
-    let mut dots = places(line.as_bytes(), |block| block.any_of(b".") & block.any_of(b"m") >> 1);
-    let Some(end) = dots.find(|at| line[*at..].starts_with(".md")) else {
-        return false;
-    };
+    let Some(end) = find_markdown_ending(line) else { return false };
     let mut words = line[..end].rsplit(' ');
     let is_file = words.next().is_some_and(|file| !file.contains("://"));
     is_file && words.take(2).any(|word| matches!(word.trim_matches(['(', '*']), "from" | "From" | "via" | "per"))

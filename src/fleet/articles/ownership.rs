@@ -8,6 +8,7 @@ use crate::fleet::family::{ArticleName, is_publication};
 use crate::fleet::{Jobs, Log};
 use crate::formats::date::{Date, days_before};
 use crate::formats::lists::WordSet;
+use crate::formats::markdown::find_markdown_ending;
 use crate::formats::name::JobName;
 use crate::formats::text::{slug, split_lines};
 
@@ -76,7 +77,7 @@ fn claims_in(log: &Log) -> impl Iterator<Item = (String, Claim)> {
 
 /// The stem of the Markdown file that a line such as `- **Saved:** articles/x.md` gives as output.
 fn output_named_in(line: &str) -> Option<&str> {
-    let end = memchr::memchr_iter(b'.', line.as_bytes()).find(|at| line[*at..].starts_with(".md"))?;
+    let end = find_markdown_ending(line)?;
     let in_path = |c: char| c.is_alphanumeric() || "-_./".contains(c);
     let lead = line[..end].trim_end_matches(in_path);
     let stem = line[lead.len()..end].rsplit('/').next()?;

@@ -23,3 +23,9 @@ pub fn markdown_stem(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
 }
+
+/// Where the first `.md` of a line stands.
+pub fn find_markdown_ending(line: &str) -> Option<usize> {
+    let mut dots = super::ascii::places(line.as_bytes(), |block| block.any_of(b".") & block.any_of(b"m") >> 1);
+    dots.find(|at| line[*at..].starts_with(".md"))
+}

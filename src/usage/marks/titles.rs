@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Mark, MarkKind};
 use crate::formats::ascii::{Block, for_each_run, places};
 use crate::formats::language::{after_scheme, id_of, is_unspaced};
+use crate::formats::text::split_lines;
 
 const DELIMITERS: [(&str, &str); 6] = [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」"), ("[", "](")];
 const LONGEST_BYTES: usize = 200;
@@ -42,7 +43,7 @@ fn up_to(close: &str, text: &str, start: usize) -> Option<Range<usize>> {
 fn heading(text: &str, at: usize) -> Option<Mark> {
     let lead = text.as_bytes()[at..].starts_with(b"# ").then(|| text[..at].trim_end_matches('#'))?;
     (lead.is_empty() || lead.ends_with('\n')).then_some(())?;
-    let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).unwrap_or(text.len() - at);
+    let length = split_lines(&text[at..]).next()?.1.len();
     let span = (length <= LONGEST_BYTES).then_some(at + 2..at + length)?;
     let is_title_case = text[span.clone()].split([' ']).all(|it| it.len() < 4 || !it.starts_with(char::is_lowercase));
     let is_name = is_title_case && !text[span.clone()].contains(is_unspaced);
