@@ -13,11 +13,11 @@ pub enum Address {
     Path,
 }
 
-/// The length of the run at `start` that could be one address, less the punctuation after it, and whether it has any
-/// of the marks that join the parts of one.
-pub fn extent(text: &str, start: usize) -> (usize, bool) {
+/// The length of the run at the start of `text` that could be one address, less the punctuation after it, and whether
+/// it has any of the marks that join the parts of one.
+pub fn extent(text: &str) -> (usize, bool) {
     type Piece = Parts<2>;
-    let (bytes, mut end, mut first_joint) = (&text.as_bytes()[start..], 0, usize::MAX);
+    let (bytes, mut end, mut first_joint) = (text.as_bytes(), 0, usize::MAX);
     loop {
         let block = Piece::at(bytes, end);
         let joints = block.any_of(b"./\\_");

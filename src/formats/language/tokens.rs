@@ -176,7 +176,7 @@ impl Cutter<'_> {
     }
 
     fn address(&mut self, start: usize, word_end: usize) -> Option<usize> {
-        let (length, has_joint) = address::extent(self.text, start);
+        let (length, has_joint) = address::extent(&self.text[start..]);
         let span = start..start + length;
         self.no_address_before = span.end;
         let typed = &self.text[span.clone()];

@@ -162,8 +162,7 @@ fn bit(subject: u32) -> u64 {
 fn sightings_of_facts(extracts: &[Extract]) -> Vec<Vec<Sighting>> {
     let room = extracts.iter().map(|extract| extract.words.facts.len()).sum::<usize>() / 2;
     let filter = |is_source: fn(&&Extract) -> bool| {
-        let facts = || extracts.iter().filter(is_source).map(|extract| &extract.words.facts);
-        Filter::of(facts().flatten().copied(), room)
+        Filter::of(extracts.iter().filter(is_source).flat_map(|extract| &extract.words.facts).copied(), room)
     };
     let wanted = &filter(|extract| extract.subject.is_some()).and(&filter(|extract| extract.parsed.is_some()));
     let in_extract = |(extract, Extract { words, .. }): (usize, &Extract)| {

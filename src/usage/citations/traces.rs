@@ -117,8 +117,9 @@ impl Finder<'_> {
         let Self { earlier, traces, .. } = self;
         earlier.claims(sightings, fact.kind, is_item, |claim| {
             // A measure comes in two bands of size, and counts once.
-            let alike = traces.iter_mut().rev().take_while(|it| it.fact.span == fact.span);
-            let mut twins = alike.filter(|it| it.fact.kind == FactKind::Measure && fact.kind == FactKind::Measure);
+            let alike =
+                traces.iter_mut().rev().take_while(|it| fact.kind == FactKind::Measure && it.fact.span == fact.span);
+            let mut twins = alike.filter(|it| it.fact.kind == FactKind::Measure);
             match twins.find(|twin| twin.claim.subject == claim.subject) {
                 Some(twin) if twin.claim.credit < claim.credit => twin.claim = claim,
                 Some(_) => {}
